@@ -1,0 +1,5 @@
+fn main() {
+    // `include_dir!` cannot tell cargo what it read.
+    println!("cargo::rerun-if-changed=scenes");
+    println!("cargo::rerun-if-changed=assets");
+}

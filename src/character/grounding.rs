@@ -1,0 +1,142 @@
+//! The grounding rules, and the reasons they give.
+
+use std::fmt;
+
+/// A way to answer "may I jump now, and if not, why?".
+///
+/// All but [`Grounding::Surefoot`] are the steps that lead to it, each with a known fault.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Grounding {
+    /// The body's underside touches something. Flickers on moving junk.
+    Touch,
+    /// Vertical speed is near zero. Jumps again at the apex.
+    Speed,
+    /// One sensor of the body's full width touches. Climbs walls.
+    OneWide,
+    /// The narrow sensor touches. Refuses on edges.
+    OneNarrow,
+    /// Either sensor touches. Jumps off edges that it is only flying past.
+    TwoSensors,
+    /// Either sensor touches and vertical speed is near zero. Refuses on slopes and lifts.
+    Classic,
+    /// A walkable support that is itself held up, with the gate measured against that support.
+    #[default]
+    Surefoot,
+}
+
+impl Grounding {
+    /// Every rule, from the simplest to the default.
+    pub const ALL: &[Self] =
+        &[Self::Touch, Self::Speed, Self::OneWide, Self::OneNarrow, Self::TwoSensors, Self::Classic, Self::Surefoot];
+
+    /// The rule's name in files and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Touch => "touch",
+            Self::Speed => "speed",
+            Self::OneWide => "one-wide",
+            Self::OneNarrow => "one-narrow",
+            Self::TwoSensors => "two-sensors",
+            Self::Classic => "classic",
+            Self::Surefoot => "surefoot",
+        }
+    }
+}
+
+/// Why a jump is not allowed. `Display` says it in words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// Nothing is under the feet.
+    Airborne,
+    /// The ground is near, but the last jump has not landed.
+    MidJump,
+    /// The speed gate is shut.
+    TooFast,
+    /// The face under the feet is steeper than `max_slope`.
+    TooSteep,
+    /// Only a wall, or a lip too thin to stand on, is touching.
+    Wall,
+    /// What is under the feet is itself in the air.
+    Unsupported,
+    /// The body is part-way through a one-way platform.
+    PassingThrough,
+    /// What is under the feet is marked as never being ground.
+    NotGround,
+}
+
+impl Refusal {
+    /// Every reason.
+    pub const ALL: &[Self] = &[
+        Self::Airborne,
+        Self::MidJump,
+        Self::TooFast,
+        Self::TooSteep,
+        Self::Wall,
+        Self::Unsupported,
+        Self::PassingThrough,
+        Self::NotGround,
+    ];
+
+    /// The reason's name in traces and expectations.
+    pub fn name(self) -> &'static str {
+        self.wording().0
+    }
+
+    fn wording(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Airborne => ("airborne", "nothing is underfoot"),
+            Self::MidJump => ("mid_jump", "the last jump has not landed"),
+            Self::TooFast => ("too_fast", "moving too fast for the gate"),
+            Self::TooSteep => ("too_steep", "the face underfoot is too steep"),
+            Self::Wall => ("wall", "only a wall is touching"),
+            Self::Unsupported => ("unsupported", "the junk underfoot is in the air"),
+            Self::PassingThrough => ("passing_through", "part-way through a one-way platform"),
+            Self::NotGround => ("not_ground", "what is underfoot is never ground"),
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.wording().1)
+    }
+}
+
+/// What the feet found after a step, before any rule is applied.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Evidence {
+    pub underside: bool,
+    pub full_width: bool,
+    pub wide: bool,
+    pub narrow: bool,
+    pub vertical_speed: f32,
+    /// The speed away from a sound support, or why there is none.
+    pub support_speed: Result<f32, Refusal>,
+}
+
+impl Grounding {
+    /// The speed that this rule's gate looks at.
+    pub(super) fn gated_speed(self, evidence: &Evidence) -> f32 {
+        match (self, evidence.support_speed) {
+            (Self::Surefoot, Ok(speed)) => speed,
+            _ => evidence.vertical_speed,
+        }
+    }
+
+    pub(super) fn judge(self, evidence: &Evidence, gate_speed: f32) -> Result<(), Refusal> {
+        let touches = |touching: bool| touching.then_some(()).ok_or(Refusal::Airborne);
+        let either = touches(evidence.wide || evidence.narrow);
+        let gate = (self.gated_speed(evidence).abs() <= gate_speed).then_some(()).ok_or(Refusal::TooFast);
+        match self {
+            Self::Touch => touches(evidence.underside),
+            Self::Speed => gate,
+            Self::OneWide => touches(evidence.full_width),
+            Self::OneNarrow => touches(evidence.narrow),
+            Self::TwoSensors => either,
+            Self::Classic => either.and(gate),
+            Self::Surefoot => evidence.support_speed.and(gate),
+        }
+    }
+}

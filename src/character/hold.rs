@@ -1,0 +1,121 @@
+//! Finds out whether a loose body is held up: whether joints and upward contacts lead from it to
+//! something that gravity cannot move.
+
+use std::collections::BTreeMap;
+
+use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBodyHandle};
+
+use super::surface::{Surface, Surfaces};
+use crate::physics::{Frame, Vector, for_each_part};
+
+/// Bodies this close still rest on each other; piled junk jitters by less.
+const RESTING_GAP: f32 = 0.015;
+
+/// A contact whose normal rises by this much bears a body, however the body slides on it.
+const BEARING_RISE: f32 = 0.5;
+
+/// A steeper contact bears a body only while it slips more slowly than this, as in a wedge.
+const WEDGED_SLIP: f32 = 1.0;
+
+/// Below this rise a contact is a wall's, and bears nothing.
+pub(super) const WALL_RISE: f32 = 0.02;
+
+/// Where a chain of supports ends: a fixed or driven body, or `None` for a bare collider.
+pub(super) type Root = Option<RigidBodyHandle>;
+
+pub(super) struct HoldSearch<'a> {
+    world: &'a PhysicsWorld,
+    frame: &'a Frame,
+    surfaces: &'a Surfaces,
+    /// The character, which must not hold up what it stands on.
+    own: RigidBodyHandle,
+    known: BTreeMap<(u32, u32), Option<Root>>,
+}
+
+impl<'a> HoldSearch<'a> {
+    pub fn new(world: &'a PhysicsWorld, frame: &'a Frame, surfaces: &'a Surfaces, own: RigidBodyHandle) -> Self {
+        Self { world, frame, surfaces, own, known: BTreeMap::new() }
+    }
+
+    /// What holds `start` up in the end, or `None` if it is in the air.
+    pub fn root(&mut self, start: RigidBodyHandle) -> Option<Root> {
+        // Depth first, so that the search runs straight down a pile. Each visit remembers the
+        // visit that it bears.
+        let mut visits: Vec<(RigidBodyHandle, Option<usize>)> = Vec::new();
+        let mut seen = std::collections::BTreeSet::new();
+        let mut pending = vec![(Some(start), None)];
+        while let Some((body, borne)) = pending.pop() {
+            let settled = body.map_or(Some(Some(None)), |body| self.settled(body));
+            match (settled, body) {
+                (Some(Some(root)), _) => {
+                    for index in std::iter::successors(borne, |&index: &usize| visits[index].1) {
+                        self.known.insert(visits[index].0.into_raw_parts(), Some(root));
+                    }
+                    return Some(root);
+                }
+                (None, Some(body)) if seen.insert(body.into_raw_parts()) => {
+                    visits.push((body, borne));
+                    pending.extend(self.bearers(body).into_iter().map(|bearer| (bearer, Some(visits.len() - 1))));
+                }
+                _ => {}
+            }
+        }
+        self.known.extend(seen.into_iter().map(|body| (body, None)));
+        None
+    }
+
+    /// The answer for `handle`, where it takes no search.
+    fn settled(&self, handle: RigidBodyHandle) -> Option<Option<Root>> {
+        let Some(body) = self.world.bodies.get(handle).filter(|_| handle != self.own) else {
+            return Some(None);
+        };
+        let floats = || body.colliders().iter().any(|&collider| self.surfaces.of(collider) == Surface::AlwaysGround);
+        if !body.is_dynamic() || floats() {
+            return Some(Some(Some(handle)));
+        }
+        self.known.get(&handle.into_raw_parts()).copied()
+    }
+
+    /// What `handle` hangs from or rests on, with the likeliest way to a root last.
+    fn bearers(&self, handle: RigidBodyHandle) -> Vec<Root> {
+        let mut bearers: Vec<Root> = joined_bodies(self.world, handle).map(Some).collect();
+        for &upper in self.world.bodies[handle].colliders() {
+            for pair in self.world.contact_pairs_with(upper).filter(|pair| pair.has_any_active_contact()) {
+                let lower = if pair.collider1 == upper { pair.collider2 } else { pair.collider1 };
+                if let Some(lower) = self.world.colliders.get(lower).filter(|lower| self.rests_on(upper, lower)) {
+                    bearers.push(lower.parent());
+                }
+            }
+        }
+        bearers.sort_by_key(|bearer| bearer.is_none_or(|body| matches!(self.settled(body), Some(Some(_)))));
+        bearers
+    }
+
+    /// Measured from the poses as they are now, since rapier's own contacts may be recycled.
+    fn rests_on(&self, upper: ColliderHandle, lower: &Collider) -> bool {
+        let upper = &self.world.colliders[upper];
+        let space = self.frame.space;
+        let bounds = upper.compute_aabb().loosened(RESTING_GAP * space.units_per_metre());
+        let velocity = |collider: &Collider| {
+            let body = collider.parent().and_then(|body| self.world.bodies.get(body));
+            body.map_or(Vector::zeros(), |body| space.vector_in(body.linvel()))
+        };
+        let wedged = (velocity(upper) - velocity(lower)).norm() <= WEDGED_SLIP;
+        let least_rise = if wedged { WALL_RISE } else { BEARING_RISE };
+        let mut rests = false;
+        for_each_part(upper, &bounds, self.frame, |_, above| {
+            for_each_part(lower, &bounds, self.frame, |_, below| {
+                let (normal, gap) = above.separation(Vector::zeros(), &below);
+                rests |= gap <= RESTING_GAP && normal.y >= least_rise;
+            });
+        });
+        rests
+    }
+}
+
+pub(super) fn joined_bodies(world: &PhysicsWorld, body: RigidBodyHandle) -> impl Iterator<Item = RigidBodyHandle> {
+    let impulse = world.impulse_joints_with(body).filter(|joint| joint.3.data.is_enabled()).map(|joint| (joint.0, joint.1));
+    let multibody = world.multibody_joints_with(body).map(|joint| (joint.0, joint.1));
+    impulse.chain(multibody).map(move |(first, second)| if first == body { second } else { first })
+}

@@ -1,0 +1,290 @@
+//! The controller: a dynamic body that runs and jumps in a rapier world.
+//!
+//! Each step goes `survey` → `terrain` → `obstacles` → `plan`, then through the solver by way of
+//! `hooks`, then `settle` → `feet`. `step` strings them together.
+
+mod arc;
+mod feet;
+mod grounding;
+mod hold;
+mod hooks;
+mod hull;
+mod jump;
+mod limits;
+mod obstacles;
+mod plan;
+mod presses;
+mod run;
+mod settle;
+mod stance;
+mod step;
+mod surface;
+mod survey;
+mod terrain;
+mod tuning;
+
+use std::sync::Arc;
+
+use rapier2d::prelude::{
+    ActiveHooks, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+};
+
+pub use arc::JumpArc;
+pub use feet::Footing;
+pub use grounding::{Grounding, Refusal};
+pub use surface::Surface;
+#[cfg(feature = "cli")]
+pub(crate) use tuning::{DIALS, Dial};
+pub use tuning::{SensorSize, Tuning, TuningError};
+
+use crate::physics::{Point, Space, Vector, from_rapier, to_rapier};
+use {arc::Leap, hull::Hull, jump::Springboard, plan::Plan, presses::Presses, stance::Stance, surface::Surfaces};
+
+/// What the player, or a creature's mind, wants during one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Intent {
+    /// From -1, full left, to 1, full right.
+    pub run: f32,
+    /// The jump button went down since the last step.
+    pub jump_pressed: bool,
+    /// The jump button is down.
+    pub jump_held: bool,
+    /// Drop through one-way platforms.
+    pub down: bool,
+}
+
+/// Something that happened to a character during a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// It left the ground.
+    Jump,
+    /// It came down.
+    Land {
+        /// Metres a second, relative to what it landed on.
+        speed: f32,
+    },
+    /// A press will never become a jump.
+    JumpRefused {
+        /// Why not, at the moment of the press.
+        reason: Refusal,
+        /// Seconds that the press has waited in the buffer.
+        waited: f32,
+    },
+}
+
+/// The shapes that a character is made of, in metres from the middle of its feet, with y up.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Outlines<'a> {
+    /// The solid body.
+    pub body: &'a [Point],
+    /// The wide, shallow sensor.
+    pub wide: &'a [Point],
+    /// The narrow, deep sensor.
+    pub narrow: &'a [Point],
+    /// The sensor that only [`Grounding::OneWide`] reads.
+    pub full_width: &'a [Point],
+}
+
+/// A running, jumping body in a rapier world.
+///
+/// It is also the [`PhysicsHooks`](rapier2d::prelude::PhysicsHooks) that the world must be stepped
+/// with. With several characters, or hooks of your own, call each one's `modify_solver_contacts`.
+#[derive(Clone, Debug)]
+pub struct Character {
+    body: RigidBodyHandle,
+    collider: ColliderHandle,
+    space: Space,
+    tuning: Tuning,
+    hull: Arc<Hull>,
+    surfaces: Surfaces,
+    feet: rapier2d::math::Vector,
+    velocity: Vector,
+    stance: Stance,
+    /// The sideways speed of the last ground, which running is relative to, in the air too.
+    ground_speed: f32,
+    springboard: Springboard,
+    presses: Presses,
+    dropping: bool,
+    air_time: f32,
+    footing: Footing,
+    plan: Option<Plan>,
+    events: Vec<Event>,
+}
+
+impl Character {
+    /// Adds a character to a world in metres with y up. `feet` is the middle of its sole.
+    pub fn spawn(world: &mut PhysicsWorld, tuning: Tuning, feet: Point) -> Result<Self, TuningError> {
+        Self::spawn_in(Space::default(), world, tuning, feet)
+    }
+
+    /// Adds a character to a world with its own up direction and length unit.
+    ///
+    /// Points and velocities are in the world's units. The tuning stays in metres.
+    pub fn spawn_in(space: Space, world: &mut PhysicsWorld, tuning: Tuning, feet: Point) -> Result<Self, TuningError> {
+        tuning.validate()?;
+        let feet = to_rapier(feet.coords);
+        let body = RigidBodyBuilder::dynamic().translation(feet).lock_rotations().can_sleep(false);
+        // rapier sizes its automatic CCD by the shape that a collider is attached with, and never
+        // sweeps a polyline. Starting as one opts out of a sweep that would snag on lips and seams.
+        let stand_in = ColliderBuilder::polyline(vec![to_rapier(Vector::zeros()), to_rapier(Vector::x())], None);
+        let (body, collider) = world.insert(body, stand_in.density(0.0).friction(0.0).active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS));
+        let mut character = Self {
+            body,
+            collider,
+            space,
+            hull: Arc::new(Hull::new(&tuning)),
+            tuning,
+            surfaces: Surfaces::default(),
+            feet,
+            velocity: Vector::zeros(),
+            stance: Stance::Falling,
+            ground_speed: 0.0,
+            springboard: Springboard::default(),
+            presses: Presses::default(),
+            dropping: false,
+            air_time: 0.0,
+            footing: Footing::default(),
+            plan: None,
+            events: Vec::new(),
+        };
+        character.shape_body(world);
+        Ok(character)
+    }
+
+    fn shape_body(&mut self, world: &mut PhysicsWorld) {
+        let corners: Vec<_> = self.hull.body.points().iter().map(|point| self.space.vector_out(point.coords)).collect();
+        if let (Some(collider), Some(shape)) = (world.colliders.get_mut(self.collider), SharedShape::convex_hull(&corners)) {
+            collider.set_shape(shape);
+        }
+        if let Some(body) = world.bodies.get_mut(self.body) {
+            let middle = self.space.vector_out(Vector::y() * self.hull.height / 2.0);
+            body.set_additional_mass_properties(MassProperties::new(middle, self.tuning.mass, 1.0), true);
+        }
+    }
+
+    /// Changes the body and feel. It takes effect from the next step.
+    pub fn retune(&mut self, world: &mut PhysicsWorld, tuning: Tuning) -> Result<(), TuningError> {
+        tuning.validate()?;
+        self.hull = Arc::new(Hull::new(&tuning));
+        self.tuning = tuning;
+        self.shape_body(world);
+        Ok(())
+    }
+
+    /// Says how this character treats `collider`. [`Surface::Ordinary`] forgets it.
+    pub fn mark(&mut self, collider: ColliderHandle, surface: Surface) {
+        self.surfaces.mark(collider, surface);
+    }
+
+    /// Sends the character off at `velocity`, as a blow or a spring would.
+    pub fn knock_back(&mut self, world: &mut PhysicsWorld, velocity: Vector) {
+        self.take_kick(self.space.vector_in(to_rapier(velocity)) - self.velocity);
+        if !self.stance.is_grounded() {
+            self.lose_footing(Refusal::Airborne);
+        }
+        self.write_state(world);
+    }
+
+    /// Puts the feet at `feet`, at rest.
+    pub fn teleport(&mut self, world: &mut PhysicsWorld, feet: Point) {
+        self.feet = to_rapier(feet.coords);
+        (self.velocity, self.ground_speed, self.stance) = (Vector::zeros(), 0.0, Stance::Falling);
+        self.lose_footing(Refusal::Airborne);
+        self.write_state(world);
+        self.find_ground(world);
+    }
+
+    /// Follows a [`JumpArc`] that puts the feet on `target` in `seconds`, and stops there.
+    ///
+    /// `height` is the arc's base height in metres. If something blocks the way, ordinary physics
+    /// takes over. Returns whether the leap began: it needs what a jump needs, and finite numbers.
+    pub fn leap(&mut self, target: Point, seconds: f32, height: f32) -> bool {
+        let to = self.space.vector_in(to_rapier(target.coords) - self.feet);
+        let begins = self.can_jump() && seconds > 0.0 && [to.x, to.y, seconds, height].iter().all(|number| number.is_finite());
+        if begins {
+            self.stance = Stance::Leaping(Leap::new(to, seconds, height));
+            self.ground_speed = 0.0;
+            self.lose_footing(Refusal::MidJump);
+            self.events.push(Event::Jump);
+        }
+        begins
+    }
+
+    fn lose_footing(&mut self, reason: Refusal) {
+        self.footing = Footing { support: None, verdict: Err(reason), ..std::mem::take(&mut self.footing) };
+        self.presses.close_coyote();
+    }
+
+    /// Takes the character out of the world.
+    pub fn remove(self, world: &mut PhysicsWorld) {
+        world.remove_body(self.body);
+    }
+
+    /// The middle of the sole.
+    pub fn feet(&self) -> Point {
+        from_rapier(self.feet).into()
+    }
+
+    /// The velocity in the world's units.
+    pub fn velocity(&self) -> Vector {
+        from_rapier(self.space.vector_out(self.velocity))
+    }
+
+    /// The sensors' counts and the rule's verdict.
+    pub fn footing(&self) -> &Footing {
+        &self.footing
+    }
+
+    /// Whether a press before the next step would jump, coyote time included.
+    pub fn can_jump(&self) -> bool {
+        self.footing.verdict.is_ok() || self.presses.has_coyote()
+    }
+
+    /// Whether it is standing or wedged, whatever the grounding rule says. Use it for animation.
+    pub fn is_grounded(&self) -> bool {
+        self.stance.is_grounded()
+    }
+
+    /// Whether it is following the arc of a [`leap`](Self::leap).
+    pub fn is_leaping(&self) -> bool {
+        matches!(self.stance, Stance::Leaping(_))
+    }
+
+    /// The current tuning.
+    pub fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    /// The body and sensors, for drawing.
+    pub fn outlines(&self) -> Outlines<'_> {
+        let Hull { body, wide, narrow, full_width, .. } = &*self.hull;
+        Outlines { body: body.points(), wide: wide.points(), narrow: narrow.points(), full_width: full_width.points() }
+    }
+
+    /// The rigid body, whose origin is the middle of the sole.
+    pub fn body(&self) -> RigidBodyHandle {
+        self.body
+    }
+
+    /// The body's one collider, for setting collision groups or events.
+    pub fn collider(&self) -> ColliderHandle {
+        self.collider
+    }
+
+    /// Everything remembered between steps that rapier's state does not show, for a state hash.
+    #[cfg(feature = "cli")]
+    pub(crate) fn memory(&self) -> impl Iterator<Item = f32> {
+        let stance = match self.stance {
+            Stance::Standing(support) => [0.0, support.momentum, support.descent],
+            Stance::Wedged => [1.0, 0.0, 0.0],
+            Stance::Falling => [2.0, 0.0, 0.0],
+            Stance::Jumping(jump) => [3.0, jump.lift, jump.held.unwrap_or(-1.0)],
+            Stance::Leaping(leap) => [4.0, leap.elapsed, leap.covered.x],
+        };
+        let Springboard { lift, climb, clearance } = self.springboard;
+        let rest = [self.ground_speed, lift, climb, clearance, self.dropping.into(), self.can_jump().into()];
+        stance.into_iter().chain(rest).chain(self.presses.memory())
+    }
+}

@@ -1,0 +1,135 @@
+//! Chooses, for each obstacle, the plane that keeps the body out of it during one step.
+//!
+//! Left to itself, a solver stops a square foot on the seam of a flush wall. Here obstacles are
+//! met in the order of the move, so that a face hidden behind an earlier one is never hit.
+
+use super::hold::WALL_RISE;
+use super::hull::{FOOTHOLD, SLOP};
+use super::survey::{Heft, Piece};
+use super::terrain::Terrain;
+use crate::physics::{PartId, Vector};
+
+/// A normal with more rise or fall than this belongs to a ledge or a ceiling, not to a wall.
+pub(super) const LEANING: f32 = 0.3;
+
+/// A limit on the body's move: it may come `gap` nearer along `normal`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Barrier {
+    pub id: PartId,
+    pub heft: Heft,
+    pub held: bool,
+    /// Points from the obstacle to the body.
+    pub normal: Vector,
+    pub gap: f32,
+    pub velocity: Vector,
+    /// Whether the planned move runs into it.
+    pub hit: bool,
+}
+
+impl Barrier {
+    /// The clearance that is left after the body has moved by `travel` in `dt`.
+    pub fn gap_after(&self, travel: Vector, dt: f32) -> f32 {
+        self.gap + self.normal.dot(&(travel - self.velocity * dt))
+    }
+}
+
+/// The move that the body means to make.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sweep {
+    pub travel: Vector,
+    pub dt: f32,
+    pub standing: bool,
+    /// The part of the rise that is made after the step, by setting the feet on the floor.
+    pub climb: f32,
+    pub corner_nudge: f32,
+    /// Moving at a ceiling's corner faster than this means to go under it.
+    pub purposeful_speed: f32,
+}
+
+pub(super) struct Barriers {
+    pub all: Vec<Barrier>,
+    /// A sideways slip, made before the step, round a corner or off a sliver.
+    pub nudge: f32,
+}
+
+pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
+    let mut travel = sweep.travel;
+    let mut nudge = 0.0;
+    let mut all = Vec::new();
+    let mut pending: Vec<&Piece> = terrain.obstacles().collect();
+    loop {
+        let start = Vector::x() * nudge;
+        let meetings: Vec<_> = pending.iter().map(|piece| meet(terrain, piece, start, travel, sweep.dt)).collect();
+        let hits = meetings.iter().enumerate().filter_map(|(index, meeting)| Some((index, (*meeting)?)));
+        let first = hits.filter(|(_, barrier)| barrier.hit && barrier.held).min_by(|a, b| {
+            let moment = |barrier: &Barrier| barrier.gap.max(0.0) / (barrier.gap - barrier.gap_after(travel, sweep.dt)).max(1e-9);
+            moment(&a.1).total_cmp(&moment(&b.1))
+        });
+        let Some((index, mut barrier)) = first else {
+            all.extend(meetings.into_iter().flatten());
+            break;
+        };
+        let piece = pending.swap_remove(index);
+        if let Some((normal, gap)) = way_round(terrain, piece, &barrier, start, Sweep { travel, ..sweep }) {
+            let slip = normal.x * (-gap).max(0.0);
+            all.iter_mut().for_each(|earlier: &mut Barrier| earlier.gap += earlier.normal.x * slip);
+            nudge += slip;
+            barrier = Barrier { normal, gap: gap.max(0.0), ..barrier };
+        }
+        let blocked = (barrier.gap_after(travel, sweep.dt) - barrier.gap.min(0.0)).min(0.0);
+        travel -= barrier.normal * blocked;
+        all.push(barrier);
+    }
+    Barriers { all: all.into_iter().map(|barrier| for_solver(barrier, sweep)).collect(), nudge }
+}
+
+/// The face of `piece` that the move meets or passes. `None` if it sweeps past a corner.
+fn meet(terrain: &Terrain, piece: &Piece, start: Vector, travel: Vector, dt: f32) -> Option<Barrier> {
+    let body = &terrain.hull.body;
+    let (nearest, clearance) = body.separation(start, &piece.shape);
+    let velocity = piece.velocity_facing(terrain.hull, nearest);
+    let relative = travel - velocity * dt;
+    let left_over = |&(normal, gap): &(Vector, f32)| gap.max(0.0) + normal.dot(&relative);
+    let parting = body.gaps(start, &piece.shape).filter(|(_, gap)| *gap >= clearance.min(0.0) - SLOP);
+    let best = parting.max_by(|a, b| left_over(a).total_cmp(&left_over(b)))?;
+    let hit = left_over(&best) < -SLOP / 100.0;
+    if hit && let Some(across) = Vector::new(relative.y, -relative.x).try_normalize(1e-9) {
+        let clears = |side: Vector| body.gap_along(start, &piece.shape, side) > -SLOP / 10.0;
+        if clears(across) || clears(-across) {
+            return None;
+        }
+    }
+    Some(Barrier { id: piece.id, heft: piece.heft, held: piece.is_held(), normal: best.0, gap: best.1, velocity, hit })
+}
+
+/// The side of `piece`, if the body only clips its top or underside and can slip past.
+fn way_round(terrain: &Terrain, piece: &Piece, barrier: &Barrier, start: Vector, sweep: Sweep) -> Option<(Vector, f32)> {
+    let hull = terrain.hull;
+    if sweep.standing || barrier.normal.y.abs() <= LEANING {
+        return None;
+    }
+    let sides = [Vector::x(), -Vector::x()].map(|side| (side, hull.body.gap_along(start, &piece.shape, side)));
+    let (side, gap) = if sides[0].1 > sides[1].1 { sides[0] } else { sides[1] };
+    let is_ceiling = barrier.normal.y < 0.0;
+    let most = if is_ceiling { sweep.corner_nudge.max(FOOTHOLD) } else { FOOTHOLD };
+    let others = || terrain.obstacles().filter(|other| other.is_held() && other.id != piece.id);
+    let beside = start + side * (-gap).max(0.0);
+    let beyond = beside + Vector::y() * (sweep.travel.y + hull.chamfer);
+    let means_to_go_under =
+        || -side.x * sweep.travel.x > sweep.purposeful_speed * sweep.dt && terrain.fits(start - side * most, others());
+    let is_open = !is_ceiling || (terrain.fits(beyond, others()) && !means_to_go_under());
+    (gap >= -most - SLOP && is_open && terrain.fits(beside, others())).then_some((side, gap))
+}
+
+/// Restates a barrier for the solver, in which a standing body moves level and climbs afterwards.
+fn for_solver(barrier: Barrier, Sweep { standing, climb, dt, .. }: Sweep) -> Barrier {
+    let Barrier { normal, gap, velocity, .. } = barrier;
+    // A steep face is a wall to a runner, not a ramp. Loose junk overhead may still be lifted.
+    let is_wall = standing && barrier.hit && normal.x.abs() > LEANING && (normal.y > WALL_RISE || !barrier.heft.is_loose());
+    if is_wall && velocity.y.abs() * dt < SLOP {
+        let gap = (gap + normal.y * climb * f32::from(gap > SLOP)) / normal.x.abs();
+        Barrier { normal: Vector::x() * normal.x.signum(), gap: gap.max(barrier.gap.min(0.0)), ..barrier }
+    } else {
+        Barrier { gap: gap + (normal.y * climb).max(0.0), ..barrier }
+    }
+}

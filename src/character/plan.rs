@@ -1,0 +1,200 @@
+//! Before a step: turns an intent into a velocity, and says what each nearby piece is to the solver.
+
+use super::hooks::Contact;
+use super::jump::{self, Jump};
+use super::obstacles::{self, Barrier, Barriers, LEANING, Sweep};
+use super::run::{self, Effort};
+use super::stance::Stance;
+use super::survey::{Heft, Piece};
+use super::terrain::{Approach, ONE_WAY_SLOP, Rest, Terrain};
+use super::{Character, Intent};
+use crate::physics::{Frame, PartId, Vector};
+
+/// Contacts that will still be this far apart after the step are kept from the solver.
+const IDLE_GAP: f32 = 0.15;
+
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    /// Centred on the feet as the solver will find them.
+    pub frame: Frame,
+    pub dt: f32,
+    pub standing: bool,
+    /// The velocity to give the solver: the mean over the step, and short of any floor.
+    pub velocity: Vector,
+    /// The velocity at the end of the step, if nothing gets in the way.
+    pub end_velocity: Vector,
+    pub floors: Vec<PartId>,
+    /// What the feet stand on, if it is immovable.
+    pub firm_floor: Option<Barrier>,
+    pub barriers: Vec<Barrier>,
+    /// Whether the body bears a load rigidly, so that no weight can press it into a firm floor.
+    pub braced: bool,
+    contacts: Vec<(PartId, Contact)>,
+}
+
+impl Plan {
+    pub fn contact(&self, id: PartId) -> Option<Contact> {
+        self.contacts.iter().find(|(planned, _)| *planned == id).map(|(_, contact)| *contact)
+    }
+}
+
+/// The world as one step finds it.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub pieces: &'a [Piece],
+    pub frame: Frame,
+    pub gravity: f32,
+    pub dt: f32,
+}
+
+impl Character {
+    pub(super) fn take_off(&mut self, gravity: f32) {
+        let (jump, speed) = Jump::launch(self.springboard, &self.tuning, gravity);
+        let is_thrown_faster = !self.stance.is_grounded() && self.velocity.y > speed;
+        if !is_thrown_faster {
+            self.velocity.y = speed;
+        }
+        self.stance = Stance::Jumping(jump);
+        self.springboard = Default::default();
+    }
+
+    pub(super) fn plan_step(&mut self, intent: Intent, setting: Setting) -> Plan {
+        let Setting { pieces, dt, .. } = setting;
+        let hull = self.hull.clone();
+        self.update_dropping(intent, pieces);
+        // Wide enough to cover whatever this step's effort will add.
+        let reach = self.velocity + Vector::x() * run::accelerate(0.0, intent.run, true, &self.tuning, dt);
+        let sort = |standing: bool, dropping: bool| Terrain::sort(&hull, pieces, Approach { standing, dropping, velocity: reach, dt });
+        let mut terrain = sort(matches!(self.stance, Stance::Standing(_)), self.dropping);
+        let mut rest = None;
+        if let Stance::Standing(support) = self.stance {
+            rest = terrain.rest(0.0).filter(|rest| terrain.ride(0.0, rest) >= -ONE_WAY_SLOP);
+            if rest.is_none() {
+                self.velocity.y = support.momentum;
+                self.stance = Stance::Falling;
+                terrain = sort(false, self.dropping);
+            }
+        }
+        if let Some(rest) = &rest {
+            self.keep_pace_with(rest, intent);
+        }
+
+        let effort = Effort { before: self.velocity.x, ground: self.ground_speed };
+        let (mut velocity, mut end_velocity) = self.free_motion(intent, rest.as_ref(), setting);
+        let floor_ahead = terrain.height_ahead(velocity.x, dt);
+        let mut rise = velocity.y * dt;
+        if let Some(floor) = floor_ahead.filter(|floor| *floor > rise || (rest.is_some() && *floor >= rise - self.reach_down(dt))) {
+            if rest.is_none() {
+                // Arrive exactly on the floor, so that no landing is hard enough to sink in.
+                velocity.y = velocity.y.max((floor / dt).min(0.0));
+            }
+            rise = floor;
+        }
+        let sweep = Sweep {
+            travel: Vector::new(velocity.x * dt, rise),
+            dt,
+            standing: rest.is_some(),
+            climb: rise - velocity.y * dt,
+            corner_nudge: if matches!(self.stance, Stance::Leaping(_)) { 0.0 } else { self.tuning.corner_nudge },
+            purposeful_speed: self.tuning.run_speed / 2.0,
+        };
+        let Barriers { all: barriers, nudge } = obstacles::barriers(&terrain, sweep);
+        for barrier in &barriers {
+            let restrained = run::restrain(velocity, effort, barrier, &hull, &self.tuning, dt);
+            end_velocity.x += restrained - velocity.x;
+            velocity.x = restrained;
+        }
+
+        let firm_floor = rest.filter(|rest| !rest.piece.heft.is_loose()).map(|rest| Barrier {
+            id: rest.piece.id,
+            heft: rest.piece.heft,
+            held: true,
+            normal: Vector::y(),
+            gap: 0.0,
+            velocity: rest.velocity(),
+            hit: false,
+        });
+        let is_load = |barrier: &Barrier| barrier.heft != Heft::Fixed && barrier.normal.y < -LEANING && barrier.gap_after(sweep.travel, dt) < IDLE_GAP;
+        let mut plan = Plan {
+            frame: Frame { origin: setting.frame.point_out([nudge, 0.0].into()), ..setting.frame },
+            dt,
+            standing: rest.is_some(),
+            velocity,
+            end_velocity,
+            floors: terrain.floors().map(|piece| piece.id).collect(),
+            braced: firm_floor.is_some() && barriers.iter().any(is_load),
+            firm_floor,
+            barriers,
+            contacts: Vec::new(),
+        };
+        plan.contacts = pieces.iter().map(|piece| (piece.id, contact_with(piece, &plan, &terrain, &setting.frame))).collect();
+        plan
+    }
+
+    /// How far a standing character's feet may be set down after one step.
+    pub(super) fn reach_down(&self, dt: f32) -> f32 {
+        self.hull.step.max(0.02) + (self.velocity.x - self.ground_speed).abs() * dt * self.hull.steepest
+    }
+
+    /// A drop lasts until the feet are clear of the platform's top, however short the press.
+    fn update_dropping(&mut self, intent: Intent, pieces: &[Piece]) {
+        let at_the_feet = |piece: &&Piece| piece.tread_top(self.hull.sole(0.0)).is_some_and(|top| top.point.y.abs() <= ONE_WAY_SLOP);
+        let on_one_way = pieces.iter().filter(at_the_feet).any(Piece::is_one_way);
+        let on_solid = pieces.iter().filter(at_the_feet).any(|piece| !piece.is_one_way());
+        let leaving = on_one_way && !on_solid;
+        self.dropping = (intent.down && self.tuning.drop_through) || (self.dropping && leaving);
+        if self.dropping && leaving {
+            self.presses.close_coyote();
+        }
+    }
+
+    /// Takes on the floor's sideways speed, and any change in it, without slipping.
+    fn keep_pace_with(&mut self, rest: &Rest, intent: Intent) {
+        let mut speed = rest.velocity().x;
+        if rest.piece.is_lighter_than(self.tuning.mass) {
+            // Light junk carries a character at rest, but never speeds up a run.
+            let base = rest.piece.hold.map_or(0.0, |root| root.at(rest.top.point).x);
+            let most = if intent.run == 0.0 { self.tuning.run_speed } else { 0.0 };
+            speed = base + (speed - base).clamp(-most, most);
+        } else if matches!(self.stance, Stance::Standing(support) if support.body == rest.piece.body) {
+            self.velocity.x += speed - self.ground_speed;
+        }
+        self.ground_speed = speed;
+    }
+
+    /// The mean and final velocity of this step, with nothing in the way.
+    fn free_motion(&mut self, intent: Intent, rest: Option<&Rest>, Setting { gravity, dt, .. }: Setting) -> (Vector, Vector) {
+        let relative = self.velocity.x - self.ground_speed;
+        let run = self.ground_speed + run::accelerate(relative, intent.run, self.stance.is_grounded(), &self.tuning, dt);
+        let (speed, jump) = match (&mut self.stance, rest) {
+            (Stance::Leaping(leap), _) => {
+                leap.elapsed += dt;
+                return ((leap.place_at(leap.elapsed) - leap.covered) / dt, leap.velocity_at(leap.elapsed));
+            }
+            (Stance::Standing(support), Some(rest)) => {
+                let level = Vector::new(run, if rest.piece.heft.is_loose() { support.momentum } else { rest.velocity().y });
+                return (level, level);
+            }
+            (Stance::Jumping(jump), _) => (jump.steer(self.velocity.y, intent.jump_held, &self.tuning, dt), Some(*jump)),
+            _ => (self.velocity.y, None),
+        };
+        let (rise, end_speed) = jump::fall(speed, jump, &self.tuning, gravity, dt);
+        (Vector::new(run, rise / dt), Vector::new(run, end_speed))
+    }
+}
+
+fn contact_with(piece: &Piece, plan: &Plan, terrain: &Terrain, frame: &Frame) -> Contact {
+    let unit = frame.space.units_per_metre();
+    let travel = plan.velocity * plan.dt;
+    if let Some(barrier) = plan.barriers.iter().find(|barrier| barrier.id == piece.id) {
+        let is_near = barrier.gap_after(travel, plan.dt) < IDLE_GAP;
+        let normal = frame.space.direction_out(barrier.normal);
+        return if is_near { Contact::Barrier { normal, gap: barrier.gap * unit } } else { Contact::Ignore };
+    }
+    let sole = terrain.hull.sole(if plan.standing { 0.0 } else { travel.x });
+    let top = piece.shape.top(sole).filter(|top| plan.floors.contains(&piece.id) && top.point.y > travel.y - IDLE_GAP);
+    top.map_or(Contact::Ignore, |top| Contact::Floor {
+        up: frame.space.direction_out(Vector::y()),
+        points: top.ends.map(|end| (frame.point_out(end), (top.point.y.max(0.0) - end.y) * unit)),
+    })
+}

@@ -1,0 +1,142 @@
+//! The two calls that bracket a physics step, and all that they read from and write to rapier.
+
+use rapier2d::prelude::{LockedAxes, PhysicsWorld};
+
+use super::plan::{Plan, Setting};
+use super::settle::keep_out;
+use super::stance::Stance;
+use super::survey::{Piece, Surveyor};
+use super::terrain::Terrain;
+use super::{Character, Event, Intent};
+use crate::physics::{Frame, Vector};
+
+/// Contacts are sought this far beyond the body's own move, to catch what is coming at it.
+const LOOKOUT: f32 = 0.3;
+
+/// An upward kick from the host of more than this lifts the character off the ground.
+const LIFTING_KICK: f32 = 0.5;
+
+impl Character {
+    /// Acts on `intent`. Call it once before each step of the world, after moving any platforms.
+    pub fn before_step(&mut self, world: &mut PhysicsWorld, intent: Intent) {
+        let dt = world.integration_parameters.dt;
+        let Some(body) = world.bodies.get(self.body).filter(|_| dt > 0.0) else {
+            return;
+        };
+        let frame = Frame { space: self.space, origin: body.translation() };
+        self.take_kick(self.space.vector_in(body.linvel()) - self.velocity);
+        let intent = Intent { run: if intent.run.is_nan() { 0.0 } else { intent.run.clamp(-1.0, 1.0) }, ..intent };
+        let gravity = self.gravity(world);
+        if self.presses.decide(intent.jump_pressed, self.footing.verdict, &self.tuning, dt, &mut self.events) {
+            self.take_off(gravity);
+        }
+        let pieces = self.survey(world, frame);
+        let plan = self.plan_step(intent, Setting { pieces: &pieces, frame, gravity, dt });
+        self.hand_over(world, &plan);
+        self.plan = Some(plan);
+    }
+
+    /// Reads the result of the step, and returns what happened during it.
+    pub fn after_step(&mut self, world: &mut PhysicsWorld) -> Vec<Event> {
+        if let (Some(plan), Some(body)) = (self.plan.take(), world.bodies.get(self.body)) {
+            let travel = keep_out(&plan, plan.frame.point_in(body.translation()).coords);
+            self.absorb(&plan, travel, self.space.vector_in(body.linvel()));
+            self.conclude(world, &plan, travel, plan.braced);
+        }
+        std::mem::take(&mut self.events)
+    }
+
+    /// Finds the ground without stepping, so that a character just placed can jump at once.
+    ///
+    /// rapier's queries see only colliders that have been through a step; one of zero length will do.
+    pub fn find_ground(&mut self, world: &mut PhysicsWorld) {
+        let Some(body) = world.bodies.get(self.body) else {
+            return;
+        };
+        let frame = Frame { space: self.space, origin: body.translation() };
+        let pieces = self.survey(world, frame);
+        let setting = Setting { pieces: &pieces, frame, gravity: self.gravity(world), dt: world.integration_parameters.dt };
+        let mut plan = self.clone().plan_step(Intent::default(), setting);
+        // Placed at rest on a moving floor means at rest with it, and is no landing.
+        let at_rest = self.velocity == Vector::zeros();
+        plan.end_velocity = if at_rest { -Vector::y() * f32::MAX.sqrt() } else { self.velocity };
+        plan.frame = frame;
+        self.conclude(world, &plan, Vector::zeros(), true);
+        if let (Stance::Standing(support), true) = (&mut self.stance, at_rest) {
+            support.momentum = self.velocity.y;
+            self.ground_speed = 0.0;
+        }
+        self.events.clear();
+    }
+
+    fn conclude(&mut self, world: &mut PhysicsWorld, plan: &Plan, travel: Vector, weight_is_borne: bool) {
+        let frame = Frame { origin: plan.frame.point_out(travel.into()), ..plan.frame };
+        let pieces = self.survey(world, frame);
+        let hull = self.hull.clone();
+        let terrain = Terrain::with_floors(&hull, &pieces, &plan.floors);
+        let shift = self.settle(plan, travel, &terrain, Setting { pieces: &pieces, frame, gravity: self.gravity(world), dt: plan.dt });
+        let own = self.collider;
+        let pressed = |other| weight_is_borne || world.contact_pair(own, other).is_some_and(|pair| pair.total_impulse_magnitude() > 0.0);
+        self.sense(&terrain, shift, pressed);
+        self.presses.observe(self.footing.verdict.is_ok(), self.stance.is_mid_jump(), &self.tuning, plan.dt);
+        if !self.stance.is_grounded() && !self.can_jump() {
+            self.springboard = Default::default();
+        }
+        self.air_time = if self.stance.is_grounded() { 0.0 } else { self.air_time + plan.dt };
+        self.feet = frame.point_out(shift.into());
+        self.write_state(world);
+    }
+
+    pub(super) fn write_state(&mut self, world: &mut PhysicsWorld) {
+        if let Some(body) = world.bodies.get_mut(self.body) {
+            body.set_translation(self.feet, true);
+            body.set_linvel(self.space.vector_out(self.velocity), true);
+        }
+        world.bodies.propagate_modified_body_positions_to_colliders(&mut world.colliders);
+    }
+
+    /// Takes in an impulse or velocity that the host gave the body between steps.
+    pub(super) fn take_kick(&mut self, kick: Vector) {
+        if kick.norm() < 1e-3 || !kick.iter().all(|part| part.is_finite()) {
+            return;
+        }
+        self.velocity += kick;
+        match &mut self.stance {
+            Stance::Standing(support) if kick.y <= LIFTING_KICK => support.momentum += kick.y,
+            Stance::Jumping(jump) => jump.held = None,
+            _ => self.stance = Stance::Falling,
+        }
+    }
+
+    fn hand_over(&self, world: &mut PhysicsWorld, plan: &Plan) {
+        let up = self.space.direction_out(Vector::y());
+        let mut locks = LockedAxes::ROTATION_LOCKED;
+        locks.set(LockedAxes::TRANSLATION_LOCKED_Y, plan.braced && up.x == 0.0);
+        locks.set(LockedAxes::TRANSLATION_LOCKED_X, plan.braced && up.y == 0.0);
+        if let Some(body) = world.bodies.get_mut(self.body) {
+            body.set_locked_axes(locks, true);
+            body.set_translation(plan.frame.origin, true);
+            body.set_linvel(self.space.vector_out(plan.velocity), true);
+            // In the air gravity is already in the velocity. On the ground it is the weight.
+            body.set_gravity_scale(f32::from(plan.standing), true);
+        }
+        if let Some(collider) = world.colliders.get_mut(self.collider) {
+            collider.set_contact_skin((LOOKOUT + plan.velocity.norm() * plan.dt) * self.space.units_per_metre());
+        }
+    }
+
+    fn gravity(&self, world: &PhysicsWorld) -> f32 {
+        (-self.space.vector_in(world.gravity).y).max(1e-6)
+    }
+
+    fn survey(&self, world: &PhysicsWorld, frame: Frame) -> Vec<Piece> {
+        let (hull, tuning) = (&self.hull, &self.tuning);
+        let sensor_depth = hull.height * tuning.wide_sensor.depth.max(tuning.narrow_sensor.depth).max(0.1);
+        let sensor_overhang = hull.half_width * (tuning.wide_sensor.width.max(tuning.narrow_sensor.width) - 1.0);
+        let reach = [LOOKOUT, sensor_depth, sensor_overhang, hull.look_ahead(), tuning.corner_nudge].into_iter().fold(0.0, f32::max);
+        let leap = if let Stance::Leaping(leap) = &self.stance { leap.velocity_at(leap.elapsed).norm() } else { 0.0 };
+        let travel = (self.velocity.norm().max(leap) + tuning.run_speed) * world.integration_parameters.dt;
+        let surveyor = Surveyor { world, frame, hull, surfaces: &self.surfaces, body: self.body, collider: self.collider };
+        surveyor.pieces_within(reach + hull.step + travel)
+    }
+}

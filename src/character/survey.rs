@@ -1,0 +1,143 @@
+//! Gathers the solid things near a character as convex pieces, in metres from its feet.
+
+use rapier2d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle, RigidBodyType};
+
+use super::hold::{HoldSearch, joined_bodies};
+use super::hull::Hull;
+use super::surface::{Surface, Surfaces};
+use crate::physics::{Convex, Frame, PartId, Point, Span, Top, Vector, for_each_part};
+
+/// How hard a piece is to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Heft {
+    Fixed,
+    /// Moves, and nothing stops it.
+    Driven,
+    Loose { mass: f32, jointed: bool },
+}
+
+impl Heft {
+    pub fn is_loose(self) -> bool {
+        matches!(self, Self::Loose { .. })
+    }
+}
+
+/// The velocity field of a rigid body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Motion {
+    at_origin: Vector,
+    spin: f32,
+}
+
+impl Motion {
+    fn of(body: &RigidBody, frame: &Frame, dt: f32) -> Self {
+        let (now, next) = (body.position(), body.next_position());
+        // A body that the host places has no velocity until the step works one out.
+        let placed = body.body_type() == RigidBodyType::KinematicPositionBased && now != next;
+        let (centre, velocity, spin) = if placed {
+            let turn = (next.rotation * now.rotation.inverse()).angle();
+            (now.translation, (next.translation - now.translation) / dt, turn / dt)
+        } else {
+            (body.center_of_mass(), body.linvel(), body.angvel())
+        };
+        let about_centre = Self { at_origin: frame.space.vector_in(velocity), spin: frame.space.spin_in(spin) };
+        Self { at_origin: about_centre.at(-frame.point_in(centre)), ..about_centre }
+    }
+
+    pub fn at(&self, point: Point) -> Vector {
+        self.at_origin + Vector::new(-point.y, point.x) * self.spin
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Piece {
+    pub id: PartId,
+    pub body: Option<RigidBodyHandle>,
+    pub shape: Convex,
+    /// The walkable stretch of its top.
+    pub tread: Span,
+    pub surface: Surface,
+    pub heft: Heft,
+    pub motion: Motion,
+    /// The motion of whatever holds it up in the end, or `None` if it is in the air.
+    pub hold: Option<Motion>,
+}
+
+impl Piece {
+    pub fn is_held(&self) -> bool {
+        self.hold.is_some()
+    }
+
+    pub fn is_one_way(&self) -> bool {
+        self.surface == Surface::OneWay
+    }
+
+    /// Whether it is too slight to carry, throw or shove a character of this mass.
+    pub fn is_lighter_than(&self, own_mass: f32) -> bool {
+        self.surface != Surface::AlwaysGround && matches!(self.heft, Heft::Loose { mass, jointed: false } if mass < own_mass)
+    }
+
+    pub fn tread_top(&self, sole: Span) -> Option<Top> {
+        self.shape.top(sole.overlap(self.tread)?)
+    }
+
+    /// The piece's velocity where it is nearest to the body along `normal`.
+    pub fn velocity_facing(&self, hull: &Hull, normal: Vector) -> Vector {
+        let nearest = self.shape.points().iter().max_by(|a, b| a.coords.dot(&normal).total_cmp(&b.coords.dot(&normal)));
+        let nearest = nearest.copied().unwrap_or_default();
+        self.motion.at(Point::new(nearest.x.clamp(-hull.half_width, hull.half_width), nearest.y.clamp(0.0, hull.height)))
+    }
+}
+
+pub(super) struct Surveyor<'a> {
+    pub world: &'a PhysicsWorld,
+    pub frame: Frame,
+    pub hull: &'a Hull,
+    pub surfaces: &'a Surfaces,
+    pub body: RigidBodyHandle,
+    pub collider: ColliderHandle,
+}
+
+impl Surveyor<'_> {
+    /// Every solid piece within `margin` of the body, in a repeatable order.
+    pub fn pieces_within(&self, margin: f32) -> Vec<Piece> {
+        let (world, frame, hull) = (self.world, &self.frame, self.hull);
+        let Some(own) = world.colliders.get(self.collider) else {
+            return Vec::new();
+        };
+        let reach = hull.half_width + margin;
+        let bounds = frame.bounds_out(Point::new(-reach, -margin), Point::new(reach, hull.height + margin));
+        let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(self.body).groups(own.collision_groups());
+        let motion_of = |body: Option<RigidBodyHandle>| {
+            let body = body.and_then(|body| world.bodies.get(body)).filter(|body| !body.is_fixed());
+            body.map_or_else(Motion::default, |body| Motion::of(body, frame, world.integration_parameters.dt))
+        };
+        let mut holds = HoldSearch::new(world, frame, self.surfaces, self.body);
+        let mut nearby: Vec<_> = world.intersect_aabb_conservative(bounds, filter).collect();
+        nearby.retain(|(_, collider)| collider.is_enabled() && own.solver_groups().test(collider.solver_groups()));
+        nearby.sort_by_key(|(handle, _)| handle.into_raw_parts());
+
+        let mut pieces = Vec::new();
+        for (handle, collider) in nearby {
+            let body = collider.parent();
+            let (heft, motion) = (self.heft(body), motion_of(body));
+            let hold = body.map_or(Some(None), |body| holds.root(body)).map(motion_of);
+            for_each_part(collider, &bounds, frame, |index, shape| {
+                let id = PartId { collider: handle, index };
+                let tread = shape.tread(hull.walkable_rise);
+                pieces.push(Piece { id, body, shape, tread, surface: self.surfaces.of(handle), heft, motion, hold });
+            });
+        }
+        pieces
+    }
+
+    fn heft(&self, handle: Option<RigidBodyHandle>) -> Heft {
+        match handle.and_then(|handle| Some((handle, self.world.bodies.get(handle)?))) {
+            Some((handle, body)) if body.is_dynamic() => {
+                Heft::Loose { mass: body.mass(), jointed: joined_bodies(self.world, handle).next().is_some() }
+            }
+            Some((_, body)) if body.is_kinematic() => Heft::Driven,
+            _ => Heft::Fixed,
+        }
+    }
+}

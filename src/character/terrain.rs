@@ -1,0 +1,188 @@
+//! The pieces round a character, sorted into floors, which the sole glides over, and obstacles.
+//!
+//! A floor never stops a runner: it only bears weight, and the feet are set on it after each
+//! step. That is why seams, lips and chamfers cost no speed and cause no hop.
+
+use super::hull::{FOOTHOLD, Hull, SLOP};
+use super::survey::Piece;
+use crate::physics::{PartId, Span, Top, Vector};
+
+/// A one-way platform this little above the feet is still under them.
+pub(super) const ONE_WAY_SLOP: f32 = 0.005;
+
+/// How a character comes at the ground during one step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Approach {
+    pub standing: bool,
+    pub dropping: bool,
+    pub velocity: Vector,
+    pub dt: f32,
+}
+
+/// A floor and the place on it where the sole rests.
+#[derive(Clone, Copy)]
+pub(super) struct Rest<'a> {
+    pub piece: &'a Piece,
+    pub top: Top,
+}
+
+impl Rest<'_> {
+    pub fn height(&self) -> f32 {
+        self.top.point.y
+    }
+
+    pub fn velocity(&self) -> Vector {
+        self.piece.motion.at(self.top.point)
+    }
+}
+
+pub(super) struct Terrain<'a> {
+    pub hull: &'a Hull,
+    pub pieces: &'a [Piece],
+    is_floor: Vec<bool>,
+}
+
+impl<'a> Terrain<'a> {
+    /// Decides which pieces are floors for the coming step.
+    pub fn sort(hull: &'a Hull, pieces: &'a [Piece], approach: Approach) -> Self {
+        let mut terrain = Self { hull, pieces, is_floor: vec![false; pieces.len()] };
+        let underfoot = pieces.iter().filter(|piece| piece.is_held()).filter_map(|piece| piece.tread_top(hull.sole(0.0)));
+        let level = underfoot.map(|top| top.point.y).filter(|y| (-hull.step..=SLOP).contains(y)).reduce(f32::max);
+
+        // Nearest first, so that each stair is measured from the one before it.
+        let mut order: Vec<usize> = (0..pieces.len()).filter(|&index| pieces[index].is_held()).collect();
+        order.sort_by(|&a, &b| terrain.inset(&pieces[b]).0.total_cmp(&terrain.inset(&pieces[a]).0));
+        for index in order {
+            let piece = &pieces[index];
+            terrain.is_floor[index] = !(approach.dropping && piece.is_one_way())
+                && terrain.is_within_step(piece, approach, level.unwrap_or(0.0))
+                && terrain.is_foothold(piece);
+        }
+        terrain
+    }
+
+    /// The same choice of floors, over pieces surveyed after the step.
+    pub fn with_floors(hull: &'a Hull, pieces: &'a [Piece], floors: &[PartId]) -> Self {
+        let is_floor = pieces.iter().map(|piece| piece.is_held() && floors.contains(&piece.id)).collect();
+        Self { hull, pieces, is_floor }
+    }
+
+    pub fn floors(&self) -> impl Iterator<Item = &'a Piece> {
+        self.pieces.iter().zip(&self.is_floor).filter(|(_, is_floor)| **is_floor).map(|(piece, _)| piece)
+    }
+
+    pub fn obstacles(&self) -> impl Iterator<Item = &'a Piece> {
+        let others = self.pieces.iter().zip(&self.is_floor).filter(|(_, is_floor)| !**is_floor);
+        others.map(|(piece, _)| piece).filter(|piece| !piece.is_one_way())
+    }
+
+    fn rests(&self, x: f32) -> impl Iterator<Item = Rest<'a>> {
+        self.floors().filter_map(move |piece| Some(Rest { piece, top: piece.tread_top(self.hull.sole(x))? }))
+    }
+
+    /// The floor that bears the feet at `x`. Of several at one height, a rising one takes over,
+    /// and otherwise the one with most of the sole.
+    pub fn rest(&self, x: f32) -> Option<Rest<'a>> {
+        let highest = self.rests(x).map(|rest| rest.height()).reduce(f32::max)?;
+        let claim = |rest: &Rest| rest.velocity().y * 10.0 + rest.top.ends[1].x - rest.top.ends[0].x;
+        let level = self.rests(x).filter(|rest| rest.height() >= highest - SLOP / 2.0);
+        level.max_by(|a, b| claim(a).total_cmp(&claim(b)))
+    }
+
+    /// The height of the feet at `x`, where the steep side of a lip may lift them off `rest`.
+    pub fn ride(&self, x: f32, rest: &Rest) -> f32 {
+        let sides = self.floors().filter_map(|piece| piece.shape.top(self.hull.sole(x))).map(|top| top.point.y);
+        sides.filter(|y| *y <= rest.height() + self.hull.step).fold(rest.height(), f32::max)
+    }
+
+    /// The floor's height under the feet once they and it have moved for `dt`.
+    pub fn height_ahead(&self, speed: f32, dt: f32) -> Option<f32> {
+        let heights = self.floors().filter_map(|piece| {
+            let drift = piece.velocity_facing(self.hull, Vector::y());
+            let top = piece.tread_top(self.hull.sole((speed - drift.x) * dt))?;
+            Some(top.point.y + piece.motion.at(top.point).y * dt)
+        });
+        heights.reduce(f32::max)
+    }
+
+    /// How deep the body would be in `piece` with its feet at `at`.
+    pub fn depth(&self, at: Vector, piece: &Piece) -> f32 {
+        (-self.hull.body.separation(at, &piece.shape).1).max(0.0)
+    }
+
+    /// Whether moving the feet to `at` presses no deeper into any of `pieces`.
+    pub fn fits(&self, at: Vector, mut pieces: impl Iterator<Item = &'a Piece>) -> bool {
+        pieces.all(|piece| {
+            let depth = self.depth(at, piece);
+            depth <= SLOP || depth <= self.depth(Vector::zeros(), piece) + SLOP
+        })
+    }
+
+    /// How far the sole has come past the nearer end of a tread, and which way leads further on.
+    fn inset(&self, piece: &Piece) -> (f32, f32) {
+        let sole = self.hull.sole(0.0);
+        let (rightward, leftward) = (sole.right - piece.tread.left, piece.tread.right - sole.left);
+        if rightward < leftward { (rightward, 1.0) } else { (leftward, -1.0) }
+    }
+
+    fn is_within_step(&self, piece: &Piece, approach: Approach, level: f32) -> bool {
+        let hull = self.hull;
+        let (inset, onward) = self.inset(piece);
+        let travel = (approach.velocity - piece.velocity_facing(hull, Vector::y())) * approach.dt;
+        let distance = (-inset).max(0.0);
+        let top_at = |distance: f32| piece.tread_top(hull.sole(onward * distance)).map_or(f32::MAX, |top| top.point.y);
+        let entry = if inset < 0.0 { top_at(distance + SLOP / 4.0) } else { top_at(0.0) };
+        if piece.is_one_way() && (inset > 0.0 || !approach.standing) && entry > ONE_WAY_SLOP {
+            return false;
+        }
+        if approach.standing {
+            let before = self.rest(onward * distance).map(|rest| rest.height());
+            let before = before.filter(|y| inset < 0.0 && *y >= level - hull.step - distance * hull.steepest);
+            distance <= travel.x.abs() + hull.look_ahead() && entry <= before.unwrap_or(level) + hull.step
+        } else {
+            // In the air a chamfer counts as part of the ledge, or it would add to the reach.
+            let lip = top_at(distance + hull.step);
+            distance <= (travel.x * onward).max(0.0) && (entry <= ONE_WAY_SLOP || lip <= hull.step)
+        }
+    }
+
+    /// Whether the whole body could stand on `piece`, rather than it being a sliver of a wall.
+    fn is_foothold(&self, piece: &Piece) -> bool {
+        let hull = self.hull;
+        let (inset, onward) = self.inset(piece);
+        let places = Span { left: piece.tread.left + FOOTHOLD - hull.half_width, right: piece.tread.right - FOOTHOLD + hull.half_width };
+        if inset >= 2.0 * FOOTHOLD {
+            let nearby = [0.0, -hull.look_ahead(), hull.look_ahead()].map(|x: f32| x.clamp(places.left, places.right));
+            // Standing a little to one side proves a floor below, never a step up.
+            let is_below = piece.tread_top(hull.sole(0.0)).is_some_and(|top| top.point.y <= ONE_WAY_SLOP);
+            return nearby.iter().take(if is_below { 3 } else { 1 }).any(|&x| self.has_room(piece, x, None));
+        }
+        let edge = if onward > 0.0 { places.left } else { places.right };
+        let hemmed_in = || inset > SLOP && !self.fits(Vector::x() * -onward * inset, self.walls(piece));
+        self.has_room(piece, edge, Some(onward)) || (piece.shape.reach(Vector::y()) < hull.height / 2.0 && hemmed_in())
+    }
+
+    fn walls(&self, besides: &Piece) -> impl Iterator<Item = &'a Piece> {
+        self.obstacles().filter(move |other| other.is_held() && other.id != besides.id)
+    }
+
+    /// Whether the body fits on `piece` at `x`. A wall on the `onward` side gets no allowance for
+    /// how far the body has already been pressed into it.
+    fn has_room(&self, piece: &Piece, x: f32, onward: Option<f32>) -> bool {
+        let hull = self.hull;
+        let Some(top) = piece.tread_top(hull.sole(x)) else {
+            return false;
+        };
+        let at = Vector::new(x, self.rest(x).map_or(top.point.y, |rest| rest.height().max(top.point.y)));
+        // Ground that goes on at a walkable slope is not in the way.
+        let goes_on = |other: &Piece| {
+            let rise = FOOTHOLD * hull.steepest.min(1.5) + SLOP;
+            let tread = other.tread_top(hull.sole(x));
+            tread.is_some_and(|tread| tread.point.y <= at.y + rise && other.shape.top(hull.sole(x)).is_some_and(|top| top.point.y <= tread.point.y + SLOP))
+        };
+        self.walls(piece).filter(|other| !goes_on(other)).all(|other| {
+            let is_ahead = |side: f32| hull.body.gap_along(at, &other.shape, Vector::x() * -side) > -2.0 * FOOTHOLD;
+            if onward.is_some_and(is_ahead) { self.depth(at, other) <= SLOP } else { self.fits(at, std::iter::once(other)) }
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! Finding scenes in folders, and making output files.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use crate::scene::{Location, SceneError, is_tuning_file};
+
+/// The scenes at `paths`, with each folder's in name order.
+pub(super) fn find_scenes(paths: &[PathBuf]) -> Result<Vec<Location>, SceneError> {
+    let (mut scenes, mut visited) = (Vec::new(), BTreeSet::new());
+    for path in paths {
+        if path.is_dir() {
+            search(path, &mut scenes, &mut visited)?;
+        } else {
+            scenes.push(Location::find(path));
+        }
+    }
+    Ok(scenes)
+}
+
+fn search(folder: &Path, scenes: &mut Vec<Location>, visited: &mut BTreeSet<PathBuf>) -> Result<(), SceneError> {
+    let unreadable = |error| SceneError::plain(format!("cannot read the folder {}: {error}", folder.display()));
+    // Links can lead in a circle.
+    if !visited.insert(folder.canonicalize().map_err(unreadable)?) {
+        return Ok(());
+    }
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder).map_err(unreadable)?.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        if name.starts_with('.') {
+            continue;
+        } else if path.is_dir() {
+            search(&path, scenes, visited)?;
+        } else if name.ends_with(".toml") && !is_tuning_file(&name) {
+            scenes.push(Location::Disk(path));
+        }
+    }
+    Ok(())
+}
+
+/// Creates an output file. A slip of the shell must not overwrite a scene.
+pub(super) fn create(path: &Path) -> Result<File, SceneError> {
+    if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return Err(SceneError::plain(format!("will not write over {}", path.display())).help("name another file for the output"));
+    }
+    File::create(path).map_err(|error| SceneError::plain(format!("cannot write {}: {error}", path.display())).help("check that its folder exists and can be written to"))
+}

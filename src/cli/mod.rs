@@ -1,0 +1,116 @@
+//! The command line: arguments, printing and exit status.
+
+mod audit;
+mod files;
+mod run;
+mod scene_args;
+mod test;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::scene::SceneError;
+use scene_args::Overrides;
+
+/// A physics platformer whose character keeps its footing. With no command, opens the game.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the game on a scene. A scene's script drives until you press a key.
+    Play {
+        /// A scene file, or the name of a built-in scene such as `playground`.
+        scene: PathBuf,
+        #[command(flatten)]
+        overrides: Overrides,
+    },
+    /// Simulate a scene with no window or sound, and print a summary.
+    Run(run::Arguments),
+    /// Run scenes and check their [[expect]] tables.
+    Test(test::Arguments),
+    /// Validate scenes without running them.
+    Check {
+        /// Scene files, or folders to search for them.
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Score every grounding rule on the same generated situations.
+    Audit(audit::Arguments),
+}
+
+/// How a command that ran to its end turned out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine = 0,
+    ExpectationFailed = 1,
+    BadInput = 2,
+}
+
+/// Why a command stopped early.
+enum Stop {
+    Error(SceneError),
+    /// Whatever was reading standard output has gone, as `head` does.
+    PipeClosed,
+}
+
+type Outcome = Result<Status, Stop>;
+
+impl From<SceneError> for Stop {
+    fn from(error: SceneError) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::PipeClosed,
+            _ => SceneError::plain(format!("cannot write the output: {error}")).into(),
+        }
+    }
+}
+
+fn complain(error: &SceneError) {
+    // With standard error closed as well, there is nobody left to tell.
+    _ = writeln!(io::stderr(), "{error}");
+}
+
+/// Runs the `surefoot` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => play(None, &arguments.overrides),
+        Some(Command::Play { scene, overrides }) => play(Some(scene), &overrides),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Test(arguments)) => test::test(&arguments),
+        Some(Command::Check { paths }) => test::check(&paths),
+        Some(Command::Audit(arguments)) => audit::audit(&arguments),
+    };
+    ExitCode::from(match outcome {
+        Ok(status) => status,
+        Err(Stop::PipeClosed) => Status::Fine,
+        Err(Stop::Error(error)) => {
+            complain(&error);
+            Status::BadInput
+        }
+    } as u8)
+}
+
+fn play(scene: Option<PathBuf>, overrides: &Overrides) -> Outcome {
+    let location = scene.map_or(crate::scene::Location::BuiltIn("yard.toml".into()), |path| crate::scene::Location::find(&path));
+    let scene = overrides.load(location)?;
+    #[cfg(feature = "app")]
+    return Ok(crate::app::open(scene).map(|()| Status::Fine)?);
+    #[cfg(not(feature = "app"))]
+    Err(SceneError::plain(format!("this build has no window to show {} in", scene.name)).help("build with the `app` feature, or use `surefoot run SCENE`").into())
+}

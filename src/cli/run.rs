@@ -1,0 +1,65 @@
+//! `surefoot run`.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::scene_args::{Overrides, seconds};
+use super::{Outcome, Status, files};
+use crate::scenario::{Run, write_trace_line};
+use crate::scene::{Location, PLAYER};
+use crate::time::Seconds;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// A scene file, or the name of a built-in scene such as `yard`.
+    scene: PathBuf,
+    /// Write one JSON line a tick. `-` is standard output.
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Put the named bodies in the trace.
+    #[arg(long)]
+    bodies: bool,
+    /// How long to simulate.
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    duration: Option<f64>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Outcome {
+    let mut scene = arguments.overrides.load(Location::find(&arguments.scene))?;
+    scene.duration = arguments.duration.map_or(scene.duration, Seconds);
+    let mut run = Run::new(scene.into())?;
+    let traces_to_stdout = arguments.trace.as_deref() == Some(Path::new("-"));
+    let mut trace: Option<BufWriter<Box<dyn Write>>> = match &arguments.trace {
+        Some(_) if traces_to_stdout => Some(BufWriter::new(Box::new(io::stdout().lock()))),
+        Some(path) => Some(BufWriter::new(Box::new(files::create(path)?))),
+        None => None,
+    };
+    let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
+    while let Some(events) = run.advance() {
+        events.iter().filter(|event| &*event.who == PLAYER).for_each(|event| *counts.entry(event.what.name()).or_default() += 1);
+        if let Some(trace) = &mut trace {
+            write_trace_line(trace, &run.sim, &events, arguments.bodies)?;
+        }
+    }
+    trace.as_mut().map(Write::flush).transpose()?;
+    if !traces_to_stdout {
+        summarise(&run, &counts)?;
+    }
+    Ok(Status::Fine)
+}
+
+fn summarise(Run { sim, .. }: &Run, counts: &BTreeMap<&str, u64>) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    writeln!(out, "{}: {:.2} s, {} ticks, {} bodies", sim.scene.name, sim.tick.end().0, sim.tick.0, sim.level.bodies().count())?;
+    if let Some(player) = sim.reading(PLAYER) {
+        let counts: Vec<String> = counts.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
+        writeln!(out, "player  at [{:.3}, {:.3}]", player.at.x, player.at.y)?;
+        writeln!(out, "events  {}", if counts.is_empty() { "none".into() } else { counts.join(", ") })?;
+    }
+    writeln!(out, "hash    {:016x}", sim.hash())
+}

@@ -1,0 +1,43 @@
+//! The flags that beat a scene's own values.
+
+use clap::Args;
+
+use crate::scene::{Location, Scene, SceneError, apply_setting};
+
+#[derive(Args)]
+pub(super) struct Overrides {
+    /// The seed of the scene's random numbers.
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The player's grounding rule: touch, speed, one-wide, one-narrow, two-sensors, classic or surefoot.
+    #[arg(long, value_name = "RULE")]
+    grounding: Option<String>,
+    /// Set one of the player's tuning keys, like jump_height=3. May be repeated.
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+}
+
+impl Overrides {
+    pub fn load(&self, location: Location) -> Result<Scene, SceneError> {
+        let mut scene = Scene::load(location)?;
+        scene.seed = self.seed.unwrap_or(scene.seed);
+        // A scene with no player still has its flags checked.
+        let mut tuning = scene.player.as_ref().map(|player| player.tuning.clone()).unwrap_or_default();
+        for setting in &self.settings {
+            apply_setting(setting, &mut tuning).map_err(|error| error.about(&format!("--set {setting}")))?;
+        }
+        if let Some(rule) = &self.grounding {
+            apply_setting(&format!("grounding={rule}"), &mut tuning).map_err(|error| error.about("--grounding"))?;
+        }
+        if let Some(player) = &mut scene.player {
+            player.tuning = tuning;
+        }
+        Ok(scene)
+    }
+}
+
+/// Parses a number of seconds for clap.
+pub(super) fn seconds(text: &str) -> Result<f64, String> {
+    let most = *crate::scene::limits::TIME.end();
+    text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= most).ok_or(format!("give a number of seconds above 0 and up to {most}"))
+}

@@ -1,0 +1,231 @@
+//! What a character meets: fixed ground, junk, lifts and hinges, known by stable ids.
+
+mod body;
+mod hooks;
+mod junk;
+mod path;
+mod probe;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use nalgebra::{Complex, Isometry2, UnitComplex};
+use rapier2d::prelude::*;
+
+pub(crate) use body::{BodyDef, BodyKind, Figure, JUNK_CHAMFER, JointDef};
+pub(crate) use junk::{JUNK_KINDS, JunkKind};
+pub(crate) use path::Path;
+
+use crate::physics::{Point, Vector, from_rapier, to_rapier};
+use crate::time::{DT, Tick};
+use crate::{Character, Surface, Tuning, TuningError};
+
+/// A collider's user data is its body's id, with this bit set if it is solid from above only.
+const ONE_WAY_FLAG: u128 = 1 << 64;
+
+/// Characters pass through each other, so that the cat is never in the way.
+const CHARACTERS: Group = Group::GROUP_2;
+
+/// Extra solver passes for hinged bodies, which would otherwise stretch under a character.
+const HINGE_ITERATIONS: usize = 12;
+
+/// Hinged bodies lose speed at this rate a second, so that a bridge comes to rest.
+const HINGE_DAMPING: f32 = 1.0;
+
+/// Ids count up from 0 in the order in which bodies are added, and are never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BodyId(pub u64);
+
+#[derive(Clone, Debug)]
+struct Entry {
+    def: Arc<BodyDef>,
+    handle: RigidBodyHandle,
+    collider: ColliderHandle,
+}
+
+/// One body as it is now.
+#[derive(Clone, Copy)]
+pub(crate) struct Body<'a> {
+    pub id: BodyId,
+    pub def: &'a Arc<BodyDef>,
+    rigid: &'a RigidBody,
+}
+
+impl Body<'_> {
+    pub fn at(&self) -> Point {
+        from_rapier(self.rigid.translation()).into()
+    }
+
+    pub fn pose(&self) -> Isometry2<f32> {
+        let rotation = self.rigid.rotation();
+        Isometry2::from_parts(self.at().into(), UnitComplex::new_unchecked(Complex::new(rotation.cos(), rotation.sin())))
+    }
+
+    /// Degrees counter-clockwise, from -180 to 180.
+    pub fn angle(&self) -> f32 {
+        libm::atan2f(self.rigid.rotation().sin(), self.rigid.rotation().cos()).to_degrees()
+    }
+
+    pub fn velocity(&self) -> Vector {
+        from_rapier(self.rigid.linvel())
+    }
+
+    /// Radians a second.
+    pub fn spin(&self) -> f32 {
+        self.rigid.angvel()
+    }
+}
+
+pub(crate) struct Level {
+    pub world: PhysicsWorld,
+    entries: BTreeMap<BodyId, Entry>,
+    /// The bodies that follow a path or vanish on time.
+    scheduled: Vec<BodyId>,
+    next_id: u64,
+    /// Below this height, a thing is out of the world.
+    pub abyss: f32,
+}
+
+impl Clone for Level {
+    fn clone(&self) -> Self {
+        let from = &self.world;
+        // The pipelines that are left out are scratch space.
+        let world = PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            impulse_joints: from.impulse_joints.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self { world, entries: self.entries.clone(), scheduled: self.scheduled.clone(), ..*self }
+    }
+}
+
+impl Level {
+    pub fn new(gravity: f32, abyss: f32) -> Self {
+        let mut world = PhysicsWorld::new();
+        world.gravity = to_rapier(-Vector::y() * gravity);
+        world.integration_parameters.dt = DT;
+        // rapier's default suits 60 Hz and Earth's gravity. Under ours a pile would sag.
+        world.integration_parameters.contact_softness.natural_frequency = 60.0;
+        world.integration_parameters.static_contact_softness.natural_frequency = 120.0;
+        Self { world, entries: BTreeMap::new(), scheduled: Vec::new(), next_id: 0, abyss }
+    }
+
+    pub fn add(&mut self, def: Arc<BodyDef>) -> BodyId {
+        let id = BodyId(self.next_id);
+        self.next_id += 1;
+        let moving = |builder: RigidBodyBuilder| builder.linvel(to_rapier(def.velocity)).angvel(def.spin.to_radians());
+        let builder = match def.kind {
+            BodyKind::Fixed => RigidBodyBuilder::fixed(),
+            BodyKind::Junk => moving(RigidBodyBuilder::dynamic()),
+            BodyKind::Moving => moving(RigidBodyBuilder::kinematic_velocity_based().can_sleep(false)),
+        };
+        let collider = ColliderBuilder::new(def.figure.solid.clone())
+            .mass(def.mass)
+            .friction(def.friction)
+            .friction_combine_rule(CoefficientCombineRule::Max)
+            .active_hooks(if def.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() })
+            .user_data(u128::from(id.0) | if def.one_way { ONE_WAY_FLAG } else { 0 });
+        let (handle, collider) = self.world.insert(builder.translation(to_rapier(def.at.coords)).rotation(def.angle.to_radians()), collider);
+        if def.path.is_some() || def.remove_at.is_some() {
+            self.scheduled.push(id);
+        }
+        self.entries.insert(id, Entry { def, handle, collider });
+        id
+    }
+
+    /// Joins bodies that were added in the scene's order.
+    pub fn add_joint(&mut self, def: &JointDef) {
+        let handle = |index: usize| self.entries.get(&BodyId(index as u64)).map(|entry| entry.handle);
+        let (Some(first), second) = (handle(def.first), def.second.and_then(handle)) else {
+            return;
+        };
+        let second = second.unwrap_or_else(|| self.world.insert_body(RigidBodyBuilder::fixed()));
+        let hinge = Pose::from_translation(to_rapier(def.at.coords));
+        let [first_frame, second_frame] = [first, second].map(|body| self.world.bodies[body].position().inv_mul(&hinge));
+        let mut joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
+            .local_frame1(second_frame)
+            .local_frame2(first_frame)
+            .contacts_enabled(false);
+        if let Some(limits) = def.limits {
+            joint = joint.limits(JointAxis::AngX, limits.map(f32::to_radians));
+        }
+        self.world.insert_impulse_joint(second, first, joint);
+        for handle in [first, second] {
+            let body = &mut self.world.bodies[handle];
+            if body.is_dynamic() {
+                body.set_additional_solver_iterations(HINGE_ITERATIONS);
+                body.set_linear_damping(HINGE_DAMPING);
+                body.set_angular_damping(HINGE_DAMPING);
+            }
+        }
+    }
+
+    /// Adds a character that knows the level's one-way platforms.
+    pub fn add_character(&mut self, tuning: Tuning, feet: Point) -> Result<Character, TuningError> {
+        let mut character = Character::spawn(&mut self.world, tuning, feet)?;
+        let collider = &mut self.world.colliders[character.collider()];
+        collider.set_collision_groups(InteractionGroups::all().with_memberships(CHARACTERS).with_filter(!CHARACTERS));
+        collider.user_data = u128::from(u64::MAX);
+        for entry in self.entries.values().filter(|entry| entry.def.one_way) {
+            character.mark(entry.collider, Surface::OneWay);
+        }
+        Ok(character)
+    }
+
+    pub fn remove(&mut self, id: BodyId) {
+        if let Some(entry) = self.entries.remove(&id) {
+            self.world.remove_body(entry.handle);
+        }
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        self.entries.iter().map(|(&id, entry)| self.view(id, entry))
+    }
+
+    pub fn body(&self, id: BodyId) -> Option<Body<'_>> {
+        self.entries.get(&id).map(|entry| self.view(id, entry))
+    }
+
+    pub fn body_of(&self, collider: ColliderHandle) -> Option<Body<'_>> {
+        self.body(BodyId(self.world.colliders.get(collider)?.user_data as u64))
+    }
+
+    fn view<'a>(&'a self, id: BodyId, entry: &'a Entry) -> Body<'a> {
+        Body { id, def: &entry.def, rigid: &self.world.bodies[entry.handle] }
+    }
+
+    /// Makes what has been added visible to queries, without letting time pass.
+    pub fn refresh(&mut self, characters: &[&Character]) {
+        self.world.integration_parameters.dt = 0.0;
+        self.step(characters);
+        self.world.integration_parameters.dt = DT;
+    }
+
+    /// Steers the lifts, and removes the bodies whose time is up or that have left the world.
+    pub fn prepare(&mut self, tick: Tick) {
+        let mut gone = Vec::new();
+        for (id, entry) in self.scheduled.iter().filter_map(|id| Some((*id, self.entries.get(id)?))) {
+            if let Some(path) = &entry.def.path {
+                let body = &mut self.world.bodies[entry.handle];
+                let velocity = path.velocity(from_rapier(body.translation()).into(), tick.start(), DT);
+                body.set_linvel(to_rapier(velocity), true);
+            }
+            gone.extend(entry.def.remove_at.filter(|time| time.tick() <= tick).map(|_| id));
+        }
+        if tick.0.is_multiple_of(30) {
+            let has_fallen = |body: &Body| body.def.kind == BodyKind::Junk && body.at().y + body.def.figure.radius() < self.abyss;
+            gone.extend(self.bodies().filter(has_fallen).map(|body| body.id));
+        }
+        gone.into_iter().for_each(|id| self.remove(id));
+    }
+
+    pub fn step(&mut self, characters: &[&Character]) {
+        self.world.step_with_events(&hooks::Hooks { characters, dt: DT }, &());
+    }
+}

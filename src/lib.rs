@@ -1,0 +1,63 @@
+//! A platformer character for rapier2d that keeps its footing on a heap of loose rigid bodies.
+//!
+//! ```
+//! use surefoot::nalgebra::Point2;
+//! use surefoot::rapier2d::prelude::*;
+//! use surefoot::{Character, Event, Intent, Tuning};
+//!
+//! let mut world = PhysicsWorld::new();
+//! world.insert_collider(ColliderBuilder::cuboid(10.0, 0.5), None);
+//! let mut hero = Character::spawn(&mut world, Tuning::default(), Point2::new(0.0, 0.5))?;
+//!
+//! let mut events = Vec::new();
+//! for step in 0..30 {
+//!     let intent = Intent { jump_pressed: step == 10, jump_held: true, ..Intent::default() };
+//!     hero.before_step(&mut world, intent);
+//!     world.step_with_events(&hero, &());
+//!     events.extend(hero.after_step(&mut world));
+//! }
+//! assert_eq!(events, [Event::Jump]);
+//! assert!(hero.feet().y > 1.5);
+//! # Ok::<(), surefoot::TuningError>(())
+//! ```
+
+#![deny(missing_docs)]
+
+// Each module uses only those above it.
+mod physics;
+
+mod character;
+
+#[cfg(feature = "cli")]
+mod time;
+
+#[cfg(feature = "cli")]
+mod embedded;
+
+#[cfg(feature = "cli")]
+mod level;
+
+#[cfg(feature = "cli")]
+mod creature;
+
+#[cfg(feature = "cli")]
+mod scene;
+
+#[cfg(feature = "cli")]
+mod sim;
+
+#[cfg(feature = "cli")]
+mod scenario;
+
+#[cfg(feature = "app")]
+mod app;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use character::{
+    Character, Event, Footing, Grounding, Intent, JumpArc, Outlines, Refusal, SensorSize, Surface, Tuning, TuningError,
+};
+pub use physics::Space;
+pub use {nalgebra, rapier2d};

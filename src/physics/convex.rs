@@ -1,0 +1,180 @@
+//! Exact questions about convex polygons. A segment is a polygon of two points.
+
+use smallvec::SmallVec;
+
+use super::{Point, Vector};
+
+/// A stretch of the x axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Span {
+    pub left: f32,
+    pub right: f32,
+}
+
+impl Span {
+    pub fn around(middle: f32, half_width: f32) -> Self {
+        Self { left: middle - half_width, right: middle + half_width }
+    }
+
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let both = Self { left: self.left.max(other.left), right: self.right.min(other.right) };
+        (both.left <= both.right).then_some(both)
+    }
+
+    pub fn width(self) -> f32 {
+        self.right - self.left
+    }
+}
+
+/// Where a flat sole, lowered onto a polygon, comes to rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Top {
+    pub point: Point,
+    /// How the resting height changes as the sole moves right. Zero on a peak.
+    pub gradient: f32,
+    /// The ends of the part of the touched edge that lies under the sole, left first.
+    pub ends: [Point; 2],
+    /// The horizontal length of the whole touched edge.
+    pub run: f32,
+}
+
+/// A convex polygon, wound counter-clockwise.
+#[derive(Clone, Debug)]
+pub(crate) struct Convex {
+    points: SmallVec<[Point; 8]>,
+    /// The outward normal of the edge that starts at each point.
+    normals: SmallVec<[Vector; 8]>,
+}
+
+impl Convex {
+    /// Takes the corners in either winding.
+    pub fn new(corners: impl IntoIterator<Item = Point>) -> Self {
+        let mut points: SmallVec<[Point; 8]> = corners.into_iter().collect();
+        points.dedup();
+        if points.len() > 1 && points.first() == points.last() {
+            points.pop();
+        }
+        let turn: f32 = points.windows(2).map(|pair| (pair[0] - points[0]).perp(&(pair[1] - points[0]))).sum();
+        if turn < 0.0 {
+            points.reverse();
+        }
+        let normals = (0..points.len())
+            .map(|index| {
+                let edge = points[(index + 1) % points.len()] - points[index];
+                Vector::new(edge.y, -edge.x).try_normalize(0.0).unwrap_or_else(Vector::y)
+            })
+            .collect();
+        Self { points, normals }
+    }
+
+    pub fn rectangle(span: Span, bottom: f32, top: f32) -> Self {
+        Self::new([[span.left, bottom], [span.right, bottom], [span.right, top], [span.left, top]].map(Point::from))
+    }
+
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (Point, Point, Vector)> + '_ {
+        (0..self.points.len()).map(|i| (self.points[i], self.points[(i + 1) % self.points.len()], self.normals[i]))
+    }
+
+    /// How far the polygon reaches along `direction`.
+    pub fn reach(&self, direction: Vector) -> f32 {
+        self.points.iter().map(|point| point.coords.dot(&direction)).fold(f32::MIN, f32::max)
+    }
+
+    pub fn span(&self) -> Span {
+        Span { left: -self.reach(-Vector::x()), right: self.reach(Vector::x()) }
+    }
+
+    fn peak(&self) -> Point {
+        self.points.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default()
+    }
+
+    /// The stretch of the top whose normal rises by at least `least_rise`. If every face is
+    /// steeper than that, it is the peak alone.
+    pub fn tread(&self, least_rise: f32) -> Span {
+        let walkable = self.edges().filter(|(_, _, normal)| normal.y >= least_rise);
+        walkable.fold(Span::around(self.peak().x, 0.0), |tread, (right, left, _)| Span {
+            left: tread.left.min(left.x),
+            right: tread.right.max(right.x),
+        })
+    }
+
+    /// The highest point within `span`, if the polygon reaches into it.
+    pub fn top(&self, span: Span) -> Option<Top> {
+        let span = span.overlap(self.span())?;
+        let peak = self.peak();
+        let x = peak.x.clamp(span.left, span.right);
+        let flattest = self
+            .edges()
+            .filter(|(right, left, _)| left.x < right.x && left.x <= x && x <= right.x)
+            .max_by(|a, b| a.2.y.total_cmp(&b.2.y));
+        let Some((right, left, _)) = flattest else {
+            return Some(Top { point: peak, gradient: 0.0, ends: [peak; 2], run: 0.0 });
+        };
+        let gradient = (right.y - left.y) / (right.x - left.x);
+        // Measuring from the nearer end keeps long edges precise.
+        let anchor = if x - left.x < right.x - x { left } else { right };
+        let on_edge = |x: f32| Point::new(x, anchor.y + gradient * (x - anchor.x));
+        Some(Top {
+            point: on_edge(x),
+            gradient: if x == peak.x { 0.0 } else { gradient },
+            ends: [on_edge(left.x.max(span.left)), on_edge(right.x.min(span.right))],
+            run: right.x - left.x,
+        })
+    }
+
+    /// The clearance along `normal` from `other` to this polygon moved by `offset`.
+    pub fn gap_along(&self, offset: Vector, other: &Self, normal: Vector) -> f32 {
+        offset.dot(&normal) - self.reach(-normal) - other.reach(normal)
+    }
+
+    /// Every direction that could part the two, pointing away from `other`, with its clearance.
+    pub fn gaps<'a>(&'a self, offset: Vector, other: &'a Self) -> impl Iterator<Item = (Vector, f32)> + 'a {
+        let own = self.normals.iter().map(|normal| -normal);
+        own.chain(other.normals.iter().copied()).map(move |normal| (normal, self.gap_along(offset, other, normal)))
+    }
+
+    /// The direction of greatest clearance. The clearance is negative when the two overlap.
+    pub fn separation(&self, offset: Vector, other: &Self) -> (Vector, f32) {
+        self.gaps(offset, other).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Vector::y(), f32::MAX))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ramp() -> Convex {
+        Convex::new([[0.0, 0.0], [2.0, 1.0], [2.0, 0.0]].map(Point::from))
+    }
+
+    #[test]
+    fn a_sole_rests_on_its_uphill_corner() {
+        let top = ramp().top(Span::around(1.0, 0.4)).unwrap();
+        assert!((top.point - Point::new(1.4, 0.7)).norm() < 1e-6);
+        assert_eq!(top.gradient, 0.5);
+    }
+
+    #[test]
+    fn a_sole_over_a_peak_stays_level() {
+        let top = ramp().top(Span::around(2.0, 0.4)).unwrap();
+        assert_eq!((top.point.y, top.gradient), (1.0, 0.0));
+        assert!(ramp().top(Span::around(2.5, 0.4)).is_none());
+    }
+
+    #[test]
+    fn the_tread_of_a_steep_face_is_its_peak() {
+        assert_eq!(ramp().tread(0.8), Span { left: 0.0, right: 2.0 });
+        assert_eq!(ramp().tread(0.95), Span::around(2.0, 0.0));
+    }
+
+    #[test]
+    fn separation_is_negative_only_in_overlap() {
+        let block = Convex::rectangle(Span::around(0.0, 0.5), 0.0, 1.0);
+        assert_eq!(block.separation(Vector::new(3.0, 0.0), &ramp()), (Vector::x(), 0.5));
+        assert_eq!(block.separation(Vector::new(2.25, 0.0), &ramp()), (Vector::x(), -0.25));
+    }
+}

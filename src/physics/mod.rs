@@ -1,0 +1,25 @@
+//! The border with rapier: conversions, shapes, and exact geometry on convex parts.
+
+mod convex;
+mod frame;
+#[cfg(feature = "cli")]
+pub(crate) mod outline;
+mod parts;
+
+pub(crate) use convex::{Convex, Span, Top};
+pub use frame::Space;
+pub(crate) use frame::Frame;
+pub(crate) use parts::{PartId, for_each_part};
+
+use nalgebra::{Point2, Vector2};
+
+pub(crate) type Vector = Vector2<f32>;
+pub(crate) type Point = Point2<f32>;
+
+pub(crate) fn to_rapier(vector: Vector) -> rapier2d::math::Vector {
+    rapier2d::math::Vector::new(vector.x, vector.y)
+}
+
+pub(crate) fn from_rapier(vector: rapier2d::math::Vector) -> Vector {
+    Vector::new(vector.x, vector.y)
+}

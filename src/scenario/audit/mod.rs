@@ -1,0 +1,220 @@
+//! Scores every grounding rule on the same generated situations.
+//!
+//! Each situation is played once for each rule. Every few ticks the simulation is copied and jump
+//! is pressed in the copy, so that each press is a real one and none disturbs the next.
+
+mod draft;
+mod firm;
+mod sight;
+mod treacherous;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Run;
+use crate::Grounding;
+use crate::scene::{Button, Scene, SceneError};
+use crate::sim::{Happening, Simulation};
+use crate::time::Tick;
+use draft::Draft;
+use sight::{Sight, Truth};
+
+/// Ticks from one press to the next.
+const PRESS_SPACING: u64 = 3;
+
+/// Situations of each kind in a full audit.
+pub(crate) const FULL_ROUNDS: u32 = 160;
+
+pub(crate) struct Kind {
+    pub name: &'static str,
+    build: fn(&mut Draft) -> Truth,
+}
+
+const fn kind(name: &'static str, build: fn(&mut Draft) -> Truth) -> Kind {
+    Kind { name, build }
+}
+
+pub(crate) const KINDS: &[Kind] = &[
+    kind("slope", firm::slope),
+    kind("lift", firm::lift),
+    kind("ledge", firm::ledge),
+    kind("seesaw", firm::seesaw),
+    kind("bridge", firm::bridge),
+    kind("wedge", firm::wedge),
+    kind("pile", firm::pile),
+    kind("jostled", firm::jostled),
+    kind("uneven", firm::uneven),
+    kind("apex", treacherous::apex),
+    kind("edge", treacherous::edge),
+    kind("wall", treacherous::wall),
+    kind("steep", treacherous::steep),
+    kind("ceiling", treacherous::ceiling),
+    kind("falling-junk", treacherous::falling_junk),
+    kind("coyote", treacherous::coyote),
+    kind("one-way", treacherous::one_way),
+];
+
+/// A press that a rule got wrong.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Miss {
+    pub round: u32,
+    pub tick: Tick,
+    pub should_jump: bool,
+}
+
+/// One rule's record on one kind of situation.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Score {
+    pub judged: u64,
+    pub not_judged: u64,
+    pub misses: Vec<Miss>,
+}
+
+impl Score {
+    pub fn wrong_jumps(&self) -> usize {
+        self.misses.iter().filter(|miss| !miss.should_jump).count()
+    }
+
+    pub fn wrong_refusals(&self) -> usize {
+        self.misses.len() - self.wrong_jumps()
+    }
+
+    pub fn total<'a>(scores: impl IntoIterator<Item = &'a Self>) -> Self {
+        scores.into_iter().fold(Self::default(), |mut total, score| {
+            total.judged += score.judged;
+            total.not_judged += score.not_judged;
+            total.misses.extend(&score.misses);
+            total
+        })
+    }
+}
+
+pub(crate) struct Audit {
+    pub seed: u64,
+    pub rounds: u32,
+    pub rules: Vec<Grounding>,
+    pub kinds: Vec<&'static Kind>,
+}
+
+impl Audit {
+    /// The scores by rule and then by kind. `progress` is called once a situation.
+    pub fn run(&self, progress: impl Fn() + Sync) -> Result<Vec<Vec<Score>>, SceneError> {
+        let situations: Vec<(u32, &Kind)> = (0..self.rounds).flat_map(|round| self.kinds.iter().map(move |kind| (round, *kind))).collect();
+        let played = situations.par_iter().map(|&(round, kind)| self.play(kind, round).inspect(|_| progress()));
+        let played: Vec<Vec<Score>> = played.collect::<Result<_, _>>()?;
+        let score = |rule: usize, kind: usize| Score::total(played.iter().skip(kind).step_by(self.kinds.len()).map(|scores| &scores[rule]));
+        Ok((0..self.rules.len()).map(|rule| (0..self.kinds.len()).map(|kind| score(rule, kind)).collect()).collect())
+    }
+
+    fn draft(&self, kind: &Kind, round: u32) -> (Draft, Truth) {
+        let mut draft = Draft::new(self.seed, kind.name, round);
+        let truth = (kind.build)(&mut draft);
+        (draft, truth)
+    }
+
+    fn play(&self, kind: &Kind, round: u32) -> Result<Vec<Score>, SceneError> {
+        let (draft, truth) = self.draft(kind, round);
+        let mut start = Run::new(Arc::new(Scene::from_text(&draft.text(Grounding::Surefoot))?))?;
+        // Nothing is pressed while a pile settles, so every rule can share that time.
+        while start.sim.tick < draft.warm_up.last_tick() && start.advance().is_some() {}
+        Ok(self.rules.iter().map(|&rule| score(under_rule(start.clone(), rule), &truth, round)).collect())
+    }
+
+    /// A scenario that replays `miss`, and fails for as long as `rule` gets it wrong.
+    pub fn scene_of(&self, rule: Grounding, kind: &Kind, miss: Miss) -> String {
+        let (draft, _) = self.draft(kind, miss.round);
+        let (time, verb) = (miss.tick.start().0, if miss.should_jump { "refuses" } else { "allows" });
+        format!(
+            "name = \"Audit: {kind}\"\nabout = \"`{rule}` wrongly {verb} the press at {time:.3} s (seed {seed}, round {round}).\"\n{scene}\n\
+             [[input]]\nhold = \"jump\"\nat = {time}\nfor = 0.3\n\n[[expect]]\nevent = \"jump\"\nduring = [{time}, {time}]\ncount = {count}\n",
+            kind = kind.name,
+            rule = rule.name(),
+            seed = self.seed,
+            round = miss.round,
+            scene = draft.text(rule),
+            count = u8::from(miss.should_jump),
+        )
+    }
+}
+
+fn under_rule(mut run: Run, rule: Grounding) -> Run {
+    let Simulation { level, actors, tick, .. } = &mut run.sim;
+    for character in actors.iter_mut().map(|actor| &mut actor.character) {
+        let tuning = crate::Tuning { grounding: rule, ..character.tuning().clone() };
+        if character.retune(&mut level.world, tuning).is_ok() && *tick == Tick(0) {
+            character.find_ground(&mut level.world);
+        }
+    }
+    run
+}
+
+fn score(mut run: Run, truth: &Truth, round: u32) -> Score {
+    let mut score = Score::default();
+    let mut sight = Sight::new(&run.sim);
+    while let Some(events) = run.advance() {
+        sight.update(&run.sim, &events);
+        let tick = run.sim.tick.next();
+        let mut input = run.script.clone().input(tick);
+        let is_due = (tick.0 + u64::from(round)).is_multiple_of(PRESS_SPACING);
+        if !is_due || input.press.is_some() || tick > run.sim.scene.duration.last_tick() {
+            continue;
+        }
+        let Some(should_jump) = truth(&sight, &run.sim) else {
+            score.not_judged += 1;
+            continue;
+        };
+        input.press = Some(tick.start());
+        input.set(Button::Jump, true);
+        let jumped = run.sim.clone().step(input).iter().any(|event| event.what == Happening::Jump);
+        score.judged += 1;
+        score.misses.extend((jumped != should_jump).then_some(Miss { round, tick, should_jump }));
+    }
+    score
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use super::*;
+
+    static SMALL: LazyLock<(Audit, Vec<Vec<Score>>)> = LazyLock::new(|| {
+        let audit = Audit { seed: 7, rounds: 8, rules: Grounding::ALL.to_vec(), kinds: KINDS.iter().collect() };
+        let scores = audit.run(|| {}).unwrap();
+        (audit, scores)
+    });
+
+    fn score_of(rule: Grounding, kind: &str) -> (&'static Kind, &'static Score) {
+        let kind = KINDS.iter().position(|known| known.name == kind).unwrap();
+        (&KINDS[kind], &SMALL.1[Grounding::ALL.iter().position(|known| *known == rule).unwrap()][kind])
+    }
+
+    #[test]
+    fn surefoot_gets_no_press_wrong() {
+        for kind in KINDS {
+            let (_, score) = score_of(Grounding::Surefoot, kind.name);
+            assert!(score.judged > 100, "{} had only {} judged presses", kind.name, score.judged);
+            assert!(score.misses.is_empty(), "{}: {:?}", kind.name, score.misses);
+        }
+    }
+
+    #[test]
+    fn every_other_rule_shows_its_known_fault_and_the_miss_replays_as_a_scene() {
+        for (rule, kind, should_jump) in [
+            (Grounding::Touch, "jostled", true),
+            (Grounding::Speed, "apex", false),
+            (Grounding::OneWide, "wall", false),
+            (Grounding::OneNarrow, "ledge", true),
+            (Grounding::TwoSensors, "edge", false),
+            (Grounding::Classic, "slope", true),
+            (Grounding::Classic, "lift", true),
+        ] {
+            let (kind, score) = score_of(rule, kind);
+            let miss = score.misses.iter().find(|miss| miss.should_jump == should_jump);
+            let miss = *miss.unwrap_or_else(|| panic!("{} has no fault on {}", rule.name(), kind.name));
+            let failures = |rule| crate::scenario::check(Scene::from_text(&SMALL.0.scene_of(rule, kind, miss)).unwrap().into()).unwrap().len();
+            assert_eq!((failures(rule), failures(Grounding::Surefoot)), (1, 0), "{} on {}", rule.name(), kind.name);
+        }
+    }
+}

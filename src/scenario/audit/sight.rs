@@ -1,0 +1,79 @@
+//! What the judge may know: positions, their history, and distances as rapier measures them.
+//! It never asks the controller anything but where its feet are.
+
+use rapier2d::parry::query;
+use rapier2d::prelude::Collider;
+
+use crate::physics::{Point, Vector};
+use crate::sim::{Event, Happening, Simulation};
+use crate::time::DT;
+
+/// Slower than this for [`STILL_TICKS`] is at rest. Free fall passes through it in a third of a tick.
+const STILL_SPEED: f32 = 0.06;
+const STILL_TICKS: u32 = 4;
+
+/// Further than this from everything is beyond the reach of any fair sensor.
+pub(super) const CLEAR: f32 = 0.3;
+
+/// Whether a press now should jump, or `None` if that is open to argument.
+pub(super) type Truth = Box<dyn Fn(&Sight, &Simulation) -> Option<bool> + Sync>;
+
+pub(super) struct Sight {
+    pub time: f32,
+    pub feet: Point,
+    /// Measured from the last two positions.
+    pub velocity: Vector,
+    pub jumps: u32,
+    still_for: u32,
+}
+
+fn feet(sim: &Simulation) -> Point {
+    sim.player().map(|player| player.character.feet()).unwrap_or_default()
+}
+
+impl Sight {
+    pub fn new(sim: &Simulation) -> Self {
+        Self { time: 0.0, feet: feet(sim), velocity: Vector::zeros(), jumps: 0, still_for: 0 }
+    }
+
+    pub fn update(&mut self, sim: &Simulation, events: &[Event]) {
+        self.time = sim.tick.end().0 as f32;
+        self.velocity = (feet(sim) - self.feet) / DT;
+        self.feet = feet(sim);
+        self.still_for = if self.velocity.norm() < STILL_SPEED { self.still_for + 1 } else { 0 };
+        self.jumps += events.iter().filter(|event| event.what == Happening::Jump).count() as u32;
+    }
+
+    /// Under gravity, only something that is held up stays still.
+    pub fn is_at_rest(&self) -> bool {
+        self.still_for >= STILL_TICKS
+    }
+
+    /// Whether the feet are on level ground at `height`, and did not just arrive from below.
+    pub fn is_on(&self, height: f32) -> bool {
+        (self.feet.y - height).abs() < 1e-4 && self.velocity.y.abs() < 1e-2
+    }
+}
+
+/// The distance from the player's body to the nearest other.
+pub(super) fn clearance(sim: &Simulation) -> f32 {
+    let colliders = &sim.level.world.colliders;
+    let Some(own) = sim.player().map(|player| player.character.collider()) else {
+        return f32::MAX;
+    };
+    let distance = |other: &Collider| {
+        let found = query::distance(colliders[own].position(), colliders[own].shape(), other.position(), other.shape());
+        found.map_or(f32::MAX, |found| found.distance)
+    };
+    colliders.iter().filter(|(handle, _)| *handle != own).map(|(_, other)| distance(other)).fold(f32::MAX, f32::min)
+}
+
+/// `Some(true)` if `yes`, else `Some(false)` if `no`, else open to argument.
+pub(super) fn either(yes: bool, no: bool) -> Option<bool> {
+    (yes || no).then_some(yes)
+}
+
+/// For a situation that is built so that the feet never leave sound ground.
+pub(super) fn always() -> Truth {
+    Box::new(|_, _| Some(true))
+}

@@ -1,0 +1,154 @@
+//! Checks a scene's expectations against its run.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::Run;
+use crate::level::BodyId;
+use crate::scene::expect::{Claim, Condition, Quantity, Subject, When};
+use crate::scene::{Scene, SceneError};
+use crate::sim::{Event, Reading, Simulation};
+use crate::time::{Seconds, Tick};
+
+/// How many event times a failure lists.
+const TIMES_SHOWN: usize = 8;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub line: usize,
+    pub expected: String,
+    pub happened: String,
+}
+
+#[derive(Clone, Default)]
+struct Findings {
+    count: u64,
+    times: Vec<Seconds>,
+    /// The first state that decides the claim, or else the last one seen, in words.
+    witness: Option<String>,
+    decided: bool,
+}
+
+/// Runs `scene` and returns the expectations that it fails.
+pub(crate) fn check(scene: Arc<Scene>) -> Result<Vec<Failure>, SceneError> {
+    let mut run = Run::new(scene.clone())?;
+    let mut findings = vec![Findings::default(); scene.expectations.len()];
+    let mut events = Some(Vec::new());
+    while let Some(latest) = events {
+        for (expectation, findings) in scene.expectations.iter().zip(&mut findings) {
+            observe(&expectation.claim, findings, &run.sim, &latest);
+        }
+        events = run.advance();
+    }
+    let judged = scene.expectations.iter().zip(findings).filter_map(|(expectation, findings)| {
+        let happened = objection(&expectation.claim, findings, run.sim.tick)?;
+        Some(Failure { line: expectation.line, expected: describe(&expectation.claim, &scene), happened })
+    });
+    Ok(judged.collect())
+}
+
+fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[Event]) {
+    match claim {
+        Claim::Events { kind, who, reason, during, .. } => {
+            let matching = events.iter().filter(|event| {
+                let is_in_time = during.as_ref().is_none_or(|span| (span.start() - 1e-9..=span.end() + 1e-9).contains(&event.time.0));
+                event.what.name() == *kind && &*event.who == who && is_in_time && (reason.is_none() || event.what.refusal() == *reason)
+            });
+            for event in matching {
+                findings.count += 1;
+                findings.times.extend((findings.times.len() < TIMES_SHOWN).then_some(event.time));
+            }
+        }
+        Claim::State { subject, when, states, conditions } if states.contains(&sim.tick) && !findings.decided => {
+            let values: Option<Vec<f64>> = conditions.iter().map(|condition| measure(sim, subject, condition.quantity)).collect();
+            let holds = values.as_ref().is_some_and(|values| conditions.iter().zip(values).all(|(condition, value)| condition.range.contains(value)));
+            findings.decided = holds == matches!(when, When::Never | When::Eventually);
+            if findings.decided || sim.tick == *states.end() {
+                let shown = |(condition, value): (&Condition, f64)| format!("{} was {}", condition.key, show(condition, value));
+                let state = values.map_or("it no longer existed".into(), |values| conditions.iter().zip(values).map(shown).collect::<Vec<_>>().join(", "));
+                findings.witness = Some(format!("at {:.3} s (tick {}) {state}", sim.tick.end().0, sim.tick.0));
+            }
+        }
+        Claim::State { .. } => {}
+    }
+}
+
+fn measure(sim: &Simulation, subject: &Subject, quantity: Quantity) -> Option<f64> {
+    let (reading, angle) = match subject {
+        Subject::Character(who) => (sim.reading(who)?, 0.0),
+        Subject::Body(index) => {
+            let body = sim.level.body(BodyId(*index as u64))?;
+            (Reading { at: body.at(), velocity: body.velocity(), ..Reading::default() }, body.angle())
+        }
+    };
+    Some(match quantity {
+        Quantity::X => reading.at.x.into(),
+        Quantity::Y => reading.at.y.into(),
+        Quantity::VelocityX => reading.velocity.x.into(),
+        Quantity::VelocityY => reading.velocity.y.into(),
+        Quantity::Speed => reading.velocity.norm().into(),
+        Quantity::Angle => angle.into(),
+        Quantity::Wide => reading.wide as f64,
+        Quantity::Narrow => reading.narrow as f64,
+        Quantity::CanJump => reading.can_jump.into(),
+        Quantity::Grounded => reading.grounded.into(),
+    })
+}
+
+/// What happened instead, if the claim failed.
+fn objection(claim: &Claim, findings: Findings, last: Tick) -> Option<String> {
+    match claim {
+        Claim::Events { count, .. } if count.contains(&(findings.count as f64)) => None,
+        Claim::Events { .. } if findings.count == 0 => Some("there were none".into()),
+        Claim::Events { .. } => {
+            let times: Vec<String> = findings.times.iter().map(|time| format!("{:.3}", time.0)).collect();
+            let more = if findings.count > TIMES_SHOWN as u64 { " and later" } else { "" };
+            Some(format!("the count was {}, at {} s{more}", findings.count, times.join(", ")))
+        }
+        Claim::State { when, .. } => match findings.witness {
+            None => Some(format!("the run was over at {:.3} s", last.end().0)),
+            Some(witness) if *when == When::Eventually => (!findings.decided).then(|| format!("it never did; {witness}")),
+            Some(witness) => findings.decided.then_some(witness),
+        },
+    }
+}
+
+fn show(condition: &Condition, value: f64) -> String {
+    if condition.quantity.is_flag() { (value != 0.0).to_string() } else { ((value * 1e4).round() / 1e4).to_string() }
+}
+
+fn show_range(range: &RangeInclusive<f64>) -> String {
+    match (range.start(), range.end()) {
+        (least, most) if least == most => least.to_string(),
+        (least, most) if most.is_infinite() => format!("at least {least}"),
+        (least, most) => format!("from {least} to {most}"),
+    }
+}
+
+fn describe(claim: &Claim, scene: &Scene) -> String {
+    match claim {
+        Claim::Events { kind, who, reason, count, during } => {
+            let reason = reason.map(|reason| format!(" with reason `{}`", reason.name())).unwrap_or_default();
+            let during = during.as_ref().map(|span| format!(" {} s", show_range(span))).unwrap_or_default();
+            format!("the count of {who}'s `{kind}` events{reason}{during} to be {}", show_range(count))
+        }
+        Claim::State { subject, when, states, conditions } => {
+            let who = match subject {
+                Subject::Character(who) => who,
+                Subject::Body(index) => scene.bodies[*index].name.as_deref().unwrap_or_default(),
+            };
+            let wanted = |condition: &Condition| {
+                let range = if condition.quantity.is_flag() { show(condition, *condition.range.start()) } else { show_range(&condition.range) };
+                format!("{} {range}", condition.key)
+            };
+            let conditions = conditions.iter().map(wanted).collect::<Vec<_>>().join(" and ");
+            let (from, to) = (states.start().end().0, states.end().end().0);
+            match when {
+                When::At => format!("{who} to have {conditions} at {from:.3} s"),
+                When::Always => format!("{who} always to have {conditions} between {from:.3} and {to:.3} s"),
+                When::Never => format!("{who} never to have {conditions} between {from:.3} and {to:.3} s"),
+                When::Eventually => format!("{who} to have {conditions} at some time between {from:.3} and {to:.3} s"),
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! An error in a scene, shown with its file, line and likely mend.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::Source;
+
+#[derive(Clone, Debug)]
+struct Excerpt {
+    file: String,
+    line: usize,
+    text: String,
+    mark: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SceneError {
+    message: String,
+    help: Option<String>,
+    excerpt: Option<Box<Excerpt>>,
+}
+
+impl SceneError {
+    pub fn plain(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None, excerpt: None }
+    }
+
+    /// An error about the text at `span`, of which the first line is shown.
+    pub fn at(source: &Source, span: Range<usize>, message: impl Into<String>) -> Self {
+        let text = &source.text;
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |newline| start + newline);
+        let excerpt = Excerpt {
+            file: source.location.label(),
+            line: source.line_of(start),
+            text: text[line_start..line_end].to_owned(),
+            mark: start - line_start..text.floor_char_boundary(span.end).clamp(start, line_end) - line_start,
+        };
+        Self { excerpt: Some(Box::new(excerpt)), ..Self::plain(message) }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Suggests the nearest of `choices` to `word`, or lists them all.
+    pub fn suggest<'a>(self, word: &str, choices: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let all = || choices.clone().take(40).map(|choice| format!("`{choice}`")).collect::<Vec<_>>().join(", ");
+        match nearest(word, choices.clone()) {
+            Some(choice) => self.help(format!("did you mean `{choice}`?")),
+            None if choices.clone().next().is_none() => self,
+            None => self.help(format!("use one of {}", all())),
+        }
+    }
+
+    /// The error without an excerpt, for text that came from the command line.
+    pub fn about(self, subject: &str) -> Self {
+        Self { message: format!("{subject}: {}", self.message), excerpt: None, ..self }
+    }
+}
+
+pub(super) fn nearest<'a>(word: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.chars().take(100).collect::<String>().to_lowercase();
+    let scored = choices.map(|choice| (strsim::jaro_winkler(&word, &choice.to_lowercase()), choice));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let snippet = self.excerpt.as_ref().map(|excerpt| {
+            let mark = AnnotationKind::Primary.span(excerpt.mark.clone());
+            Snippet::source(&excerpt.text).path(&excerpt.file).line_start(excerpt.line).annotation(mark)
+        });
+        let help = self.help.as_ref().map(|help| Level::HELP.message(help));
+        let report = Group::with_title(Level::ERROR.primary_title(&self.message)).elements(snippet).elements(help);
+        formatter.write_str(&Renderer::plain().render(&[report]))
+    }
+}

@@ -1,0 +1,122 @@
+//! Scene files, read into checked definitions.
+
+mod bodies;
+mod characters;
+mod error;
+pub(crate) mod expect;
+mod inputs;
+pub(crate) mod limits;
+mod reader;
+mod source;
+
+use std::sync::Arc;
+
+pub(crate) use characters::{CharacterDef, CreatureDef, PLAYER, apply_setting, apply_tuning_file};
+pub(crate) use error::SceneError;
+pub(crate) use inputs::{Button, Hold};
+use reader::{Field, Read, Table};
+pub(crate) use source::{Location, Source};
+
+use crate::level::{BodyDef, JointDef};
+use crate::physics::Point;
+use crate::time::Seconds;
+
+/// The newest version of the file format that this program reads.
+const FORMAT: u64 = 1;
+
+/// How far below the lowest starting thing the world ends.
+const ABYSS_DEPTH: f32 = 100.0;
+
+const KEYS: &[&str] = &["format", "name", "about", "duration", "seed", "world", "player", "creature", "body", "joint", "sign", "input", "expect"];
+
+/// Words on a board in the level.
+#[derive(Clone, Debug)]
+pub(crate) struct Sign {
+    pub at: Point,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scene {
+    pub name: String,
+    /// A line that says what to watch for.
+    pub about: String,
+    pub duration: Seconds,
+    pub seed: u64,
+    pub gravity: f32,
+    pub player: Option<CharacterDef>,
+    pub creatures: Vec<CreatureDef>,
+    pub bodies: Vec<Arc<BodyDef>>,
+    pub joints: Vec<JointDef>,
+    pub signs: Vec<Sign>,
+    pub inputs: Vec<Hold>,
+    pub expectations: Vec<expect::Expectation>,
+}
+
+impl Scene {
+    pub fn load(location: Location) -> Result<Self, SceneError> {
+        Self::parse(&Source::read(location)?)
+    }
+
+    /// Reads a scene that is no file's.
+    pub fn from_text(text: &str) -> Result<Self, SceneError> {
+        Self::parse(&Source { location: Location::BuiltIn("generated.toml".into()), text: text.to_owned() })
+    }
+
+    fn parse(source: &Source) -> Read<Self> {
+        if is_tuning_file(&source.location.label()) {
+            return Err(SceneError::plain(format!("{} is a tuning file, not a scene", source.location.label())).help("name it as `tuning` under a scene's [player]"));
+        }
+        let document = reader::parse(source)?;
+        let root = Table::root(source, &document, "the scene");
+        // First, because a newer format's keys would otherwise look like mistakes.
+        root.get("format", |field| match field.whole(1.0..=1e15)? {
+            FORMAT => Ok(()),
+            newer => Err(field.error(format!("is {newer}, but this Surefoot reads only format {FORMAT}")).help("open it with a newer Surefoot")),
+        })?;
+        root.only(KEYS)?;
+        let gravity = root.table("world")?.map(|world| world.only(&["gravity"]).and_then(|()| world.number("gravity", limits::GRAVITY)));
+        let (bodies, names) = bodies::read_bodies(&root)?;
+        let mut scene = Self {
+            name: root.get("name", Field::text)?.unwrap_or_else(|| source.location.stem()),
+            about: root.get("about", Field::text)?.unwrap_or_default(),
+            duration: root.seconds("duration", 0.001..=*limits::TIME.end())?.unwrap_or(Seconds(10.0)),
+            seed: root.get("seed", |field| field.whole(0.0..=i64::MAX as f64))?.unwrap_or(1),
+            gravity: gravity.transpose()?.flatten().unwrap_or(40.0),
+            player: characters::read_player(&root)?,
+            creatures: characters::read_creatures(&root)?,
+            joints: bodies::read_joints(&root, &bodies, &names)?,
+            bodies,
+            signs: root.tables("sign", limits::BODIES)?.iter().map(read_sign).collect::<Read<_>>()?,
+            inputs: inputs::read_inputs(&root)?,
+            expectations: Vec::new(),
+        };
+        scene.expectations = expect::read_expectations(&root, &scene, &names)?;
+        Ok(scene)
+    }
+
+    pub fn has_player(&self) -> bool {
+        self.player.is_some()
+    }
+
+    /// The height of the lowest thing that the scene starts with.
+    pub fn bottom(&self) -> f32 {
+        let characters = self.player.iter().chain(self.creatures.iter().map(|creature| &creature.character));
+        characters.map(|character| character.at.y).chain(self.bodies.iter().map(|body| body.bottom())).reduce(f32::min).unwrap_or(0.0)
+    }
+
+    /// Below this height, a thing is out of the world.
+    pub fn abyss(&self) -> f32 {
+        self.bottom() - ABYSS_DEPTH
+    }
+}
+
+pub(crate) fn is_tuning_file(name: &str) -> bool {
+    name.to_lowercase().ends_with(".tuning.toml")
+}
+
+fn read_sign(table: &Table) -> Read<Sign> {
+    table.only(&["at", "text"])?;
+    let at = table.require("at", "[0.0, 3.0]", |field| field.vector(limits::PLACE))?.into();
+    Ok(Sign { at, text: table.require("text", "\"Mind the gap\"", Field::text)? })
+}

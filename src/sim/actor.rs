@@ -1,0 +1,53 @@
+//! A character with a name and a place to start from.
+
+use std::sync::Arc;
+
+use super::{Event, Happening};
+use crate::creature::Mind;
+use crate::level::Level;
+use crate::physics::{Point, Vector};
+use crate::scene::CharacterDef;
+use crate::time::{Seconds, Tick};
+use crate::{Character, TuningError};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub name: Arc<str>,
+    pub character: Character,
+    /// `None` for the player.
+    pub mind: Option<Mind>,
+    pub start: Point,
+    /// The way it last tried to run, from -1 to 1.
+    pub run: f32,
+}
+
+impl Actor {
+    pub(super) fn spawn(level: &mut Level, name: &str, def: &CharacterDef, mind: Option<Mind>) -> Result<Self, TuningError> {
+        let mut character = level.add_character(def.tuning.clone(), def.at)?;
+        if def.velocity != Vector::zeros() {
+            character.knock_back(&mut level.world, def.velocity);
+        }
+        Ok(Self { name: name.into(), character, mind, start: def.at, run: 0.0 })
+    }
+
+    pub(super) fn event(&self, what: Happening, time: Seconds) -> Event {
+        Event { what, who: self.name.clone(), time, at: self.character.feet() }
+    }
+
+    pub(super) fn finish_tick(&mut self, level: &mut Level, tick: Tick, events: &mut Vec<Event>) {
+        for event in self.character.after_step(&mut level.world) {
+            events.push(match event {
+                crate::Event::Jump => self.event(Happening::Jump, tick.start()),
+                crate::Event::Land { speed } => self.event(Happening::Land { speed }, tick.start()),
+                crate::Event::JumpRefused { reason, waited } => {
+                    let pressed = (tick.start() - Seconds(waited.into())).nearest_state().end();
+                    self.event(Happening::JumpRefused { reason, pressed }, tick.start())
+                }
+            });
+        }
+        if self.character.feet().y + self.character.tuning().size.y < level.abyss {
+            events.push(self.event(Happening::Died, tick.start()));
+            self.character.teleport(&mut level.world, self.start);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! One tick's buttons, and the script that supplies them from a scene.
+
+use std::collections::VecDeque;
+
+use crate::Intent;
+use crate::scene::{Button, Hold};
+use crate::time::{Seconds, Tick};
+
+/// The buttons during one tick. Live play is put into this form before it is simulated.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Input {
+    held: [bool; 4],
+    /// When jump went down, if it did.
+    pub press: Option<Seconds>,
+}
+
+impl Input {
+    pub fn holds(&self, button: Button) -> bool {
+        self.held[button as usize]
+    }
+
+    pub fn set(&mut self, button: Button, held: bool) {
+        self.held[button as usize] = held;
+    }
+
+    pub fn intent(&self) -> Intent {
+        Intent {
+            run: f32::from(self.holds(Button::Right)) - f32::from(self.holds(Button::Left)),
+            jump_pressed: self.press.is_some(),
+            jump_held: self.holds(Button::Jump),
+            down: self.holds(Button::Down),
+        }
+    }
+}
+
+/// Plays a scene's `[[input]]` tables, a tick at a time.
+#[derive(Clone, Debug)]
+pub(crate) struct Script {
+    /// Latest first.
+    upcoming: Vec<Hold>,
+    held_through: [Tick; 4],
+    /// Presses that share a tick take one tick each, so that none is lost.
+    presses: VecDeque<Seconds>,
+}
+
+impl Script {
+    pub fn new(holds: &[Hold]) -> Self {
+        let mut upcoming = holds.to_vec();
+        upcoming.sort_by(|a, b| b.at.0.total_cmp(&a.at.0));
+        Self { upcoming, held_through: Default::default(), presses: VecDeque::new() }
+    }
+
+    pub fn input(&mut self, tick: Tick) -> Input {
+        while let Some(hold) = self.upcoming.pop_if(|hold| hold.at.tick() <= tick) {
+            let through = &mut self.held_through[hold.button as usize];
+            *through = (hold.at + hold.length).last_tick().max(tick).max(*through);
+            if hold.button == Button::Jump {
+                self.presses.push_back(hold.at);
+            }
+        }
+        Input { held: self.held_through.map(|through| tick <= through), press: self.presses.pop_front() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn jump(at: f64, length: f64) -> Hold {
+        Hold { button: Button::Jump, at: Seconds(at), length: Seconds(length) }
+    }
+
+    fn ticks_where(holds: &[Hold], test: impl Fn(Input) -> bool) -> Vec<u64> {
+        let mut script = Script::new(holds);
+        (1..200).filter(|&tick| test(script.input(Tick(tick)))).collect()
+    }
+
+    #[test]
+    fn a_hold_covers_the_ticks_of_its_span() {
+        assert_eq!(ticks_where(&[jump(0.5, 0.025)], |input| input.holds(Button::Jump)), [61, 62, 63]);
+    }
+
+    #[test]
+    fn presses_shorter_than_a_tick_all_count() {
+        assert_eq!(ticks_where(&[jump(0.503, 0.0), jump(0.5, 0.001)], |input| input.press.is_some()), [61, 62]);
+    }
+}

@@ -1,0 +1,71 @@
+//! One tick of a scene. The simulation is a pure function of the scene, its seed and the inputs.
+
+mod actor;
+mod event;
+mod hash;
+mod input;
+mod reading;
+
+use std::sync::Arc;
+
+pub(crate) use actor::Actor;
+pub(crate) use event::{Event, Happening};
+pub(crate) use input::{Input, Script};
+pub(crate) use reading::Reading;
+
+use crate::creature::{Goal, Mind};
+use crate::level::Level;
+use crate::scene::{PLAYER, Scene, SceneError};
+use crate::time::Tick;
+use crate::{Character, TuningError};
+
+/// How close a follower keeps to the player.
+const HEEL: f32 = 1.3;
+
+#[derive(Clone)]
+pub(crate) struct Simulation {
+    pub scene: Arc<Scene>,
+    /// The last tick that was run.
+    pub tick: Tick,
+    pub level: Level,
+    /// The player, if there is one, and then the creatures.
+    pub actors: Vec<Actor>,
+}
+
+impl Simulation {
+    pub fn new(scene: Arc<Scene>) -> Result<Self, SceneError> {
+        let mut level = Level::new(scene.gravity, scene.abyss());
+        scene.bodies.iter().for_each(|body| _ = level.add(body.clone()));
+        scene.joints.iter().for_each(|joint| level.add_joint(joint));
+        let player = scene.player.iter().map(|def| (PLAYER, def, None));
+        let creatures = scene.creatures.iter().map(|def| (def.name.as_str(), &def.character, Some(Mind::new(def.behaviour))));
+        let actors: Result<Vec<Actor>, TuningError> = player.chain(creatures).map(|(name, def, mind)| Actor::spawn(&mut level, name, def, mind)).collect();
+        let mut actors = actors.map_err(|error| SceneError::plain(error.to_string()))?;
+        level.refresh(&characters(&actors));
+        actors.iter_mut().for_each(|actor| actor.character.find_ground(&mut level.world));
+        Ok(Self { scene, tick: Tick(0), level, actors })
+    }
+
+    pub fn player(&self) -> Option<&Actor> {
+        self.actors.first().filter(|actor| actor.mind.is_none())
+    }
+
+    pub fn step(&mut self, input: Input) -> Vec<Event> {
+        self.tick = self.tick.next();
+        self.level.prepare(self.tick);
+        let goal = self.player().map(|player| Goal { at: player.character.feet(), within: HEEL });
+        for Actor { character, mind, run, .. } in &mut self.actors {
+            let intent = mind.as_mut().map_or(input.intent(), |mind| mind.think(character, &self.level, goal));
+            *run = intent.run;
+            character.before_step(&mut self.level.world, intent);
+        }
+        self.level.step(&characters(&self.actors));
+        let mut events = Vec::new();
+        self.actors.iter_mut().for_each(|actor| actor.finish_tick(&mut self.level, self.tick, &mut events));
+        events
+    }
+}
+
+fn characters(actors: &[Actor]) -> Vec<&Character> {
+    actors.iter().map(|actor| &actor.character).collect()
+}
