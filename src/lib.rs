@@ -41,6 +41,15 @@ mod level;
 mod creature;
 
 #[cfg(feature = "cli")]
+mod hoard;
+
+#[cfg(feature = "cli")]
+mod beat;
+
+#[cfg(feature = "cli")]
+mod music;
+
+#[cfg(feature = "cli")]
 mod scene;
 
 #[cfg(feature = "cli")]

@@ -1,1 +1,3 @@
-pub(crate) fn open(_: crate::scene::Scene) -> Result<(), crate::scene::SceneError> { Ok(()) }
+pub(crate) fn open(_: crate::scene::Scene) -> Result<(), crate::scene::SceneError> {
+    Ok(())
+}

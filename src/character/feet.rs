@@ -50,7 +50,9 @@ struct Feet<'a> {
 
 impl Feet<'_> {
     fn is_passing(&self, piece: &Piece) -> bool {
-        let is_above = || piece.shape.top(self.terrain.hull.sole(self.at.x)).is_none_or(|top| top.point.y > self.at.y + ONE_WAY_SLOP);
+        let is_above = || {
+            piece.shape.top(self.terrain.hull.sole(self.at.x)).is_none_or(|top| top.point.y > self.at.y + ONE_WAY_SLOP)
+        };
         piece.is_one_way() && (self.dropping || is_above())
     }
 
@@ -69,7 +71,9 @@ impl Feet<'_> {
     fn bodies_in(&self, sensor: &Convex) -> Vec<ColliderHandle> {
         let mut counted: Vec<&Piece> = Vec::new();
         for piece in self.solids().filter(|piece| self.overlaps(sensor, piece)) {
-            let is_same_body = |other: &&Piece| other.id.collider == piece.id.collider || (other.body.is_some() && other.body == piece.body);
+            let is_same_body = |other: &&Piece| {
+                other.id.collider == piece.id.collider || (other.body.is_some() && other.body == piece.body)
+            };
             if !counted.iter().any(is_same_body) {
                 counted.push(piece);
             }
@@ -129,13 +133,15 @@ impl Character {
 
     /// The speed away from a sound support. Feet that rest on one move with it.
     fn support_speed(&mut self, feet: &Feet) -> Result<f32, Refusal> {
-        let is_ground = |surface: Surface| if surface == Surface::NeverGround { Err(Refusal::NotGround) } else { Ok(()) };
+        let is_ground =
+            |surface: Surface| if surface == Surface::NeverGround { Err(Refusal::NotGround) } else { Ok(()) };
         match self.stance {
             Stance::Standing(support) => return is_ground(support.surface).map(|()| 0.0),
             Stance::Wedged => return Ok(0.0),
             _ => {}
         }
-        let rest = feet.terrain.rest(feet.at.x).filter(|rest| feet.is_sensed(rest.piece) && !feet.is_passing(rest.piece));
+        let rest =
+            feet.terrain.rest(feet.at.x).filter(|rest| feet.is_sensed(rest.piece) && !feet.is_passing(rest.piece));
         let rest = rest.ok_or_else(|| feet.reason())?;
         is_ground(rest.piece.surface)?;
         if self.stance.is_mid_jump() {

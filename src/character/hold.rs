@@ -82,8 +82,13 @@ impl<'a> HoldSearch<'a> {
         let mut bearers: Vec<Root> = joined_bodies(self.world, handle).map(Some).collect();
         for &upper in self.world.bodies[handle].colliders() {
             for pair in self.world.contact_pairs_with(upper).filter(|pair| pair.has_any_active_contact()) {
-                let lower = if pair.collider1 == upper { pair.collider2 } else { pair.collider1 };
-                if let Some(lower) = self.world.colliders.get(lower).filter(|lower| self.rests_on(upper, lower)) {
+                let (lower, sign) =
+                    if pair.collider1 == upper { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
+                let push = self.frame.space.vector_in(pair.total_impulse() * sign);
+                let is_pushed_up = push.y > push.norm() * WALL_RISE / 10.0;
+                if let Some(lower) =
+                    self.world.colliders.get(lower).filter(|lower| self.rests_on(upper, lower, is_pushed_up))
+                {
                     bearers.push(lower.parent());
                 }
             }
@@ -92,8 +97,9 @@ impl<'a> HoldSearch<'a> {
         bearers
     }
 
-    /// Measured from the poses as they are now, since rapier's own contacts may be recycled.
-    fn rests_on(&self, upper: ColliderHandle, lower: &Collider) -> bool {
+    /// Measured from the poses as they are now, since rapier's own contacts may be recycled. The
+    /// solver's push decides only between bodies that are close and still.
+    fn rests_on(&self, upper: ColliderHandle, lower: &Collider, is_pushed_up: bool) -> bool {
         let upper = &self.world.colliders[upper];
         let space = self.frame.space;
         let bounds = upper.compute_aabb().loosened(RESTING_GAP * space.units_per_metre());
@@ -107,7 +113,7 @@ impl<'a> HoldSearch<'a> {
         for_each_part(upper, &bounds, self.frame, |_, above| {
             for_each_part(lower, &bounds, self.frame, |_, below| {
                 let (normal, gap) = above.separation(Vector::zeros(), &below);
-                rests |= gap <= RESTING_GAP && normal.y >= least_rise;
+                rests |= gap <= RESTING_GAP && (normal.y >= least_rise || (wedged && is_pushed_up));
             });
         });
         rests
@@ -115,7 +121,8 @@ impl<'a> HoldSearch<'a> {
 }
 
 pub(super) fn joined_bodies(world: &PhysicsWorld, body: RigidBodyHandle) -> impl Iterator<Item = RigidBodyHandle> {
-    let impulse = world.impulse_joints_with(body).filter(|joint| joint.3.data.is_enabled()).map(|joint| (joint.0, joint.1));
+    let impulse =
+        world.impulse_joints_with(body).filter(|joint| joint.3.data.is_enabled()).map(|joint| (joint.0, joint.1));
     let multibody = world.multibody_joints_with(body).map(|joint| (joint.0, joint.1));
     impulse.chain(multibody).map(move |(first, second)| if first == body { second } else { first })
 }

@@ -18,8 +18,14 @@ const UNPLANNED_GAP: f32 = 0.05;
 pub(super) enum Contact {
     Ignore,
     /// Bears weight straight up, at two points that each have their own gap.
-    Floor { up: WorldVector, points: [(WorldVector, f32); 2] },
-    Barrier { normal: WorldVector, gap: f32 },
+    Floor {
+        up: WorldVector,
+        points: [(WorldVector, f32); 2],
+    },
+    Barrier {
+        normal: WorldVector,
+        gap: f32,
+    },
 }
 
 impl PhysicsHooks for Character {

@@ -31,7 +31,8 @@ pub(super) struct Jump {
     pub held: Option<f32>,
 }
 
-fn plain_launch(tuning: &Tuning, gravity: f32) -> f32 {
+/// The launch speed of a jump with no hang at its apex.
+pub(super) fn plain_launch(tuning: &Tuning, gravity: f32) -> f32 {
     (2.0 * gravity * tuning.jump_height).sqrt()
 }
 

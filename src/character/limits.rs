@@ -21,7 +21,8 @@ pub(super) fn nearest_within(wanted: Vector, limits: &[Limit], tolerance: f32) -
     let pairs = limits.iter().enumerate().flat_map(|(index, a)| limits[..index].iter().map(move |b| (a, b)));
     let at_corners = pairs.filter_map(|(a, b)| {
         let turn = a.normal.perp(&b.normal);
-        let corner = Vector::new(a.least * b.normal.y - b.least * a.normal.y, b.least * a.normal.x - a.least * b.normal.x);
+        let corner =
+            Vector::new(a.least * b.normal.y - b.least * a.normal.y, b.least * a.normal.x - a.least * b.normal.x);
         (turn.abs() > 0.01).then(|| corner / turn)
     });
     on_lines.chain(at_corners).filter(allowed).min_by(|a, b| (a - wanted).norm().total_cmp(&(b - wanted).norm()))

@@ -26,7 +26,8 @@ mod tuning;
 use std::sync::Arc;
 
 use rapier2d::prelude::{
-    ActiveHooks, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    ActiveHooks, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+    SharedShape,
 };
 
 pub use arc::JumpArc;
@@ -129,7 +130,8 @@ impl Character {
         // rapier sizes its automatic CCD by the shape that a collider is attached with, and never
         // sweeps a polyline. Starting as one opts out of a sweep that would snag on lips and seams.
         let stand_in = ColliderBuilder::polyline(vec![to_rapier(Vector::zeros()), to_rapier(Vector::x())], None);
-        let (body, collider) = world.insert(body, stand_in.density(0.0).friction(0.0).active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS));
+        let (body, collider) =
+            world.insert(body, stand_in.density(0.0).friction(0.0).active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS));
         let mut character = Self {
             body,
             collider,
@@ -155,7 +157,9 @@ impl Character {
 
     fn shape_body(&mut self, world: &mut PhysicsWorld) {
         let corners: Vec<_> = self.hull.body.points().iter().map(|point| self.space.vector_out(point.coords)).collect();
-        if let (Some(collider), Some(shape)) = (world.colliders.get_mut(self.collider), SharedShape::convex_hull(&corners)) {
+        if let (Some(collider), Some(shape)) =
+            (world.colliders.get_mut(self.collider), SharedShape::convex_hull(&corners))
+        {
             collider.set_shape(shape);
         }
         if let Some(body) = world.bodies.get_mut(self.body) {
@@ -202,7 +206,8 @@ impl Character {
     /// takes over. Returns whether the leap began: it needs what a jump needs, and finite numbers.
     pub fn leap(&mut self, target: Point, seconds: f32, height: f32) -> bool {
         let to = self.space.vector_in(to_rapier(target.coords) - self.feet);
-        let begins = self.can_jump() && seconds > 0.0 && [to.x, to.y, seconds, height].iter().all(|number| number.is_finite());
+        let begins =
+            self.can_jump() && seconds > 0.0 && [to.x, to.y, seconds, height].iter().all(|number| number.is_finite());
         if begins {
             self.stance = Stance::Leaping(Leap::new(to, seconds, height));
             self.ground_speed = 0.0;

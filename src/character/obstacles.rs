@@ -12,6 +12,12 @@ use crate::physics::{PartId, Vector};
 /// A normal with more rise or fall than this belongs to a ledge or a ceiling, not to a wall.
 pub(super) const LEANING: f32 = 0.3;
 
+/// The parts of one face may be this far out of line.
+const SEAM_DEPTH: f32 = 0.005;
+
+/// How far down to look to tell a wall from a steep face.
+const WALL_PROBE: f32 = 0.15;
+
 /// A limit on the body's move: it may come `gap` nearer along `normal`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Barrier {
@@ -62,7 +68,9 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
         let meetings: Vec<_> = pending.iter().map(|piece| meet(terrain, piece, start, travel, sweep.dt)).collect();
         let hits = meetings.iter().enumerate().filter_map(|(index, meeting)| Some((index, (*meeting)?)));
         let first = hits.filter(|(_, barrier)| barrier.hit && barrier.held).min_by(|a, b| {
-            let moment = |barrier: &Barrier| barrier.gap.max(0.0) / (barrier.gap - barrier.gap_after(travel, sweep.dt)).max(1e-9);
+            let moment = |barrier: &Barrier| {
+                barrier.gap.max(0.0) / (barrier.gap - barrier.gap_after(travel, sweep.dt)).max(1e-9)
+            };
             moment(&a.1).total_cmp(&moment(&b.1))
         });
         let Some((index, mut barrier)) = first else {
@@ -75,6 +83,8 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
             all.iter_mut().for_each(|earlier: &mut Barrier| earlier.gap += earlier.normal.x * slip);
             nudge += slip;
             barrier = Barrier { normal, gap: gap.max(0.0), ..barrier };
+        } else if let Some((normal, gap)) = face_below_seam(terrain, piece, &barrier, start) {
+            barrier = Barrier { normal, gap, ..barrier };
         }
         let blocked = (barrier.gap_after(travel, sweep.dt) - barrier.gap.min(0.0)).min(0.0);
         travel -= barrier.normal * blocked;
@@ -92,7 +102,8 @@ fn meet(terrain: &Terrain, piece: &Piece, start: Vector, travel: Vector, dt: f32
     let left_over = |&(normal, gap): &(Vector, f32)| gap.max(0.0) + normal.dot(&relative);
     let parting = body.gaps(start, &piece.shape).filter(|(_, gap)| *gap >= clearance.min(0.0) - SLOP);
     let best = parting.max_by(|a, b| left_over(a).total_cmp(&left_over(b)))?;
-    let hit = left_over(&best) < -SLOP / 100.0;
+    // A move that ends on the face has hit it; one that only slides along it has not.
+    let hit = best.0.dot(&relative) < -SLOP / 100.0 && left_over(&best) < SLOP / 4.0;
     if hit && let Some(across) = Vector::new(relative.y, -relative.x).try_normalize(1e-9) {
         let clears = |side: Vector| body.gap_along(start, &piece.shape, side) > -SLOP / 10.0;
         if clears(across) || clears(-across) {
@@ -103,7 +114,13 @@ fn meet(terrain: &Terrain, piece: &Piece, start: Vector, travel: Vector, dt: f32
 }
 
 /// The side of `piece`, if the body only clips its top or underside and can slip past.
-fn way_round(terrain: &Terrain, piece: &Piece, barrier: &Barrier, start: Vector, sweep: Sweep) -> Option<(Vector, f32)> {
+fn way_round(
+    terrain: &Terrain,
+    piece: &Piece,
+    barrier: &Barrier,
+    start: Vector,
+    sweep: Sweep,
+) -> Option<(Vector, f32)> {
     let hull = terrain.hull;
     if sweep.standing || barrier.normal.y.abs() <= LEANING {
         return None;
@@ -117,15 +134,27 @@ fn way_round(terrain: &Terrain, piece: &Piece, barrier: &Barrier, start: Vector,
     let beyond = beside + Vector::y() * (sweep.travel.y + hull.chamfer);
     let means_to_go_under =
         || -side.x * sweep.travel.x > sweep.purposeful_speed * sweep.dt && terrain.fits(start - side * most, others());
-    let is_open = !is_ceiling || (terrain.fits(beyond, others()) && !means_to_go_under());
+    // Under a sliver the wall goes on straight down. Under one part of a steep face, the next juts out.
+    let below = beside + side * FOOTHOLD - Vector::y() * WALL_PROBE;
+    let is_sheer = || barrier.normal.y >= hull.walkable_rise || terrain.fits(below, others());
+    let is_open = if is_ceiling { terrain.fits(beyond, others()) && !means_to_go_under() } else { is_sheer() };
     (gap >= -most - SLOP && is_open && terrain.fits(beside, others())).then_some((side, gap))
+}
+
+/// The steep face of `piece`, if the sole would otherwise catch on the seam at its top.
+fn face_below_seam(terrain: &Terrain, piece: &Piece, barrier: &Barrier, start: Vector) -> Option<(Vector, f32)> {
+    let hull = terrain.hull;
+    let faces = hull.body.gaps(start, &piece.shape).filter(|(normal, _)| (0.0..hull.walkable_rise).contains(&normal.y));
+    let nearest = faces.max_by(|a, b| a.1.total_cmp(&b.1));
+    nearest.filter(|(_, gap)| barrier.normal.y >= hull.walkable_rise && *gap >= -SEAM_DEPTH)
 }
 
 /// Restates a barrier for the solver, in which a standing body moves level and climbs afterwards.
 fn for_solver(barrier: Barrier, Sweep { standing, climb, dt, .. }: Sweep) -> Barrier {
     let Barrier { normal, gap, velocity, .. } = barrier;
     // A steep face is a wall to a runner, not a ramp. Loose junk overhead may still be lifted.
-    let is_wall = standing && barrier.hit && normal.x.abs() > LEANING && (normal.y > WALL_RISE || !barrier.heft.is_loose());
+    let is_wall =
+        standing && barrier.hit && normal.x.abs() > LEANING && (normal.y > WALL_RISE || !barrier.heft.is_loose());
     if is_wall && velocity.y.abs() * dt < SLOP {
         let gap = (gap + normal.y * climb * f32::from(gap > SLOP)) / normal.x.abs();
         Barrier { normal: Vector::x() * normal.x.signum(), gap: gap.max(barrier.gap.min(0.0)), ..barrier }

@@ -19,6 +19,8 @@ pub(super) struct Plan {
     pub frame: Frame,
     pub dt: f32,
     pub standing: bool,
+    /// Whether a fall is being cut short to arrive on a floor.
+    pub landing: bool,
     /// The velocity to give the solver: the mean over the step, and short of any floor.
     pub velocity: Vector,
     /// The velocity at the end of the step, if nothing gets in the way.
@@ -33,6 +35,15 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// Whether the body flies into something immovable, with nothing loose near enough to matter.
+    pub fn meets_only_the_immovable(&self) -> bool {
+        let mut near =
+            self.barriers.iter().filter(|barrier| barrier.gap_after(self.velocity * self.dt, self.dt) < IDLE_GAP);
+        !self.standing
+            && self.barriers.iter().any(|barrier| barrier.hit)
+            && near.all(|barrier| !barrier.heft.is_loose())
+    }
+
     pub fn contact(&self, id: PartId) -> Option<Contact> {
         self.contacts.iter().find(|(planned, _)| *planned == id).map(|(_, contact)| *contact)
     }
@@ -45,6 +56,8 @@ pub(super) struct Setting<'a> {
     pub frame: Frame,
     pub gravity: f32,
     pub dt: f32,
+    /// The length of one of the solver's substeps.
+    pub substep: f32,
 }
 
 impl Character {
@@ -64,7 +77,9 @@ impl Character {
         self.update_dropping(intent, pieces);
         // Wide enough to cover whatever this step's effort will add.
         let reach = self.velocity + Vector::x() * run::accelerate(0.0, intent.run, true, &self.tuning, dt);
-        let sort = |standing: bool, dropping: bool| Terrain::sort(&hull, pieces, Approach { standing, dropping, velocity: reach, dt });
+        let sort = |standing: bool, dropping: bool| {
+            Terrain::sort(&hull, pieces, Approach { standing, dropping, velocity: reach, dt })
+        };
         let mut terrain = sort(matches!(self.stance, Stance::Standing(_)), self.dropping);
         let mut rest = None;
         if let Stance::Standing(support) = self.stance {
@@ -83,8 +98,11 @@ impl Character {
         let (mut velocity, mut end_velocity) = self.free_motion(intent, rest.as_ref(), setting);
         let floor_ahead = terrain.height_ahead(velocity.x, dt);
         let mut rise = velocity.y * dt;
-        if let Some(floor) = floor_ahead.filter(|floor| *floor > rise || (rest.is_some() && *floor >= rise - self.reach_down(dt))) {
-            if rest.is_none() {
+        let landing = rest.is_none() && floor_ahead.is_some_and(|floor| floor > rise);
+        if let Some(floor) =
+            floor_ahead.filter(|floor| *floor > rise || (rest.is_some() && *floor >= rise - self.reach_down(dt)))
+        {
+            if landing {
                 // Arrive exactly on the floor, so that no landing is hard enough to sink in.
                 velocity.y = velocity.y.max((floor / dt).min(0.0));
             }
@@ -98,12 +116,17 @@ impl Character {
             corner_nudge: if matches!(self.stance, Stance::Leaping(_)) { 0.0 } else { self.tuning.corner_nudge },
             purposeful_speed: self.tuning.run_speed / 2.0,
         };
-        let Barriers { all: barriers, nudge } = obstacles::barriers(&terrain, sweep);
-        for barrier in &barriers {
-            let restrained = run::restrain(velocity, effort, barrier, &hull, &self.tuning, dt);
-            end_velocity.x += restrained - velocity.x;
-            velocity.x = restrained;
+        let mut found = obstacles::barriers(&terrain, sweep);
+        let wanted = velocity.x;
+        for barrier in &found.all {
+            velocity.x = run::restrain(velocity, effort, barrier, &hull, &self.tuning, dt);
         }
+        end_velocity.x += velocity.x - wanted;
+        if velocity.x != wanted && rest.is_none() {
+            // Without the push, the body may come down on a face that it would have slid past.
+            found = obstacles::barriers(&terrain, Sweep { travel: Vector::new(velocity.x * dt, rise), ..sweep });
+        }
+        let Barriers { all: barriers, nudge } = found;
 
         let firm_floor = rest.filter(|rest| !rest.piece.heft.is_loose()).map(|rest| Barrier {
             id: rest.piece.id,
@@ -114,11 +137,14 @@ impl Character {
             velocity: rest.velocity(),
             hit: false,
         });
-        let is_load = |barrier: &Barrier| barrier.heft != Heft::Fixed && barrier.normal.y < -LEANING && barrier.gap_after(sweep.travel, dt) < IDLE_GAP;
+        let is_load = |barrier: &Barrier| {
+            barrier.heft != Heft::Fixed && barrier.normal.y < -LEANING && barrier.gap_after(sweep.travel, dt) < IDLE_GAP
+        };
         let mut plan = Plan {
             frame: Frame { origin: setting.frame.point_out([nudge, 0.0].into()), ..setting.frame },
             dt,
             standing: rest.is_some(),
+            landing,
             velocity,
             end_velocity,
             floors: terrain.floors().map(|piece| piece.id).collect(),
@@ -127,7 +153,7 @@ impl Character {
             barriers,
             contacts: Vec::new(),
         };
-        plan.contacts = pieces.iter().map(|piece| (piece.id, contact_with(piece, &plan, &terrain, &setting.frame))).collect();
+        plan.contacts = pieces.iter().map(|piece| (piece.id, contact_with(piece, &plan, &terrain, setting))).collect();
         plan
     }
 
@@ -138,7 +164,8 @@ impl Character {
 
     /// A drop lasts until the feet are clear of the platform's top, however short the press.
     fn update_dropping(&mut self, intent: Intent, pieces: &[Piece]) {
-        let at_the_feet = |piece: &&Piece| piece.tread_top(self.hull.sole(0.0)).is_some_and(|top| top.point.y.abs() <= ONE_WAY_SLOP);
+        let at_the_feet =
+            |piece: &&Piece| piece.tread_top(self.hull.sole(0.0)).is_some_and(|top| top.point.y.abs() <= ONE_WAY_SLOP);
         let on_one_way = pieces.iter().filter(at_the_feet).any(Piece::is_one_way);
         let on_solid = pieces.iter().filter(at_the_feet).any(|piece| !piece.is_one_way());
         let leaving = on_one_way && !on_solid;
@@ -163,19 +190,28 @@ impl Character {
     }
 
     /// The mean and final velocity of this step, with nothing in the way.
-    fn free_motion(&mut self, intent: Intent, rest: Option<&Rest>, Setting { gravity, dt, .. }: Setting) -> (Vector, Vector) {
+    fn free_motion(
+        &mut self,
+        intent: Intent,
+        rest: Option<&Rest>,
+        Setting { gravity, dt, .. }: Setting,
+    ) -> (Vector, Vector) {
         let relative = self.velocity.x - self.ground_speed;
-        let run = self.ground_speed + run::accelerate(relative, intent.run, self.stance.is_grounded(), &self.tuning, dt);
+        let run =
+            self.ground_speed + run::accelerate(relative, intent.run, self.stance.is_grounded(), &self.tuning, dt);
         let (speed, jump) = match (&mut self.stance, rest) {
             (Stance::Leaping(leap), _) => {
                 leap.elapsed += dt;
                 return ((leap.place_at(leap.elapsed) - leap.covered) / dt, leap.velocity_at(leap.elapsed));
             }
             (Stance::Standing(support), Some(rest)) => {
-                let level = Vector::new(run, if rest.piece.heft.is_loose() { support.momentum } else { rest.velocity().y });
+                let level =
+                    Vector::new(run, if rest.piece.heft.is_loose() { support.momentum } else { rest.velocity().y });
                 return (level, level);
             }
-            (Stance::Jumping(jump), _) => (jump.steer(self.velocity.y, intent.jump_held, &self.tuning, dt), Some(*jump)),
+            (Stance::Jumping(jump), _) => {
+                (jump.steer(self.velocity.y, intent.jump_held, &self.tuning, dt), Some(*jump))
+            }
             _ => (self.velocity.y, None),
         };
         let (rise, end_speed) = jump::fall(speed, jump, &self.tuning, gravity, dt);
@@ -183,18 +219,24 @@ impl Character {
     }
 }
 
-fn contact_with(piece: &Piece, plan: &Plan, terrain: &Terrain, frame: &Frame) -> Contact {
+fn contact_with(piece: &Piece, plan: &Plan, terrain: &Terrain, Setting { frame, substep, .. }: Setting) -> Contact {
     let unit = frame.space.units_per_metre();
     let travel = plan.velocity * plan.dt;
+    // The solver brakes a body that would hit in one more substep. That is the next step's business.
+    let slack = |normal: Vector| {
+        (-normal.dot(&(plan.velocity - piece.velocity_facing(terrain.hull, normal)))).max(0.0) * substep
+    };
     if let Some(barrier) = plan.barriers.iter().find(|barrier| barrier.id == piece.id) {
         let is_near = barrier.gap_after(travel, plan.dt) < IDLE_GAP;
         let normal = frame.space.direction_out(barrier.normal);
-        return if is_near { Contact::Barrier { normal, gap: barrier.gap * unit } } else { Contact::Ignore };
+        let gap = barrier.gap + if barrier.hit { 0.0 } else { slack(barrier.normal) };
+        return if is_near { Contact::Barrier { normal, gap: gap * unit } } else { Contact::Ignore };
     }
     let sole = terrain.hull.sole(if plan.standing { 0.0 } else { travel.x });
     let top = piece.shape.top(sole).filter(|top| plan.floors.contains(&piece.id) && top.point.y > travel.y - IDLE_GAP);
+    let slack = if plan.standing { 0.0 } else { slack(Vector::y()) };
     top.map_or(Contact::Ignore, |top| Contact::Floor {
         up: frame.space.direction_out(Vector::y()),
-        points: top.ends.map(|end| (frame.point_out(end), (top.point.y.max(0.0) - end.y) * unit)),
+        points: top.ends.map(|end| (frame.point_out(end), (top.point.y.max(0.0) - end.y + slack) * unit)),
     })
 }

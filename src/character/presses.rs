@@ -34,7 +34,14 @@ impl Presses {
     }
 
     /// Whether to jump now. Every press ends as one jump or one refusal in `events`.
-    pub fn decide(&mut self, pressed: bool, verdict: Result<(), Refusal>, tuning: &Tuning, dt: f32, events: &mut Vec<Event>) -> bool {
+    pub fn decide(
+        &mut self,
+        pressed: bool,
+        verdict: Result<(), Refusal>,
+        tuning: &Tuning,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) -> bool {
         let refuse = |waiting: Waiting| Event::JumpRefused { reason: waiting.reason, waited: waiting.seconds };
         if pressed {
             events.extend(self.waiting.take().map(refuse));

@@ -42,7 +42,14 @@ pub(super) struct Effort {
 }
 
 /// What is left of `velocity.x` after leaning on `barrier`.
-pub(super) fn restrain(velocity: Vector, effort: Effort, barrier: &Barrier, hull: &Hull, tuning: &Tuning, dt: f32) -> f32 {
+pub(super) fn restrain(
+    velocity: Vector,
+    effort: Effort,
+    barrier: &Barrier,
+    hull: &Hull,
+    tuning: &Tuning,
+    dt: f32,
+) -> f32 {
     let Barrier { normal, gap, .. } = *barrier;
     if !barrier.hit || normal.x == 0.0 {
         return velocity.x;

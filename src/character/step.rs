@@ -26,12 +26,11 @@ impl Character {
         let frame = Frame { space: self.space, origin: body.translation() };
         self.take_kick(self.space.vector_in(body.linvel()) - self.velocity);
         let intent = Intent { run: if intent.run.is_nan() { 0.0 } else { intent.run.clamp(-1.0, 1.0) }, ..intent };
-        let gravity = self.gravity(world);
         if self.presses.decide(intent.jump_pressed, self.footing.verdict, &self.tuning, dt, &mut self.events) {
-            self.take_off(gravity);
+            self.take_off(self.gravity(world));
         }
         let pieces = self.survey(world, frame);
-        let plan = self.plan_step(intent, Setting { pieces: &pieces, frame, gravity, dt });
+        let plan = self.plan_step(intent, self.setting(world, &pieces, frame));
         self.hand_over(world, &plan);
         self.plan = Some(plan);
     }
@@ -39,8 +38,12 @@ impl Character {
     /// Reads the result of the step, and returns what happened during it.
     pub fn after_step(&mut self, world: &mut PhysicsWorld) -> Vec<Event> {
         if let (Some(plan), Some(body)) = (self.plan.take(), world.bodies.get(self.body)) {
-            let travel = keep_out(&plan, plan.frame.point_in(body.translation()).coords);
-            self.absorb(&plan, travel, self.space.vector_in(body.linvel()));
+            let solved = (plan.frame.point_in(body.translation()).coords, self.space.vector_in(body.linvel()));
+            // Against immovable things alone the exact answer is known, and the solver's is only near it.
+            let (travel, velocity) =
+                if plan.meets_only_the_immovable() { (plan.velocity * plan.dt, plan.velocity) } else { solved };
+            let travel = keep_out(&plan, travel);
+            self.absorb(&plan, travel, velocity);
             self.conclude(world, &plan, travel, plan.braced);
         }
         std::mem::take(&mut self.events)
@@ -55,12 +58,11 @@ impl Character {
         };
         let frame = Frame { space: self.space, origin: body.translation() };
         let pieces = self.survey(world, frame);
-        let setting = Setting { pieces: &pieces, frame, gravity: self.gravity(world), dt: world.integration_parameters.dt };
-        let mut plan = self.clone().plan_step(Intent::default(), setting);
+        let mut plan = self.clone().plan_step(Intent::default(), self.setting(world, &pieces, frame));
         // Placed at rest on a moving floor means at rest with it, and is no landing.
         let at_rest = self.velocity == Vector::zeros();
         plan.end_velocity = if at_rest { -Vector::y() * f32::MAX.sqrt() } else { self.velocity };
-        plan.frame = frame;
+        (plan.frame, plan.landing) = (frame, false);
         self.conclude(world, &plan, Vector::zeros(), true);
         if let (Stance::Standing(support), true) = (&mut self.stance, at_rest) {
             support.momentum = self.velocity.y;
@@ -74,9 +76,11 @@ impl Character {
         let pieces = self.survey(world, frame);
         let hull = self.hull.clone();
         let terrain = Terrain::with_floors(&hull, &pieces, &plan.floors);
-        let shift = self.settle(plan, travel, &terrain, Setting { pieces: &pieces, frame, gravity: self.gravity(world), dt: plan.dt });
+        let shift = self.settle(plan, travel, &terrain, self.gravity(world));
         let own = self.collider;
-        let pressed = |other| weight_is_borne || world.contact_pair(own, other).is_some_and(|pair| pair.total_impulse_magnitude() > 0.0);
+        let pressed = |other| {
+            weight_is_borne || world.contact_pair(own, other).is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
+        };
         self.sense(&terrain, shift, pressed);
         self.presses.observe(self.footing.verdict.is_ok(), self.stance.is_mid_jump(), &self.tuning, plan.dt);
         if !self.stance.is_grounded() && !self.can_jump() {
@@ -125,6 +129,11 @@ impl Character {
         }
     }
 
+    fn setting<'a>(&self, world: &PhysicsWorld, pieces: &'a [Piece], frame: Frame) -> Setting<'a> {
+        let (dt, substeps) = (world.integration_parameters.dt, world.integration_parameters.num_solver_iterations);
+        Setting { pieces, frame, gravity: self.gravity(world), dt, substep: dt / substeps.max(1) as f32 }
+    }
+
     fn gravity(&self, world: &PhysicsWorld) -> f32 {
         (-self.space.vector_in(world.gravity).y).max(1e-6)
     }
@@ -133,10 +142,13 @@ impl Character {
         let (hull, tuning) = (&self.hull, &self.tuning);
         let sensor_depth = hull.height * tuning.wide_sensor.depth.max(tuning.narrow_sensor.depth).max(0.1);
         let sensor_overhang = hull.half_width * (tuning.wide_sensor.width.max(tuning.narrow_sensor.width) - 1.0);
-        let reach = [LOOKOUT, sensor_depth, sensor_overhang, hull.look_ahead(), tuning.corner_nudge].into_iter().fold(0.0, f32::max);
+        let reach = [LOOKOUT, sensor_depth, sensor_overhang, hull.look_ahead(), tuning.corner_nudge]
+            .into_iter()
+            .fold(0.0, f32::max);
         let leap = if let Stance::Leaping(leap) = &self.stance { leap.velocity_at(leap.elapsed).norm() } else { 0.0 };
         let travel = (self.velocity.norm().max(leap) + tuning.run_speed) * world.integration_parameters.dt;
-        let surveyor = Surveyor { world, frame, hull, surfaces: &self.surfaces, body: self.body, collider: self.collider };
+        let surveyor =
+            Surveyor { world, frame, hull, surfaces: &self.surfaces, body: self.body, collider: self.collider };
         surveyor.pieces_within(reach + hull.step + travel)
     }
 }

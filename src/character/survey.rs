@@ -13,7 +13,10 @@ pub(super) enum Heft {
     Fixed,
     /// Moves, and nothing stops it.
     Driven,
-    Loose { mass: f32, jointed: bool },
+    Loose {
+        mass: f32,
+        joints: usize,
+    },
 }
 
 impl Heft {
@@ -74,7 +77,7 @@ impl Piece {
 
     /// Whether it is too slight to carry, throw or shove a character of this mass.
     pub fn is_lighter_than(&self, own_mass: f32) -> bool {
-        self.surface != Surface::AlwaysGround && matches!(self.heft, Heft::Loose { mass, jointed: false } if mass < own_mass)
+        self.surface != Surface::AlwaysGround && matches!(self.heft, Heft::Loose { mass, joints: 0 } if mass < own_mass)
     }
 
     pub fn tread_top(&self, sole: Span) -> Option<Top> {
@@ -85,7 +88,8 @@ impl Piece {
     pub fn velocity_facing(&self, hull: &Hull, normal: Vector) -> Vector {
         let nearest = self.shape.points().iter().max_by(|a, b| a.coords.dot(&normal).total_cmp(&b.coords.dot(&normal)));
         let nearest = nearest.copied().unwrap_or_default();
-        self.motion.at(Point::new(nearest.x.clamp(-hull.half_width, hull.half_width), nearest.y.clamp(0.0, hull.height)))
+        self.motion
+            .at(Point::new(nearest.x.clamp(-hull.half_width, hull.half_width), nearest.y.clamp(0.0, hull.height)))
     }
 }
 
@@ -134,7 +138,7 @@ impl Surveyor<'_> {
     fn heft(&self, handle: Option<RigidBodyHandle>) -> Heft {
         match handle.and_then(|handle| Some((handle, self.world.bodies.get(handle)?))) {
             Some((handle, body)) if body.is_dynamic() => {
-                Heft::Loose { mass: body.mass(), jointed: joined_bodies(self.world, handle).next().is_some() }
+                Heft::Loose { mass: body.mass(), joints: joined_bodies(self.world, handle).count() }
             }
             Some((_, body)) if body.is_kinematic() => Heft::Driven,
             _ => Heft::Fixed,

@@ -46,17 +46,20 @@ impl<'a> Terrain<'a> {
     /// Decides which pieces are floors for the coming step.
     pub fn sort(hull: &'a Hull, pieces: &'a [Piece], approach: Approach) -> Self {
         let mut terrain = Self { hull, pieces, is_floor: vec![false; pieces.len()] };
-        let underfoot = pieces.iter().filter(|piece| piece.is_held()).filter_map(|piece| piece.tread_top(hull.sole(0.0)));
+        let underfoot =
+            pieces.iter().filter(|piece| piece.is_held()).filter_map(|piece| piece.tread_top(hull.sole(0.0)));
         let level = underfoot.map(|top| top.point.y).filter(|y| (-hull.step..=SLOP).contains(y)).reduce(f32::max);
 
-        // Nearest first, so that each stair is measured from the one before it.
-        let mut order: Vec<usize> = (0..pieces.len()).filter(|&index| pieces[index].is_held()).collect();
-        order.sort_by(|&a, &b| terrain.inset(&pieces[b]).0.total_cmp(&terrain.inset(&pieces[a]).0));
-        for index in order {
+        // Plain floors first and then the nearest, so that each stair is measured from the one before it.
+        let held = pieces.iter().enumerate().filter(|(_, piece)| piece.is_held());
+        let mut order: Vec<_> =
+            held.map(|(index, piece)| (terrain.is_open_below(piece), terrain.inset(piece).0, index)).collect();
+        order.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        for (is_plain, _, index) in order {
             let piece = &pieces[index];
             terrain.is_floor[index] = !(approach.dropping && piece.is_one_way())
                 && terrain.is_within_step(piece, approach, level.unwrap_or(0.0))
-                && terrain.is_foothold(piece);
+                && (is_plain || terrain.is_foothold(piece));
         }
         terrain
     }
@@ -150,7 +153,10 @@ impl<'a> Terrain<'a> {
     fn is_foothold(&self, piece: &Piece) -> bool {
         let hull = self.hull;
         let (inset, onward) = self.inset(piece);
-        let places = Span { left: piece.tread.left + FOOTHOLD - hull.half_width, right: piece.tread.right - FOOTHOLD + hull.half_width };
+        let places = Span {
+            left: piece.tread.left + FOOTHOLD - hull.half_width,
+            right: piece.tread.right - FOOTHOLD + hull.half_width,
+        };
         if inset >= 2.0 * FOOTHOLD {
             let nearby = [0.0, -hull.look_ahead(), hull.look_ahead()].map(|x: f32| x.clamp(places.left, places.right));
             // Standing a little to one side proves a floor below, never a step up.
@@ -160,6 +166,23 @@ impl<'a> Terrain<'a> {
         let edge = if onward > 0.0 { places.left } else { places.right };
         let hemmed_in = || inset > SLOP && !self.fits(Vector::x() * -onward * inset, self.walls(piece));
         self.has_room(piece, edge, Some(onward)) || (piece.shape.reach(Vector::y()) < hull.height / 2.0 && hemmed_in())
+    }
+
+    /// Whether `piece` is a broad tread, no higher than the feet, with nothing standing on it.
+    fn is_open_below(&self, piece: &Piece) -> bool {
+        let margin = 1.5 * FOOTHOLD;
+        if piece.tread.width() < 2.0 * margin {
+            return false;
+        }
+        let x = 0.0f32.max(piece.tread.left + margin).min(piece.tread.right - margin);
+        let top_of = |piece: &Piece, span: Span| piece.shape.top(span).map_or(f32::MIN, |top| top.point.y);
+        let height = top_of(piece, Span::around(x, 0.0));
+        let covers = |other: &Piece| {
+            top_of(other, Span::around(x, 0.0)) > height + SLOP
+                && -other.shape.reach(-Vector::y()) < height + self.hull.height
+        };
+        top_of(piece, self.hull.sole(0.0)).max(height) <= ONE_WAY_SLOP
+            && !self.pieces.iter().any(|other| other.is_held() && !other.is_one_way() && covers(other))
     }
 
     fn walls(&self, besides: &Piece) -> impl Iterator<Item = &'a Piece> {
@@ -178,11 +201,18 @@ impl<'a> Terrain<'a> {
         let goes_on = |other: &Piece| {
             let rise = FOOTHOLD * hull.steepest.min(1.5) + SLOP;
             let tread = other.tread_top(hull.sole(x));
-            tread.is_some_and(|tread| tread.point.y <= at.y + rise && other.shape.top(hull.sole(x)).is_some_and(|top| top.point.y <= tread.point.y + SLOP))
+            tread.is_some_and(|tread| {
+                tread.point.y <= at.y + rise
+                    && other.shape.top(hull.sole(x)).is_some_and(|top| top.point.y <= tread.point.y + SLOP)
+            })
         };
         self.walls(piece).filter(|other| !goes_on(other)).all(|other| {
             let is_ahead = |side: f32| hull.body.gap_along(at, &other.shape, Vector::x() * -side) > -2.0 * FOOTHOLD;
-            if onward.is_some_and(is_ahead) { self.depth(at, other) <= SLOP } else { self.fits(at, std::iter::once(other)) }
+            if onward.is_some_and(is_ahead) {
+                self.depth(at, other) <= SLOP
+            } else {
+                self.fits(at, std::iter::once(other))
+            }
         })
     }
 }

@@ -48,16 +48,22 @@ pub(super) fn audit(arguments: &Arguments) -> Outcome {
         rules: Grounding::ALL.iter().copied().filter(|rule| is_chosen(&arguments.rules, rule.name())).collect(),
         kinds: KINDS.iter().filter(|kind| is_chosen(&arguments.kinds, kind.name)).collect(),
     };
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} situations, {eta} left").unwrap_or(ProgressStyle::default_bar());
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} situations, {eta} left")
+        .unwrap_or(ProgressStyle::default_bar());
     let bar = ProgressBar::new(u64::from(audit.rounds) * audit.kinds.len() as u64).with_style(style);
     let scores = audit.run(|| bar.inc(1))?;
     bar.finish_and_clear();
     if let Some(folder) = &arguments.save {
-        save(&audit, &scores, folder, arguments.most).map_err(|error| SceneError::plain(format!("cannot save to {}: {error}", folder.display())))?;
+        save(&audit, &scores, folder, arguments.most)
+            .map_err(|error| SceneError::plain(format!("cannot save to {}: {error}", folder.display())))?;
     }
     let report = if arguments.json { format!("{:#}\n", as_json(&audit, &scores)) } else { as_table(&audit, &scores) };
     _ = io::stdout().write_all(report.as_bytes());
-    let missed = audit.rules.iter().zip(&scores).any(|(rule, scores)| *rule == Grounding::Surefoot && !Score::total(scores).misses.is_empty());
+    let missed = audit
+        .rules
+        .iter()
+        .zip(&scores)
+        .any(|(rule, scores)| *rule == Grounding::Surefoot && !Score::total(scores).misses.is_empty());
     Ok(if missed { Status::ExpectationFailed } else { Status::Fine })
 }
 
@@ -66,10 +72,18 @@ fn save(audit: &Audit, scores: &[Vec<Score>], folder: &Path, most: usize) -> io:
     for (&rule, scores) in audit.rules.iter().zip(scores) {
         for (kind, score) in audit.kinds.iter().zip(scores) {
             // The first miss of each situation comes before any second one, for variety.
-            let mut ranked: Vec<_> = score.misses.chunk_by(|a, b| a.round == b.round).flat_map(|misses| misses.iter().enumerate()).collect();
+            let mut ranked: Vec<_> =
+                score.misses.chunk_by(|a, b| a.round == b.round).flat_map(|misses| misses.iter().enumerate()).collect();
             ranked.sort_by_key(|(rank, _)| *rank);
             for (_, &miss) in ranked.into_iter().take(most) {
-                let path = folder.join(format!("{}-{}-{}-{}-{}.toml", rule.name(), kind.name, audit.seed, miss.round, miss.tick.0));
+                let path = folder.join(format!(
+                    "{}-{}-{}-{}-{}.toml",
+                    rule.name(),
+                    kind.name,
+                    audit.seed,
+                    miss.round,
+                    miss.tick.0
+                ));
                 // One saved before may have been edited since.
                 if !path.exists() {
                     std::fs::write(path, audit.scene_of(rule, kind, miss))?;
@@ -81,9 +95,7 @@ fn save(audit: &Audit, scores: &[Vec<Score>], folder: &Path, most: usize) -> io:
 }
 
 fn as_json(audit: &Audit, scores: &[Vec<Score>]) -> Value {
-    let counts = |score: &Score| {
-        json!({ "judged": score.judged, "not_judged": score.not_judged, "wrong_jumps": score.wrong_jumps(), "wrong_refusals": score.wrong_refusals() })
-    };
+    let counts = |score: &Score| json!({ "judged": score.judged, "not_judged": score.not_judged, "wrong_jumps": score.wrong_jumps(), "wrong_refusals": score.wrong_refusals() });
     let rules = audit.rules.iter().zip(scores).map(|(rule, scores)| {
         let mut total = counts(&Score::total(scores));
         total["kinds"] = audit.kinds.iter().zip(scores).map(|(kind, score)| (kind.name, counts(score))).collect();
@@ -94,11 +106,17 @@ fn as_json(audit: &Audit, scores: &[Vec<Score>]) -> Value {
 
 fn as_table(audit: &Audit, scores: &[Vec<Score>]) -> String {
     let row = |title: &str, cell: &dyn Fn(usize) -> String| {
-        format!("{title:<COLUMN$}{}\n", (0..audit.rules.len()).map(|rule| format!("{:>COLUMN$}", cell(rule))).collect::<String>())
+        format!(
+            "{title:<COLUMN$}{}\n",
+            (0..audit.rules.len()).map(|rule| format!("{:>COLUMN$}", cell(rule))).collect::<String>()
+        )
     };
-    let wrong = |score: &Score| if score.misses.is_empty() { "0".into() } else { format!("{}/{}", score.wrong_jumps(), score.wrong_refusals()) };
+    let wrong = |score: &Score| {
+        if score.misses.is_empty() { "0".into() } else { format!("{}/{}", score.wrong_jumps(), score.wrong_refusals()) }
+    };
     let totals: Vec<Score> = scores.iter().map(Score::total).collect();
-    let mut table = format!("Wrong jumps/wrong refusals in {} situations of each kind, seed {}\n\n", audit.rounds, audit.seed);
+    let mut table =
+        format!("Wrong jumps/wrong refusals in {} situations of each kind, seed {}\n\n", audit.rounds, audit.seed);
     table += &row("", &|rule| audit.rules[rule].name().into());
     for (index, kind) in audit.kinds.iter().enumerate() {
         table += &row(kind.name, &|rule| wrong(&scores[rule][index]));

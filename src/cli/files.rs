@@ -25,7 +25,8 @@ fn search(folder: &Path, scenes: &mut Vec<Location>, visited: &mut BTreeSet<Path
     if !visited.insert(folder.canonicalize().map_err(unreadable)?) {
         return Ok(());
     }
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder).map_err(unreadable)?.flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).map_err(unreadable)?.flatten().map(|entry| entry.path()).collect();
     paths.sort();
     for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -43,7 +44,11 @@ fn search(folder: &Path, scenes: &mut Vec<Location>, visited: &mut BTreeSet<Path
 /// Creates an output file. A slip of the shell must not overwrite a scene.
 pub(super) fn create(path: &Path) -> Result<File, SceneError> {
     if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-        return Err(SceneError::plain(format!("will not write over {}", path.display())).help("name another file for the output"));
+        return Err(SceneError::plain(format!("will not write over {}", path.display()))
+            .help("name another file for the output"));
     }
-    File::create(path).map_err(|error| SceneError::plain(format!("cannot write {}: {error}", path.display())).help("check that its folder exists and can be written to"))
+    File::create(path).map_err(|error| {
+        SceneError::plain(format!("cannot write {}: {error}", path.display()))
+            .help("check that its folder exists and can be written to")
+    })
 }

@@ -107,10 +107,13 @@ pub fn main() -> ExitCode {
 }
 
 fn play(scene: Option<PathBuf>, overrides: &Overrides) -> Outcome {
-    let location = scene.map_or(crate::scene::Location::BuiltIn("yard.toml".into()), |path| crate::scene::Location::find(&path));
+    let location =
+        scene.map_or(crate::scene::Location::BuiltIn("yard.toml".into()), |path| crate::scene::Location::find(&path));
     let scene = overrides.load(location)?;
     #[cfg(feature = "app")]
     return Ok(crate::app::open(scene).map(|()| Status::Fine)?);
     #[cfg(not(feature = "app"))]
-    Err(SceneError::plain(format!("this build has no window to show {} in", scene.name)).help("build with the `app` feature, or use `surefoot run SCENE`").into())
+    Err(SceneError::plain(format!("this build has no window to show {} in", scene.name))
+        .help("build with the `app` feature, or use `surefoot run SCENE`")
+        .into())
 }

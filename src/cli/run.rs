@@ -41,7 +41,10 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     };
     let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
     while let Some(events) = run.advance() {
-        events.iter().filter(|event| &*event.who == PLAYER).for_each(|event| *counts.entry(event.what.name()).or_default() += 1);
+        events
+            .iter()
+            .filter(|event| &*event.who == PLAYER)
+            .for_each(|event| *counts.entry(event.what.name()).or_default() += 1);
         if let Some(trace) = &mut trace {
             write_trace_line(trace, &run.sim, &events, arguments.bodies)?;
         }
@@ -55,11 +58,21 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 
 fn summarise(Run { sim, .. }: &Run, counts: &BTreeMap<&str, u64>) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    writeln!(out, "{}: {:.2} s, {} ticks, {} bodies", sim.scene.name, sim.tick.end().0, sim.tick.0, sim.level.bodies().count())?;
+    writeln!(
+        out,
+        "{}: {:.2} s, {} ticks, {} bodies",
+        sim.scene.name,
+        sim.tick.end().0,
+        sim.tick.0,
+        sim.level.bodies().count()
+    )?;
     if let Some(player) = sim.reading(PLAYER) {
         let counts: Vec<String> = counts.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
         writeln!(out, "player  at [{:.3}, {:.3}]", player.at.x, player.at.y)?;
         writeln!(out, "events  {}", if counts.is_empty() { "none".into() } else { counts.join(", ") })?;
+    }
+    if let Some(summary) = sim.summary() {
+        writeln!(out, "game    {summary}")?;
     }
     writeln!(out, "hash    {:016x}", sim.hash())
 }

@@ -15,12 +15,16 @@ pub(super) struct Overrides {
     /// Set one of the player's tuning keys, like jump_height=3. May be repeated.
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
+    /// Let the bot play, in a Hoard game or a beat level.
+    #[arg(long)]
+    autoplay: bool,
 }
 
 impl Overrides {
     pub fn load(&self, location: Location) -> Result<Scene, SceneError> {
         let mut scene = Scene::load(location)?;
         scene.seed = self.seed.unwrap_or(scene.seed);
+        scene.autoplay |= self.autoplay;
         // A scene with no player still has its flags checked.
         let mut tuning = scene.player.as_ref().map(|player| player.tuning.clone()).unwrap_or_default();
         for setting in &self.settings {
@@ -39,5 +43,8 @@ impl Overrides {
 /// Parses a number of seconds for clap.
 pub(super) fn seconds(text: &str) -> Result<f64, String> {
     let most = *crate::scene::limits::TIME.end();
-    text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= most).ok_or(format!("give a number of seconds above 0 and up to {most}"))
+    text.parse()
+        .ok()
+        .filter(|seconds| *seconds > 0.0 && *seconds <= most)
+        .ok_or(format!("give a number of seconds above 0 and up to {most}"))
 }

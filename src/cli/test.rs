@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Outcome, Status, complain, files};
 use crate::scenario::{self, Failure};
-use crate::scene::{Location, Scene, SceneError, Source, apply_tuning_file, is_tuning_file};
+use crate::scene::{Location, Scene, SceneError, Source, apply_tuning_file, check_beatable, is_tuning_file};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -42,7 +42,9 @@ pub(super) fn test(arguments: &Arguments) -> Outcome {
         let (tally, line) = match verdict {
             Verdict::Ran(failures) if failures.is_empty() => (&mut passed, format!("ok      {file}")),
             Verdict::Ran(failures) => {
-                let describe = |Failure { line, expected, happened }: &Failure| format!("\n  {file}:{line}: expected {expected}\n    but {happened}");
+                let describe = |Failure { line, expected, happened }: &Failure| {
+                    format!("\n  {file}:{line}: expected {expected}\n    but {happened}")
+                };
                 (&mut failed, format!("FAILED  {file}{}", failures.iter().map(describe).collect::<String>()))
             }
             Verdict::Valid => (&mut valid, format!("valid   {file} (no expectations)")),
@@ -55,11 +57,14 @@ pub(super) fn test(arguments: &Arguments) -> Outcome {
         report += &(line + "\n");
     }
     let others = [(valid, "with no expectations"), (broken, "could not be read")];
-    let others: String = others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).collect();
+    let others: String =
+        others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).collect();
     // A closed pipe must not turn a failure into a pass.
     _ = writeln!(io::stdout(), "{report}\n{passed} passed, {failed} failed{others}");
     match (broken, failed, passed) {
-        (0, 0, 0) => Err(SceneError::plain("found no scenario to run").help("a scenario is a .toml scene with at least one [[expect]] table").into()),
+        (0, 0, 0) => Err(SceneError::plain("found no scenario to run")
+            .help("a scenario is a .toml scene with at least one [[expect]] table")
+            .into()),
         (0, 0, _) => Ok(Status::Fine),
         (0, _, _) => Ok(Status::ExpectationFailed),
         _ => Ok(Status::BadInput),
@@ -77,7 +82,7 @@ pub(super) fn check(paths: &[PathBuf]) -> Outcome {
         let checked = if is_tuning_file(&file) {
             Source::read(location).and_then(|source| apply_tuning_file(&source, &mut Default::default()))
         } else {
-            Scene::load(location).map(drop)
+            Scene::load(location).and_then(|scene| check_beatable(&scene))
         };
         match checked {
             Ok(()) => _ = writeln!(io::stdout(), "valid   {file}"),

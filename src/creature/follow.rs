@@ -32,7 +32,8 @@ impl Follower {
         } else if away.x.abs() < goal.within || self.heading * away.x < 0.0 {
             self.heading = 0.0;
         }
-        let mut intent = Intent { run: self.heading, jump_held: true, down: away.y < -2.0 * STOREY, jump_pressed: false };
+        let mut intent =
+            Intent { run: self.heading, jump_held: true, down: away.y < -2.0 * STOREY, jump_pressed: false };
         if !body.is_grounded() {
             return intent;
         }
@@ -70,11 +71,17 @@ fn best_leap(body: &Character, level: &Level, goal: Goal) -> Option<Leap> {
     let (tuning, feet) = (body.tuning(), body.feet());
     let gravity = (-level.world.gravity.y).max(1.0);
     let reach = (tuning.run_speed * 2.0 * (2.0 * tuning.jump_height / gravity).sqrt()).min(6.0);
-    let distance = |place: Point| ((goal.at.x - place.x).abs() - goal.within).max(0.0) + 1.5 * (goal.at.y - place.y).max(0.0);
+    let distance =
+        |place: Point| ((goal.at.x - place.x).abs() - goal.within).max(0.0) + 1.5 * (goal.at.y - place.y).max(0.0);
     let steps = (reach / LOOK_STEP) as i16;
     let starts = (-steps..=steps).map(|step| feet + Vector::new(f32::from(step) * LOOK_STEP, tuning.jump_height));
     let mut places: Vec<Point> = starts
-        .filter_map(|start| Some(Point::new(start.x, level.floor_below(start, Vector::new(tuning.size.x / 2.0, tuning.size.y), tuning.jump_height + 1.5)?)))
+        .filter_map(|start| {
+            Some(Point::new(
+                start.x,
+                level.floor_below(start, Vector::new(tuning.size.x / 2.0, tuning.size.y), tuning.jump_height + 1.5)?,
+            ))
+        })
         .filter_map(|place| Some(Point::new(place.x, level.floor_below(place + Vector::y() * 0.3, tuning.size, 0.4)?)))
         .filter(|place| distance(*place) < distance(feet) - LOOK_STEP)
         .collect();
@@ -85,9 +92,17 @@ fn best_leap(body: &Character, level: &Level, goal: Goal) -> Option<Leap> {
         let way = to - feet;
         [0.45, 0.8, 1.3].into_iter().map(|height| height + 0.3 * way.y.max(0.0)).find_map(|height| {
             let arc = JumpArc::solve(way.y.into(), height.into());
-            let place = |step: u8| feet + Vector::new(way.x * f32::from(step) / 8.0, arc.height_at(f64::from(step) / 8.0) as f32 + 0.06);
+            let place = |step: u8| {
+                feet + Vector::new(way.x * f32::from(step) / 8.0, arc.height_at(f64::from(step) / 8.0) as f32 + 0.06)
+            };
             let is_low_enough = (0..8).all(|step| place(step).y <= feet.y + tuning.jump_height + 0.5);
-            let is_clear = || (0..8).all(|step| level.sweep(place(step), tuning.size - Vector::repeat(0.02), place(step + 1) - place(step)).is_none());
+            let is_clear = || {
+                (0..8).all(|step| {
+                    level
+                        .sweep(place(step), tuning.size - Vector::repeat(0.02), place(step + 1) - place(step))
+                        .is_none()
+                })
+            };
             let seconds = (8.0 * height / gravity).sqrt().max(way.x.abs() / (1.2 * tuning.run_speed));
             (is_low_enough && is_clear()).then_some(Leap { to, seconds, height })
         })

@@ -68,5 +68,8 @@ fn hindrance(body: &Character, level: &Level, heading: f32, distance: f32) -> Op
         return Some(Hindrance::Wall);
     }
     let toe = raised + Vector::x() * heading * (tuning.size.x / 2.0 + distance);
-    level.sweep(toe, Vector::new(0.2, 0.02), -Vector::y() * (2.0 * slack + tuning.size.x * 1.2)).is_none().then_some(Hindrance::Edge)
+    level
+        .sweep(toe, Vector::new(0.2, 0.02), -Vector::y() * (2.0 * slack + tuning.size.x * 1.2))
+        .is_none()
+        .then_some(Hindrance::Edge)
 }

@@ -33,7 +33,8 @@ impl PhysicsHooks for Hooks<'_> {
         let holds = |side: f32| {
             // Fast junk is already part-way in when its first contact is made.
             let depth = CAUGHT_DEPTH + (-second_rises * side * self.dt).max(0.0);
-            let is_on_top = *rigid.user_data == HOLDING || rigid.solver_contacts.iter().all(|contact| contact.dist > -depth);
+            let is_on_top =
+                *rigid.user_data == HOLDING || rigid.solver_contacts.iter().all(|contact| contact.dist > -depth);
             rigid.normal.y * side >= LEAST_RISE && is_on_top
         };
         let holding = (is_one_way[0] && holds(1.0)) || (is_one_way[1] && holds(-1.0));

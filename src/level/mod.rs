@@ -58,7 +58,10 @@ impl Body<'_> {
 
     pub fn pose(&self) -> Isometry2<f32> {
         let rotation = self.rigid.rotation();
-        Isometry2::from_parts(self.at().into(), UnitComplex::new_unchecked(Complex::new(rotation.cos(), rotation.sin())))
+        Isometry2::from_parts(
+            self.at().into(),
+            UnitComplex::new_unchecked(Complex::new(rotation.cos(), rotation.sin())),
+        )
     }
 
     /// Degrees counter-clockwise, from -180 to 180.
@@ -113,6 +116,8 @@ impl Level {
         // rapier's default suits 60 Hz and Earth's gravity. Under ours a pile would sag.
         world.integration_parameters.contact_softness.natural_frequency = 60.0;
         world.integration_parameters.static_contact_softness.natural_frequency = 120.0;
+        // At rapier's 5 cm, junk can hang on a corner that it has slid off.
+        world.integration_parameters.normalized_contact_recycle_distance = 0.01;
         Self { world, entries: BTreeMap::new(), scheduled: Vec::new(), next_id: 0, abyss }
     }
 
@@ -131,7 +136,8 @@ impl Level {
             .friction_combine_rule(CoefficientCombineRule::Max)
             .active_hooks(if def.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() })
             .user_data(u128::from(id.0) | if def.one_way { ONE_WAY_FLAG } else { 0 });
-        let (handle, collider) = self.world.insert(builder.translation(to_rapier(def.at.coords)).rotation(def.angle.to_radians()), collider);
+        let (handle, collider) =
+            self.world.insert(builder.translation(to_rapier(def.at.coords)).rotation(def.angle.to_radians()), collider);
         if def.path.is_some() || def.remove_at.is_some() {
             self.scheduled.push(id);
         }
@@ -147,7 +153,8 @@ impl Level {
         };
         let second = second.unwrap_or_else(|| self.world.insert_body(RigidBodyBuilder::fixed()));
         let hinge = Pose::from_translation(to_rapier(def.at.coords));
-        let [first_frame, second_frame] = [first, second].map(|body| self.world.bodies[body].position().inv_mul(&hinge));
+        let [first_frame, second_frame] =
+            [first, second].map(|body| self.world.bodies[body].position().inv_mul(&hinge));
         let mut joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
             .local_frame1(second_frame)
             .local_frame2(first_frame)
@@ -219,7 +226,8 @@ impl Level {
             gone.extend(entry.def.remove_at.filter(|time| time.tick() <= tick).map(|_| id));
         }
         if tick.0.is_multiple_of(30) {
-            let has_fallen = |body: &Body| body.def.kind == BodyKind::Junk && body.at().y + body.def.figure.radius() < self.abyss;
+            let has_fallen =
+                |body: &Body| body.def.kind == BodyKind::Junk && body.at().y + body.def.figure.radius() < self.abyss;
             gone.extend(self.bodies().filter(has_fallen).map(|body| body.id));
         }
         gone.into_iter().for_each(|id| self.remove(id));

@@ -12,7 +12,8 @@ const SETTLED_SPEED: f32 = 3.0;
 impl Level {
     fn is_scenery(&self, collider: ColliderHandle, with_one_way: bool) -> bool {
         self.body_of(collider).is_some_and(|body| {
-            (with_one_way || !body.def.one_way) && (body.def.kind != BodyKind::Junk || body.velocity().norm() < SETTLED_SPEED)
+            (with_one_way || !body.def.one_way)
+                && (body.def.kind != BodyKind::Junk || body.velocity().norm() < SETTLED_SPEED)
         })
     }
 
@@ -22,7 +23,13 @@ impl Level {
         let counts = |collider: ColliderHandle, _: &Collider| self.is_scenery(collider, way.y < 0.0);
         let middle = Pose::from_translation(to_rapier(feet.coords + Vector::y() * size.y / 2.0));
         let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        let hit = self.world.cast_shape(&middle, to_rapier(way), &Cuboid::new(to_rapier(size / 2.0)), options, QueryFilter::new().predicate(&counts));
+        let hit = self.world.cast_shape(
+            &middle,
+            to_rapier(way),
+            &Cuboid::new(to_rapier(size / 2.0)),
+            options,
+            QueryFilter::new().predicate(&counts),
+        );
         hit.map(|(_, hit)| hit.time_of_impact)
     }
 

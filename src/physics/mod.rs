@@ -7,8 +7,8 @@ pub(crate) mod outline;
 mod parts;
 
 pub(crate) use convex::{Convex, Span, Top};
-pub use frame::Space;
 pub(crate) use frame::Frame;
+pub use frame::Space;
 pub(crate) use parts::{PartId, for_each_part};
 
 use nalgebra::{Point2, Vector2};

@@ -10,7 +10,10 @@ use super::{Point, Vector, from_rapier, to_rapier};
 const DEEPEST_CUT: f32 = 0.45;
 
 pub(crate) fn rectangle(size: Vector) -> Vec<Point> {
-    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].iter().map(|(x, y)| Point::new(x * size.x, y * size.y)).collect()
+    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+        .iter()
+        .map(|(x, y)| Point::new(x * size.x, y * size.y))
+        .collect()
 }
 
 /// Each corner with the one before and the one after.
@@ -68,7 +71,8 @@ pub(crate) fn self_crossing(points: &[Point]) -> Option<[[Point; 2]; 2]> {
 
 fn edges_meet(a: [Point; 2], b: [Point; 2]) -> bool {
     let boxes_meet = (0..2).all(|axis| {
-        a[0][axis].min(a[1][axis]) <= b[0][axis].max(b[1][axis]) && b[0][axis].min(b[1][axis]) <= a[0][axis].max(a[1][axis])
+        a[0][axis].min(a[1][axis]) <= b[0][axis].max(b[1][axis])
+            && b[0][axis].min(b[1][axis]) <= a[0][axis].max(a[1][axis])
     });
     let straddles = |line: [Point; 2], ends: [Point; 2]| {
         let side = |end: Point| (line[1] - line[0]).cast::<f64>().perp(&(end - line[0]).cast::<f64>());
@@ -90,11 +94,16 @@ pub(crate) fn convex_parts(points: &[Point]) -> Option<Vec<Vec<Point>>> {
 
 /// One solid shape from convex parts.
 pub(crate) fn solid(parts: &[Vec<Point>]) -> Option<SharedShape> {
-    let convex = |part: &Vec<Point>| SharedShape::convex_polyline_unmodified(part.iter().map(|p| to_rapier(p.coords)).collect());
+    let convex =
+        |part: &Vec<Point>| SharedShape::convex_polyline_unmodified(part.iter().map(|p| to_rapier(p.coords)).collect());
     match parts {
         [] => None,
         [only] => convex(only),
-        _ => parts.iter().map(|part| Some((Pose::identity(), convex(part)?))).collect::<Option<_>>().map(SharedShape::compound),
+        _ => parts
+            .iter()
+            .map(|part| Some((Pose::identity(), convex(part)?)))
+            .collect::<Option<_>>()
+            .map(SharedShape::compound),
     }
 }
 

@@ -51,8 +51,13 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
     match claim {
         Claim::Events { kind, who, reason, during, .. } => {
             let matching = events.iter().filter(|event| {
-                let is_in_time = during.as_ref().is_none_or(|span| (span.start() - 1e-9..=span.end() + 1e-9).contains(&event.time.0));
-                event.what.name() == *kind && &*event.who == who && is_in_time && (reason.is_none() || event.what.refusal() == *reason)
+                let is_in_time = during
+                    .as_ref()
+                    .is_none_or(|span| (span.start() - 1e-9..=span.end() + 1e-9).contains(&event.time.0));
+                event.what.name() == *kind
+                    && &*event.who == who
+                    && is_in_time
+                    && (reason.is_none() || event.what.refusal() == *reason)
             });
             for event in matching {
                 findings.count += 1;
@@ -60,12 +65,18 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
             }
         }
         Claim::State { subject, when, states, conditions } if states.contains(&sim.tick) && !findings.decided => {
-            let values: Option<Vec<f64>> = conditions.iter().map(|condition| measure(sim, subject, condition.quantity)).collect();
-            let holds = values.as_ref().is_some_and(|values| conditions.iter().zip(values).all(|(condition, value)| condition.range.contains(value)));
+            let values: Option<Vec<f64>> =
+                conditions.iter().map(|condition| measure(sim, subject, condition.quantity)).collect();
+            let holds = values.as_ref().is_some_and(|values| {
+                conditions.iter().zip(values).all(|(condition, value)| condition.range.contains(value))
+            });
             findings.decided = holds == matches!(when, When::Never | When::Eventually);
             if findings.decided || sim.tick == *states.end() {
-                let shown = |(condition, value): (&Condition, f64)| format!("{} was {}", condition.key, show(condition, value));
-                let state = values.map_or("it no longer existed".into(), |values| conditions.iter().zip(values).map(shown).collect::<Vec<_>>().join(", "));
+                let shown =
+                    |(condition, value): (&Condition, f64)| format!("{} was {}", condition.key, show(condition, value));
+                let state = values.map_or("it no longer existed".into(), |values| {
+                    conditions.iter().zip(values).map(shown).collect::<Vec<_>>().join(", ")
+                });
                 findings.witness = Some(format!("at {:.3} s (tick {}) {state}", sim.tick.end().0, sim.tick.0));
             }
         }
@@ -107,7 +118,9 @@ fn objection(claim: &Claim, findings: Findings, last: Tick) -> Option<String> {
         }
         Claim::State { when, .. } => match findings.witness {
             None => Some(format!("the run was over at {:.3} s", last.end().0)),
-            Some(witness) if *when == When::Eventually => (!findings.decided).then(|| format!("it never did; {witness}")),
+            Some(witness) if *when == When::Eventually => {
+                (!findings.decided).then(|| format!("it never did; {witness}"))
+            }
             Some(witness) => findings.decided.then_some(witness),
         },
     }
@@ -138,7 +151,11 @@ fn describe(claim: &Claim, scene: &Scene) -> String {
                 Subject::Body(index) => scene.bodies[*index].name.as_deref().unwrap_or_default(),
             };
             let wanted = |condition: &Condition| {
-                let range = if condition.quantity.is_flag() { show(condition, *condition.range.start()) } else { show_range(&condition.range) };
+                let range = if condition.quantity.is_flag() {
+                    show(condition, *condition.range.start())
+                } else {
+                    show_range(&condition.range)
+                };
                 format!("{} {range}", condition.key)
             };
             let conditions = conditions.iter().map(wanted).collect::<Vec<_>>().join(" and ");

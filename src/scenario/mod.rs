@@ -12,23 +12,34 @@ pub(crate) use checker::{Failure, check};
 pub(crate) use trace::write_trace_line;
 
 use crate::scene::{Scene, SceneError};
-use crate::sim::{Event, Script, Simulation};
+use crate::sim::{Event, Pilot, Simulation};
 
-/// A scene being played by its script, up to its duration.
+/// A scene being played by its script or bot, up to its duration.
 #[derive(Clone)]
 pub(crate) struct Run {
     pub sim: Simulation,
-    script: Script,
+    pub pilot: Pilot,
 }
 
 impl Run {
     pub fn new(scene: Arc<Scene>) -> Result<Self, SceneError> {
-        Ok(Self { script: Script::new(&scene.inputs), sim: Simulation::new(scene)? })
+        let sim = Simulation::new(scene)?;
+        let no_bot = || {
+            SceneError::plain(format!("{} has no game for a bot to play", sim.scene.name))
+                .help("autoplay needs a scene with [hoard] or [beat]")
+        };
+        Ok(Self {
+            pilot: if sim.scene.autoplay { Pilot::bot(&sim).ok_or_else(no_bot)? } else { Pilot::script(&sim) },
+            sim,
+        })
     }
 
     /// Runs one tick, or returns `None` if the run is over.
     pub fn advance(&mut self) -> Option<Vec<Event>> {
-        let is_over = self.sim.tick >= self.sim.scene.duration.last_tick();
-        (!is_over).then(|| self.sim.step(self.script.input(self.sim.tick.next())))
+        let is_over = self.sim.tick >= self.sim.scene.duration.last_tick() || self.sim.is_over();
+        (!is_over).then(|| {
+            let input = self.pilot.input(&self.sim);
+            self.sim.step(input)
+        })
     }
 }

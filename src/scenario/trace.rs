@@ -57,7 +57,9 @@ fn describe(event: &Event) -> Value {
     let details = match event.what {
         Happening::Land { speed } => json!({ "speed": speed }),
         Happening::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed.0 }),
-        _ => Value::Null,
+        Happening::Hoard(what) => json!(what),
+        Happening::Beat(what) => json!(what),
+        Happening::Jump | Happening::Died | Happening::Finished => Value::Null,
     };
     if let (Value::Object(described), Value::Object(details)) = (&mut described, details) {
         described.extend(details);
@@ -65,10 +67,18 @@ fn describe(event: &Event) -> Value {
     described
 }
 
-pub(crate) fn write_trace_line(out: &mut dyn Write, sim: &Simulation, events: &[Event], with_bodies: bool) -> io::Result<()> {
+pub(crate) fn write_trace_line(
+    out: &mut dyn Write,
+    sim: &Simulation,
+    events: &[Event],
+    with_bodies: bool,
+) -> io::Result<()> {
     let named_bodies = sim.level.bodies().filter_map(|body| {
         let name = body.def.name.as_deref()?;
-        Some((name, BodyState { at: exact(body.at().coords), angle: body.angle().into(), velocity: exact(body.velocity()) }))
+        Some((
+            name,
+            BodyState { at: exact(body.at().coords), angle: body.angle().into(), velocity: exact(body.velocity()) },
+        ))
     });
     let creatures = sim.actors.iter().filter(|actor| actor.mind.is_some());
     let line = Line {

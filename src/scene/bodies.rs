@@ -9,11 +9,28 @@ use crate::level::{BodyDef, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JointDef
 use crate::physics::{Point, Vector, outline};
 
 const KEYS: &[&str] = &[
-    "name", "kind", "at", "size", "points", "angle", "chamfer", "velocity", "spin", "mass", "friction", "one_way", "remove_at", "look", "path",
-    "speed", "wait", "circuit",
+    "name",
+    "kind",
+    "at",
+    "size",
+    "points",
+    "angle",
+    "chamfer",
+    "velocity",
+    "spin",
+    "mass",
+    "friction",
+    "one_way",
+    "remove_at",
+    "look",
+    "path",
+    "speed",
+    "wait",
+    "circuit",
 ];
 
-pub(super) const KINDS: [(&str, BodyKind); 3] = [("fixed", BodyKind::Fixed), ("junk", BodyKind::Junk), ("moving", BodyKind::Moving)];
+pub(super) const KINDS: [(&str, BodyKind); 3] =
+    [("fixed", BodyKind::Fixed), ("junk", BodyKind::Junk), ("moving", BodyKind::Moving)];
 
 /// The place in the scene of each body that has a name.
 pub(super) struct Names(BTreeMap<String, usize>);
@@ -21,7 +38,11 @@ pub(super) struct Names(BTreeMap<String, usize>);
 impl Names {
     pub fn find(&self, field: Field) -> Read<usize> {
         let name = field.text()?;
-        let unknown = || field.error(format!("names \"{name}\", but no body has that name")).suggest(&name, self.0.keys().map(String::as_str));
+        let unknown = || {
+            field
+                .error(format!("names \"{name}\", but no body has that name"))
+                .suggest(&name, self.0.keys().map(String::as_str))
+        };
         self.0.get(&name).copied().ok_or_else(unknown)
     }
 }
@@ -33,7 +54,9 @@ pub(super) fn read_bodies(root: &Table) -> Read<(Vec<Arc<BodyDef>>, Names)> {
         if let Some(name) = &body.name
             && names.insert(name.clone(), bodies.len()).is_some()
         {
-            return Err(table.error_at("name", format!("two bodies have the `name` \"{name}\"")).help("rename one, or leave its name out"));
+            return Err(table
+                .error_at("name", format!("two bodies have the `name` \"{name}\""))
+                .help("rename one, or leave its name out"));
         }
         bodies.push(Arc::new(body));
     }
@@ -62,16 +85,24 @@ fn read_body(table: &Table) -> Read<BodyDef> {
     };
     let motions = [("velocity", body.velocity != Vector::zeros()), ("spin", body.spin != 0.0)];
     if let Some((key, _)) = motions.iter().find(|(_, moves)| *moves && kind == BodyKind::Fixed) {
-        return Err(table.error_at(key, format!("a fixed body cannot have a `{key}`")).help("add kind = \"moving\" or kind = \"junk\""));
+        return Err(table
+            .error_at(key, format!("a fixed body cannot have a `{key}`"))
+            .help("add kind = \"moving\" or kind = \"junk\""));
     }
     if body.path.is_some() && (kind != BodyKind::Moving || motions[0].1) {
-        return Err(table.error_at("path", "a `path` is for a moving body with no `velocity`").help("set kind = \"moving\", and give its pace as `speed`"));
+        return Err(table
+            .error_at("path", "a `path` is for a moving body with no `velocity`")
+            .help("set kind = \"moving\", and give its pace as `speed`"));
     }
     Ok(body)
 }
 
 fn read_points(field: Field) -> Read<Vec<Point>> {
-    field.list(POLYGON_POINTS, "[[0, 0], [2, 0], [2, 1]]")?.into_iter().map(|point| Ok(point.vector(PLACE)?.into())).collect()
+    field
+        .list(POLYGON_POINTS, "[[0, 0], [2, 0], [2, 1]]")?
+        .into_iter()
+        .map(|point| Ok(point.vector(PLACE)?.into()))
+        .collect()
 }
 
 fn read_figure(table: &Table, kind: BodyKind, look: Option<&JunkKind>) -> Read<Figure> {
@@ -83,11 +114,17 @@ fn read_figure(table: &Table, kind: BodyKind, look: Option<&JunkKind>) -> Read<F
     let polygon = table.get("points", |field| {
         let points = outline::tidy(read_points(field)?);
         if let Some([[a, b], [c, d]]) = outline::self_crossing(&points) {
-            let edges = format!("the edge from [{}, {}] to [{}, {}] crosses the one from [{}, {}] to [{}, {}]", a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y);
-            return Err(field.error(format!("makes a polygon that crosses itself: {edges}")).help("list the corners in order round the outline"));
+            let edges = format!(
+                "the edge from [{}, {}] to [{}, {}] crosses the one from [{}, {}] to [{}, {}]",
+                a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y
+            );
+            return Err(field
+                .error(format!("makes a polygon that crosses itself: {edges}"))
+                .help("list the corners in order round the outline"));
         }
         let figure = Figure::polygon(points, chamfer.unwrap_or(usual_chamfer(f32::MAX)));
-        figure.ok_or_else(|| field.error("encloses no area").help("give at least three corners that are not in one line"))
+        figure
+            .ok_or_else(|| field.error("encloses no area").help("give at least three corners that are not in one line"))
     })?;
     let size = table.vector("size", SIZE)?.or(look.map(JunkKind::size)).unwrap_or(Vector::repeat(1.0));
     Ok(polygon.unwrap_or_else(|| Figure::rectangle(size, chamfer.unwrap_or(usual_chamfer(size.min())))))
@@ -96,7 +133,9 @@ fn read_figure(table: &Table, kind: BodyKind, look: Option<&JunkKind>) -> Read<F
 fn read_path(table: &Table, start: Point) -> Read<Option<Path>> {
     let Some(stops) = table.get("path", read_points)? else {
         return match ["speed", "wait", "circuit"].into_iter().find(|key| table.has(key)) {
-            Some(key) => Err(table.error_at(key, format!("`{key}` has no meaning without a `path`")).help("add a `path`, or use `velocity`")),
+            Some(key) => Err(table
+                .error_at(key, format!("`{key}` has no meaning without a `path`"))
+                .help("add a `path`, or use `velocity`")),
             None => Ok(None),
         };
     };
@@ -111,10 +150,14 @@ pub(super) fn read_joints(root: &Table, bodies: &[Arc<BodyDef>], names: &Names) 
         let first = table.require("body", "\"plank\"", |field| names.find(field))?;
         let second = table.get("to", |field| names.find(field))?;
         if bodies[first].kind != BodyKind::Junk {
-            return Err(table.error_at("body", "a joint's `body` must be loose").help("give that body kind = \"junk\""));
+            return Err(table
+                .error_at("body", "a joint's `body` must be loose")
+                .help("give that body kind = \"junk\""));
         }
         if second == Some(first) {
-            return Err(table.error_at("to", "`to` joins a body to itself").help("name another body, or leave `to` out to pin it in place"));
+            return Err(table
+                .error_at("to", "`to` joins a body to itself")
+                .help("name another body, or leave `to` out to pin it in place"));
         }
         let at = table.vector("at", PLACE)?.map_or(bodies[first].at, Point::from);
         let limits = table.get("limits", |field| field.range(-180.0..=180.0))?;

@@ -25,7 +25,8 @@ pub(crate) struct CreatureDef {
 }
 
 fn tuning_keys() -> Vec<&'static str> {
-    let mut keys: Vec<_> = DIALS.iter().filter_map(|dial| dial.key.split('.').next()).chain(["grounding", "drop_through"]).collect();
+    let mut keys: Vec<_> =
+        DIALS.iter().filter_map(|dial| dial.key.split('.').next()).chain(["grounding", "drop_through"]).collect();
     keys.dedup();
     keys
 }
@@ -41,9 +42,13 @@ fn read_tuning(table: &Table, tuning: &mut Tuning) -> Read<()> {
     for dial in DIALS {
         match dial.key.split_once('.') {
             None => table.get(dial.key, |field| turn(dial, field, tuning))?,
-            Some(("size", side)) => table.get("size", |field| turn(dial, field.two()?[usize::from(side == "height")], tuning))?,
+            Some(("size", side)) => {
+                table.get("size", |field| turn(dial, field.two()?[usize::from(side == "height")], tuning))?
+            }
             Some((sensor, key)) => match table.table(sensor)? {
-                Some(sensor) => sensor.only(&["width", "depth"]).and_then(|()| sensor.get(key, |field| turn(dial, field, tuning)))?,
+                Some(sensor) => sensor
+                    .only(&["width", "depth"])
+                    .and_then(|()| sensor.get(key, |field| turn(dial, field, tuning)))?,
                 None => None,
             },
         };
@@ -99,7 +104,9 @@ pub(super) fn read_creatures(root: &Table) -> Read<Vec<CreatureDef>> {
         let character = read_character(&table, &["name", "behaviour"])?;
         let name = table.get("name", Field::text)?.unwrap_or_else(|| format!("creature{}", creatures.len() + 1));
         if name == PLAYER || creatures.iter().any(|other| other.name == name) {
-            return Err(table.error_at("name", format!("the `name` \"{name}\" is taken")).help("give each character its own name"));
+            return Err(table
+                .error_at("name", format!("the `name` \"{name}\" is taken"))
+                .help("give each character its own name"));
         }
         let behaviours = [("follow", Behaviour::Follow), ("patrol", Behaviour::Patrol)];
         let behaviour = table.get("behaviour", |field| field.choice(behaviours))?.unwrap_or(Behaviour::Follow);

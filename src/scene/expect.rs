@@ -10,7 +10,14 @@ use crate::Refusal;
 use crate::time::{Seconds, Tick};
 
 /// The event types, as traces and expectations spell them.
-pub(crate) const EVENT_TYPES: &[&str] = &["jump", "land", "jump_refused", "died", "finished", "trapped"];
+fn event_types() -> Vec<&'static str> {
+    [
+        &["jump", "land", "jump_refused", "died", "finished"],
+        crate::hoard::Happening::NAMES,
+        crate::beat::Happening::NAMES,
+    ]
+    .concat()
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Subject {
@@ -84,7 +91,8 @@ pub(crate) struct Expectation {
     pub claim: Claim,
 }
 
-const WHENS: [(&str, When); 4] = [("at", When::At), ("always", When::Always), ("never", When::Never), ("eventually", When::Eventually)];
+const WHENS: [(&str, When); 4] =
+    [("at", When::At), ("always", When::Always), ("never", When::Never), ("eventually", When::Eventually)];
 
 pub(super) fn read_expectations(root: &Table, scene: &Scene, names: &Names) -> Read<Vec<Expectation>> {
     let event_keys = ["event", "count", "reason", "during", "who"];
@@ -94,7 +102,9 @@ pub(super) fn read_expectations(root: &Table, scene: &Scene, names: &Names) -> R
         table.only(&[&event_keys[..], &state_keys].concat())?;
         let is_about_events = event_keys[..4].iter().any(|key| table.has(key));
         if let Some(key) = state_keys.iter().find(|key| is_about_events && **key != "who" && table.has(key)) {
-            return Err(table.error_at(key, format!("`{key}` cannot be part of an expectation about events")).help("give it an [[expect]] of its own, or use `during` for a span of time"));
+            return Err(table
+                .error_at(key, format!("`{key}` cannot be part of an expectation about events"))
+                .help("give it an [[expect]] of its own, or use `during` for a span of time"));
         }
         let claim = if is_about_events { read_events(&table, scene)? } else { read_state(&table, scene, names)? };
         // Counting on from the last table keeps a long file's cost in proportion.
@@ -106,17 +116,29 @@ pub(super) fn read_expectations(root: &Table, scene: &Scene, names: &Names) -> R
 }
 
 fn read_who(table: &Table, scene: &Scene) -> Read<String> {
-    let cast = scene.has_player().then_some(PLAYER).into_iter().chain(scene.creatures.iter().map(|creature| creature.name.as_str()));
+    let cast = scene
+        .has_player()
+        .then_some(PLAYER)
+        .into_iter()
+        .chain(scene.creatures.iter().map(|creature| creature.name.as_str()));
     let who = table.get("who", Field::text)?.unwrap_or_else(|| PLAYER.into());
     match cast.clone().any(|name| name == who) {
         true => Ok(who),
-        false if who == PLAYER => Err(table.error("this expectation is about the player, but the scene has none").help("add [player], or name a `who` or a `body`")),
-        false => Err(table.error_at("who", format!("`who` is \"{who}\", but no character has that name")).suggest(&who, cast)),
+        false if who == PLAYER => Err(table
+            .error("this expectation is about the player, but the scene has none")
+            .help("add [player], or name a `who` or a `body`")),
+        false => Err(table
+            .error_at("who", format!("`who` is \"{who}\", but no character has that name"))
+            .suggest(&who, cast)),
     }
 }
 
 fn read_count(field: Field) -> Read<Bounds> {
-    if field.is_list() { field.range(0.0..=1e12) } else { field.whole(0.0..=1e12).map(|count| count as f64..=count as f64) }
+    if field.is_list() {
+        field.range(0.0..=1e12)
+    } else {
+        field.whole(0.0..=1e12).map(|count| count as f64..=count as f64)
+    }
 }
 
 /// A time or a span, which must lie within the run.
@@ -130,8 +152,10 @@ fn read_span(field: Field, scene: &Scene, is_instant: bool) -> Read<Bounds> {
 }
 
 fn read_events(table: &Table, scene: &Scene) -> Read<Claim> {
-    let kind = table.require("event", "\"jump\"", |field| field.choice(EVENT_TYPES.iter().map(|&kind| (kind, kind))))?;
-    let reason = table.get("reason", |field| field.choice(Refusal::ALL.iter().map(|&reason| (reason.name(), reason))))?;
+    let kind =
+        table.require("event", "\"jump\"", |field| field.choice(event_types().into_iter().map(|kind| (kind, kind))))?;
+    let reason =
+        table.get("reason", |field| field.choice(Refusal::ALL.iter().map(|&reason| (reason.name(), reason))))?;
     if reason.is_some() && kind != "jump_refused" {
         return Err(table.error_at("reason", "only a refusal has a `reason`").help("set event = \"jump_refused\""));
     }
@@ -143,11 +167,17 @@ fn read_events(table: &Table, scene: &Scene) -> Read<Claim> {
 fn read_state(table: &Table, scene: &Scene, names: &Names) -> Read<Claim> {
     let mut whens = WHENS.into_iter().filter(|(key, _)| table.has(key));
     let (Some((key, when)), None) = (whens.next(), whens.next()) else {
-        return Err(table.error("an expectation needs exactly one of `event`, `at`, `always`, `never` and `eventually`").help("for example, `at = 2.0` with `y = [3.9, 4.1]`"));
+        return Err(table
+            .error("an expectation needs exactly one of `event`, `at`, `always`, `never` and `eventually`")
+            .help("for example, `at = 2.0` with `y = [3.9, 4.1]`"));
     };
     let span = table.require(key, "", |field| read_span(field, scene, when == When::At))?;
     let subject = match table.get("body", |field| names.find(field))? {
-        Some(_) if table.has("who") => return Err(table.error_at("who", "an expectation has a `who` or a `body`, not both").help("remove one of them")),
+        Some(_) if table.has("who") => {
+            return Err(table
+                .error_at("who", "an expectation has a `who` or a `body`, not both")
+                .help("remove one of them"));
+        }
         Some(index) => Subject::Body(index),
         None => Subject::Character(read_who(table, scene)?),
     };
@@ -164,7 +194,14 @@ fn read_state(table: &Table, scene: &Scene, names: &Names) -> Read<Claim> {
         conditions.extend(table.get(key, read)?.map(|range| Condition { key, quantity, range }));
     }
     if conditions.is_empty() {
-        return Err(table.error_at(key, format!("`{key}` says when, but nothing says what to check")).help("add a range, like `y = [3.9, 4.1]`"));
+        return Err(table
+            .error_at(key, format!("`{key}` says when, but nothing says what to check"))
+            .help("add a range, like `y = [3.9, 4.1]`"));
     }
-    Ok(Claim::State { subject, when, states: Seconds(*span.start()).nearest_state()..=Seconds(*span.end()).nearest_state(), conditions })
+    Ok(Claim::State {
+        subject,
+        when,
+        states: Seconds(*span.start()).nearest_state()..=Seconds(*span.end()).nearest_state(),
+        conditions,
+    })
 }

@@ -12,7 +12,8 @@ pub(crate) enum Button {
     Jump,
 }
 
-pub(super) const BUTTONS: [(&str, Button); 4] = [("left", Button::Left), ("right", Button::Right), ("down", Button::Down), ("jump", Button::Jump)];
+pub(super) const BUTTONS: [(&str, Button); 4] =
+    [("left", Button::Left), ("right", Button::Right), ("down", Button::Down), ("jump", Button::Jump)];
 
 /// One press of a button.
 #[derive(Clone, Copy, Debug, PartialEq)]

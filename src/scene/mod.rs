@@ -1,9 +1,11 @@
 //! Scene files, read into checked definitions.
 
+mod beat;
 mod bodies;
 mod characters;
 mod error;
 pub(crate) mod expect;
+mod hoard;
 mod inputs;
 pub(crate) mod limits;
 mod reader;
@@ -11,12 +13,15 @@ mod source;
 
 use std::sync::Arc;
 
+pub(crate) use beat::check_beatable;
 pub(crate) use characters::{CharacterDef, CreatureDef, PLAYER, apply_setting, apply_tuning_file};
 pub(crate) use error::SceneError;
 pub(crate) use inputs::{Button, Hold};
 use reader::{Field, Read, Table};
 pub(crate) use source::{Location, Source};
 
+use crate::beat::BeatDef;
+use crate::hoard::HoardDef;
 use crate::level::{BodyDef, JointDef};
 use crate::physics::Point;
 use crate::time::Seconds;
@@ -27,7 +32,10 @@ const FORMAT: u64 = 1;
 /// How far below the lowest starting thing the world ends.
 const ABYSS_DEPTH: f32 = 100.0;
 
-const KEYS: &[&str] = &["format", "name", "about", "duration", "seed", "world", "player", "creature", "body", "joint", "sign", "input", "expect"];
+const KEYS: &[&str] = &[
+    "format", "name", "about", "duration", "seed", "autoplay", "world", "player", "creature", "body", "joint", "sign",
+    "hoard", "beat", "input", "expect",
+];
 
 /// Words on a board in the level.
 #[derive(Clone, Debug)]
@@ -43,12 +51,16 @@ pub(crate) struct Scene {
     pub about: String,
     pub duration: Seconds,
     pub seed: u64,
+    /// Whether the game's bot plays, in place of the script.
+    pub autoplay: bool,
     pub gravity: f32,
     pub player: Option<CharacterDef>,
     pub creatures: Vec<CreatureDef>,
     pub bodies: Vec<Arc<BodyDef>>,
     pub joints: Vec<JointDef>,
     pub signs: Vec<Sign>,
+    pub hoard: Option<HoardDef>,
+    pub beat: Option<Arc<BeatDef>>,
     pub inputs: Vec<Hold>,
     pub expectations: Vec<expect::Expectation>,
 }
@@ -65,44 +77,65 @@ impl Scene {
 
     fn parse(source: &Source) -> Read<Self> {
         if is_tuning_file(&source.location.label()) {
-            return Err(SceneError::plain(format!("{} is a tuning file, not a scene", source.location.label())).help("name it as `tuning` under a scene's [player]"));
+            return Err(SceneError::plain(format!("{} is a tuning file, not a scene", source.location.label()))
+                .help("name it as `tuning` under a scene's [player]"));
         }
         let document = reader::parse(source)?;
         let root = Table::root(source, &document, "the scene");
         // First, because a newer format's keys would otherwise look like mistakes.
         root.get("format", |field| match field.whole(1.0..=1e15)? {
             FORMAT => Ok(()),
-            newer => Err(field.error(format!("is {newer}, but this Surefoot reads only format {FORMAT}")).help("open it with a newer Surefoot")),
+            newer => Err(field
+                .error(format!("is {newer}, but this Surefoot reads only format {FORMAT}"))
+                .help("open it with a newer Surefoot")),
         })?;
         root.only(KEYS)?;
-        let gravity = root.table("world")?.map(|world| world.only(&["gravity"]).and_then(|()| world.number("gravity", limits::GRAVITY)));
+        let gravity = root
+            .table("world")?
+            .map(|world| world.only(&["gravity"]).and_then(|()| world.number("gravity", limits::GRAVITY)));
         let (bodies, names) = bodies::read_bodies(&root)?;
         let mut scene = Self {
             name: root.get("name", Field::text)?.unwrap_or_else(|| source.location.stem()),
             about: root.get("about", Field::text)?.unwrap_or_default(),
             duration: root.seconds("duration", 0.001..=*limits::TIME.end())?.unwrap_or(Seconds(10.0)),
             seed: root.get("seed", |field| field.whole(0.0..=i64::MAX as f64))?.unwrap_or(1),
+            autoplay: root.get("autoplay", Field::flag)?.unwrap_or(false),
             gravity: gravity.transpose()?.flatten().unwrap_or(40.0),
             player: characters::read_player(&root)?,
             creatures: characters::read_creatures(&root)?,
             joints: bodies::read_joints(&root, &bodies, &names)?,
             bodies,
             signs: root.tables("sign", limits::BODIES)?.iter().map(read_sign).collect::<Read<_>>()?,
+            hoard: None,
+            beat: None,
             inputs: inputs::read_inputs(&root)?,
             expectations: Vec::new(),
         };
+        if root.has("hoard") && root.has("beat") {
+            return Err(root
+                .error_at("beat", "a scene has `[hoard]` or `[beat]`, not both")
+                .help("remove one of them"));
+        }
+        hoard::read(&root, &mut scene)?;
+        beat::read(&root, &mut scene)?;
         scene.expectations = expect::read_expectations(&root, &scene, &names)?;
         Ok(scene)
     }
 
     pub fn has_player(&self) -> bool {
-        self.player.is_some()
+        self.player.is_some() || self.beat.is_some()
     }
 
     /// The height of the lowest thing that the scene starts with.
     pub fn bottom(&self) -> f32 {
         let characters = self.player.iter().chain(self.creatures.iter().map(|creature| &creature.character));
-        characters.map(|character| character.at.y).chain(self.bodies.iter().map(|body| body.bottom())).reduce(f32::min).unwrap_or(0.0)
+        let floors = self.beat.iter().map(|beat| beat.bottom()).chain(self.hoard.iter().map(|_| -1.0));
+        characters
+            .map(|character| character.at.y)
+            .chain(self.bodies.iter().map(|body| body.bottom()))
+            .chain(floors)
+            .reduce(f32::min)
+            .unwrap_or(0.0)
     }
 
     /// Below this height, a thing is out of the world.

@@ -18,7 +18,9 @@ pub(super) fn parse(source: &Source) -> Read<Document<&str>> {
         let mend = match rest.chars().next() {
             _ if rest.to_lowercase().starts_with("nan") => "write a number here",
             Some('“' | '”' | '‘' | '’') => "use straight quotes",
-            _ if error.message().contains("duplicate") => "keep one of the two; a repeated table needs double brackets, like [[body]]",
+            _ if error.message().contains("duplicate") => {
+                "keep one of the two; a repeated table needs double brackets, like [[body]]"
+            }
             _ => "a line reads `key = value`, with text in quotes, decimals like 0.5, and pairs like [1.0, 2.0]",
         };
         SceneError::at(source, span, format!("this is not valid TOML: {}", error.message())).help(mend)
@@ -42,7 +44,9 @@ impl<'a> Table<'a> {
     /// Refuses any key that is not among `known`.
     pub fn only(&self, known: &[&str]) -> Read<()> {
         match self.entries.iter().find(|(key, _)| !known.contains(key)) {
-            Some((key, _)) => Err(self.error_at(key, format!("unknown key `{key}` in {}", self.title)).suggest(key, known.iter().copied())),
+            Some((key, _)) => Err(self
+                .error_at(key, format!("unknown key `{key}` in {}", self.title))
+                .suggest(key, known.iter().copied())),
             None => Ok(()),
         }
     }
@@ -68,12 +72,17 @@ impl<'a> Table<'a> {
         match self.entries.get(key) {
             None => Ok(None),
             Some(Item::Value(value)) => read(Field { source: self.source, key, value }).map(Some),
-            Some(_) => Err(self.error_at(key, format!("`{key}` is a value, not a table")).help(format!("write `{key} = ...`"))),
+            Some(_) => {
+                Err(self.error_at(key, format!("`{key}` is a value, not a table")).help(format!("write `{key} = ...`")))
+            }
         }
     }
 
     pub fn require<T>(&self, key: &'a str, example: &str, read: impl FnOnce(Field<'a>) -> Read<T>) -> Read<T> {
-        let missing = || self.error(format!("{} needs the key `{key}`", self.title)).help(format!("add a line like `{key} = {example}`"));
+        let missing = || {
+            self.error(format!("{} needs the key `{key}`", self.title))
+                .help(format!("add a line like `{key} = {example}`"))
+        };
         self.get(key, read)?.ok_or_else(missing)
     }
 
@@ -91,25 +100,39 @@ impl<'a> Table<'a> {
 
     pub fn table(&self, key: &str) -> Read<Option<Table<'a>>> {
         let Some(item) = self.entries.get(key) else { return Ok(None) };
-        let wrong = || self.error_at(key, format!("`{key}` must be one table")).help(format!("write `[{key}]`, with single brackets"));
+        let wrong = || {
+            self.error_at(key, format!("`{key}` must be one table"))
+                .help(format!("write `[{key}]`, with single brackets"))
+        };
         let entries = item.as_table_like().ok_or_else(wrong)?;
         Ok(Some(Table { source: self.source, entries, title: format!("[{key}]"), span: self.key_span(key) }))
     }
 
     pub fn tables(&self, key: &str, most: usize) -> Read<Vec<Table<'a>>> {
-        let wrong = || self.error_at(key, format!("`{key}` must be a list of tables")).help(format!("write `[[{key}]]`, with double brackets"));
+        let wrong = || {
+            self.error_at(key, format!("`{key}` must be a list of tables"))
+                .help(format!("write `[[{key}]]`, with double brackets"))
+        };
         let found: Vec<(&dyn TableLike, _)> = match self.entries.get(key) {
             None => Vec::new(),
             Some(Item::ArrayOfTables(tables)) => tables.iter().map(|table| (table as _, table.span())).collect(),
-            Some(Item::Value(Value::Array(values))) => {
-                values.iter().map(|value| Ok((value.as_inline_table().ok_or_else(wrong)? as _, value.span()))).collect::<Read<_>>()?
-            }
+            Some(Item::Value(Value::Array(values))) => values
+                .iter()
+                .map(|value| Ok((value.as_inline_table().ok_or_else(wrong)? as _, value.span())))
+                .collect::<Read<_>>()?,
             Some(_) => return Err(wrong()),
         };
         if found.len() > most {
-            return Err(self.error_at(key, format!("there are {} `{key}` tables, and the limit is {most}", found.len())));
+            return Err(
+                self.error_at(key, format!("there are {} `{key}` tables, and the limit is {most}", found.len()))
+            );
         }
-        let table = |(entries, span): (_, Option<_>)| Table { source: self.source, entries, title: format!("[[{key}]]"), span: span.unwrap_or(0..0) };
+        let table = |(entries, span): (_, Option<_>)| Table {
+            source: self.source,
+            entries,
+            title: format!("[[{key}]]"),
+            span: span.unwrap_or(0..0),
+        };
         Ok(found.into_iter().map(table).collect())
     }
 }
@@ -129,7 +152,8 @@ impl<'a> Field<'a> {
     }
 
     fn expected(&self, what: &str, example: &str) -> SceneError {
-        self.error(format!("must be {what}, but is of type {}", self.value.type_name())).help(format!("write something like {example}"))
+        self.error(format!("must be {what}, but is of type {}", self.value.type_name()))
+            .help(format!("write something like {example}"))
     }
 
     pub fn is_list(&self) -> bool {
@@ -142,14 +166,20 @@ impl<'a> Field<'a> {
         if bounds.contains(&number) {
             return Ok(number);
         }
-        let problem = if number.is_finite() { format!("is {number}, which is out of range") } else { format!("is {number}, which is not a finite number") };
+        let problem = if number.is_finite() {
+            format!("is {number}, which is out of range")
+        } else {
+            format!("is {number}, which is not a finite number")
+        };
         Err(self.error(problem).help(format!("use a number from {} to {}", bounds.start(), bounds.end())))
     }
 
     pub fn whole(&self, bounds: Bounds) -> Read<u64> {
         let number = self.number(bounds)?;
         if number.fract() != 0.0 {
-            return Err(self.error(format!("is {number}, but must be a whole number")).help(format!("write {}", number.round())));
+            return Err(self
+                .error(format!("is {number}, but must be a whole number"))
+                .help(format!("write {}", number.round())));
         }
         Ok(self.value.as_integer().map_or(number as u64, |exact| exact as u64))
     }
@@ -169,14 +199,18 @@ impl<'a> Field<'a> {
         let mut choices: Vec<_> = choices.into_iter().collect();
         match choices.iter().position(|(name, _)| plain(name) == plain(&word)) {
             Some(index) => Ok(choices.swap_remove(index).1),
-            None => Err(self.error(format!("cannot be \"{word}\"")).suggest(&word, choices.iter().map(|(name, _)| *name))),
+            None => {
+                Err(self.error(format!("cannot be \"{word}\"")).suggest(&word, choices.iter().map(|(name, _)| *name)))
+            }
         }
     }
 
     pub fn list(self, most: usize, example: &str) -> Read<Vec<Self>> {
         let values = self.value.as_array().ok_or_else(|| self.expected("a list", example))?;
         if values.len() > most {
-            return Err(self.error(format!("has {} items, and the limit is {most}", values.len())).help(format!("write something like {example}")));
+            return Err(self
+                .error(format!("has {} items, and the limit is {most}", values.len()))
+                .help(format!("write something like {example}")));
         }
         Ok(values.iter().map(|value| Self { value, ..self }).collect())
     }

@@ -18,7 +18,8 @@ impl Location {
     /// The file at `path`, or failing that the built-in scene of that name.
     pub fn find(path: &Path) -> Self {
         let inside = path.strip_prefix("scenes").unwrap_or(path);
-        let built_in = [inside.to_owned(), inside.with_extension("toml")].into_iter().find(|name| SCENES.get_file(name).is_some());
+        let built_in =
+            [inside.to_owned(), inside.with_extension("toml")].into_iter().find(|name| SCENES.get_file(name).is_some());
         match built_in {
             // A missing `yard.toml` is a mistake to report, not a wish for the built-in yard.
             Some(name) if !path.is_file() && (inside != path || path.extension().is_none()) => Self::BuiltIn(name),
@@ -60,7 +61,9 @@ impl Location {
     /// The file's bytes, or the reason in words.
     pub fn bytes(&self, most: u64) -> Result<Vec<u8>, String> {
         let path = match self {
-            Self::BuiltIn(path) => return SCENES.get_file(path).map(|file| file.contents().to_vec()).ok_or("it is not built in".into()),
+            Self::BuiltIn(path) => {
+                return SCENES.get_file(path).map(|file| file.contents().to_vec()).ok_or("it is not built in".into());
+            }
             Self::Disk(path) if path.is_dir() => return Err("it is a folder, not a file".into()),
             Self::Disk(path) => path,
         };
@@ -77,7 +80,11 @@ impl Location {
     pub fn likely_mend(&self) -> Option<String> {
         let Self::Disk(path) = self else { return None };
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut names: Vec<String> = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        let mut names: Vec<String> = std::fs::read_dir(folder)
+            .ok()?
+            .flatten()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect();
         names.sort();
         let nearest = super::error::nearest(&path.file_name()?.to_string_lossy(), names.iter().map(String::as_str))?;
         (!path.exists()).then(|| format!("did you mean `{}`?", path.with_file_name(nearest).display()))
@@ -96,7 +103,8 @@ impl Source {
         match location.bytes(FILE_BYTES).and_then(|bytes| decode(&bytes)) {
             Ok(text) => Ok(Self { location, text }),
             Err(cause) => {
-                let mend = location.likely_mend().unwrap_or_else(|| "check the path, and that the file is TOML text".into());
+                let mend =
+                    location.likely_mend().unwrap_or_else(|| "check the path, and that the file is TOML text".into());
                 Err(SceneError::plain(format!("cannot read {}: {cause}", location.label())).help(mend))
             }
         }

@@ -22,7 +22,12 @@ pub(crate) struct Actor {
 }
 
 impl Actor {
-    pub(super) fn spawn(level: &mut Level, name: &str, def: &CharacterDef, mind: Option<Mind>) -> Result<Self, TuningError> {
+    pub(super) fn spawn(
+        level: &mut Level,
+        name: &str,
+        def: &CharacterDef,
+        mind: Option<Mind>,
+    ) -> Result<Self, TuningError> {
         let mut character = level.add_character(def.tuning.clone(), def.at)?;
         if def.velocity != Vector::zeros() {
             character.knock_back(&mut level.world, def.velocity);

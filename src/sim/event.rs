@@ -12,16 +12,22 @@ pub(crate) enum Happening {
     Land { speed: f32 },
     JumpRefused { reason: Refusal, pressed: Seconds },
     Died,
+    Finished,
+    Hoard(crate::hoard::Happening),
+    Beat(crate::beat::Happening),
 }
 
 impl Happening {
-    /// One of [`crate::scene::expect::EVENT_TYPES`].
+    /// The event's type, as traces and expectations spell it.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Jump => "jump",
             Self::Land { .. } => "land",
             Self::JumpRefused { .. } => "jump_refused",
             Self::Died => "died",
+            Self::Finished => "finished",
+            Self::Hoard(what) => what.name(),
+            Self::Beat(what) => what.name(),
         }
     }
 

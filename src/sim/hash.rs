@@ -14,12 +14,21 @@ impl Simulation {
             let pose = body.pose();
             let (at, turn, velocity) = (pose.translation, pose.rotation, body.velocity());
             feed(body.id.0 as f64);
-            [at.x, at.y, turn.re, turn.im, velocity.x, velocity.y, body.spin()].into_iter().for_each(|number| feed(number.into()));
+            [at.x, at.y, turn.re, turn.im, velocity.x, velocity.y, body.spin()]
+                .into_iter()
+                .for_each(|number| feed(number.into()));
         }
         for actor in &self.actors {
             let (at, velocity) = (actor.character.feet(), actor.character.velocity());
             let mind = actor.mind.iter().flat_map(|mind| mind.memory());
-            [at.x, at.y, velocity.x, velocity.y].into_iter().chain(actor.character.memory()).chain(mind).for_each(|number| feed(number.into()));
+            [at.x, at.y, velocity.x, velocity.y]
+                .into_iter()
+                .chain(actor.character.memory())
+                .chain(mind)
+                .for_each(|number| feed(number.into()));
+        }
+        if let Some(rules) = self.game.rules() {
+            rules.hash(&mut feed);
         }
         hasher.finish()
     }

@@ -1,16 +1,23 @@
 //! One tick of a scene. The simulation is a pure function of the scene, its seed and the inputs.
 
 mod actor;
+mod beat;
 mod event;
+mod game;
 mod hash;
+mod hoard;
 mod input;
+mod pilot;
 mod reading;
 
 use std::sync::Arc;
 
 pub(crate) use actor::Actor;
 pub(crate) use event::{Event, Happening};
+pub(crate) use game::Game;
+use game::Stage;
 pub(crate) use input::{Input, Script};
+pub(crate) use pilot::Pilot;
 pub(crate) use reading::Reading;
 
 use crate::creature::{Goal, Mind};
@@ -30,6 +37,7 @@ pub(crate) struct Simulation {
     pub level: Level,
     /// The player, if there is one, and then the creatures.
     pub actors: Vec<Actor>,
+    pub game: Game,
 }
 
 impl Simulation {
@@ -37,31 +45,59 @@ impl Simulation {
         let mut level = Level::new(scene.gravity, scene.abyss());
         scene.bodies.iter().for_each(|body| _ = level.add(body.clone()));
         scene.joints.iter().for_each(|joint| level.add_joint(joint));
+        let game = Game::new(&scene, &mut level);
         let player = scene.player.iter().map(|def| (PLAYER, def, None));
-        let creatures = scene.creatures.iter().map(|def| (def.name.as_str(), &def.character, Some(Mind::new(def.behaviour))));
-        let actors: Result<Vec<Actor>, TuningError> = player.chain(creatures).map(|(name, def, mind)| Actor::spawn(&mut level, name, def, mind)).collect();
+        let creatures =
+            scene.creatures.iter().map(|def| (def.name.as_str(), &def.character, Some(Mind::new(def.behaviour))));
+        let actors: Result<Vec<Actor>, TuningError> =
+            player.chain(creatures).map(|(name, def, mind)| Actor::spawn(&mut level, name, def, mind)).collect();
         let mut actors = actors.map_err(|error| SceneError::plain(error.to_string()))?;
         level.refresh(&characters(&actors));
         actors.iter_mut().for_each(|actor| actor.character.find_ground(&mut level.world));
-        Ok(Self { scene, tick: Tick(0), level, actors })
+        Ok(Self { scene, tick: Tick(0), level, actors, game })
     }
 
     pub fn player(&self) -> Option<&Actor> {
         self.actors.first().filter(|actor| actor.mind.is_none())
     }
 
-    pub fn step(&mut self, input: Input) -> Vec<Event> {
+    /// Whether the game, level or song has ended.
+    pub fn is_over(&self) -> bool {
+        self.game.rules().is_some_and(|rules| rules.is_over())
+    }
+
+    /// One line on how the game went, in a scene that is one.
+    pub fn summary(&self) -> Option<String> {
+        self.game.rules().map(|rules| rules.summary())
+    }
+
+    pub fn step(&mut self, mut input: Input) -> Vec<Event> {
+        let mut events = Vec::new();
         self.tick = self.tick.next();
         self.level.prepare(self.tick);
-        let goal = self.player().map(|player| Goal { at: player.character.feet(), within: HEEL });
+        if let Some(rules) = self.game.rules_mut() {
+            rules.before_step(
+                Stage { tick: self.tick, level: &mut self.level, actors: &mut self.actors, events: &mut events },
+                &mut input,
+            );
+        }
+        let lure = self.game.rules().and_then(|rules| rules.lure());
+        let goal = lure.or_else(|| self.reading(PLAYER).map(|player| Goal { at: player.at, within: HEEL }));
         for Actor { character, mind, run, .. } in &mut self.actors {
             let intent = mind.as_mut().map_or(input.intent(), |mind| mind.think(character, &self.level, goal));
             *run = intent.run;
             character.before_step(&mut self.level.world, intent);
         }
         self.level.step(&characters(&self.actors));
-        let mut events = Vec::new();
         self.actors.iter_mut().for_each(|actor| actor.finish_tick(&mut self.level, self.tick, &mut events));
+        if let Some(rules) = self.game.rules_mut() {
+            rules.after_step(Stage {
+                tick: self.tick,
+                level: &mut self.level,
+                actors: &mut self.actors,
+                events: &mut events,
+            });
+        }
         events
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Actor, Simulation};
 use crate::physics::{Point, Vector};
+use crate::scene::PLAYER;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Reading {
@@ -30,6 +31,7 @@ impl Actor {
 impl Simulation {
     /// The state of the character called `who`.
     pub fn reading(&self, who: &str) -> Option<Reading> {
-        self.actors.iter().find(|actor| &*actor.name == who).map(Actor::reading)
+        let runner = || self.game.rules().filter(|_| who == PLAYER)?.reading();
+        self.actors.iter().find(|actor| &*actor.name == who).map(Actor::reading).or_else(runner)
     }
 }

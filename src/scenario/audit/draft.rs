@@ -30,10 +30,13 @@ pub(super) struct Draft {
 impl Draft {
     pub fn new(seed: u64, kind: &str, round: u32) -> Self {
         let mut hasher = fnv::FnvHasher::default();
-        [&seed.to_le_bytes()[..], kind.as_bytes(), &round.to_le_bytes()].into_iter().for_each(|bytes| hasher.write(bytes));
+        [&seed.to_le_bytes()[..], kind.as_bytes(), &round.to_le_bytes()]
+            .into_iter()
+            .for_each(|bytes| hasher.write(bytes));
         let mut random = Pcg32::new(hasher.finish(), seed);
         let is_stock = random.random_bool(0.3);
-        let mut vary = |stock: f32, least: f32, most: f32| if is_stock { stock } else { random.random_range(least..most) };
+        let mut vary =
+            |stock: f32, least: f32, most: f32| if is_stock { stock } else { random.random_range(least..most) };
         Self {
             gravity: vary(40.0, 20.0, 60.0),
             width: vary(0.8, 0.45, 1.3),
@@ -98,7 +101,8 @@ impl Draft {
         for leg in line.windows(2) {
             let [[x0, y0], [x1, y1]] = [leg[0], leg[1]];
             let count = if y0 == y1 { 1.0 } else { (libm::hypotf(x1 - x0, y1 - y0) / stretch).ceil().clamp(1.0, 24.0) };
-            let point = |index: u8| [x0 + (x1 - x0) * f32::from(index) / count, y0 + (y1 - y0) * f32::from(index) / count];
+            let point =
+                |index: u8| [x0 + (x1 - x0) * f32::from(index) / count, y0 + (y1 - y0) * f32::from(index) / count];
             (0..count as u8).for_each(|index| self.polygon(&closed(&[point(index), point(index + 1)])));
         }
     }
@@ -123,7 +127,8 @@ impl Draft {
     }
 
     pub fn text(&self, rule: Grounding) -> String {
-        let Self { duration, gravity, width, height, run_speed, jump_height, max_slope, coyote_time, tables, .. } = self;
+        let Self { duration, gravity, width, height, run_speed, jump_height, max_slope, coyote_time, tables, .. } =
+            self;
         format!(
             "duration = {duration}\n\n[world]\ngravity = {gravity}\n\n[player]\nat = {}\nvelocity = {}\nsize = [{width}, {height}]\n\
              run_speed = {run_speed}\njump_height = {jump_height}\nmax_slope = {max_slope}\ncoyote_time = {coyote_time}\n\

@@ -29,7 +29,11 @@ pub(super) fn lift(draft: &mut Draft) -> Truth {
             format!("velocity = {}", draft.pair(velocity))
         } else {
             let stop = draft.pair([velocity[0] / 3.0, top - 0.25 + velocity[1] / 3.0]);
-            format!("path = [{stop}]\nspeed = {}\nwait = {}", draft.between(1.0, 6.0), draft.between(-0.2, 0.2).max(0.0))
+            format!(
+                "path = [{stop}]\nspeed = {}\nwait = {}",
+                draft.between(1.0, 6.0),
+                draft.between(-0.2, 0.2).max(0.0)
+            )
         };
         draft.block([-20.0, 20.0], [top - 0.5, top], &format!("kind = \"moving\"\n{motion}"));
     }
@@ -74,7 +78,11 @@ pub(super) fn bridge(draft: &mut Draft) -> Truth {
     let half = f32::from(planks) * length / 2.0;
     for plank in 0..planks {
         let left = f32::from(plank) * length - half;
-        draft.block([left + 0.02, left + length - 0.02], [-0.15, 0.0], &format!("name = \"{plank}\"\nkind = \"junk\"\nmass = {mass}\nchamfer = 0.04"));
+        draft.block(
+            [left + 0.02, left + length - 0.02],
+            [-0.15, 0.0],
+            &format!("name = \"{plank}\"\nkind = \"junk\"\nmass = {mass}\nchamfer = 0.04"),
+        );
         let to = if plank == 0 { String::new() } else { format!("to = \"{}\"", plank - 1) };
         draft.table("joint", &format!("body = \"{plank}\"\nat = {}\n{to}", draft.pair([left, -0.075])));
     }
@@ -90,12 +98,18 @@ pub(super) fn wedge(draft: &mut Draft) -> Truth {
     let [left, right] = [(); 2].map(|()| gradient(draft.between(draft.max_slope + 2.0, 86.0)));
     let lodged = draft.width / (1.0 / left + 1.0 / right);
     let top = lodged + 4.0;
-    draft.ground(&[[-top / left - 1.0, top], [-top / left, top], [0.0, 0.0], [top / right, top], [top / right + 1.0, top]]);
+    draft.ground(&[
+        [-top / left - 1.0, top],
+        [-top / left, top],
+        [0.0, 0.0],
+        [top / right, top],
+        [top / right + 1.0, top],
+    ]);
     let start = lodged + draft.between(0.0, 2.0);
     draft.at = [draft.between(-start / left + draft.width / 2.0, start / right - draft.width / 2.0), start];
     let (heading, at) = (draft.between(-1.0, 1.0), draft.between(0.0, 1.5));
     draft.run(heading, at, 1.0);
-    Box::new(move |sight, _| either((sight.feet.y < lodged + 0.002 && sight.velocity.y.abs() < 0.1) || sight.is_at_rest(), sight.feet.y > lodged + 0.05))
+    Box::new(move |sight, _| either(sight.feet.y < lodged + 1e-4 || sight.is_borne(), sight.feet.y > lodged + 0.05))
 }
 
 /// Drops onto a heap of loose junk that is still settling, and moves about on it.
@@ -106,22 +120,30 @@ pub(super) fn pile(draft: &mut Draft) -> Truth {
     draft.block([-half - 1.0, -half], [0.0, 20.0], "");
     draft.block([half, half + 1.0], [0.0, 20.0], "");
     for piece in 0..columns * 3 {
-        let (x, y) = (f32::from(piece % columns) * 1.4 + 0.7 - half + draft.between(-0.05, 0.05), f32::from(piece / columns) * 1.35 + 0.7);
+        let (x, y) = (
+            f32::from(piece % columns) * 1.4 + 0.7 - half + draft.between(-0.05, 0.05),
+            f32::from(piece / columns) * 1.35 + 0.7,
+        );
         let [width, height] = [draft.between(0.45, 1.1) / 2.0, draft.between(0.4, 0.75) / 2.0];
-        let more = format!("kind = \"junk\"\nangle = {}\nchamfer = {}", draft.between(0.0, 180.0), draft.between(0.04, 0.12));
+        let more =
+            format!("kind = \"junk\"\nangle = {}\nchamfer = {}", draft.between(0.0, 180.0), draft.between(0.04, 0.12));
         draft.block([x - width, x + width], [y - height, y + height], &more);
     }
     draft.at = [draft.between(-half + 0.7, half - 0.7), 7.0];
     (draft.warm_up, draft.duration) = (Seconds(1.3), 2.3);
     draft.wander(1.5);
-    Box::new(|sight, sim| either(sight.is_at_rest(), clearance(sim) > CLEAR))
+    Box::new(|sight, sim| either(sight.is_borne(), clearance(sim) > CLEAR))
 }
 
 /// Stands on a stack of junk that a shaking floor throws up by a few millimetres.
 pub(super) fn jostled(draft: &mut Draft) -> Truth {
     let speed = draft.between(0.03, 0.05) * draft.gravity.sqrt();
     let stroke = speed * draft.between(0.03, 0.08);
-    draft.block([-5.0, 5.0], [-0.5, 0.0], &format!("kind = \"moving\"\npath = [[0, {}]]\nspeed = {speed}", stroke - 0.25));
+    draft.block(
+        [-5.0, 5.0],
+        [-0.5, 0.0],
+        &format!("kind = \"moving\"\npath = [[0, {}]]\nspeed = {speed}", stroke - 0.25),
+    );
     for _ in 0..1 + draft.one_of(3) {
         let (half, top) = (draft.between(0.7, 1.0), draft.at[1] + draft.between(0.3, 0.8));
         draft.block([-half, half], [draft.at[1], top], "kind = \"junk\"");

@@ -100,10 +100,13 @@ pub(crate) struct Audit {
 impl Audit {
     /// The scores by rule and then by kind. `progress` is called once a situation.
     pub fn run(&self, progress: impl Fn() + Sync) -> Result<Vec<Vec<Score>>, SceneError> {
-        let situations: Vec<(u32, &Kind)> = (0..self.rounds).flat_map(|round| self.kinds.iter().map(move |kind| (round, *kind))).collect();
+        let situations: Vec<(u32, &Kind)> =
+            (0..self.rounds).flat_map(|round| self.kinds.iter().map(move |kind| (round, *kind))).collect();
         let played = situations.par_iter().map(|&(round, kind)| self.play(kind, round).inspect(|_| progress()));
         let played: Vec<Vec<Score>> = played.collect::<Result<_, _>>()?;
-        let score = |rule: usize, kind: usize| Score::total(played.iter().skip(kind).step_by(self.kinds.len()).map(|scores| &scores[rule]));
+        let score = |rule: usize, kind: usize| {
+            Score::total(played.iter().skip(kind).step_by(self.kinds.len()).map(|scores| &scores[rule]))
+        };
         Ok((0..self.rules.len()).map(|rule| (0..self.kinds.len()).map(|kind| score(rule, kind)).collect()).collect())
     }
 
@@ -152,23 +155,29 @@ fn under_rule(mut run: Run, rule: Grounding) -> Run {
 fn score(mut run: Run, truth: &Truth, round: u32) -> Score {
     let mut score = Score::default();
     let mut sight = Sight::new(&run.sim);
+    // The first tick gives the judge a motion to look at.
     while let Some(events) = run.advance() {
         sight.update(&run.sim, &events);
         let tick = run.sim.tick.next();
-        let mut input = run.script.clone().input(tick);
-        let is_due = (tick.0 + u64::from(round)).is_multiple_of(PRESS_SPACING);
-        if !is_due || input.press.is_some() || tick > run.sim.scene.duration.last_tick() {
+        if !(tick.0 + u64::from(round)).is_multiple_of(PRESS_SPACING) {
             continue;
         }
-        let Some(should_jump) = truth(&sight, &run.sim) else {
-            score.not_judged += 1;
-            continue;
-        };
-        input.press = Some(tick.start());
-        input.set(Button::Jump, true);
-        let jumped = run.sim.clone().step(input).iter().any(|event| event.what == Happening::Jump);
-        score.judged += 1;
-        score.misses.extend((jumped != should_jump).then_some(Miss { round, tick, should_jump }));
+        let (mut pressed, mut input) = (run.sim.clone(), run.pilot.clone().input(&run.sim));
+        let Some(events) = run.advance() else { break };
+        sight.foresee(&run.sim);
+        // A tick on which the situation's own script presses is not the audit's to judge.
+        match input.press.is_none().then(|| truth(&sight, &pressed)) {
+            Some(Some(should_jump)) => {
+                input.press = Some(tick.start());
+                input.set(Button::Jump, true);
+                let jumped = pressed.step(input).iter().any(|event| event.what == Happening::Jump);
+                score.judged += 1;
+                score.misses.extend((jumped != should_jump).then_some(Miss { round, tick, should_jump }));
+            }
+            Some(None) => score.not_judged += 1,
+            None => {}
+        }
+        sight.update(&run.sim, &events);
     }
     score
 }
@@ -213,7 +222,11 @@ mod tests {
             let (kind, score) = score_of(rule, kind);
             let miss = score.misses.iter().find(|miss| miss.should_jump == should_jump);
             let miss = *miss.unwrap_or_else(|| panic!("{} has no fault on {}", rule.name(), kind.name));
-            let failures = |rule| crate::scenario::check(Scene::from_text(&SMALL.0.scene_of(rule, kind, miss)).unwrap().into()).unwrap().len();
+            let failures = |rule| {
+                crate::scenario::check(Scene::from_text(&SMALL.0.scene_of(rule, kind, miss)).unwrap().into())
+                    .unwrap()
+                    .len()
+            };
             assert_eq!((failures(rule), failures(Grounding::Surefoot)), (1, 0), "{} on {}", rule.name(), kind.name);
         }
     }

@@ -8,7 +8,7 @@ use crate::physics::{Point, Vector};
 use crate::sim::{Event, Happening, Simulation};
 use crate::time::DT;
 
-/// Slower than this for [`STILL_TICKS`] is at rest. Free fall passes through it in a third of a tick.
+/// Free fall passes through vertical speeds below this within one tick.
 const STILL_SPEED: f32 = 0.06;
 const STILL_TICKS: u32 = 4;
 
@@ -25,6 +25,8 @@ pub(super) struct Sight {
     pub velocity: Vector,
     pub jumps: u32,
     still_for: u32,
+    /// Whether the feet keep their height in the next tick too, if nothing is pressed.
+    stays_still: bool,
 }
 
 fn feet(sim: &Simulation) -> Point {
@@ -33,20 +35,25 @@ fn feet(sim: &Simulation) -> Point {
 
 impl Sight {
     pub fn new(sim: &Simulation) -> Self {
-        Self { time: 0.0, feet: feet(sim), velocity: Vector::zeros(), jumps: 0, still_for: 0 }
+        Self { time: 0.0, feet: feet(sim), velocity: Vector::zeros(), jumps: 0, still_for: 0, stays_still: false }
     }
 
     pub fn update(&mut self, sim: &Simulation, events: &[Event]) {
         self.time = sim.tick.end().0 as f32;
         self.velocity = (feet(sim) - self.feet) / DT;
         self.feet = feet(sim);
-        self.still_for = if self.velocity.norm() < STILL_SPEED { self.still_for + 1 } else { 0 };
+        self.still_for = if self.velocity.y.abs() < STILL_SPEED { self.still_for + 1 } else { 0 };
         self.jumps += events.iter().filter(|event| event.what == Happening::Jump).count() as u32;
     }
 
-    /// Under gravity, only something that is held up stays still.
-    pub fn is_at_rest(&self) -> bool {
-        self.still_for >= STILL_TICKS
+    /// Looks at the next tick, as it goes without a press.
+    pub fn foresee(&mut self, next: &Simulation) {
+        self.stays_still = (feet(next).y - self.feet.y).abs() < STILL_SPEED * DT;
+    }
+
+    /// Under gravity, only something that is held up keeps its height.
+    pub fn is_borne(&self) -> bool {
+        self.still_for >= STILL_TICKS && self.stays_still
     }
 
     /// Whether the feet are on level ground at `height`, and did not just arrive from below.

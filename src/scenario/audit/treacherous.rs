@@ -8,6 +8,9 @@ use crate::time::DT;
 /// Further than this above a floor, a jump is still in the air.
 const OFF: f32 = 0.01;
 
+/// The widest lip that is still part of a wall.
+const WIDEST_LIP: f32 = 0.016;
+
 fn jump(draft: &mut Draft) {
     let (at, length) = (draft.between(0.05, 0.15), if draft.chance(0.6) { 1.0 } else { draft.between(0.0, 0.3) });
     draft.hold("jump", at, length);
@@ -31,15 +34,16 @@ pub(super) fn edge(draft: &mut Draft) -> Truth {
     draft.block([draft.width / 2.0, 30.0], [0.0, top], "");
     draft.hold("jump", 0.1, 1.0);
     draft.run(1.0, 0.0, 2.0);
-    Box::new(move |sight, _| either(sight.is_on(0.0) || sight.is_on(top), sight.feet.y > OFF && (sight.feet.y - top).abs() > OFF))
+    Box::new(move |sight, _| {
+        either(sight.is_on(0.0) || sight.is_on(top), sight.feet.y > OFF && (sight.feet.y - top).abs() > OFF)
+    })
 }
 
 /// Jumps or falls along a wall of tiles or stacked junk with lips up to 1.6 cm, leaning on it.
 pub(super) fn wall(draft: &mut Draft) -> Truth {
     let (style, face) = (draft.one_of(4), draft.width / 2.0 + 0.1);
     let is_loose = style == 3;
-    // Loose junk shifts by a few millimetres when it is leant on.
-    let lips = [0.0, 0.016, 0.016, 0.008][usize::from(style)];
+    let lips = [0.0, WIDEST_LIP, WIDEST_LIP, 0.012][usize::from(style)];
     let top = draft.jump_height + draft.height + 1.0;
     draft.floor(0.0);
     draft.block([face + 1.0, face + 2.0], [0.0, 10.0], "");
@@ -49,7 +53,11 @@ pub(super) fn wall(draft: &mut Draft) -> Truth {
         let lip = if draft.chance(0.5) { lips } else { draft.between(-lips, lips).max(0.0) };
         let chamfer = if style >= 2 { draft.between(0.03, 0.12) } else { 0.0 };
         let kind = if is_loose { "junk" } else { "fixed" };
-        draft.block([face - lip, face + 1.0], [bottom, bottom + height], &format!("kind = \"{kind}\"\nchamfer = {chamfer}"));
+        draft.block(
+            [face - lip, face + 1.0],
+            [bottom, bottom + height],
+            &format!("kind = \"{kind}\"\nchamfer = {chamfer}"),
+        );
         bottom += height;
     }
     if draft.chance(0.6) {
@@ -58,7 +66,18 @@ pub(super) fn wall(draft: &mut Draft) -> Truth {
         draft.at[1] = draft.between(0.5, draft.jump_height);
     }
     draft.run(1.0, 0.0, 2.0);
-    Box::new(|sight, _| either(sight.is_on(0.0), sight.feet.y > CLEAR))
+    let side = draft.side;
+    Box::new(move |sight, sim| {
+        let stack = sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk);
+        let faces: Vec<f32> = stack
+            .map(|body| {
+                body.def.figure.outline.iter().map(|corner| side * (body.pose() * corner).x).fold(f32::MAX, f32::min)
+            })
+            .collect();
+        // Loose junk can slide out of line, and then there is a real ledge.
+        let is_sheer = faces.windows(2).all(|pair| pair[1] - pair[0] <= WIDEST_LIP);
+        either(sight.is_on(0.0), sight.feet.y > CLEAR && is_sheer)
+    })
 }
 
 /// Slides down a face steeper than `max_slope`, or jumps at it, pushing uphill.
@@ -80,7 +99,8 @@ pub(super) fn steep(draft: &mut Draft) -> Truth {
 
 /// Jumps into a ceiling, whole or tiled, which stops the rise dead.
 pub(super) fn ceiling(draft: &mut Draft) -> Truth {
-    let headroom = if draft.chance(0.3) { draft.between(0.04, 0.2) } else { draft.between(0.2, 0.9 * draft.jump_height) };
+    let headroom =
+        if draft.chance(0.3) { draft.between(0.04, 0.2) } else { draft.between(0.2, 0.9 * draft.jump_height) };
     let (low, tiles) = (draft.height + headroom, 1 + 11 * draft.one_of(2));
     for tile in 0..tiles {
         let edge = |index: u8| 12.0 * f32::from(index) / f32::from(tiles) - 6.0;
@@ -103,7 +123,11 @@ pub(super) fn falling_junk(draft: &mut Draft) -> Truth {
     let mut top = 0.0;
     for _ in 0..1 + draft.one_of(3) {
         let (half, bottom) = (draft.between(0.7, 1.5), top - draft.between(0.3, 0.9));
-        let more = format!("kind = \"junk\"\nvelocity = {}\nmass = {}", draft.pair(draft.velocity), draft.between(10.0, 200.0));
+        let more = format!(
+            "kind = \"junk\"\nvelocity = {}\nmass = {}",
+            draft.pair(draft.velocity),
+            draft.between(10.0, 200.0)
+        );
         draft.block([-half, half], [bottom, top], &more);
         top = bottom;
     }
@@ -128,7 +152,9 @@ pub(super) fn coyote(draft: &mut Draft) -> Truth {
     }
     draft.wander(4.0);
     draft.duration = 0.8;
-    Box::new(move |sight, _| either(sight.jumps == 0 && sight.time < gone + window - 2.0 * DT, sight.jumps > 0 || sight.time > gone + window))
+    Box::new(move |sight, _| {
+        either(sight.jumps == 0 && sight.time < gone + window - 2.0 * DT, sight.jumps > 0 || sight.time > gone + window)
+    })
 }
 
 /// Jumps up into a one-way platform, which may be too high to get through, or drops down through one.

@@ -1,1 +1,98 @@
+//! How the character moves, tested on small scenes over ranges of sizes, angles and speeds.
 
+mod creatures;
+mod feel;
+mod junk;
+mod platforms;
+mod properties;
+mod running;
+
+use std::sync::Arc;
+
+use super::Run;
+use crate::scene::{PLAYER, Scene};
+use crate::sim::{Event, Reading, Simulation};
+use crate::time::Seconds;
+
+const FLOOR: &str = "{ at = [0, -0.5], size = [400, 1] }";
+const RIGHT: &str = "{ hold = 'right', for = 100 }";
+
+/// A scene from the player's keys and from inline tables, each list separated by commas.
+fn scene(seconds: f32, player: &str, bodies: &str, inputs: &str) -> String {
+    format!("duration = {seconds}\nplayer = {{ {player} }}\nbody = [{bodies}]\ninput = [{inputs}]\n")
+}
+
+fn block([left, right]: [f32; 2], [bottom, top]: [f32; 2], more: &str) -> String {
+    format!(
+        "{{ at = [{}, {}], size = [{}, {}], {more} }}",
+        (left + right) / 2.0,
+        (bottom + top) / 2.0,
+        right - left,
+        top - bottom
+    )
+}
+
+fn jump(at: f32, length: f32) -> String {
+    format!("{{ hold = 'jump', at = {at}, for = {length} }}")
+}
+
+fn start(text: &str) -> Run {
+    let scene = Scene::from_text(text).unwrap_or_else(|error| panic!("{error}"));
+    Run::new(Arc::new(scene)).unwrap()
+}
+
+struct Played {
+    /// The player after each tick, from tick 0.
+    states: Vec<Reading>,
+    events: Vec<Event>,
+    end: Simulation,
+}
+
+fn play(text: &str) -> Played {
+    let mut run = start(text);
+    let (mut states, mut events) = (vec![run.sim.reading(PLAYER).unwrap()], Vec::new());
+    while let Some(latest) = run.advance() {
+        states.push(run.sim.reading(PLAYER).unwrap());
+        events.extend(latest);
+    }
+    Played { states, events, end: run.sim }
+}
+
+impl Played {
+    fn at(&self, seconds: f64) -> Reading {
+        self.states[Seconds(seconds).nearest_state().0 as usize]
+    }
+
+    fn after(&self, seconds: f64) -> &[Reading] {
+        &self.states[Seconds(seconds).nearest_state().0 as usize..]
+    }
+
+    fn last(&self) -> Reading {
+        self.states[self.states.len() - 1]
+    }
+
+    fn most(&self, quantity: impl Fn(&Reading) -> f32) -> f32 {
+        self.states.iter().map(quantity).fold(f32::MIN, f32::max)
+    }
+
+    fn peak(&self) -> f32 {
+        self.most(|state| state.at.y)
+    }
+
+    fn lowest(&self) -> f32 {
+        -self.most(|state| -state.at.y)
+    }
+
+    fn count(&self, kind: &str) -> usize {
+        self.events.iter().filter(|event| event.what.name() == kind && &*event.who == PLAYER).count()
+    }
+
+    fn reasons(&self) -> Vec<crate::Refusal> {
+        self.events.iter().filter_map(|event| event.what.refusal()).collect()
+    }
+}
+
+#[track_caller]
+fn assert_near(value: f32, wanted: f32, tolerance: f32) {
+    assert!((value - wanted).abs() <= tolerance, "{value} is not within {tolerance} of {wanted}");
+}

@@ -1,0 +1,19 @@
+//! Sound as plain samples: decoded files, songs from text, a metronome and game effects.
+//!
+//! Nothing here touches a device, a thread or a clock, so it runs the same on the web.
+
+mod clip;
+mod decode;
+mod effect;
+mod metronome;
+mod song;
+mod synth;
+
+pub use clip::Clip;
+pub use decode::DecodeError;
+pub use effect::Effect;
+pub use metronome::metronome;
+pub use song::{Song, SongError};
+
+/// Frames per second of everything this module synthesises.
+pub const SAMPLE_RATE: u32 = 44_100;

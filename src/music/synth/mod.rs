@@ -1,0 +1,16 @@
+//! The instruments, and the signal processing they are made of.
+
+mod drums;
+mod filter;
+mod instrument;
+mod room;
+mod signal;
+mod struck;
+mod wavetable;
+
+pub use drums::{drop_tone, noise_burst};
+pub use filter::Filter;
+pub use instrument::Instrument;
+pub use room::Room;
+pub use signal::{Oscillator, RATE, add_at, fade_edges, frame_at, gain_from_decibels, soft_limit};
+pub use struck::ring;

@@ -1,0 +1,95 @@
+use super::*;
+
+#[test]
+fn heavier_junk_is_slower_to_push() {
+    let distance = |mass: f32| {
+        play(&scene(
+            2.0,
+            "",
+            &format!("{FLOOR}, {}", block([0.5, 1.5], [0.0, 1.0], &format!("kind = 'junk', mass = {mass}"))),
+            RIGHT,
+        ))
+        .last()
+        .at
+        .x
+    };
+    let distances = [2.0, 20.0, 100.0, 600.0].map(distance);
+    assert!(distances.is_sorted_by(|lighter, heavier| lighter > heavier), "{distances:?}");
+    assert!(distances[0] > 12.0 && distances[3] > 0.5 && distances[3] < 2.0, "{distances:?}");
+}
+
+#[test]
+fn heavy_junk_pushes_the_character() {
+    let played = play(&scene(
+        1.0,
+        "",
+        &format!("{FLOOR}, {}", block([-3.0, -2.0], [0.0, 1.0], "kind = 'junk', mass = 400, velocity = [8, 0]")),
+        "",
+    ));
+    assert!(played.last().at.x > 0.8);
+}
+
+#[test]
+fn light_junk_adds_no_speed_or_height() {
+    for (size, mass) in [(0.1, 0.05), (0.14, 1.0), (0.3, 0.5), (0.5, 3.0)] {
+        let litter = (1..25).map(|index| {
+            block([index as f32, index as f32 + 2.0 * size], [0.0, size], &format!("kind = 'junk', mass = {mass}"))
+        });
+        let bodies = litter.chain([FLOOR.into()]).collect::<Vec<_>>().join(",");
+        let played = play(&scene(
+            4.0,
+            "",
+            &bodies,
+            &format!("{RIGHT}, {{ hold = 'jump', at = 0.7, for = 0.5, every = 0.9, times = 4 }}"),
+        ));
+        assert!(played.most(|state| state.velocity.x) <= 7.001, "{size} m");
+        assert_eq!(played.count("jump"), 4);
+        for take_off in [0.7, 1.6, 2.5, 3.4] {
+            let rise = played.after(take_off).iter().take(60).map(|state| state.at.y).fold(0.0, f32::max)
+                - played.at(take_off).at.y;
+            assert!(rise < 2.21, "{size} m gave {rise}");
+        }
+    }
+}
+
+#[test]
+fn no_weight_presses_the_character_into_the_floor_or_passes_through_it() {
+    for (mass, speed) in [(100.0, 0.0), (5_000.0, 30.0), (1_000_000.0, 10.0)] {
+        let weight = block([-1.0, 1.0], [3.0, 4.0], &format!("kind = 'junk', mass = {mass}, velocity = [0, -{speed}]"));
+        let played = play(&scene(1.0, "", &format!("{weight}, {}", block([-9.0, 9.0], [-0.1, 0.0], "")), ""));
+        assert!(played.lowest() > -0.002, "{mass} kg");
+        assert_near(played.end.level.bodies().next().unwrap().at().y, 2.1, 0.02);
+    }
+}
+
+#[test]
+fn a_hard_landing_on_junk_sinks_under_three_centimetres() {
+    for mass in [3.0, 25.0] {
+        let stack = [0.0, 1.0]
+            .map(|bottom| block([-0.5, 0.5], [bottom, bottom + 1.0], &format!("kind = 'junk', mass = {mass}")));
+        let played = play(&scene(
+            1.0,
+            "at = [0, 6], velocity = [0, -30], max_fall_speed = 30",
+            &format!("{FLOOR}, {}", stack.join(",")),
+            "",
+        ));
+        assert!(played.lowest() > 1.97, "{mass} kg: {}", played.lowest());
+    }
+}
+
+#[test]
+fn junk_that_is_sliding_carries_a_character_at_rest() {
+    let played = play(&scene(
+        2.0,
+        "at = [0, 1]",
+        &format!("{FLOOR}, {}", block([-0.6, 0.6], [0.0, 1.0], "kind = 'junk', velocity = [2, 0]")),
+        "",
+    ));
+    assert_near(played.last().at.x, 4.0, 0.05);
+}
+
+#[test]
+fn junk_that_falls_out_of_the_world_is_removed() {
+    let played = play(&scene(4.0, "", &format!("{FLOOR}, {{ at = [300, 0], kind = 'junk' }}"), ""));
+    assert_eq!(played.end.level.bodies().count(), 1);
+}
