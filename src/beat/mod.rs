@@ -1,19 +1,32 @@
-#[derive(Clone, Debug)]
-pub(crate) struct BeatDef;
-#[derive(Clone)]
-pub(crate) struct Runner;
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[serde(untagged)]
-pub(crate) enum Happening {}
-impl Happening {
-    pub const NAMES: &[&str] = &[];
-    pub fn name(&self) -> &'static str {
-        match *self {}
-    }
-}
-impl BeatDef {
-    /// The height of the lowest ground.
-    pub fn bottom(&self) -> f32 {
-        0.0
-    }
-}
+//! Beat mode's rules: tempo, ground line, chart, runner and judging.
+//!
+//! Nothing here is integrated. Each motion is a formula of the beat, so a tick only samples it.
+
+mod body;
+mod chart;
+mod course;
+mod fairness;
+mod ground;
+mod happening;
+mod hazard;
+mod judge;
+mod jump;
+mod motion;
+mod runner;
+mod tempo;
+
+pub(crate) use body::RunnerBody;
+pub(crate) use chart::{Chart, Danger, LEGEND};
+pub(crate) use course::BeatDef;
+pub(crate) use fairness::{Flaw, Trouble};
+pub(crate) use ground::GroundLine;
+pub(crate) use happening::{Happening, Outcome, Report};
+pub(crate) use hazard::Hazard;
+pub(crate) use judge::{Grade, SURE_WINDOW, Scorecard};
+pub(crate) use jump::{Flight, Jump, Jumping, Stride};
+pub(crate) use motion::Motion;
+pub(crate) use runner::Runner;
+pub(crate) use tempo::{Beats, Pace, Tempo};
+
+/// A place, kept in 64 bits so that a long song loses no precision.
+pub(crate) type Place = nalgebra::Point2<f64>;

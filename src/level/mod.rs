@@ -176,13 +176,18 @@ impl Level {
     /// Adds a character that knows the level's one-way platforms.
     pub fn add_character(&mut self, tuning: Tuning, feet: Point) -> Result<Character, TuningError> {
         let mut character = Character::spawn(&mut self.world, tuning, feet)?;
-        let collider = &mut self.world.colliders[character.collider()];
-        collider.set_collision_groups(InteractionGroups::all().with_memberships(CHARACTERS).with_filter(!CHARACTERS));
-        collider.user_data = u128::from(u64::MAX);
+        self.treat_as_character(character.collider());
         for entry in self.entries.values().filter(|entry| entry.def.one_way) {
             character.mark(entry.collider, Surface::OneWay);
         }
         Ok(character)
+    }
+
+    /// Lets characters pass through `collider`, and keeps it from being taken for a body.
+    pub fn treat_as_character(&mut self, collider: ColliderHandle) {
+        let collider = &mut self.world.colliders[collider];
+        collider.set_collision_groups(InteractionGroups::all().with_memberships(CHARACTERS).with_filter(!CHARACTERS));
+        collider.user_data = u128::from(u64::MAX);
     }
 
     pub fn remove(&mut self, id: BodyId) {

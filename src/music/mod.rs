@@ -7,13 +7,14 @@ mod decode;
 mod effect;
 mod metronome;
 mod song;
+mod soundtrack;
 mod synth;
 
 pub use clip::Clip;
-pub use decode::DecodeError;
 pub use effect::Effect;
 pub use metronome::metronome;
 pub use song::{Song, SongError};
+pub use soundtrack::{Soundtrack, Track};
 
 /// Frames per second of everything this module synthesises.
 pub const SAMPLE_RATE: u32 = 44_100;

@@ -23,6 +23,7 @@ pub(crate) use source::{Location, Source};
 use crate::beat::BeatDef;
 use crate::hoard::HoardDef;
 use crate::level::{BodyDef, JointDef};
+use crate::music::Soundtrack;
 use crate::physics::Point;
 use crate::time::Seconds;
 
@@ -61,6 +62,9 @@ pub(crate) struct Scene {
     pub signs: Vec<Sign>,
     pub hoard: Option<HoardDef>,
     pub beat: Option<Arc<BeatDef>>,
+    pub music: Soundtrack,
+    /// Why the chart cannot be beaten, if it cannot.
+    pub unbeatable: Option<SceneError>,
     pub inputs: Vec<Hold>,
     pub expectations: Vec<expect::Expectation>,
 }
@@ -108,6 +112,8 @@ impl Scene {
             signs: root.tables("sign", limits::BODIES)?.iter().map(read_sign).collect::<Read<_>>()?,
             hoard: None,
             beat: None,
+            music: Soundtrack::default(),
+            unbeatable: None,
             inputs: inputs::read_inputs(&root)?,
             expectations: Vec::new(),
         };

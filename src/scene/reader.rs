@@ -148,7 +148,11 @@ pub(super) struct Field<'a> {
 impl<'a> Field<'a> {
     /// An error whose message goes on from the key's name.
     pub fn error(&self, predicate: impl AsRef<str>) -> SceneError {
-        SceneError::at(self.source, self.value.span().unwrap_or(0..0), format!("`{}` {}", self.key, predicate.as_ref()))
+        SceneError::at(self.source, self.span(), format!("`{}` {}", self.key, predicate.as_ref()))
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.value.span().unwrap_or(0..0)
     }
 
     fn expected(&self, what: &str, example: &str) -> SceneError {
