@@ -56,6 +56,9 @@ mod scene;
 mod sim;
 
 #[cfg(feature = "cli")]
+mod picture;
+
+#[cfg(feature = "cli")]
 mod scenario;
 
 #[cfg(feature = "app")]

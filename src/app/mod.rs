@@ -1,3 +1,56 @@
-pub(crate) fn open(_: crate::scene::Scene) -> Result<(), crate::scene::SceneError> {
-    Ok(())
+//! The window: the only part of the program that knows macroquad, a device or a clock.
+
+mod audible;
+mod controls;
+mod menu;
+mod pacing;
+mod painter;
+mod saves;
+mod screens;
+mod session;
+mod sound;
+mod window;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use controls::Controls;
+use saves::Saves;
+use sound::Sound;
+pub(crate) use window::open;
+
+use crate::picture::Canvas;
+use crate::scene::{Scene, SceneError};
+use crate::time::Seconds;
+
+/// Applies the command line's flags to a scene.
+pub(crate) type Adjust = Box<dyn Fn(&mut Scene) -> Result<(), SceneError>>;
+
+/// What the command line asks of the window.
+pub(crate) struct Launch {
+    /// `None` opens the title menu.
+    pub scene: Option<Arc<Scene>>,
+    /// For the scenes that are opened from the menus.
+    pub adjust: Adjust,
+    /// Whether a seed was asked for, so that every run should use it.
+    pub keeps_seed: bool,
+    pub overlay: bool,
+    /// Opens the scene frozen at this time of its script.
+    pub pause_at: Option<Seconds>,
+    /// Where to write the trace of what is played.
+    pub trace: Option<Box<dyn Write>>,
+}
+
+/// Everything that a screen reads and changes during one frame.
+struct Context {
+    canvas: Canvas,
+    /// Real time since the window opened, and since the last frame.
+    now: Seconds,
+    dt: f32,
+    controls: Controls,
+    sound: Sound,
+    saves: Saves,
+    /// Messages that are waiting to be shown.
+    notices: Vec<String>,
+    launch: Launch,
 }

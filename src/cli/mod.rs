@@ -2,6 +2,7 @@
 
 mod audit;
 mod files;
+mod play;
 mod run;
 mod scene_args;
 mod test;
@@ -13,7 +14,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::scene::SceneError;
-use scene_args::Overrides;
 
 /// A physics platformer whose character keeps its footing. With no command, opens the game.
 #[derive(Parser)]
@@ -22,7 +22,7 @@ struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    overrides: Overrides,
+    arguments: play::Arguments,
 }
 
 #[derive(Subcommand)]
@@ -32,7 +32,7 @@ enum Command {
         /// A scene file, or the name of a built-in scene such as `playground`.
         scene: PathBuf,
         #[command(flatten)]
-        overrides: Overrides,
+        arguments: play::Arguments,
     },
     /// Simulate a scene with no window or sound, and print a summary.
     Run(run::Arguments),
@@ -87,10 +87,10 @@ fn complain(error: &SceneError) {
 
 /// Runs the `surefoot` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let outcome = match arguments.command {
-        None => play(None, &arguments.overrides),
-        Some(Command::Play { scene, overrides }) => play(Some(scene), &overrides),
+    let Arguments { command, arguments } = Arguments::parse();
+    let outcome = match command {
+        None => play::play(None, arguments),
+        Some(Command::Play { scene, arguments }) => play::play(Some(&scene), arguments),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Test(arguments)) => test::test(&arguments),
         Some(Command::Check { paths }) => test::check(&paths),
@@ -104,16 +104,4 @@ pub fn main() -> ExitCode {
             Status::BadInput
         }
     } as u8)
-}
-
-fn play(scene: Option<PathBuf>, overrides: &Overrides) -> Outcome {
-    let location =
-        scene.map_or(crate::scene::Location::BuiltIn("yard.toml".into()), |path| crate::scene::Location::find(&path));
-    let scene = overrides.load(location)?;
-    #[cfg(feature = "app")]
-    return Ok(crate::app::open(scene).map(|()| Status::Fine)?);
-    #[cfg(not(feature = "app"))]
-    Err(SceneError::plain(format!("this build has no window to show {} in", scene.name))
-        .help("build with the `app` feature, or use `surefoot run SCENE`")
-        .into())
 }

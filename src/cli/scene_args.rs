@@ -4,11 +4,11 @@ use clap::Args;
 
 use crate::scene::{Location, Scene, SceneError, apply_setting};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct Overrides {
     /// The seed of the scene's random numbers.
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// The player's grounding rule: touch, speed, one-wide, one-narrow, two-sensors, classic or surefoot.
     #[arg(long, value_name = "RULE")]
     grounding: Option<String>,
@@ -23,6 +23,10 @@ pub(super) struct Overrides {
 impl Overrides {
     pub fn load(&self, location: Location) -> Result<Scene, SceneError> {
         let mut scene = Scene::load(location)?;
+        self.apply(&mut scene).map(|()| scene)
+    }
+
+    pub fn apply(&self, scene: &mut Scene) -> Result<(), SceneError> {
         scene.seed = self.seed.unwrap_or(scene.seed);
         scene.autoplay |= self.autoplay;
         // A scene with no player still has its flags checked.
@@ -36,7 +40,7 @@ impl Overrides {
         if let Some(player) = &mut scene.player {
             player.tuning = tuning;
         }
-        Ok(scene)
+        Ok(())
     }
 }
 

@@ -1,0 +1,204 @@
+//! Keyboard, mouse and gamepad, gathered into what happened during one frame, in order.
+
+mod bindings;
+mod pad;
+
+use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+
+pub(crate) use bindings::{Action, Bindings};
+
+use crate::physics::Point;
+
+/// Moving about a menu. Its keys cannot be rebound, so the settings can always be reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Nav {
+    Up,
+    Down,
+    Left,
+    Right,
+    Confirm,
+    Back,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Source {
+    Key(KeyCode),
+    Pad(u8),
+}
+
+/// What happened since the last frame.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Happened {
+    /// Each action that went down (`true`) or came up.
+    pub changes: Vec<(Action, bool)>,
+    pub navs: Vec<Nav>,
+    /// The name of the last key that went down.
+    pub key: Option<String>,
+    /// Where the mouse moved to, and where it clicked, on the canvas.
+    pub pointer: Option<Point>,
+    pub click: Option<Point>,
+    /// The window lost focus, or a gamepad was unplugged.
+    pub interrupted: bool,
+}
+
+#[derive(Default)]
+struct State {
+    happened: Happened,
+    held: Vec<(Source, Option<Action>)>,
+    bindings: Bindings,
+    to_canvas: f32,
+    uses_pad: bool,
+}
+
+impl State {
+    fn holds(&self, action: Action) -> bool {
+        self.held.iter().any(|(_, held)| *held == Some(action))
+    }
+
+    /// Whether this is a new press. X11 flags the first press after a loss of focus as a repeat,
+    /// so repeats are known by what is already held.
+    fn press(&mut self, source: Source, action: Option<Action>) -> bool {
+        let is_new = self.held.iter().all(|(held, _)| *held != source);
+        if is_new {
+            self.held.push((source, action));
+            self.happened.changes.extend(action.map(|action| (action, true)));
+            self.uses_pad = matches!(source, Source::Pad(_));
+        }
+        is_new
+    }
+
+    fn release(&mut self, source: Source) {
+        let action = self.held.iter().position(|(held, _)| *held == source).and_then(|index| self.held.remove(index).1);
+        self.happened.changes.extend(action.filter(|action| !self.holds(*action)).map(|action| (action, false)));
+    }
+
+    fn interrupt(&mut self) {
+        while let Some(&(source, _)) = self.held.last() {
+            self.release(source);
+        }
+        self.happened.interrupted = true;
+    }
+}
+
+impl EventHandler for State {
+    fn update(&mut self) {}
+
+    fn draw(&mut self) {}
+
+    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, _: bool) {
+        let name = bindings::key_name(key);
+        let is_new = self.press(Source::Key(key), self.bindings.action(&name));
+        self.happened.navs.extend(match key {
+            KeyCode::Up | KeyCode::W => Some(Nav::Up),
+            KeyCode::Down | KeyCode::S => Some(Nav::Down),
+            KeyCode::Left | KeyCode::A => Some(Nav::Left),
+            KeyCode::Right | KeyCode::D => Some(Nav::Right),
+            KeyCode::Enter | KeyCode::KpEnter | KeyCode::Space if is_new => Some(Nav::Confirm),
+            KeyCode::Escape | KeyCode::Backspace if is_new => Some(Nav::Back),
+            _ => None,
+        });
+        if is_new && key != KeyCode::Unknown {
+            self.happened.key = Some(name);
+        }
+    }
+
+    fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
+        self.release(Source::Key(key));
+    }
+
+    fn mouse_motion_event(&mut self, x: f32, y: f32) {
+        self.happened.pointer = Some(Point::new(x, y) * self.to_canvas);
+    }
+
+    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.happened.click = (button == MouseButton::Left).then(|| Point::new(x, y) * self.to_canvas);
+    }
+
+    /// Also how a loss of focus arrives, with no key-ups to follow.
+    fn window_minimized_event(&mut self) {
+        self.interrupt();
+    }
+}
+
+pub(super) struct Controls {
+    state: State,
+    subscriber: usize,
+    pads: pad::Pads,
+}
+
+impl Controls {
+    pub fn new() -> Self {
+        Self { state: State::default(), subscriber: register_input_subscriber(), pads: pad::Pads::open() }
+    }
+
+    /// `to_canvas` is canvas units for each real pixel.
+    pub fn poll(&mut self, bindings: &Bindings, to_canvas: f32) {
+        let state = &mut self.state;
+        (state.happened, state.to_canvas) = (Happened::default(), to_canvas);
+        state.bindings.clone_from(bindings);
+        repeat_all_miniquad_input(state, self.subscriber);
+        for change in self.pads.poll() {
+            match change {
+                Some((control, true)) => {
+                    let is_new = state.press(Source::Pad(control.id), control.action);
+                    state.happened.navs.extend(control.nav.filter(|_| is_new));
+                }
+                Some((control, false)) => state.release(Source::Pad(control.id)),
+                None => state.interrupt(),
+            }
+        }
+    }
+
+    pub fn happened(&self) -> &Happened {
+        &self.state.happened
+    }
+
+    pub fn pressed(&self, action: Action) -> bool {
+        self.happened().changes.contains(&(action, true))
+    }
+
+    pub fn holds(&self, action: Action) -> bool {
+        self.state.holds(action)
+    }
+
+    pub fn wants_pause(&self) -> bool {
+        self.pressed(Action::Pause) || self.happened().interrupted
+    }
+
+    /// What to press for `action`, on the device that was used last.
+    pub fn label(&self, action: Action) -> String {
+        let key =
+            self.state.bindings.keys(action).first().map_or("none", |key| if *key == "Escape" { "Esc" } else { key });
+        (if self.state.uses_pad { action.pad_label() } else { key }).into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn down(state: &mut State, key: KeyCode) {
+        state.key_down_event(key, KeyMods::default(), true);
+    }
+
+    #[test]
+    fn an_action_lasts_until_its_last_key_is_up_and_repeats_are_not_presses() {
+        let mut state = State::default();
+        [KeyCode::Left, KeyCode::Left, KeyCode::A].into_iter().for_each(|key| down(&mut state, key));
+        state.key_up_event(KeyCode::Left, KeyMods::default());
+        assert_eq!(state.happened.changes, [(Action::Left, true); 2]);
+        state.key_up_event(KeyCode::A, KeyMods::default());
+        assert_eq!(state.happened.changes[2..], [(Action::Left, false)]);
+    }
+
+    #[test]
+    fn losing_focus_releases_every_key_and_the_next_press_counts() {
+        let mut state = State::default();
+        down(&mut state, KeyCode::Space);
+        state.window_minimized_event();
+        down(&mut state, KeyCode::Space);
+        assert_eq!(state.happened.changes, [(Action::Jump, true), (Action::Jump, false), (Action::Jump, true)]);
+        assert!(state.happened.interrupted);
+    }
+}

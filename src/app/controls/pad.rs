@@ -1,0 +1,114 @@
+//! Gamepads. What their controls mean is apart from the device, so that it can be tested without one.
+
+use super::{Action, Nav};
+
+/// A stick counts as pushed past the first, and as let go inside the second.
+#[cfg(any(test, windows, target_os = "macos", feature = "gamepad"))]
+const STICK_THRESHOLDS: (f32, f32) = (0.5, 0.35);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Control {
+    /// Tells apart two controls that do the same, such as the stick and the cross.
+    pub id: u8,
+    pub action: Option<Action>,
+    pub nav: Option<Nav>,
+}
+
+/// The two directions of a stick's axis, each with whether it is now down, if that is certain.
+#[cfg(any(test, windows, target_os = "macos", feature = "gamepad"))]
+fn stick(is_horizontal: bool, value: f32) -> Vec<(Control, bool)> {
+    let directions = match is_horizontal {
+        true => [(-1.0, 20, Some(Action::Left), Nav::Left), (1.0, 21, Some(Action::Right), Nav::Right)],
+        false => [(-1.0, 22, Some(Action::Down), Nav::Down), (1.0, 23, None, Nav::Up)],
+    };
+    let (pushed, released) = STICK_THRESHOLDS;
+    let certain = directions.into_iter().filter(|(sign, ..)| !(released..=pushed).contains(&(value * sign)));
+    certain.map(|(sign, id, action, nav)| (Control { id, action, nav: Some(nav) }, value * sign > pushed)).collect()
+}
+
+#[cfg(any(windows, target_os = "macos", feature = "gamepad"))]
+mod device {
+    use gilrs::{Axis, Button, EventType, Gilrs};
+    #[cfg(target_os = "linux")]
+    use gilrs_linux as gilrs;
+
+    use super::{Action, Control, Nav, stick};
+
+    const BUTTONS: [(Button, Option<Action>, Option<Nav>); 9] = [
+        (Button::South, Some(Action::Jump), Some(Nav::Confirm)),
+        (Button::East, None, Some(Nav::Back)),
+        (Button::North, Some(Action::Restart), None),
+        (Button::Start, Some(Action::Pause), None),
+        (Button::Select, Some(Action::Overlay), None),
+        (Button::DPadLeft, Some(Action::Left), Some(Nav::Left)),
+        (Button::DPadRight, Some(Action::Right), Some(Nav::Right)),
+        (Button::DPadDown, Some(Action::Down), Some(Nav::Down)),
+        (Button::DPadUp, None, Some(Nav::Up)),
+    ];
+
+    pub struct Pads(Option<Gilrs>);
+
+    impl Pads {
+        pub fn open() -> Self {
+            Self(Gilrs::new().ok())
+        }
+
+        /// The changes since the last call. `None` among them is a pad that was unplugged.
+        pub(in crate::app::controls) fn poll(&mut self) -> Vec<Option<(Control, bool)>> {
+            let button = |pressed: Button, is_down: bool| {
+                let found = BUTTONS.iter().zip(0..).filter(|((button, ..), _)| *button == pressed);
+                found.map(|(&(_, action, nav), id)| (Control { id, action, nav }, is_down)).collect()
+            };
+            let mut changes = Vec::new();
+            while let Some(event) = self.0.as_mut().and_then(Gilrs::next_event) {
+                changes.extend((event.event == EventType::Disconnected).then_some(None));
+                let controls: Vec<(Control, bool)> = match event.event {
+                    EventType::ButtonPressed(pressed, _) => button(pressed, true),
+                    EventType::ButtonReleased(released, _) => button(released, false),
+                    EventType::AxisChanged(axis @ (Axis::LeftStickX | Axis::LeftStickY), value, _) => {
+                        stick(axis == Axis::LeftStickX, value)
+                    }
+                    _ => Vec::new(),
+                };
+                changes.extend(controls.into_iter().map(Some));
+            }
+            changes
+        }
+    }
+}
+
+#[cfg(not(any(windows, target_os = "macos", feature = "gamepad")))]
+mod device {
+    /// This build has no gamepad support.
+    pub struct Pads;
+
+    impl Pads {
+        pub fn open() -> Self {
+            Self
+        }
+
+        pub(in crate::app::controls) fn poll(&mut self) -> Vec<Option<(super::Control, bool)>> {
+            Vec::new()
+        }
+    }
+}
+
+pub(super) use device::Pads;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stick_between_its_thresholds_changes_nothing_that_way() {
+        let downs = |value| {
+            stick(true, value)
+                .into_iter()
+                .map(|(control, is_down)| (control.action.unwrap(), is_down))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(downs(0.9), [(Action::Left, false), (Action::Right, true)]);
+        assert_eq!(downs(0.4), [(Action::Left, false)]);
+        assert_eq!(downs(0.1), [(Action::Left, false), (Action::Right, false)]);
+    }
+}

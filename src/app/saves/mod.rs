@@ -1,0 +1,165 @@
+//! Settings and best scores, in the platform's usual folders.
+
+mod store;
+
+use std::collections::BTreeMap;
+
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+
+use super::controls::Bindings;
+use store::Store;
+
+/// How many scores each board keeps.
+const BOARD_LENGTH: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Settings {
+    /// From 0 to 1.
+    pub music_volume: f32,
+    pub effects_volume: f32,
+    pub full_screen: bool,
+    pub reduced_motion: bool,
+    /// How long after the song clock a beat is heard and tapped, in milliseconds.
+    pub audio_offset_ms: i16,
+    pub keys: Bindings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            music_volume: 0.7,
+            effects_volume: 0.8,
+            full_screen: false,
+            reduced_motion: false,
+            audio_offset_ms: 0,
+            keys: Bindings::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub score: u64,
+    pub seed: u64,
+    /// A few words to show beside the score.
+    pub detail: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Scores {
+    /// By the name of the scene, best first.
+    boards: BTreeMap<String, Vec<Record>>,
+}
+
+impl Scores {
+    pub fn board(&self, scene: &str) -> &[Record] {
+        self.boards.get(scene).map_or(&[], Vec::as_slice)
+    }
+
+    /// Returns the record's place on the board, from 0, if it is good enough for one.
+    pub fn add(&mut self, scene: &str, record: Record) -> Option<usize> {
+        let board = self.boards.entry(scene.into()).or_default();
+        let place = board.iter().take_while(|other| other.score >= record.score).count();
+        board.insert(place, record);
+        board.truncate(BOARD_LENGTH);
+        (place < BOARD_LENGTH).then_some(place)
+    }
+}
+
+pub(super) struct Saves {
+    pub settings: Store<Settings>,
+    pub scores: Store<Scores>,
+}
+
+impl Saves {
+    pub fn open() -> Self {
+        let platform = etcetera::base_strategy::choose_native_strategy().ok();
+        let folders =
+            platform.map(|platform| [platform.config_dir(), platform.data_dir()].map(|folder| folder.join("surefoot")));
+        let folder = |index: usize| folders.as_ref().map(|folders| folders[index].as_path());
+        Self { settings: Store::open(folder(0), "settings"), scores: Store::open(folder(1), "scores") }
+    }
+
+    pub fn take_notices(&mut self) -> impl Iterator<Item = String> + use<> {
+        [self.settings.notice.take(), self.scores.notice.take()].into_iter().flatten()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use super::*;
+    use crate::app::controls::Action;
+
+    fn record(score: u64) -> Record {
+        Record { score, seed: u64::MAX, detail: "\"7\" m\n".into() }
+    }
+
+    fn scores(folder: &Path) -> Store<Scores> {
+        Store::open(Some(folder), "scores")
+    }
+
+    #[test]
+    fn a_board_keeps_its_best_five_across_restarts_and_two_windows() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut windows = [scores(folder.path()), scores(folder.path())];
+        let places: Vec<_> = [5, 9, 7, 8, 6, 1]
+            .into_iter()
+            .enumerate()
+            .map(|(turn, score)| windows[turn % 2].change(|all| all.add("Hoard", record(score))))
+            .collect();
+        assert_eq!(places, [Some(0), Some(0), Some(1), Some(1), Some(3), None]);
+        assert_eq!(scores(folder.path()).board("Hoard"), [9, 8, 7, 6, 5].map(record));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_damaged_or_newer_file_is_kept_and_play_goes_on_in_a_spare() {
+        for (text, fault) in [
+            ("{\"format\": 1, \"boa", "damaged"),
+            ("", "damaged"),
+            ("{\"format\": 1, \"boards\": 3}", "damaged"),
+            ("{\"format\": 2}", "newer"),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join("scores.json"), text).unwrap();
+            let mut store = scores(folder.path());
+            assert!(store.notice.take().unwrap().contains(fault));
+            store.change(|all| all.add("Hoard", record(3)));
+            assert_eq!(fs::read_to_string(folder.path().join("scores.json")).unwrap(), text);
+            assert_eq!(scores(folder.path()).board("Hoard"), [record(3)]);
+        }
+    }
+
+    #[test]
+    fn a_folder_that_cannot_be_written_gives_one_notice_and_keeps_the_scores_in_memory() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut store = scores(&file.path().join("folder"));
+        store.change(|all| all.add("Hoard", record(1)));
+        assert!(store.notice.take().unwrap().contains("Could not save"));
+        store.change(|all| all.add("Hoard", record(2)));
+        assert_eq!((store.board("Hoard").len(), &store.notice), (2, &None));
+    }
+
+    #[test]
+    fn settings_of_format_1_open_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let text = r#"{"format":1,"music_volume":0.2,"effects_volume":1,"full_screen":true,"reduced_motion":true,"audio_offset_ms":-35,"keys":{"jump":["J"]}}"#;
+        fs::write(folder.path().join("settings.json"), text).unwrap();
+        let mut keys = Bindings::default();
+        keys.bind(Action::Jump, "J");
+        let wanted = Settings {
+            music_volume: 0.2,
+            effects_volume: 1.0,
+            full_screen: true,
+            reduced_motion: true,
+            audio_offset_ms: -35,
+            keys,
+        };
+        assert_eq!(*Store::<Settings>::open(Some(folder.path()), "settings"), wanted);
+    }
+}

@@ -1,0 +1,100 @@
+//! One saved file: versioned, written atomically, and never written over unless it was understood.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+const FORMAT: u64 = 1;
+
+pub(crate) struct Store<T> {
+    value: T,
+    /// `None` when there is nowhere safe to write.
+    path: Option<PathBuf>,
+    /// Whether the file holds `value`, as far as this program knows.
+    is_saved: bool,
+    pub(super) notice: Option<String>,
+}
+
+/// `Ok(None)` if there is no file yet.
+fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, &'static str> {
+    let bytes = match fs::read(path) {
+        Ok(bytes) => bytes,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        Err(_) => return Err("cannot be read"),
+    };
+    let value: Value = serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
+        .map_err(|_| "is damaged")?;
+    match value["format"].as_u64() {
+        Some(FORMAT) => serde_json::from_value(value).map(Some).map_err(|_| "is damaged"),
+        Some(format) if format > FORMAT => Err("is from a newer Surefoot"),
+        _ => Err("is damaged"),
+    }
+}
+
+fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<'a, T> {
+        format: u64,
+        #[serde(flatten)]
+        value: &'a T,
+    }
+    path.parent().map(fs::create_dir_all).transpose()?;
+    let draft = path.with_extension(format!("{}.part", std::process::id()));
+    let written = File::create(&draft).and_then(|mut file| {
+        file.write_all(&serde_json::to_vec_pretty(&Versioned { format: FORMAT, value })?)?;
+        file.sync_all()
+    });
+    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+impl<T: Default + Serialize + DeserializeOwned> Store<T> {
+    /// Opens `name.json` in `folder`. If that is unusable it is left as it is, and a spare beside it is used.
+    pub(super) fn open(folder: Option<&Path>, name: &str) -> Self {
+        let mut store = Self { value: T::default(), path: None, is_saved: true, notice: None };
+        let files = [format!("{name}.json"), format!("{name}.spare-{FORMAT}.json")];
+        for path in folder.into_iter().flat_map(|folder| files.iter().map(|file| folder.join(file))) {
+            match read(&path) {
+                Ok(value) => return Self { value: value.unwrap_or_default(), path: Some(path), ..store },
+                Err(fault) => {
+                    _ = store
+                        .notice
+                        .get_or_insert(format!("{} {fault}. It is kept as it is, and not used.", path.display()))
+                }
+            }
+        }
+        store
+    }
+
+    /// Changes the value and saves it. If saving fails, the change still holds until the game is closed.
+    pub fn change<R>(&mut self, change: impl FnOnce(&mut T) -> R) -> R {
+        // Another window may have saved since this one did.
+        match self.path.as_deref().filter(|_| self.is_saved).map(read) {
+            Some(Ok(Some(latest))) => self.value = latest,
+            Some(Err(_)) => self.path = None,
+            _ => {}
+        }
+        let result = change(&mut self.value);
+        let saved = self
+            .path
+            .as_deref()
+            .map_or(Err(io::Error::other("there is no file that is safe to write")), |path| write(path, &self.value));
+        if let (Err(error), true) = (&saved, self.is_saved) {
+            self.notice = Some(format!("Could not save ({error}). Changes last until the game is closed."));
+        }
+        self.is_saved = saved.is_ok();
+        result
+    }
+}
+
+impl<T> Deref for Store<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}

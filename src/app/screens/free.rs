@@ -1,0 +1,91 @@
+//! Playing a scene that has no game mode.
+
+use std::sync::Arc;
+
+use super::pause::{Pause, Resolution};
+use super::{Next, Opened, Screen, go_to};
+use crate::app::controls::Action;
+use crate::app::session::Session;
+use crate::app::{Context, menu};
+use crate::physics::Point;
+use crate::picture::colour::{CREAM, MUSTARD};
+use crate::picture::{Align, font};
+use crate::scene::Scene;
+use crate::time::Seconds;
+
+/// A script starts again this long after its scene's duration.
+const ENCORE: Seconds = Seconds(1.0);
+
+const KEYS: &[(&[Action], &str)] = &[
+    (&[Action::Left, Action::Right], "run"),
+    (&[Action::Jump], "jump"),
+    (&[Action::Down], "drop"),
+    (&[Action::Restart], "restart"),
+    (&[Action::Overlay], "sensors"),
+    (&[Action::Pause], "pause"),
+];
+
+struct FreePlay {
+    session: Session,
+    pause: Option<Pause>,
+}
+
+pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
+    let mut session = Session::new(scene)?;
+    session.resume(context);
+    context.sound.play_loop("attic");
+    Ok(Box::new(FreePlay { session, pause: None }))
+}
+
+impl FreePlay {
+    fn restart(&self, context: &mut Context) -> Next {
+        go_to(open(self.session.sim.scene.clone(), context), context)
+    }
+
+    fn draw_heading(&self, context: &mut Context) {
+        let (scene, canvas) = (&self.session.sim.scene, &mut context.canvas);
+        canvas.caption(font::fit(&scene.name, 26.0, 560.0), Point::new(20.0, 28.0), 26.0, Align::Left, MUSTARD);
+        canvas.caption(
+            font::fit(&scene.about, 17.0, canvas.size.x - 40.0),
+            Point::new(20.0, 58.0),
+            17.0,
+            Align::Left,
+            CREAM,
+        );
+        if self.session.pilot.is_some() {
+            canvas.caption(
+                "The script is playing. Move to take over.",
+                Point::new(canvas.size.x - 20.0, 28.0),
+                17.0,
+                Align::Right,
+                CREAM,
+            );
+        }
+    }
+}
+
+impl Screen for FreePlay {
+    fn frame(&mut self, context: &mut Context) -> Next {
+        if let Some(pause) = &mut self.pause {
+            self.session.draw(context);
+            match pause.frame(context) {
+                Some(Resolution::Restart) => return self.restart(context),
+                Some(Resolution::Leave(next)) => return next,
+                Some(Resolution::Resume) => {
+                    self.pause = None;
+                    self.session.resume(context);
+                }
+                None => {}
+            }
+            return Next::Stay;
+        }
+        self.session.advance(context);
+        self.session.draw(context);
+        self.draw_heading(context);
+        menu::draw_keys(context, KEYS);
+        self.pause = context.controls.wants_pause().then(Pause::default);
+        let Session { sim, pilot, .. } = &self.session;
+        let is_played_out = pilot.is_some() && sim.tick.end() > sim.scene.duration + ENCORE;
+        if is_played_out || context.controls.pressed(Action::Restart) { self.restart(context) } else { Next::Stay }
+    }
+}

@@ -1,0 +1,70 @@
+//! What the window shows, one screen at a time.
+
+mod beat;
+mod calibration;
+mod free;
+mod frozen;
+mod hoard;
+mod pause;
+mod settings;
+mod title;
+
+use std::sync::Arc;
+
+use super::Context;
+use crate::scene::{Location, Scene, SceneError};
+
+pub(super) enum Next {
+    Stay,
+    Open(Box<dyn Screen>),
+    Title,
+    Quit,
+}
+
+pub(super) trait Screen {
+    /// Acts on this frame's input, and draws.
+    fn frame(&mut self, context: &mut Context) -> Next;
+}
+
+type Opened = Result<Box<dyn Screen>, SceneError>;
+
+pub(super) fn first(context: &mut Context) -> Box<dyn Screen> {
+    let opened = context.launch.scene.take().map(|scene| match context.launch.pause_at {
+        Some(time) => frozen::open(scene, time),
+        None => play(scene, context),
+    });
+    match opened.map(|opened| go_to(opened, context)) {
+        Some(Next::Open(screen)) => screen,
+        _ => title(context),
+    }
+}
+
+pub(super) fn title(context: &mut Context) -> Box<dyn Screen> {
+    Box::new(title::Title::new(context))
+}
+
+/// The screen for whatever kind of scene this is.
+fn play(scene: Arc<Scene>, context: &mut Context) -> Opened {
+    match (&scene.beat, &scene.hoard) {
+        (Some(_), _) => beat::open(scene, context),
+        (_, Some(_)) => hoard::open(scene, context),
+        _ => free::open(scene, context),
+    }
+}
+
+/// A built-in scene, with the command line's flags applied.
+fn built_in(path: &str, context: &Context) -> Result<Scene, SceneError> {
+    let mut scene = Scene::load(Location::BuiltIn(path.into()))?;
+    (context.launch.adjust)(&mut scene).map(|()| scene)
+}
+
+/// Goes to a screen, or says why it could not be opened.
+fn go_to(opened: Opened, context: &mut Context) -> Next {
+    opened.map_or_else(
+        |error| {
+            context.notices.push(error.to_string());
+            Next::Stay
+        },
+        Next::Open,
+    )
+}

@@ -1,0 +1,115 @@
+//! The settings, laid over the title or a paused game. Each change is saved at once.
+
+use crate::app::Context;
+use crate::app::controls::{Action, Nav};
+use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::saves::Settings;
+use crate::physics::Vector;
+use crate::picture::Area;
+
+const LONGEST_OFFSET_MS: i16 = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Row {
+    Music,
+    Effects,
+    FullScreen,
+    ReducedMotion,
+    Offset,
+    Calibrate,
+    Key(Action),
+    ResetKeys,
+    Back,
+}
+
+/// How the menu was left.
+pub(super) enum Exit {
+    Back,
+    Calibrate,
+}
+
+#[derive(Default)]
+pub(super) struct SettingsMenu {
+    offers_calibration: bool,
+    menu: Menu,
+    rebinding: Option<Action>,
+}
+
+impl SettingsMenu {
+    /// Calibrating leaves the screen behind, so it is not offered in the middle of a game.
+    pub fn with_calibration() -> Self {
+        Self { offers_calibration: true, ..Self::default() }
+    }
+
+    fn item(&self, row: Row, settings: &Settings) -> Item {
+        let percent = |volume: f32| format!("{:.0}%", volume * 100.0);
+        let switch = |is_on: bool| if is_on { "on" } else { "off" };
+        match row {
+            Row::Music => Item::dial("Music", percent(settings.music_volume)),
+            Row::Effects => Item::dial("Effects", percent(settings.effects_volume)),
+            Row::FullScreen => Item::dial("Full screen", switch(settings.full_screen)),
+            Row::ReducedMotion => Item::dial("Reduced motion", switch(settings.reduced_motion)),
+            Row::Offset => Item::dial("Audio offset", format!("{:+} ms", settings.audio_offset_ms)),
+            Row::Calibrate => Item::new("Find the offset by tapping"),
+            Row::Key(action) if self.rebinding == Some(action) => {
+                Item::showing(format!("{action:?}"), "press a key, or Esc to cancel")
+            }
+            Row::Key(action) => Item::showing(format!("{action:?}"), settings.keys.keys(action).join(", ")),
+            Row::ResetKeys => Item::new("Reset the keys"),
+            Row::Back => Item::new("Back"),
+        }
+    }
+
+    pub fn frame(&mut self, context: &mut Context) -> Option<Exit> {
+        let mut rows = vec![Row::Music, Row::Effects, Row::FullScreen, Row::ReducedMotion, Row::Offset];
+        rows.extend(self.offers_calibration.then_some(Row::Calibrate));
+        rows.extend(Action::ALL.map(Row::Key).into_iter().chain([Row::ResetKeys, Row::Back]));
+        let items: Vec<Item> = rows.iter().map(|row| self.item(*row, &context.saves.settings)).collect();
+        let room = draw_board(&mut context.canvas, "Settings", Vector::new(560.0, 104.0 + 38.0 * rows.len() as f32));
+        let first = Area::new(room.min.x, room.min.y, room.size().x, 38.0);
+        if let Some(action) = self.rebinding {
+            self.menu.draw(&mut context.canvas, &items, first);
+            self.rebind(action, context);
+            return None;
+        }
+        let (row, step) = match self.menu.run(context, &items, first)? {
+            Choice::Chosen(index) => (rows[index], 0),
+            Choice::Adjusted(index, step) => (rows[index], step),
+            Choice::Back => (Row::Back, 0),
+        };
+        match row {
+            Row::Back => return Some(Exit::Back),
+            Row::Calibrate => return Some(Exit::Calibrate),
+            Row::Key(action) => self.rebinding = Some(action),
+            _ => context.saves.settings.change(|settings| adjust(settings, row, step)),
+        }
+        None
+    }
+
+    fn rebind(&mut self, action: Action, context: &mut Context) {
+        let happened = context.controls.happened();
+        let key = happened.key.as_deref().filter(|key| *key != "Escape");
+        if let Some(key) = key {
+            context.saves.settings.change(|settings| settings.keys.bind(action, key));
+        }
+        self.rebinding.take_if(|_| key.is_some() || happened.navs.contains(&Nav::Back) || happened.click.is_some());
+    }
+}
+
+fn adjust(settings: &mut Settings, row: Row, step: i8) {
+    let turned = |volume: f32| ((volume * 10.0).round() + f32::from(step)).clamp(0.0, 10.0) / 10.0;
+    match row {
+        Row::Music => settings.music_volume = turned(settings.music_volume),
+        Row::Effects => settings.effects_volume = turned(settings.effects_volume),
+        Row::FullScreen => settings.full_screen ^= true,
+        Row::ReducedMotion => settings.reduced_motion ^= true,
+        Row::Offset => {
+            settings.audio_offset_ms = settings
+                .audio_offset_ms
+                .saturating_add(5 * i16::from(step))
+                .clamp(-LONGEST_OFFSET_MS, LONGEST_OFFSET_MS)
+        }
+        Row::ResetKeys => settings.keys = Default::default(),
+        Row::Calibrate | Row::Key(_) | Row::Back => {}
+    }
+}

@@ -1,0 +1,99 @@
+//! The title menu, with the bot playing Hoard behind it.
+
+use super::settings::{Exit, SettingsMenu};
+use super::{Next, Screen, beat, built_in, calibration, go_to, play};
+use crate::app::Context;
+use crate::app::menu::{Choice, Item, Menu};
+use crate::app::session::Session;
+use crate::physics::{Point, Vector};
+use crate::picture::colour::*;
+use crate::picture::{Align, Area, Sprite};
+use crate::scene::Scene;
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Scene(&'static str),
+    Beat,
+    Settings,
+    Quit,
+}
+
+const ENTRIES: [(&str, &str, Entry); 6] = [
+    ("Hoard", "Stay on top of the falling junk.", Entry::Scene("hoard.toml")),
+    ("Beat", "One button, three songs. Jump on the beat.", Entry::Beat),
+    ("Playground", "Slopes, lifts, seesaws and ledges to try.", Entry::Scene("playground.toml")),
+    ("Junk yard", "A hundred and fifty loose things, and a cat.", Entry::Scene("yard.toml")),
+    ("Settings", "Sound, screen and keys.", Entry::Settings),
+    ("Quit", "The cat will mind the hoard.", Entry::Quit),
+];
+
+pub(super) struct Title {
+    menu: Menu,
+    settings: Option<SettingsMenu>,
+    demo: Option<Session>,
+}
+
+fn demo(context: &Context) -> Option<Session> {
+    let scene = built_in("hoard.toml", context).ok()?;
+    Session::scenery(Scene { autoplay: true, seed: scene.seed.wrapping_add(context.now.0 as u64), ..scene }.into()).ok()
+}
+
+impl Title {
+    pub fn new(context: &mut Context) -> Self {
+        context.sound.play_loop("attic");
+        Self { menu: Menu::default(), settings: None, demo: demo(context) }
+    }
+
+    fn draw_menu(&mut self, context: &mut Context) -> Option<Choice> {
+        let canvas = &mut context.canvas;
+        let board = Area::around(Point::new(240.0, canvas.size.y / 2.0), Vector::new(420.0, 560.0));
+        canvas.panel(board, INK.faded(0.88));
+        canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
+        canvas.icon(Sprite::named("things/logo"), Point::new(board.centre().x, board.min.y + 80.0), 102.0, WHITE);
+        canvas.text(
+            ENTRIES[self.menu.selected].1,
+            Point::new(board.centre().x, board.max.y - 38.0),
+            18.0,
+            Align::Centre,
+            STEEL,
+        );
+        let best = |name: &str| {
+            context.saves.scores.board(name).first().map(|record| format!("best {}", record.score)).unwrap_or_default()
+        };
+        let items = ENTRIES.map(|(name, ..)| Item::showing(name, best(name)));
+        self.menu.run(context, &items, Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, 56.0))
+    }
+}
+
+impl Screen for Title {
+    fn frame(&mut self, context: &mut Context) -> Next {
+        if let Some(session) = &mut self.demo {
+            session.advance(context);
+            session.draw(context);
+            if session.sim.is_over() {
+                self.demo = demo(context);
+            }
+        }
+        if let Some(settings) = &mut self.settings {
+            match settings.frame(context) {
+                Some(Exit::Calibrate) => return Next::Open(calibration::open(context)),
+                Some(Exit::Back) => self.settings = None,
+                None => {}
+            }
+            return Next::Stay;
+        }
+        match self.draw_menu(context) {
+            Some(Choice::Chosen(index)) => match ENTRIES[index].2 {
+                Entry::Scene(path) => {
+                    return go_to(built_in(path, context).and_then(|scene| play(scene.into(), context)), context);
+                }
+                Entry::Beat => return Next::Open(beat::menu(context)),
+                Entry::Settings => self.settings = Some(SettingsMenu::with_calibration()),
+                Entry::Quit => return Next::Quit,
+            },
+            Some(Choice::Back) => self.menu.selected = ENTRIES.len() - 1,
+            _ => {}
+        }
+        Next::Stay
+    }
+}

@@ -1,0 +1,115 @@
+//! Opens the window and runs its frames.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use macroquad::miniquad::conf::{LinuxBackend, Platform};
+use macroquad::prelude as quad;
+
+use super::controls::{Action, Controls};
+use super::painter::Painter;
+use super::screens::{self, Next};
+use super::{Context, Launch, Saves, Sound, menu};
+use crate::physics::Vector;
+use crate::picture::Canvas;
+use crate::scene::SceneError;
+use crate::time::Seconds;
+
+/// Seconds for which a notice is shown.
+const NOTICE_TIME: f32 = 6.0;
+
+static IS_OPEN: AtomicBool = AtomicBool::new(false);
+
+fn no_window(cause: &str) -> SceneError {
+    SceneError::plain(format!("cannot open a window: {cause}"))
+        .help("use `surefoot run SCENE` to simulate a scene without a display")
+}
+
+pub(crate) fn open(launch: Launch) -> Result<(), SceneError> {
+    let is_set = |variable: &str| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        return Err(no_window("there is no display"));
+    }
+    let saves = Saves::open();
+    let config = quad::Conf {
+        window_title: "Surefoot".into(),
+        window_width: 1280,
+        window_height: 720,
+        high_dpi: true,
+        fullscreen: saves.settings.full_screen,
+        icon: super::painter::icon(),
+        platform: Platform {
+            linux_backend: if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },
+            ..Default::default()
+        },
+        ..Default::default()
+    };
+    // miniquad panics on a display that does not answer. That is bad input, and no bug to report.
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if IS_OPEN.load(Ordering::Relaxed) {
+            report(panic);
+        }
+    }));
+    match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(config, run(launch, saves)))) {
+        Err(bug) if IS_OPEN.load(Ordering::Relaxed) => panic::resume_unwind(bug),
+        _ if IS_OPEN.load(Ordering::Relaxed) => Ok(()),
+        _ => Err(no_window("the display does not answer, or has no OpenGL")),
+    }
+}
+
+fn blank_canvas() -> Canvas {
+    Canvas::new(Vector::new(quad::screen_width(), quad::screen_height()) * quad::screen_dpi_scale())
+}
+
+async fn run(launch: Launch, saves: Saves) {
+    IS_OPEN.store(true, Ordering::Relaxed);
+    quad::prevent_quit();
+    let opened = Instant::now();
+    let mut painter = Painter::new();
+    let mut is_full_screen = saves.settings.full_screen;
+    let mut context = Context {
+        canvas: blank_canvas(),
+        now: Seconds(0.0),
+        dt: 0.0,
+        controls: Controls::new(),
+        sound: Sound::open(),
+        saves,
+        notices: Vec::new(),
+        launch,
+    };
+    let mut screen = screens::first(&mut context);
+    let mut notice_age = 0.0;
+    while !quad::is_quit_requested() {
+        let now = Seconds(opened.elapsed().as_secs_f64());
+        (context.dt, context.now, context.canvas) = ((now - context.now).0 as f32, now, blank_canvas());
+        context.controls.poll(&context.saves.settings.keys, 1.0 / context.canvas.scale);
+        context.launch.overlay ^= context.controls.pressed(Action::Overlay);
+        context.sound.set_volumes(context.saves.settings.music_volume, context.saves.settings.effects_volume);
+
+        match screen.frame(&mut context) {
+            Next::Stay => {}
+            Next::Open(next) => screen = next,
+            Next::Title => screen = screens::title(&mut context),
+            Next::Quit => break,
+        }
+
+        context.sound.update();
+        context.notices.extend(context.sound.take_notice().into_iter().chain(context.saves.take_notices()));
+        if let Some(notice) = context.notices.first() {
+            menu::draw_notice(&mut context.canvas, notice);
+            notice_age += context.dt.min(0.1);
+            if notice_age > NOTICE_TIME {
+                context.notices.remove(0);
+                notice_age = 0.0;
+            }
+        }
+        if is_full_screen != context.saves.settings.full_screen {
+            is_full_screen = !is_full_screen;
+            quad::set_fullscreen(is_full_screen);
+        }
+        painter.paint(&context.canvas);
+        quad::next_frame().await;
+    }
+}

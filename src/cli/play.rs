@@ -1,0 +1,59 @@
+//! `surefoot` and `surefoot play`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Outcome;
+use super::scene_args::Overrides;
+use crate::scene::Location;
+
+#[derive(Args)]
+#[group(id = "window")]
+pub(super) struct Arguments {
+    /// Start with the sensor overlay on.
+    #[arg(long)]
+    overlay: bool,
+    /// Write one JSON line for each tick that is played.
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Open paused at this time of the scene's script, with the overlay on.
+    #[arg(long, value_name = "SECONDS", value_parser = super::scene_args::seconds)]
+    pause_at: Option<f64>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[cfg(feature = "app")]
+pub(super) fn play(path: Option<&Path>, Arguments { overlay, trace, pause_at, overrides }: Arguments) -> Outcome {
+    use crate::scene::Scene;
+
+    // Whatever is wrong with the scene or the flags is said before a window opens.
+    let scene = path.map(|path| overrides.load(Location::find(path)).map(std::sync::Arc::new)).transpose()?;
+    match &scene {
+        Some(scene) => _ = crate::scenario::Run::new(scene.clone())?,
+        None => overrides.apply(&mut Scene::from_text("")?)?,
+    }
+    let trace = trace
+        .map(|path| super::files::create(&path).map(|file| Box::new(std::io::LineWriter::new(file)) as _))
+        .transpose()?;
+    let keeps_seed = overrides.seed.is_some();
+    let (overlay, pause_at) = (overlay || pause_at.is_some(), pause_at.map(crate::time::Seconds));
+    crate::app::open(crate::app::Launch {
+        scene,
+        adjust: Box::new(move |scene| overrides.apply(scene)),
+        keeps_seed,
+        overlay,
+        pause_at,
+        trace,
+    })?;
+    Ok(super::Status::Fine)
+}
+
+#[cfg(not(feature = "app"))]
+pub(super) fn play(path: Option<&Path>, arguments: Arguments) -> Outcome {
+    path.map(|path| arguments.overrides.load(Location::find(path))).transpose()?;
+    Err(crate::scene::SceneError::plain("this build has no window")
+        .help("build with the `app` feature, or use `surefoot run SCENE`")
+        .into())
+}

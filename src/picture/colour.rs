@@ -1,0 +1,45 @@
+//! The one palette, which the art in `assets/art` shares.
+
+/// sRGB with straight alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Colour(pub [u8; 4]);
+
+const fn rgb(hex: u32) -> Colour {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Colour([red, green, blue, 255])
+}
+
+pub(crate) const INK: Colour = rgb(0x231a2e);
+pub(crate) const WALL: Colour = rgb(0x3d2f52);
+pub(crate) const WALL_LIGHT: Colour = rgb(0x52406b);
+pub(crate) const WOOD: Colour = rgb(0x8a5a44);
+pub(crate) const WOOD_LIGHT: Colour = rgb(0xb97d52);
+pub(crate) const CREAM: Colour = rgb(0xf6e7c8);
+pub(crate) const MUSTARD: Colour = rgb(0xf0b53e);
+pub(crate) const CORAL: Colour = rgb(0xee6c55);
+pub(crate) const TEAL: Colour = rgb(0x3fb0a4);
+pub(crate) const SKY: Colour = rgb(0x6fa8dc);
+pub(crate) const PLUM: Colour = rgb(0x8d5a9e);
+pub(crate) const GREEN: Colour = rgb(0x79b857);
+pub(crate) const STEEL: Colour = rgb(0x8f9bb3);
+
+/// As a tint, leaves a sprite as it is.
+pub(crate) const WHITE: Colour = rgb(0xffffff);
+
+pub(crate) const BODY_PINK: Colour = rgb(0xff8fd0);
+pub(crate) const SENSOR_RED: Colour = rgb(0xff3030);
+pub(crate) const SENSOR_YELLOW: Colour = rgb(0xffee22);
+
+impl Colour {
+    pub fn faded(self, opacity: f32) -> Self {
+        let [red, green, blue, alpha] = self.0;
+        Self([red, green, blue, (f32::from(alpha) * opacity.clamp(0.0, 1.0)).round() as u8])
+    }
+
+    pub fn mixed(self, other: Self, share: f32) -> Self {
+        let share = share.clamp(0.0, 1.0);
+        Self(std::array::from_fn(|i| {
+            (f32::from(self.0[i]) * (1.0 - share) + f32::from(other.0[i]) * share).round() as u8
+        }))
+    }
+}

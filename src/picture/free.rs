@@ -1,0 +1,61 @@
+//! The dressing of a scene that has no game mode: a room, and a camera that follows the player.
+
+use super::{Canvas, Dressing, Effects, Framing, Moment, backdrop};
+use crate::physics::{Point, Vector};
+use crate::sim::{Event, Simulation};
+
+const SPAN: Vector = Vector::new(15.0, 12.0);
+
+/// The camera leads the player by this much.
+const LEAD: Vector = Vector::new(1.2, 2.9);
+
+/// A jump this high leaves the camera where it is.
+const SLACK: f32 = 3.0;
+
+pub(super) struct Room {
+    floor: f32,
+    /// The height that the camera rests on: that of the last ground, unless the player is far from it.
+    level: f32,
+    /// What to show when there is nobody to follow.
+    overview: Framing,
+}
+
+impl Room {
+    pub fn new(sim: &Simulation) -> Self {
+        let places = || sim.level.bodies().map(|body| body.at());
+        let corners = places().reduce(|a, b| a.inf(&b)).zip(places().reduce(|a, b| a.sup(&b)));
+        let (least, most) = corners.unwrap_or_default();
+        let span = (most - least + Vector::repeat(6.0)).sup(&SPAN).inf(&(SPAN * 10.0));
+        let level = sim.actors.first().map_or(least.y, |actor| actor.start.y);
+        let floor = sim.level.floor_below(
+            Point::new(sim.actors.first().map_or(0.0, |actor| actor.start.x), level + 0.1),
+            Vector::repeat(0.05),
+            50.0,
+        );
+        Self {
+            floor: floor.unwrap_or(level).min(0.0f32.max(least.y)),
+            level,
+            overview: Framing { centre: least + (most - least) / 2.0, span, lag: Vector::zeros() },
+        }
+    }
+}
+
+impl Dressing for Room {
+    fn follow(&mut self, sim: &Simulation, _: &[Event], _: &mut Effects) {
+        if let Some(subject) = sim.actors.first().map(|actor| actor.reading()) {
+            self.level =
+                if subject.grounded { subject.at.y } else { self.level.clamp(subject.at.y - SLACK, subject.at.y) };
+        }
+    }
+
+    fn framing(&self, moment: &Moment) -> Framing {
+        let Some(subject) = moment.sim.actors.first() else { return self.overview };
+        let zoom = (subject.character.tuning().size.y / 2.5).max(1.0);
+        let centre = Point::new(moment.feet(0).x + LEAD.x * moment.facing(0), self.level + LEAD.y * zoom);
+        Framing { centre, span: SPAN * zoom, lag: Vector::new(0.32, 0.25) }
+    }
+
+    fn backdrop(&self, canvas: &mut Canvas, moment: &Moment) {
+        backdrop::room(canvas, &moment.view, self.floor);
+    }
+}

@@ -1,0 +1,191 @@
+//! Watches a simulation tick by tick, and draws it at any moment in between.
+
+use std::collections::BTreeMap;
+
+use nalgebra::Isometry2;
+
+use super::camera::Camera;
+use super::colour::{SKY, WHITE};
+use super::overlay::Overlay;
+use super::puppet::{Costume, Mood, Puppet};
+use super::{Canvas, Effects, Framing, View, bodies};
+use crate::level::{Body, BodyId, BodyKind};
+use crate::physics::{Point, Vector};
+use crate::sim::{Event, Game, Happening, Simulation};
+
+/// A change of speed in one tick that is heard and seen as a knock.
+const KNOCK_SPEED: f32 = 3.5;
+
+/// Kilogram metres a second at which an impact is as strong as it gets.
+const HARDEST_IMPACT: f32 = 1500.0;
+
+/// Junk hitting something during the last tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    pub body: BodyId,
+    /// From 0 to 1.
+    pub strength: f32,
+}
+
+/// The simulation as it is to be drawn now.
+pub(crate) struct Moment<'a> {
+    pub sim: &'a Simulation,
+    pub view: View,
+    /// How far through the last tick, from 0 to 1.
+    pub blend: f32,
+    /// Reduced motion.
+    pub calm: bool,
+    show: &'a Show,
+}
+
+impl Moment<'_> {
+    pub fn pose(&self, body: &Body) -> Isometry2<f32> {
+        self.show.before.get(&body.id).map_or(body.pose(), |(before, _)| before.lerp_slerp(&body.pose(), self.blend))
+    }
+
+    /// The feet of one of `sim.actors`.
+    pub fn feet(&self, actor: usize) -> Point {
+        self.show.puppets[actor].feet(self.blend)
+    }
+
+    pub fn facing(&self, actor: usize) -> f32 {
+        self.show.puppets[actor].facing()
+    }
+
+    /// Simulated seconds.
+    pub fn time(&self) -> f64 {
+        self.sim.tick.start().0 + f64::from(self.blend * crate::time::DT)
+    }
+}
+
+/// What a game mode adds to the picture.
+pub(crate) trait Dressing {
+    fn follow(&mut self, _sim: &Simulation, _events: &[Event], _effects: &mut Effects) {}
+
+    fn framing(&self, moment: &Moment) -> Framing;
+
+    /// Everything behind the bodies.
+    fn backdrop(&self, canvas: &mut Canvas, moment: &Moment);
+
+    /// Everything in front of the characters.
+    fn foreground(&self, _canvas: &mut Canvas, _moment: &Moment) {}
+
+    fn player_mood(&self, _sim: &Simulation) -> Option<Mood> {
+        None
+    }
+
+    /// What the mode adds to the designer's overlay.
+    fn overlay(&self, _canvas: &mut Canvas, _moment: &Moment) {}
+}
+
+pub(crate) struct Show {
+    pub effects: Effects,
+    /// What could be heard of the last tick.
+    pub impacts: Vec<Impact>,
+    dressing: Box<dyn Dressing>,
+    camera: Camera,
+    puppets: Vec<Puppet>,
+    overlay: Overlay,
+    /// Each moving body's pose and velocity before the last tick.
+    before: BTreeMap<BodyId, (Isometry2<f32>, Vector)>,
+}
+
+impl Show {
+    pub fn new(sim: &Simulation) -> Self {
+        Self {
+            effects: Effects::default(),
+            impacts: Vec::new(),
+            dressing: match sim.game {
+                Game::Free => Box::new(super::free::Room::new(sim)),
+                Game::Beat(_) => super::beat::dressing(sim),
+                Game::Hoard(_) => super::hoard::dressing(sim),
+            },
+            camera: Camera::default(),
+            puppets: sim
+                .actors
+                .iter()
+                .map(|actor| Puppet::new(actor.character.tuning().size, actor.reading()))
+                .collect(),
+            overlay: Overlay::default(),
+            before: BTreeMap::new(),
+        }
+    }
+
+    /// Runs one tick by way of `step`, and takes in what happened.
+    pub fn watch(&mut self, sim: &mut Simulation, step: impl FnOnce(&mut Simulation) -> Vec<Event>) -> Vec<Event> {
+        let moving = sim.level.bodies().filter(|body| body.def.kind != BodyKind::Fixed);
+        self.before = moving.map(|body| (body.id, (body.pose(), body.velocity()))).collect();
+        let events = step(sim);
+        for (puppet, actor) in self.puppets.iter_mut().zip(&sim.actors) {
+            puppet.follow(actor.reading(), actor.run);
+            let weight = (actor.character.tuning().mass / 60.0).min(1.0);
+            for event in events.iter().filter(|event| event.who == actor.name) {
+                puppet.react(event.what);
+                match event.what {
+                    Happening::Jump => self.effects.dust(event.at, 0.15 * weight),
+                    Happening::Land { speed } if speed > 4.0 => {
+                        self.effects.dust(event.at, (speed / 26.0).min(1.0) * weight)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.find_impacts(sim);
+        self.overlay.follow(&events);
+        self.dressing.follow(sim, &events, &mut self.effects);
+        events
+    }
+
+    fn find_impacts(&mut self, sim: &Simulation) {
+        self.impacts.clear();
+        let seen = self.camera.view(Vector::new(16.0, 9.0), Vector::zeros());
+        for body in sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk && seen.sees(body.at(), 3.0)) {
+            let Some((_, before)) = self.before.get(&body.id) else { continue };
+            let lost = before.norm() - body.velocity().norm();
+            if lost > KNOCK_SPEED {
+                let strength = (lost * body.def.mass / HARDEST_IMPACT).sqrt().min(1.0);
+                let reach = body.def.figure.rectangle.map_or(0.3, |size| size.min() / 2.0);
+                self.effects.dust(body.at() + before.normalize() * reach, strength);
+                self.effects.shake(if strength > 0.55 { 0.8 * strength } else { 0.0 });
+                self.impacts.push(Impact { body: body.id, strength });
+            }
+        }
+    }
+
+    fn moment<'a>(&'a self, sim: &'a Simulation, canvas: Vector, blend: f32) -> Moment<'a> {
+        Moment {
+            sim,
+            view: self.camera.view(canvas, self.effects.offset()),
+            blend,
+            calm: self.effects.calm,
+            show: self,
+        }
+    }
+
+    /// Moves the camera and the effects on by `dt` seconds of the viewer's time.
+    pub fn animate(&mut self, sim: &Simulation, canvas: Vector, blend: f32, dt: f32) {
+        let framing = self.dressing.framing(&self.moment(sim, canvas, blend));
+        self.camera.follow(framing, dt);
+        self.effects.advance(dt);
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32, with_overlay: bool) {
+        let moment = self.moment(sim, canvas.size, blend);
+        self.dressing.backdrop(canvas, &moment);
+        bodies::draw(canvas, &moment);
+        // The player comes last, and so in front.
+        for (puppet, actor) in self.puppets.iter().zip(&sim.actors).rev() {
+            let is_player = actor.mind.is_none();
+            let mood = self.dressing.player_mood(sim).filter(|_| is_player);
+            let is_double = !is_player && Costume::for_size(actor.character.tuning().size) == Costume::Hoarder;
+            puppet.draw(canvas, &moment.view, puppet.feet(blend), mood, if is_double { SKY } else { WHITE });
+        }
+        self.dressing.foreground(canvas, &moment);
+        self.effects.draw(canvas, &moment.view);
+        if with_overlay {
+            canvas.dim(0.55);
+            self.dressing.overlay(canvas, &moment);
+            self.overlay.draw(canvas, &moment);
+        }
+    }
+}
