@@ -35,7 +35,7 @@ pub(crate) struct RunnerBody {
 
 impl RunnerBody {
     pub(super) fn build(def: &BeatDef, duration: Seconds, level: &mut Level) -> Self {
-        lay_ground(def, def.end.unwrap_or(def.tempo.beat_at(duration)), level);
+        lay_ground(def, def.last_beat().max(def.tempo.beat_at(duration)), level);
         let start = middle_of(def.on_ground(Beats(0.0)));
         let (body, collider) = level.world.insert(
             RigidBodyBuilder::kinematic_velocity_based().can_sleep(false).translation(to_rapier(start)),

@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use super::{Beats, Chart, Danger, GroundLine, Hazard, Jump, Jumping, Place, Stride, Tempo};
+use crate::time::Seconds;
 
 /// How far the solid ground reaches below its lowest point, in metres.
 const GROUND_DEPTH: f64 = 12.0;
+
+const UNCHARTED_LENGTH: Seconds = Seconds(300.0);
 
 #[derive(Clone, Debug)]
 pub(crate) struct BeatDef {
@@ -36,6 +39,11 @@ impl BeatDef {
     /// The height of the underside of the ground.
     pub fn bottom(&self) -> f32 {
         (self.ground.lowest() - GROUND_DEPTH) as f32
+    }
+
+    /// The end of the chart, or with none, as far as there is ground and music for.
+    pub fn last_beat(&self) -> Beats {
+        self.end.unwrap_or(self.tempo.beat_at(UNCHARTED_LENGTH))
     }
 
     pub fn on_ground(&self, beat: Beats) -> Place {

@@ -72,6 +72,10 @@ impl Runner {
         (motion.place_at(beat, &self.def), motion.velocity_at(beat, &self.def))
     }
 
+    pub fn is_dead(&self) -> bool {
+        matches!(self.motion, Motion::Dead { .. })
+    }
+
     /// Whether a press at the start of the next tick would jump.
     pub fn can_jump(&self) -> bool {
         self.motion.press(self.beat_at(self.now), &self.def).is_ok()

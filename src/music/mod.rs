@@ -13,7 +13,7 @@ mod synth;
 pub use clip::Clip;
 pub use effect::Effect;
 pub use metronome::metronome;
-pub use song::{Song, SongError};
+pub use song::Song;
 pub use soundtrack::{Soundtrack, Track};
 
 /// Frames per second of everything this module synthesises.

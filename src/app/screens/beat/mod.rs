@@ -1,12 +1,14 @@
-use super::{Opened, Screen};
-use crate::app::Context;
+//! Beat mode's screens.
 
-/// Plays one beat level.
-pub(super) fn open(scene: std::sync::Arc<crate::scene::Scene>, context: &mut Context) -> Opened {
-    super::free::open(scene, context)
-}
+mod conductor;
+mod hud;
+mod play;
+mod results;
+mod songs;
 
-/// The list of songs.
-pub(super) fn menu(context: &mut Context) -> Box<dyn Screen> {
-    super::title(context)
+pub(super) use conductor::press_ages;
+pub(super) use songs::menu;
+
+pub(super) fn open(scene: std::sync::Arc<crate::scene::Scene>, context: &mut crate::app::Context) -> super::Opened {
+    play::open(scene, conductor::Speed::FULL, context)
 }
