@@ -41,6 +41,9 @@ mod level;
 mod creature;
 
 #[cfg(feature = "cli")]
+mod course;
+
+#[cfg(feature = "cli")]
 mod hoard;
 
 #[cfg(feature = "cli")]

@@ -52,14 +52,15 @@ impl From<Reading> for CharacterState {
     }
 }
 
-fn describe(event: &Event) -> Value {
+fn describe(event: &Event, sim: &Simulation) -> Value {
     let mut described = json!({ "type": event.what.name(), "who": &*event.who, "time": event.time.0 });
     let details = match event.what {
         Happening::Land { speed } => json!({ "speed": speed }),
         Happening::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed.0 }),
         Happening::Hoard(what) => json!(what),
         Happening::Beat(what) => json!(what),
-        Happening::Jump | Happening::Died | Happening::Finished => Value::Null,
+        Happening::Pickup { zone } | Happening::Checkpoint { zone } => json!({ "zone": sim.scene.zones[zone].name }),
+        Happening::Jump | Happening::Died | Happening::Respawned | Happening::Finished => Value::Null,
     };
     if let (Value::Object(described), Value::Object(details)) = (&mut described, details) {
         described.extend(details);
@@ -86,7 +87,7 @@ pub(crate) fn write_trace_line(
         time: sim.tick.end().0,
         hash: format!("{:016x}", sim.hash()),
         player: sim.reading(PLAYER).map(Into::into),
-        events: events.iter().map(describe).collect(),
+        events: events.iter().map(|event| describe(event, sim)).collect(),
         creatures: creatures.map(|actor| (&*actor.name, actor.reading().into())).collect(),
         bodies: with_bodies.then(|| named_bodies.collect()),
     };

@@ -97,7 +97,7 @@ fn read_body(table: &Table) -> Read<BodyDef> {
     Ok(body)
 }
 
-fn read_points(field: Field) -> Read<Vec<Point>> {
+pub(super) fn read_points(field: Field) -> Read<Vec<Point>> {
     field
         .list(POLYGON_POINTS, "[[0, 0], [2, 0], [2, 1]]")?
         .into_iter()

@@ -21,6 +21,8 @@ pub(crate) struct CharacterDef {
 pub(crate) struct CreatureDef {
     pub name: String,
     pub behaviour: Behaviour,
+    /// Places to lead the player through, in place of following.
+    pub route: Vec<Point>,
     pub character: CharacterDef,
 }
 
@@ -101,7 +103,7 @@ pub(super) fn read_player(root: &Table) -> Read<Option<CharacterDef>> {
 pub(super) fn read_creatures(root: &Table) -> Read<Vec<CreatureDef>> {
     let mut creatures: Vec<CreatureDef> = Vec::new();
     for table in root.tables("creature", CREATURES)? {
-        let character = read_character(&table, &["name", "behaviour"])?;
+        let character = read_character(&table, &["name", "behaviour", "route"])?;
         let name = table.get("name", Field::text)?.unwrap_or_else(|| format!("creature{}", creatures.len() + 1));
         if name == PLAYER || creatures.iter().any(|other| other.name == name) {
             return Err(table
@@ -110,7 +112,11 @@ pub(super) fn read_creatures(root: &Table) -> Read<Vec<CreatureDef>> {
         }
         let behaviours = [("follow", Behaviour::Follow), ("patrol", Behaviour::Patrol)];
         let behaviour = table.get("behaviour", |field| field.choice(behaviours))?.unwrap_or(Behaviour::Follow);
-        creatures.push(CreatureDef { name, behaviour, character });
+        let route = table.get("route", super::bodies::read_points)?.unwrap_or_default();
+        if !route.is_empty() && behaviour != Behaviour::Follow {
+            return Err(table.error_at("route", "a patrol cannot have a `route`").help("remove one of them"));
+        }
+        creatures.push(CreatureDef { name, behaviour, route, character });
     }
     Ok(creatures)
 }

@@ -12,7 +12,7 @@ use crate::time::{Seconds, Tick};
 /// The event types, as traces and expectations spell them.
 fn event_types() -> Vec<&'static str> {
     [
-        &["jump", "land", "jump_refused", "died", "finished"],
+        &["jump", "land", "jump_refused", "died", "finished", "pickup", "checkpoint", "respawned"],
         crate::hoard::Happening::NAMES,
         crate::beat::Happening::NAMES,
     ]

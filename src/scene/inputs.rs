@@ -10,10 +10,17 @@ pub(crate) enum Button {
     Right,
     Down,
     Jump,
+    /// Goes back to the last checkpoint.
+    Retry,
 }
 
-pub(super) const BUTTONS: [(&str, Button); 4] =
-    [("left", Button::Left), ("right", Button::Right), ("down", Button::Down), ("jump", Button::Jump)];
+pub(super) const BUTTONS: [(&str, Button); 5] = [
+    ("left", Button::Left),
+    ("right", Button::Right),
+    ("down", Button::Down),
+    ("jump", Button::Jump),
+    ("retry", Button::Retry),
+];
 
 /// One press of a button.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 mod beat;
 mod bodies;
 mod characters;
+mod course;
 mod error;
 pub(crate) mod expect;
 mod hoard;
@@ -21,6 +22,7 @@ use reader::{Field, Read, Table};
 pub(crate) use source::{Location, Source};
 
 use crate::beat::BeatDef;
+use crate::course::Zone;
 use crate::hoard::HoardDef;
 use crate::level::{BodyDef, JointDef};
 use crate::music::Soundtrack;
@@ -35,7 +37,7 @@ const ABYSS_DEPTH: f32 = 100.0;
 
 const KEYS: &[&str] = &[
     "format", "name", "about", "duration", "seed", "autoplay", "world", "player", "creature", "body", "joint", "sign",
-    "hoard", "beat", "input", "expect",
+    "zone", "next", "hoard", "beat", "input", "expect",
 ];
 
 /// Words on a board in the level.
@@ -60,6 +62,9 @@ pub(crate) struct Scene {
     pub bodies: Vec<Arc<BodyDef>>,
     pub joints: Vec<JointDef>,
     pub signs: Vec<Sign>,
+    pub zones: Vec<Zone>,
+    /// The level that follows this one.
+    pub next: Option<Location>,
     pub hoard: Option<HoardDef>,
     pub beat: Option<Arc<BeatDef>>,
     pub music: Soundtrack,
@@ -110,6 +115,8 @@ impl Scene {
             joints: bodies::read_joints(&root, &bodies, &names)?,
             bodies,
             signs: root.tables("sign", limits::BODIES)?.iter().map(read_sign).collect::<Read<_>>()?,
+            zones: Vec::new(),
+            next: None,
             hoard: None,
             beat: None,
             music: Soundtrack::default(),
@@ -124,6 +131,7 @@ impl Scene {
         }
         hoard::read(&root, &mut scene)?;
         beat::read(&root, &mut scene)?;
+        course::read(&root, &mut scene)?;
         scene.expectations = expect::read_expectations(&root, &scene, &names)?;
         Ok(scene)
     }

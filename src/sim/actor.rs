@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use super::{Event, Happening};
-use crate::creature::Mind;
+use crate::creature::{Goal, Mind};
 use crate::level::Level;
 use crate::physics::{Point, Vector};
 use crate::scene::CharacterDef;
 use crate::time::{Seconds, Tick};
 use crate::{Character, TuningError};
+
+/// A leader has reached a place on its route within this, and goes on once the player is within the second.
+const ARRIVED: f32 = 0.7;
+const IN_TOW: f32 = 6.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Actor {
@@ -17,6 +21,8 @@ pub(crate) struct Actor {
     /// `None` for the player.
     pub mind: Option<Mind>,
     pub start: Point,
+    /// What is left of the way along which it leads the player, last place first.
+    pub route: Vec<Point>,
     /// The way it last tried to run, from -1 to 1.
     pub run: f32,
 }
@@ -32,7 +38,17 @@ impl Actor {
         if def.velocity != Vector::zeros() {
             character.knock_back(&mut level.world, def.velocity);
         }
-        Ok(Self { name: name.into(), character, mind, start: def.at, run: 0.0 })
+        Ok(Self { name: name.into(), character, mind, start: def.at, route: Vec::new(), run: 0.0 })
+    }
+
+    /// The place on its route to make for, if it leads.
+    pub(super) fn lead(&mut self, player: Option<Point>) -> Option<Goal> {
+        let feet = self.character.feet();
+        let is_followed = player.is_none_or(|player| (player.x - feet.x).abs() < IN_TOW);
+        if self.route.len() > 1 && self.character.is_grounded() && is_followed {
+            self.route.pop_if(|place| (*place - feet).norm() < ARRIVED);
+        }
+        self.route.last().map(|&at| Goal { at, within: ARRIVED / 3.0 })
     }
 
     pub(super) fn event(&self, what: Happening, time: Seconds) -> Event {

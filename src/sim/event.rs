@@ -9,10 +9,23 @@ use crate::time::Seconds;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Happening {
     Jump,
-    Land { speed: f32 },
-    JumpRefused { reason: Refusal, pressed: Seconds },
+    Land {
+        speed: f32,
+    },
+    JumpRefused {
+        reason: Refusal,
+        pressed: Seconds,
+    },
     Died,
     Finished,
+    /// A zone is given by its place in the scene.
+    Pickup {
+        zone: usize,
+    },
+    Checkpoint {
+        zone: usize,
+    },
+    Respawned,
     Hoard(crate::hoard::Happening),
     Beat(crate::beat::Happening),
 }
@@ -26,6 +39,9 @@ impl Happening {
             Self::JumpRefused { .. } => "jump_refused",
             Self::Died => "died",
             Self::Finished => "finished",
+            Self::Pickup { .. } => "pickup",
+            Self::Checkpoint { .. } => "checkpoint",
+            Self::Respawned => "respawned",
             Self::Hoard(what) => what.name(),
             Self::Beat(what) => what.name(),
         }

@@ -21,7 +21,7 @@ impl Simulation {
         for actor in &self.actors {
             let (at, velocity) = (actor.character.feet(), actor.character.velocity());
             let mind = actor.mind.iter().flat_map(|mind| mind.memory());
-            [at.x, at.y, velocity.x, velocity.y]
+            [at.x, at.y, velocity.x, velocity.y, actor.route.len() as f32]
                 .into_iter()
                 .chain(actor.character.memory())
                 .chain(mind)
@@ -30,6 +30,7 @@ impl Simulation {
         if let Some(rules) = self.game.rules() {
             rules.hash(&mut feed);
         }
+        self.course.hash(&mut feed);
         hasher.finish()
     }
 }

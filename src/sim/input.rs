@@ -9,7 +9,7 @@ use crate::time::{Seconds, Tick};
 /// The buttons during one tick. Live play is put into this form before it is simulated.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Input {
-    held: [bool; 4],
+    held: [bool; 5],
     /// When jump went down, if it did.
     pub press: Option<Seconds>,
 }
@@ -38,7 +38,7 @@ impl Input {
 pub(crate) struct Script {
     /// Latest first.
     upcoming: Vec<Hold>,
-    held_through: [Tick; 4],
+    held_through: [Tick; 5],
     /// Presses that share a tick take one tick each, so that none is lost.
     presses: VecDeque<Seconds>,
 }

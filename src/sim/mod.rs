@@ -2,6 +2,7 @@
 
 mod actor;
 mod beat;
+mod course;
 mod event;
 mod game;
 mod hash;
@@ -20,6 +21,7 @@ pub(crate) use input::{Input, Script};
 pub(crate) use pilot::Pilot;
 pub(crate) use reading::Reading;
 
+use crate::course::Status;
 use crate::creature::{Goal, Mind};
 use crate::level::Level;
 use crate::scene::{PLAYER, Scene, SceneError};
@@ -38,6 +40,7 @@ pub(crate) struct Simulation {
     /// The player, if there is one, and then the creatures.
     pub actors: Vec<Actor>,
     pub game: Game,
+    pub course: course::Course,
 }
 
 impl Simulation {
@@ -54,7 +57,10 @@ impl Simulation {
         let mut actors = actors.map_err(|error| SceneError::plain(error.to_string()))?;
         level.refresh(&characters(&actors));
         actors.iter_mut().for_each(|actor| actor.character.find_ground(&mut level.world));
-        Ok(Self { scene, tick: Tick(0), level, actors, game })
+        for (actor, def) in actors.iter_mut().rev().zip(scene.creatures.iter().rev()) {
+            actor.route = def.route.iter().rev().copied().collect();
+        }
+        Ok(Self { course: course::Course::new(&scene, &level, &actors), scene, tick: Tick(0), level, actors, game })
     }
 
     pub fn player(&self) -> Option<&Actor> {
@@ -63,18 +69,26 @@ impl Simulation {
 
     /// Whether the game, level or song has ended.
     pub fn is_over(&self) -> bool {
-        self.game.rules().is_some_and(|rules| rules.is_over())
+        matches!(self.course.progress.status, Status::Finished { .. })
+            || self.game.rules().is_some_and(|rules| rules.is_over())
     }
 
     /// One line on how the game went, in a scene that is one.
     pub fn summary(&self) -> Option<String> {
-        self.game.rules().map(|rules| rules.summary())
+        let level = || {
+            let (progress, zones) = (&self.course.progress, &self.scene.zones);
+            let ((found, hidden), deaths) = (progress.pickups(zones), progress.deaths);
+            let outcome = if self.is_over() { "finished" } else { "not finished" };
+            (!zones.is_empty()).then(|| format!("{outcome}, pickups {found} of {hidden}, deaths {deaths}"))
+        };
+        self.game.rules().map(|rules| rules.summary()).or_else(level)
     }
 
     pub fn step(&mut self, mut input: Input) -> Vec<Event> {
         let mut events = Vec::new();
         self.tick = self.tick.next();
-        self.level.prepare(self.tick);
+        self.open_course_tick(&mut input, &mut events);
+        self.level.prepare(self.course.clock);
         if let Some(rules) = self.game.rules_mut() {
             rules.before_step(
                 Stage { tick: self.tick, level: &mut self.level, actors: &mut self.actors, events: &mut events },
@@ -82,8 +96,10 @@ impl Simulation {
             );
         }
         let lure = self.game.rules().and_then(|rules| rules.lure());
-        let goal = lure.or_else(|| self.reading(PLAYER).map(|player| Goal { at: player.at, within: HEEL }));
-        for Actor { character, mind, run, .. } in &mut self.actors {
+        let player = self.reading(PLAYER).map(|player| player.at);
+        for actor in &mut self.actors {
+            let goal = actor.lead(player).or(lure).or(player.map(|at| Goal { at, within: HEEL }));
+            let Actor { character, mind, run, .. } = actor;
             let intent = mind.as_mut().map_or(input.intent(), |mind| mind.think(character, &self.level, goal));
             *run = intent.run;
             character.before_step(&mut self.level.world, intent);
@@ -98,6 +114,7 @@ impl Simulation {
                 events: &mut events,
             });
         }
+        self.close_course_tick(&mut events);
         events
     }
 }

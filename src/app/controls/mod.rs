@@ -119,6 +119,11 @@ impl EventHandler for State {
     fn window_minimized_event(&mut self) {
         self.interrupt();
     }
+
+    /// Focus that is back within the frame was only handed over, as when the window is first shown.
+    fn window_restored_event(&mut self) {
+        self.happened.interrupted = false;
+    }
 }
 
 pub(super) struct Controls {
