@@ -16,6 +16,7 @@ pub(super) fn play(sound: &mut Sound, sim: &Simulation, show: &Show, events: &[E
             (Happening::Jump, true) => sound.play_effect(Effect::Jump, 0.55, 1.0),
             (Happening::Land { speed }, true) => sound.play_effect(Effect::Land, (speed / 20.0).clamp(0.15, 1.0), 1.0),
             (Happening::Died, true) => sound.play_effect(Effect::Death, 0.8, 1.0),
+            (Happening::Pickup { .. }, _) => sound.play_effect(Effect::Gem, 0.8, 1.0),
             (Happening::Jump, false) => sound.play_effect(Effect::Jump, 0.12, 1.6),
             _ => {}
         }

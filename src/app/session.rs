@@ -7,7 +7,7 @@ use super::pacing::{Buttons, Pacer};
 use super::{Context, audible};
 use crate::picture::Show;
 use crate::scenario::{Run, write_trace_line};
-use crate::scene::{Scene, SceneError};
+use crate::scene::{Button, Scene, SceneError};
 use crate::sim::{Event, Input, Pilot, Simulation};
 
 pub(super) struct Session {
@@ -41,6 +41,11 @@ impl Session {
         {
             action.button().into_iter().for_each(|button| self.buttons.change(button, true));
         }
+    }
+
+    /// Presses and lets go of a button that no key is bound to.
+    pub fn tap(&mut self, button: Button) {
+        [true, false].into_iter().for_each(|is_down| self.buttons.change(button, is_down));
     }
 
     /// Runs this frame's ticks on the keys or the pilot. Pressing a button takes over from the pilot.

@@ -91,6 +91,10 @@ impl Progress {
         matches!(self.status, Status::Dying { since } if tick.0 >= since.0 + DEATH_TIME.last_tick().0)
     }
 
+    pub fn has_checkpoint(&self, zones: &[Zone]) -> bool {
+        zones.iter().zip(&self.visited).any(|(zone, visited)| *visited && zone.kind == ZoneKind::Checkpoint)
+    }
+
     /// How many pickups have been collected, and how many there are.
     pub fn pickups(&self, zones: &[Zone]) -> (usize, usize) {
         let pickups = zones.iter().zip(&self.visited).filter(|(zone, _)| zone.kind == ZoneKind::Pickup);

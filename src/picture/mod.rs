@@ -16,6 +16,7 @@ pub(crate) mod puppet;
 pub(crate) mod raster;
 mod show;
 mod sprite;
+mod zones;
 
 pub(crate) use camera::{Framing, View};
 pub(crate) use canvas::{Align, Area, Canvas, Mark, Text};

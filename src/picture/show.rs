@@ -8,7 +8,8 @@ use super::camera::Camera;
 use super::colour::{SKY, WHITE};
 use super::overlay::Overlay;
 use super::puppet::{Costume, Mood, Puppet};
-use super::{Canvas, Effects, Framing, View, bodies};
+use super::{Canvas, Effects, Framing, View, bodies, zones};
+use crate::course::Status;
 use crate::level::{Body, BodyId, BodyKind};
 use crate::physics::{Point, Vector};
 use crate::sim::{Event, Game, Happening, Simulation};
@@ -132,6 +133,7 @@ impl Show {
         }
         self.find_impacts(sim);
         self.overlay.follow(&events);
+        zones::follow(sim, &events, &mut self.effects);
         self.dressing.follow(sim, &events, &mut self.effects);
         events
     }
@@ -172,11 +174,13 @@ impl Show {
     pub fn draw(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32, with_overlay: bool) {
         let moment = self.moment(sim, canvas.size, blend);
         self.dressing.backdrop(canvas, &moment);
+        zones::draw(canvas, &moment);
         bodies::draw(canvas, &moment);
         // The player comes last, and so in front.
         for (puppet, actor) in self.puppets.iter().zip(&sim.actors).rev() {
             let is_player = actor.mind.is_none();
-            let mood = self.dressing.player_mood(sim).filter(|_| is_player);
+            let dying = matches!(sim.course.progress.status, Status::Dying { .. }).then_some(Mood::Stunned);
+            let mood = dying.or(self.dressing.player_mood(sim)).filter(|_| is_player);
             let is_double = !is_player && Costume::for_size(actor.character.tuning().size) == Costume::Hoarder;
             puppet.draw(canvas, &moment.view, puppet.feet(blend), mood, if is_double { SKY } else { WHITE });
         }
@@ -185,6 +189,7 @@ impl Show {
         if with_overlay {
             canvas.dim(0.55);
             self.dressing.overlay(canvas, &moment);
+            zones::draw_overlay(canvas, &moment);
             self.overlay.draw(canvas, &moment);
         }
     }

@@ -47,13 +47,32 @@ pub(super) struct Record {
     pub detail: String,
 }
 
+/// The shortest time and the most pickups, which need not come from one run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct LevelRecord {
+    pub seconds: f64,
+    pub pickups: usize,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Scores {
+    levels: BTreeMap<String, LevelRecord>,
     /// By the name of the scene, best first.
     boards: BTreeMap<String, Vec<Record>>,
 }
 
 impl Scores {
+    pub fn level(&self, scene: &str) -> Option<LevelRecord> {
+        self.levels.get(scene).copied()
+    }
+
+    /// Returns the record as it stood before.
+    pub fn finish_level(&mut self, scene: &str, run: LevelRecord) -> Option<LevelRecord> {
+        let best = self.level(scene).unwrap_or(run);
+        self.levels.insert(scene.into(), LevelRecord { seconds: best.seconds.min(run.seconds), pickups: best.pickups.max(run.pickups) })
+    }
+
     pub fn board(&self, scene: &str) -> &[Record] {
         self.boards.get(scene).map_or(&[], Vec::as_slice)
     }
@@ -115,6 +134,15 @@ mod tests {
         assert_eq!(places, [Some(0), Some(0), Some(1), Some(1), Some(3), None]);
         assert_eq!(scores(folder.path()).board("Hoard"), [9, 8, 7, 6, 5].map(record));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_level_keeps_its_best_time_and_its_most_pickups() {
+        let folder = tempfile::tempdir().unwrap();
+        for (seconds, pickups) in [(20.0, 1), (31.0, 3), (18.5, 0)] {
+            scores(folder.path()).change(|all| all.finish_level("Timber!", LevelRecord { seconds, pickups }));
+        }
+        assert_eq!(scores(folder.path()).level("Timber!"), Some(LevelRecord { seconds: 18.5, pickups: 3 }));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod beat;
 mod calibration;
+mod course;
 mod free;
 mod frozen;
 mod hoard;
@@ -48,6 +49,7 @@ fn play(scene: Arc<Scene>, context: &mut Context) -> Opened {
     match (&scene.beat, &scene.hoard) {
         (Some(_), _) => beat::open(scene, context),
         (_, Some(_)) => hoard::open(scene, context),
+        _ if !scene.zones.is_empty() => course::open(scene, context),
         _ => free::open(scene, context),
     }
 }

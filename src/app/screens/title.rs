@@ -1,7 +1,7 @@
 //! The title menu, with the bot playing Hoard behind it.
 
 use super::settings::{Exit, SettingsMenu};
-use super::{Next, Screen, beat, built_in, calibration, go_to, play};
+use super::{Next, Screen, beat, built_in, calibration, course, go_to, play};
 use crate::app::Context;
 use crate::app::menu::{Choice, Item, Menu};
 use crate::app::session::Session;
@@ -14,13 +14,15 @@ use crate::scene::Scene;
 enum Entry {
     Scene(&'static str),
     Beat,
+    Levels,
     Settings,
     Quit,
 }
 
-const ENTRIES: [(&str, &str, Entry); 6] = [
+const ENTRIES: [(&str, &str, Entry); 7] = [
     ("Hoard", "Stay on top of the falling junk.", Entry::Scene("hoard.toml")),
     ("Beat", "One button, three songs. Jump on the beat.", Entry::Beat),
+    ("Levels", "Six short puzzles of loose junk.", Entry::Levels),
     ("Playground", "Slopes, lifts, seesaws and ledges to try.", Entry::Scene("playground.toml")),
     ("Junk yard", "A hundred and fifty loose things, and a cat.", Entry::Scene("yard.toml")),
     ("Settings", "Sound, screen and keys.", Entry::Settings),
@@ -46,7 +48,7 @@ impl Title {
 
     fn draw_menu(&mut self, context: &mut Context) -> Option<Choice> {
         let canvas = &mut context.canvas;
-        let board = Area::around(Point::new(240.0, canvas.size.y / 2.0), Vector::new(420.0, 560.0));
+        let board = Area::around(Point::new(240.0, canvas.size.y / 2.0), Vector::new(420.0, 616.0));
         canvas.panel(board, INK.faded(0.88));
         canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
         canvas.icon(Sprite::named("things/logo"), Point::new(board.centre().x, board.min.y + 80.0), 102.0, WHITE);
@@ -88,6 +90,7 @@ impl Screen for Title {
                     return go_to(built_in(path, context).and_then(|scene| play(scene.into(), context)), context);
                 }
                 Entry::Beat => return Next::Open(beat::menu(context)),
+                Entry::Levels => return Next::Open(course::menu(context)),
                 Entry::Settings => self.settings = Some(SettingsMenu::with_calibration()),
                 Entry::Quit => return Next::Quit,
             },

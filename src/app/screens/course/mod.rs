@@ -1,0 +1,145 @@
+//! Playing a level that has zones: the clock, the pickups, going back, and the finish.
+
+mod finish;
+mod list;
+
+use std::sync::Arc;
+
+pub(super) use list::menu;
+
+use super::pause::{Pause, Resolution};
+use super::{Next, Opened, Screen, go_to};
+use crate::app::controls::Action;
+use crate::app::session::Session;
+use crate::app::{Context, menu};
+use crate::course::Status;
+use crate::music::Effect;
+use crate::physics::Point;
+use crate::picture::colour::*;
+use crate::picture::{Align, Area, Sprite, font};
+use crate::scene::{Button, Scene};
+use crate::sim::Happening;
+use crate::time::Seconds;
+use finish::Finish;
+
+/// Asking to go back again within this starts the whole level over.
+const DOUBLE_PRESS: Seconds = Seconds(1.0);
+
+/// The level's own line of advice is shown for this long.
+const ADVICE_TIME: f32 = 7.0;
+
+enum Phase {
+    Playing,
+    Paused(Pause),
+    Finished(Finish),
+}
+
+struct CoursePlay {
+    session: Session,
+    phase: Phase,
+    /// Whether a script has had a hand in this run, which then sets no record.
+    was_piloted: bool,
+    went_back: Option<Seconds>,
+}
+
+pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
+    let mut session = Session::new(scene)?;
+    session.resume(context);
+    context.sound.play_loop("attic");
+    Ok(Box::new(CoursePlay { was_piloted: session.pilot.is_some(), session, phase: Phase::Playing, went_back: None }))
+}
+
+/// The level without its recorded solution.
+fn unsolved(scene: &Scene) -> Arc<Scene> {
+    Arc::new(Scene { inputs: Vec::new(), ..scene.clone() })
+}
+
+fn clock(seconds: f64) -> String {
+    let hundredths = (seconds * 100.0).round() as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+impl CoursePlay {
+    fn restart(&self, context: &mut Context) -> Next {
+        go_to(open(unsolved(&self.session.sim.scene), context), context)
+    }
+
+    fn has_checkpoint(&self) -> bool {
+        let sim = &self.session.sim;
+        sim.course.progress.has_checkpoint(&sim.scene.zones) && self.session.pilot.is_none()
+    }
+
+    fn play(&mut self, context: &mut Context) -> Next {
+        let goes_back = self.has_checkpoint() && self.went_back.is_none_or(|time| context.now - time > DOUBLE_PRESS);
+        if context.controls.pressed(Action::Restart) {
+            if !goes_back {
+                return self.restart(context);
+            }
+            self.went_back = Some(context.now);
+            self.session.tap(Button::Retry);
+        }
+        for event in self.session.advance(context) {
+            match event.what {
+                Happening::Finished => context.sound.play_effect(Effect::Win, 0.9, 1.0),
+                Happening::Checkpoint { .. } => context.sound.play_effect(Effect::Checkpoint, 0.8, 1.0),
+                _ => {}
+            }
+        }
+        self.session.draw(context);
+        self.draw_display(context, goes_back);
+        if let Status::Finished { at } = self.session.sim.course.progress.status {
+            self.phase = Phase::Finished(Finish::new(&self.session.sim, at.end(), self.was_piloted, context));
+        } else if context.controls.wants_pause() {
+            self.phase = Phase::Paused(Pause::default());
+        }
+        Next::Stay
+    }
+
+    fn draw_display(&self, context: &mut Context, goes_back: bool) {
+        let (sim, canvas) = (&self.session.sim, &mut context.canvas);
+        let (time, right) = (sim.tick.end().0, canvas.size.x);
+        canvas.caption(font::fit(&sim.scene.name, 26.0, 560.0), Point::new(20.0, 28.0), 26.0, Align::Left, MUSTARD);
+        let advice = if self.session.pilot.is_some() { "The recorded solution is playing. Move to take over." } else { &sim.scene.about };
+        let opacity = if self.session.pilot.is_some() { 1.0 } else { ADVICE_TIME - time as f32 };
+        canvas.caption(font::fit(advice, 18.0, right - 300.0), Point::new(20.0, 58.0), 18.0, Align::Left, CREAM.faded(opacity));
+        let (found, hidden) = sim.course.progress.pickups(&sim.scene.zones);
+        canvas.panel(Area::new(right - 246.0, 12.0, 234.0, 46.0), INK.faded(0.8));
+        canvas.icon(Sprite::named("things/gem"), Point::new(right - 220.0, 35.0), 26.0, WHITE);
+        canvas.text(format!("{found} / {hidden}"), Point::new(right - 200.0, 35.0), 22.0, Align::Left, CREAM);
+        canvas.text(clock(time), Point::new(right - 112.0, 35.0), 22.0, Align::Left, CREAM);
+        let keys: &[(&[Action], &str)] = &[
+            (&[Action::Left, Action::Right], "run"),
+            (&[Action::Jump], "jump"),
+            (&[Action::Restart], if goes_back { "back to the flag (twice: start over)" } else { "start over" }),
+            (&[Action::Pause], "pause"),
+        ];
+        menu::draw_keys(context, keys);
+    }
+}
+
+impl Screen for CoursePlay {
+    fn frame(&mut self, context: &mut Context) -> Next {
+        let resolution = match &mut self.phase {
+            Phase::Playing => return self.play(context),
+            Phase::Paused(pause) => {
+                self.session.draw(context);
+                pause.frame(context)
+            }
+            Phase::Finished(finish) => {
+                self.session.advance(context);
+                self.session.draw(context);
+                finish.frame(&self.session.sim.scene, context)
+            }
+        };
+        match resolution {
+            Some(Resolution::Restart) => return self.restart(context),
+            Some(Resolution::Leave(next)) => return next,
+            Some(Resolution::Resume) => {
+                self.phase = Phase::Playing;
+                self.session.resume(context);
+            }
+            None => {}
+        }
+        Next::Stay
+    }
+}
