@@ -2,9 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::scene::{Location, SceneError, is_tuning_file};
+
+/// The extensions of the files that people make and this program reads.
+const HANDMADE: [&str; 9] = ["toml", "tmx", "tsx", "tx", "song", "ogg", "wav", "mp3", "flac"];
 
 /// The scenes at `paths`, with each folder's in name order.
 pub(super) fn find_scenes(paths: &[PathBuf]) -> Result<Vec<Location>, SceneError> {
@@ -41,14 +45,25 @@ fn search(folder: &Path, scenes: &mut Vec<Location>, visited: &mut BTreeSet<Path
     Ok(())
 }
 
-/// Creates an output file. A slip of the shell must not overwrite a scene.
+/// In lower case, and empty if there is none.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> SceneError {
+    SceneError::plain(format!("cannot write {}: {error}", path.display()))
+        .help("check that its folder exists and can be written to")
+}
+
+/// Creates an output file. A slip of the shell must not overwrite a scene or a map.
 pub(super) fn create(path: &Path) -> Result<File, SceneError> {
-    if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+    if path.is_file() && HANDMADE.contains(&extension(path).as_str()) {
         return Err(SceneError::plain(format!("will not write over {}", path.display()))
             .help("name another file for the output"));
     }
-    File::create(path).map_err(|error| {
-        SceneError::plain(format!("cannot write {}: {error}", path.display()))
-            .help("check that its folder exists and can be written to")
-    })
+    File::create(path).map_err(|error| unwritable(path, &error))
+}
+
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), SceneError> {
+    create(path)?.write_all(bytes).map_err(|error| unwritable(path, &error))
 }

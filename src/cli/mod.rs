@@ -3,6 +3,7 @@
 mod audit;
 mod files;
 mod play;
+mod render;
 mod run;
 mod scene_args;
 mod test;
@@ -46,6 +47,8 @@ enum Command {
     },
     /// Score every grounding rule on the same generated situations.
     Audit(audit::Arguments),
+    /// Draw a run to a PNG or a GIF, with no display.
+    Render(render::Arguments),
 }
 
 /// How a command that ran to its end turned out.
@@ -95,6 +98,7 @@ pub fn main() -> ExitCode {
         Some(Command::Test(arguments)) => test::test(&arguments),
         Some(Command::Check { paths }) => test::check(&paths),
         Some(Command::Audit(arguments)) => audit::audit(&arguments),
+        Some(Command::Render(arguments)) => render::render(&arguments),
     };
     ExitCode::from(match outcome {
         Ok(status) => status,

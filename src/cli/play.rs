@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// Open paused at this time of the scene's script, with the overlay on.
-    #[arg(long, value_name = "SECONDS", value_parser = super::scene_args::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = super::scene_args::moment)]
     pause_at: Option<f64>,
     #[command(flatten)]
     overrides: Overrides,

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use crate::scene::limits::TIME;
 use crate::scene::{Location, Scene, SceneError, apply_setting};
 
 #[derive(Args, Clone)]
@@ -44,11 +45,14 @@ impl Overrides {
     }
 }
 
-/// Parses a number of seconds for clap.
+/// Parses a time in a run for clap.
+pub(super) fn moment(text: &str) -> Result<f64, String> {
+    let time = text.parse().ok().filter(|time| TIME.contains(time));
+    time.ok_or(format!("give a number of seconds from 0 to {}", TIME.end()))
+}
+
+/// Parses a length of time for clap.
 pub(super) fn seconds(text: &str) -> Result<f64, String> {
-    let most = *crate::scene::limits::TIME.end();
-    text.parse()
-        .ok()
-        .filter(|seconds| *seconds > 0.0 && *seconds <= most)
-        .ok_or(format!("give a number of seconds above 0 and up to {most}"))
+    let length = moment(text).ok().filter(|length| *length > 0.0);
+    length.ok_or(format!("give a number of seconds above 0 and up to {}", TIME.end()))
 }

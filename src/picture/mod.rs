@@ -1,5 +1,6 @@
 //! Turns state into a list of things to draw. Nothing here knows a window, a device or a clock.
 
+pub(crate) mod animation;
 pub(crate) mod backdrop;
 pub(crate) mod beat;
 mod bodies;

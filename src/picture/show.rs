@@ -171,6 +171,12 @@ impl Show {
         self.effects.advance(dt);
     }
 
+    /// Points the camera somewhere other than where the game would, until the next `animate`.
+    pub fn look_at(&mut self, framing: Framing) {
+        self.camera = Camera::default();
+        self.camera.follow(framing, 0.0);
+    }
+
     pub fn draw(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32, with_overlay: bool) {
         let moment = self.moment(sim, canvas.size, blend);
         self.dressing.backdrop(canvas, &moment);

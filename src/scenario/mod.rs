@@ -4,11 +4,13 @@ pub(crate) mod audit;
 #[cfg(test)]
 mod behaviour;
 mod checker;
+mod film;
 mod trace;
 
 use std::sync::Arc;
 
 pub(crate) use checker::{Failure, check};
+pub(crate) use film::{Aim, Film, Shot};
 pub(crate) use trace::write_trace_line;
 
 use crate::scene::{Scene, SceneError};
@@ -34,10 +36,13 @@ impl Run {
         })
     }
 
+    fn is_over(&self) -> bool {
+        self.sim.tick >= self.sim.scene.duration.last_tick() || self.sim.is_over()
+    }
+
     /// Runs one tick, or returns `None` if the run is over.
     pub fn advance(&mut self) -> Option<Vec<Event>> {
-        let is_over = self.sim.tick >= self.sim.scene.duration.last_tick() || self.sim.is_over();
-        (!is_over).then(|| {
+        (!self.is_over()).then(|| {
             let input = self.pilot.input(&self.sim);
             self.sim.step(input)
         })
