@@ -1,13 +1,192 @@
+//! The climbing game: junk rains into a tall room, and the player stays on top of it.
+
+mod blast;
+mod bot;
+mod burial;
+mod dice;
+mod happening;
+mod impact;
+mod loot;
+mod rain;
+mod rescue;
+mod room;
+mod skyline;
+mod slab;
+mod toss;
+mod trap;
+
+pub(crate) use bot::{Bot, Buttons};
+pub(crate) use dice::Dice;
+pub(crate) use happening::{Happening, News};
+pub(crate) use loot::{Loot, LootKind};
+pub(crate) use rain::Fall;
+pub(crate) use toss::toss;
+
+use crate::Character;
+use crate::creature::Goal;
+use crate::level::Level;
+use crate::physics::Point;
+use crate::time::{DT, Tick};
+use {
+    blast::Blast, impact::Impacts, loot::Treasure, rain::Rain, rescue::Rescue, room::Room, skyline::Skyline, trap::Trap,
+};
+
+pub(crate) const MOST_SUPER_JUMPS: u8 = 2;
+
+const POINTS_PER_METRE: f32 = 10.0;
+
+/// Seconds for which a girder takes the controls away.
+const STUN: f32 = 1.3;
+
+/// Ticks between one look at the shape of the pile and the next.
+const SURVEY_TICKS: u64 = 12;
+
+pub(crate) fn knob(name: &str, usual: f32) -> f32 {
+    static K: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
+    });
+    K.iter().find(|k| k.0 == name).map_or(usual, |k| k.1)
+}
+
 #[derive(Clone, Debug)]
-pub(crate) struct HoardDef;
+pub(crate) struct HoardDef {
+    pub width: f32,
+    /// `None` for the game's own rising curve.
+    pub pieces_per_second: Option<f32>,
+    /// How many the player starts with.
+    pub super_jumps: u8,
+}
+
 #[derive(Clone)]
-pub(crate) struct Hoard;
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[serde(untagged)]
-pub(crate) enum Happening {}
-impl Happening {
-    pub const NAMES: &[&str] = &[];
-    pub fn name(&self) -> &'static str {
-        match *self {}
+pub(crate) struct Hoard {
+    pub room: Room,
+    pub skyline: Skyline,
+    pub rain: Rain,
+    pub treasure: Treasure,
+    pub trap: Trap,
+    pub super_jumps: u8,
+    /// The highest that the player has stood.
+    pub height: f32,
+    /// Seconds until the player has the controls back.
+    stun: f32,
+    blast: Option<Blast>,
+    impacts: Impacts,
+    rescue: Rescue,
+    is_over: bool,
+}
+
+impl Hoard {
+    /// Builds the room in `level`.
+    pub fn new(def: &HoardDef, seed: u64, level: &mut Level) -> Self {
+        let room = Room::build(def.width, level);
+        Self {
+            skyline: Skyline::survey(&room, level),
+            room,
+            rain: Rain::new(def.pieces_per_second, seed),
+            treasure: Treasure::new(seed),
+            trap: Trap::default(),
+            super_jumps: def.super_jumps,
+            height: 0.0,
+            stun: 0.0,
+            blast: None,
+            impacts: Impacts::default(),
+            rescue: Rescue::default(),
+            is_over: false,
+        }
+    }
+
+    pub fn height_points(&self) -> u32 {
+        (self.height * POINTS_PER_METRE) as u32
+    }
+
+    pub fn score(&self) -> u32 {
+        self.height_points() + self.treasure.points
+    }
+
+    pub fn is_stunned(&self) -> bool {
+        self.stun > 0.0
+    }
+
+    pub fn is_blasting(&self) -> bool {
+        self.blast.is_some()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    /// The loot that the cat is leading the way to.
+    pub fn lure(&self) -> Option<Goal> {
+        self.treasure.scented().map(|loot| Goal { at: Point::new(loot.at.x, self.skyline.at(loot.at.x)), within: 0.3 })
+    }
+
+    /// Spends a super jump, if the player has one and is not in the middle of another.
+    pub fn super_jump(&mut self, player: &Character, news: &mut News) -> bool {
+        let begins = self.super_jumps > 0 && self.blast.is_none();
+        if begins {
+            (self.super_jumps, self.stun) = (self.super_jumps - 1, 0.0);
+            self.blast = Some(Blast::default());
+            news.push((Happening::SuperJump, player.feet()));
+        }
+        begins
+    }
+
+    pub fn before_step(&mut self, tick: Tick, level: &mut Level, mut player: Option<&mut Character>, news: &mut News) {
+        if let (Some(blast), Some(player)) = (&mut self.blast, player.as_deref_mut())
+            && !blast.drive(level, &self.rain, player, news)
+        {
+            self.blast = None;
+        }
+        let feet = player.map(|player| player.feet());
+        if tick.0.is_multiple_of(SURVEY_TICKS) {
+            self.skyline = Skyline::survey(&self.room, level);
+            burial::bury(&mut self.room, &self.skyline, level, feet);
+        }
+        if !self.is_over {
+            self.rain.announce(tick.start(), &self.room, feet, news);
+        }
+        self.rain.pour(&mut self.room, &self.skyline, level, feet);
+        self.impacts.watch(level);
+    }
+
+    pub fn after_step(&mut self, tick: Tick, level: &Level, player: Option<&Character>, news: &mut News) {
+        self.rain.release_landed(level);
+        let is_struck = self.impacts.report(level, player, news);
+        let Some(player) = player.filter(|_| !self.is_over) else {
+            return;
+        };
+        self.stun = (self.stun - DT).max(0.0);
+        if is_struck && !self.is_stunned() && !self.is_blasting() {
+            self.stun = STUN;
+            self.treasure.streak = 0;
+            news.push((Happening::Stunned, player.feet()));
+        }
+        if player.is_grounded() {
+            self.height = self.height.max(player.feet().y);
+        }
+        let trophies = self.treasure.step(tick.start(), &self.room, &self.skyline, player, news);
+        self.super_jumps = (self.super_jumps + trophies).min(MOST_SUPER_JUMPS);
+        // A super jump in hand is a way out, so it fires by itself rather than go to waste.
+        let has_run_out = self.trap.step(tick, level, &self.room, player, self.blast.is_some(), news);
+        if has_run_out && !self.super_jump(player, news) {
+            self.is_over = true;
+            news.push((Happening::Trapped, player.feet()));
+        }
+    }
+
+    /// Brings back creature number `index` if it is buried or left behind, and returns whether it did.
+    pub fn rescue(&mut self, index: usize, creature: &mut Character, level: &mut Level, player: Option<Point>) -> bool {
+        self.rescue.tend(index, creature, level, &self.room, &self.skyline, player)
+    }
+
+    pub fn hash(&self, feed: &mut dyn FnMut(f64)) {
+        let blast = self.blast.map_or(-1.0, |blast| blast.seconds);
+        [self.height, self.stun, blast, self.super_jumps.into(), self.is_over.into()]
+            .into_iter()
+            .chain(self.trap.memory())
+            .chain(self.rescue.memory())
+            .for_each(|number| feed(number.into()));
+        self.rain.hash(feed);
+        self.treasure.hash(feed);
     }
 }

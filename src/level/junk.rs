@@ -15,6 +15,11 @@ impl JunkKind {
     pub fn size(&self) -> Vector {
         Vector::new(self.width, self.height)
     }
+
+    /// Whether it stuns a player that it falls on.
+    pub fn stuns(&self) -> bool {
+        self.name == "girder"
+    }
 }
 
 const fn kind(name: &'static str, width: f32, height: f32, mass: f32) -> JunkKind {

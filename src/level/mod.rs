@@ -77,6 +77,17 @@ impl Body<'_> {
     pub fn spin(&self) -> f32 {
         self.rigid.angvel()
     }
+
+    /// Whether it is junk that has not been [frozen](Level::freeze).
+    pub fn is_loose(&self) -> bool {
+        self.rigid.is_dynamic()
+    }
+
+    /// The lower left and upper right corners of the box round it.
+    pub fn bounds(&self) -> [Point; 2] {
+        let bounds = self.def.figure.solid.compute_aabb(self.rigid.position());
+        [bounds.mins, bounds.maxs].map(|corner| from_rapier(corner).into())
+    }
 }
 
 pub(crate) struct Level {
@@ -130,19 +141,38 @@ impl Level {
             BodyKind::Junk => moving(RigidBodyBuilder::dynamic()),
             BodyKind::Moving => moving(RigidBodyBuilder::kinematic_velocity_based().can_sleep(false)),
         };
+        if def.path.is_some() || def.remove_at.is_some() {
+            self.scheduled.push(id);
+        }
+        let builder = builder.translation(to_rapier(def.at.coords)).rotation(def.angle.to_radians());
+        self.insert(id, def, builder);
+        id
+    }
+
+    fn insert(&mut self, id: BodyId, def: Arc<BodyDef>, body: RigidBodyBuilder) {
         let collider = ColliderBuilder::new(def.figure.solid.clone())
             .mass(def.mass)
             .friction(def.friction)
             .friction_combine_rule(CoefficientCombineRule::Max)
             .active_hooks(if def.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() })
             .user_data(u128::from(id.0) | if def.one_way { ONE_WAY_FLAG } else { 0 });
-        let (handle, collider) =
-            self.world.insert(builder.translation(to_rapier(def.at.coords)).rotation(def.angle.to_radians()), collider);
-        if def.path.is_some() || def.remove_at.is_some() {
-            self.scheduled.push(id);
-        }
+        let (handle, collider) = self.world.insert(body, collider);
         self.entries.insert(id, Entry { def, handle, collider });
-        id
+    }
+
+    /// Fixes a body where it is. It is made anew, because rapier goes on paying for one that only changes its type.
+    pub fn freeze(&mut self, id: BodyId) {
+        if let Some(Entry { def, handle, .. }) = self.entries.remove(&id)
+            && let Some(body) = self.world.remove_body(handle)
+        {
+            self.insert(id, def, RigidBodyBuilder::fixed().pose(*body.position()));
+        }
+    }
+
+    pub fn set_velocity(&mut self, id: BodyId, velocity: Vector) {
+        if let Some(entry) = self.entries.get(&id) {
+            self.world.bodies[entry.handle].set_linvel(to_rapier(velocity), true);
+        }
     }
 
     /// Joins bodies that were added in the scene's order.

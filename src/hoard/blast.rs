@@ -1,0 +1,51 @@
+//! The super jump, which keeps its speed and smashes junk until there is none overhead.
+
+use super::rain::Rain;
+use super::{Happening, News};
+use crate::Character;
+use crate::level::{Body, BodyKind, Level};
+use crate::physics::Vector;
+use crate::time::DT;
+
+const SPEED: f32 = 18.0;
+
+/// Seconds of drive with nothing overhead. With the coast after it, that is a rise of about 6 m.
+const SHORTEST: f32 = 0.12;
+
+/// Junk is smashed this far to either side of the body, and this far above it.
+const BERTH: Vector = Vector::new(0.15, 0.5);
+
+/// The drive goes on while any of the pile is within this of the head.
+const LOOK_UP: f32 = 6.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Blast {
+    pub seconds: f32,
+}
+
+impl Blast {
+    /// Clears the way and sets the speed for one tick. Returns whether the blast goes on.
+    pub fn drive(&mut self, level: &mut Level, rain: &Rain, player: &mut Character, news: &mut News) -> bool {
+        let (size, velocity) = (player.tuning().size, player.velocity());
+        let waist = player.feet() + Vector::y() * size.y / 2.0;
+        let above = |height: f32| {
+            let found = level.overlapping(waist, Vector::new(size.x + 2.0 * BERTH.x, size.y / 2.0 + height));
+            found.into_iter().filter(|body| body.def.kind == BodyKind::Junk)
+        };
+        let is_covered = above(LOOK_UP).any(|body| rain.falls.iter().all(|fall| fall.body != Some(body.id)));
+        let smashed = |body: Body| (body.id, body.def.look.map(|kind| kind.name), body.at());
+        let smashed: Vec<_> = above(BERTH.y).map(smashed).collect();
+        let is_stopped = self.seconds > SHORTEST && velocity.y < 1.0 && smashed.is_empty();
+        for (body, piece, at) in smashed {
+            level.remove(body);
+            news.push((Happening::Smashed { piece, body }, at));
+        }
+        let is_driving = !is_stopped && (is_covered || self.seconds < SHORTEST);
+        if is_driving {
+            // Under cover there is no steering, or the blast would tunnel about the pile.
+            player.knock_back(&mut level.world, Vector::new(if is_covered { 0.0 } else { velocity.x }, SPEED));
+        }
+        self.seconds += DT;
+        is_driving || velocity.y > SPEED / 3.0
+    }
+}

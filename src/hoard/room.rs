@@ -1,0 +1,69 @@
+//! The floor and the two walls, which keep up with the pile.
+
+use std::sync::Arc;
+
+use crate::level::{BodyDef, BodyId, BodyKind, Figure, Level};
+use crate::physics::{Point, Vector};
+
+const THICKNESS: f32 = 1.0;
+
+/// Walls are built this far beyond what is needed. One endless wall would cost precision.
+const SPARE_WALL: f32 = 300.0;
+
+/// The room is centred on x = 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Room {
+    pub half_width: f32,
+    /// 0 at first. It rises, out of sight, to replace the bottom of the pile.
+    pub floor: f32,
+    wall_top: f32,
+    floor_body: BodyId,
+    walls: [BodyId; 2],
+}
+
+impl Room {
+    pub(super) fn build(width: f32, level: &mut Level) -> Self {
+        let half_width = width / 2.0;
+        let (floor_body, walls) = (add_floor(half_width, 0.0, level), add_walls(half_width, 0.0, SPARE_WALL, level));
+        Self { half_width, floor: 0.0, wall_top: SPARE_WALL, floor_body, walls }
+    }
+
+    pub fn is_made_of(&self, body: BodyId) -> bool {
+        body == self.floor_body || self.walls.contains(&body)
+    }
+
+    /// The nearest place to `x` at which something this wide clears both walls.
+    pub fn fit(&self, x: f32, width: f32) -> f32 {
+        let limit = (self.half_width - width / 2.0 - 0.02).max(0.0);
+        x.clamp(-limit, limit)
+    }
+
+    pub(super) fn raise_floor(&mut self, height: f32, level: &mut Level) {
+        level.remove(self.floor_body);
+        (self.floor, self.floor_body) = (height, add_floor(self.half_width, height, level));
+    }
+
+    /// Makes sure that the walls stand well above `height`.
+    pub(super) fn enclose(&mut self, height: f32, level: &mut Level) {
+        if height + SPARE_WALL / 2.0 > self.wall_top {
+            self.walls.into_iter().for_each(|wall| level.remove(wall));
+            self.wall_top = height + SPARE_WALL;
+            self.walls = add_walls(self.half_width, self.floor, self.wall_top, level);
+        }
+    }
+}
+
+fn add_floor(half_width: f32, top: f32, level: &mut Level) -> BodyId {
+    add_block(Point::new(0.0, top - THICKNESS / 2.0), Vector::new(2.0 * (half_width + THICKNESS), THICKNESS), level)
+}
+
+fn add_walls(half_width: f32, bottom: f32, top: f32, level: &mut Level) -> [BodyId; 2] {
+    [-1.0, 1.0].map(|side| {
+        let middle = Point::new(side * (half_width + THICKNESS / 2.0), (bottom + top) / 2.0);
+        add_block(middle, Vector::new(THICKNESS, top - bottom), level)
+    })
+}
+
+fn add_block(middle: Point, size: Vector, level: &mut Level) -> BodyId {
+    level.add(Arc::new(BodyDef::new(BodyKind::Fixed, middle, Figure::rectangle(size, 0.0))))
+}

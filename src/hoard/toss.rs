@@ -1,0 +1,30 @@
+//! A jump throws light junk off the head. Otherwise one box could pin the player in a shallow pit.
+
+use super::trap::light_load;
+use crate::Character;
+use crate::level::Level;
+use crate::physics::Vector;
+
+/// Junk this close over the head is thrown.
+const REACH: f32 = 0.2;
+
+/// It leaves this much faster than a jump does, and this fast to the side.
+const LEAD: f32 = 1.15;
+const ASIDE: f32 = 2.5;
+
+/// A player who rises faster than this is jumping.
+const RISING: f32 = 3.0;
+
+pub(crate) fn toss(level: &mut Level, player: &Character, has_pressed_jump: bool) {
+    let is_jumping = (has_pressed_jump && player.can_jump()) || (!player.is_grounded() && player.velocity().y > RISING);
+    if !is_jumping {
+        return;
+    }
+    let launch = (2.0 * -level.world.gravity.y * player.tuning().jump_height).sqrt();
+    let speed = LEAD * if player.is_grounded() { launch } else { player.velocity().y };
+    for id in light_load(level, player, REACH) {
+        if let Some(body) = level.body(id).filter(|body| body.velocity().y < speed / LEAD) {
+            level.set_velocity(id, Vector::new(ASIDE.copysign(body.at().x - player.feet().x), speed));
+        }
+    }
+}
