@@ -38,7 +38,7 @@ impl Blast {
         let is_stopped = self.seconds > SHORTEST && velocity.y < 1.0 && smashed.is_empty();
         for (body, piece, at) in smashed {
             level.remove(body);
-            news.push((Happening::Smashed { piece, body }, at));
+            news.push((Happening::Smashed { piece }, at));
         }
         let is_driving = !is_stopped && (is_covered || self.seconds < SHORTEST);
         if is_driving {

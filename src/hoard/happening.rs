@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::LootKind;
-use crate::level::BodyId;
 use crate::physics::Point;
 
 /// A tick's happenings, each with its place.
@@ -17,12 +16,6 @@ pub(crate) enum Happening {
         piece: &'static str,
         x: f32,
     },
-    /// Junk has hit something, and lost `speed` metres a second by it.
-    Impact {
-        piece: Option<&'static str>,
-        mass: f32,
-        speed: f32,
-    },
     Stunned,
     Collected {
         loot: LootKind,
@@ -32,8 +25,6 @@ pub(crate) enum Happening {
     /// A super jump has knocked a piece out of the game.
     Smashed {
         piece: Option<&'static str>,
-        #[serde(skip)]
-        body: BodyId,
     },
     /// The countdown to being trapped has begun.
     Countdown,
@@ -44,23 +35,12 @@ pub(crate) enum Happening {
 }
 
 impl Happening {
-    pub const NAMES: &[&str] = &[
-        "warning",
-        "impact",
-        "stunned",
-        "collected",
-        "super_jump",
-        "smashed",
-        "countdown",
-        "escaped",
-        "trapped",
-        "returned",
-    ];
+    pub const NAMES: &[&str] =
+        &["warning", "stunned", "collected", "super_jump", "smashed", "countdown", "escaped", "trapped", "returned"];
 
     pub fn name(&self) -> &'static str {
         match self {
             Self::Warning { .. } => "warning",
-            Self::Impact { .. } => "impact",
             Self::Stunned => "stunned",
             Self::Collected { .. } => "collected",
             Self::SuperJump => "super_jump",

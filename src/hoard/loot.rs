@@ -112,6 +112,11 @@ impl Treasure {
         (1 + self.streak / STREAK_STEP).min(MOST_MULTIPLIER)
     }
 
+    /// How far the streak is on its way to the next multiplier, from 0 to 1.
+    pub fn streak_progress(&self) -> f32 {
+        if self.multiplier() == MOST_MULTIPLIER { 1.0 } else { (self.streak % STREAK_STEP) as f32 / STREAK_STEP as f32 }
+    }
+
     /// The best loot that an ordinary jump can reach, and the oldest of those.
     pub fn scented(&self) -> Option<&Loot> {
         self.loot.iter().rev().filter(|loot| loot.hover <= HIGH).max_by_key(|loot| loot.kind)

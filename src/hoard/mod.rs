@@ -4,8 +4,8 @@ mod blast;
 mod bot;
 mod burial;
 mod dice;
+mod girders;
 mod happening;
-mod impact;
 mod loot;
 mod rain;
 mod rescue;
@@ -21,6 +21,7 @@ pub(crate) use happening::{Happening, News};
 pub(crate) use loot::{Loot, LootKind};
 pub(crate) use rain::Fall;
 pub(crate) use toss::toss;
+pub(crate) use trap::COUNTDOWN;
 
 use crate::Character;
 use crate::creature::Goal;
@@ -28,7 +29,8 @@ use crate::level::Level;
 use crate::physics::Point;
 use crate::time::{DT, Tick};
 use {
-    blast::Blast, impact::Impacts, loot::Treasure, rain::Rain, rescue::Rescue, room::Room, skyline::Skyline, trap::Trap,
+    blast::Blast, girders::Girders, loot::Treasure, rain::Rain, rescue::Rescue, room::Room, skyline::Skyline,
+    trap::Trap,
 };
 
 pub(crate) const MOST_SUPER_JUMPS: u8 = 2;
@@ -70,7 +72,7 @@ pub(crate) struct Hoard {
     /// Seconds until the player has the controls back.
     stun: f32,
     blast: Option<Blast>,
-    impacts: Impacts,
+    girders: Girders,
     rescue: Rescue,
     is_over: bool,
 }
@@ -89,7 +91,7 @@ impl Hoard {
             height: 0.0,
             stun: 0.0,
             blast: None,
-            impacts: Impacts::default(),
+            girders: Girders::default(),
             rescue: Rescue::default(),
             is_over: false,
         }
@@ -146,17 +148,16 @@ impl Hoard {
             self.rain.announce(tick.start(), &self.room, feet, news);
         }
         self.rain.pour(&mut self.room, &self.skyline, level, feet);
-        self.impacts.watch(level);
+        self.girders.watch(level);
     }
 
     pub fn after_step(&mut self, tick: Tick, level: &Level, player: Option<&Character>, news: &mut News) {
         self.rain.release_landed(level);
-        let is_struck = self.impacts.report(level, player, news);
         let Some(player) = player.filter(|_| !self.is_over) else {
             return;
         };
         self.stun = (self.stun - DT).max(0.0);
-        if is_struck && !self.is_stunned() && !self.is_blasting() {
+        if !self.is_stunned() && !self.is_blasting() && self.girders.have_struck(level, player) {
             self.stun = STUN;
             self.treasure.streak = 0;
             news.push((Happening::Stunned, player.feet()));

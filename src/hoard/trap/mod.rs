@@ -13,7 +13,7 @@ use crate::level::{BodyId, Level};
 use crate::time::{DT, Tick};
 
 /// Seconds from the start of the countdown to the end of the run.
-const COUNTDOWN: f32 = 5.0;
+pub(crate) const COUNTDOWN: f32 = 5.0;
 
 /// Seconds of being buried before the countdown starts, so that junk sliding past does not start it.
 const BURIED_GRACE: f32 = 0.5;

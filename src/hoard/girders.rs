@@ -1,0 +1,35 @@
+//! Notices a falling girder being stopped by the player's head.
+
+use crate::Character;
+use crate::level::{BodyId, Level};
+use crate::physics::Vector;
+
+/// A girder that comes down more slowly than this is only shifting.
+const FALLING_SPEED: f32 = 4.0;
+
+/// The least loss of speed that is a blow. A girder that clips the head is spun more than it is slowed.
+const BLOW: f32 = 0.5;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Girders {
+    /// Each falling girder, with its downward speed before the step.
+    falling: Vec<(BodyId, f32)>,
+}
+
+impl Girders {
+    pub fn watch(&mut self, level: &Level) {
+        let girders = level.bodies().filter(|body| body.def.look.is_some_and(|kind| kind.stuns()));
+        let speeds = girders.map(|body| (body.id, -body.velocity().y));
+        self.falling = speeds.filter(|(_, speed)| *speed > FALLING_SPEED).collect();
+    }
+
+    pub fn have_struck(&self, level: &Level, player: &Character) -> bool {
+        let size = player.tuning().size;
+        let brow = player.feet() + Vector::y() * 0.85 * size.y;
+        let at_head = || level.overlapping(brow, Vector::new(size.x, 0.15 * size.y + 0.12));
+        let has_struck = |&(id, before): &(BodyId, f32)| {
+            at_head().iter().any(|body| body.id == id && before + body.velocity().y > BLOW)
+        };
+        self.falling.iter().any(has_struck)
+    }
+}
