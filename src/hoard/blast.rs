@@ -10,7 +10,7 @@ use crate::time::DT;
 const SPEED: f32 = 18.0;
 
 /// Seconds of drive with nothing overhead. With the coast after it, that is a rise of about 6 m.
-const SHORTEST: f32 = 0.12;
+const FOLLOW_THROUGH: f32 = 0.12;
 
 /// Junk is smashed this far to either side of the body, and this far above it.
 const BERTH: Vector = Vector::new(0.15, 0.5);
@@ -20,7 +20,9 @@ const LOOK_UP: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Blast {
-    pub seconds: f32,
+    /// Seconds since there was junk overhead, or since the start.
+    pub clear: f32,
+    has_begun: bool,
 }
 
 impl Blast {
@@ -35,17 +37,18 @@ impl Blast {
         let is_covered = above(LOOK_UP).any(|body| rain.falls.iter().all(|fall| fall.body != Some(body.id)));
         let smashed = |body: Body| (body.id, body.def.look.map(|kind| kind.name), body.at());
         let smashed: Vec<_> = above(BERTH.y).map(smashed).collect();
-        let is_stopped = self.seconds > SHORTEST && velocity.y < 1.0 && smashed.is_empty();
+        let is_stopped = self.has_begun && velocity.y < 1.0 && smashed.is_empty();
         for (body, piece, at) in smashed {
             level.remove(body);
             news.push((Happening::Smashed { piece }, at));
         }
-        let is_driving = !is_stopped && (is_covered || self.seconds < SHORTEST);
+        self.clear = if is_covered { 0.0 } else { self.clear + DT };
+        let is_driving = !is_stopped && self.clear < FOLLOW_THROUGH;
         if is_driving {
             // Under cover there is no steering, or the blast would tunnel about the pile.
             player.knock_back(&mut level.world, Vector::new(if is_covered { 0.0 } else { velocity.x }, SPEED));
         }
-        self.seconds += DT;
+        self.has_begun = true;
         is_driving || velocity.y > SPEED / 3.0
     }
 }

@@ -1,7 +1,7 @@
 //! A player that sees what is on the screen and answers with the four buttons.
 
 use super::trap::{Map, Plight};
-use super::{Hoard, LootKind, knob};
+use super::{Hoard, LootKind};
 use crate::level::Level;
 use crate::physics::Vector;
 use crate::{Character, Tuning};
@@ -102,7 +102,7 @@ impl Bot {
                 let arrival = distance / tuning.run_speed.max(0.1) * 1.3;
                 risk = risk.max(view.danger(x, height, arrival - 0.15, arrival + 0.3));
                 let loyalty = if (x - self.target).abs() < 2.0 * STRIDE { 0.3 } else { 0.0 };
-                let worth = knob("BH", 1.0) * height + view.loot_near(x, height) + loyalty
+                let worth = height + view.loot_near(x, height) + loyalty
                     - 0.12 * distance
                     - 0.7 * risk
                     - view.danger(x, height, arrival - 0.15, arrival + 1.2);
@@ -141,7 +141,7 @@ impl View<'_> {
             LootKind::Trophy => 5.0,
         };
         // Loot that is about to fade would break the streak.
-        near.map(|loot| worth(loot.kind) + knob("URGE", 0.4) * loot.age).sum()
+        near.map(|loot| worth(loot.kind) + 0.4 * loot.age).sum()
     }
 
     /// How far above the head each piece of loot is that hangs within `margin` to either side.

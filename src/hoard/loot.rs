@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::room::Room;
 use super::skyline::Skyline;
-use super::{Dice, Happening, News, knob};
+use super::{Dice, Happening, News};
 use crate::Character;
 use crate::physics::Point;
 use crate::time::{DT, Seconds};
@@ -24,6 +24,10 @@ const FURTHEST: f32 = 8.0;
 const LOW: f32 = 0.7;
 const HIGH: f32 = 2.8;
 const SKY_HIGH: f32 = 6.0;
+
+/// Seconds from one trophy to the next, and the share of the time so far that is added to that.
+const TROPHY_GAP: f64 = 20.0;
+const TROPHY_GAP_GROWTH: f64 = 0.4;
 
 /// Every so many pieces of loot in a row raise the multiplier by one, up to the most.
 const STREAK_STEP: u32 = 3;
@@ -172,7 +176,7 @@ impl Treasure {
             None => (LootKind::Coin, LOW),
         };
         if kind == LootKind::Trophy {
-            self.next_trophy_at = time + Seconds(20.0 + f64::from(knob("TROPHY", 0.4)) * time.0);
+            self.next_trophy_at = time + Seconds(TROPHY_GAP + TROPHY_GAP_GROWTH * time.0);
         }
         self.placed += 1;
         let later = time + Seconds(self.dice.between(1.8, 3.2).into());

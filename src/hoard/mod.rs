@@ -18,8 +18,9 @@ mod trap;
 pub(crate) use bot::{Bot, Buttons};
 pub(crate) use dice::Dice;
 pub(crate) use happening::{Happening, News};
-pub(crate) use loot::{Loot, LootKind};
+pub(crate) use loot::LootKind;
 pub(crate) use rain::Fall;
+pub(crate) use room::USUAL_WIDTH;
 pub(crate) use toss::toss;
 pub(crate) use trap::COUNTDOWN;
 
@@ -42,13 +43,6 @@ const STUN: f32 = 1.3;
 
 /// Ticks between one look at the shape of the pile and the next.
 const SURVEY_TICKS: u64 = 12;
-
-pub(crate) fn knob(name: &str, usual: f32) -> f32 {
-    static K: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    K.iter().find(|k| k.0 == name).map_or(usual, |k| k.1)
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct HoardDef {
@@ -139,6 +133,9 @@ impl Hoard {
         {
             self.blast = None;
         }
+        if let Some(player) = player.as_deref_mut().filter(|player| self.room.has_lost(player.feet())) {
+            rescue::put_on_top(player, player.feet().x, level, &self.room, &self.skyline);
+        }
         let feet = player.map(|player| player.feet());
         if tick.0.is_multiple_of(SURVEY_TICKS) {
             self.skyline = Skyline::survey(&self.room, level);
@@ -181,7 +178,7 @@ impl Hoard {
     }
 
     pub fn hash(&self, feed: &mut dyn FnMut(f64)) {
-        let blast = self.blast.map_or(-1.0, |blast| blast.seconds);
+        let blast = self.blast.map_or(-1.0, |blast| blast.clear);
         [self.height, self.stun, blast, self.super_jumps.into(), self.is_over.into()]
             .into_iter()
             .chain(self.trap.memory())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::room::Room;
 use super::skyline::Skyline;
-use super::{Dice, Happening, News, knob};
+use super::{Dice, Happening, News};
 use crate::level::{BodyDef, BodyId, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JunkKind, Level};
 use crate::physics::{Point, Vector};
 use crate::time::{DT, Seconds};
@@ -16,6 +16,12 @@ const NOTICE: f32 = 0.8;
 const DROP_HEIGHT: f32 = 10.0;
 
 const FALL_SPEED: f32 = 11.0;
+
+/// The share of long pieces that fall on end.
+const UPENDED_SHARE: f32 = 0.25;
+
+/// The share of unaimed pieces that fall in one narrow, wandering storm, which heaps them up.
+const STORM_SHARE: f32 = 0.55;
 
 /// Nothing is aimed at the player before this, and then the first thing is a girder.
 const TRUCE: Seconds = Seconds(9.0);
@@ -64,19 +70,23 @@ pub(crate) struct Rain {
     dice: Dice,
 }
 
-/// Pieces a second for each metre of the room's width.
+fn minutes(time: Seconds) -> f32 {
+    time.0 as f32 / 60.0
+}
+
+/// Pieces a second in a room of the usual width.
 fn rising_rate(time: Seconds) -> f32 {
-    let minutes = time.0 as f32 / 60.0;
-    (knob("R0", 0.9) + knob("R1", 0.5) * minutes + knob("R2", 0.4) * minutes * minutes) / 14.0
+    1.1 + 0.6 * minutes(time) + 0.5 * minutes(time) * minutes(time)
+}
+
+/// The share of pieces of this kind that are dropped on the player, in a room of the usual width.
+fn aimed_share(kind: &JunkKind, time: Seconds) -> f32 {
+    if kind.stuns() { 0.7 } else { 0.25 + 0.1 * minutes(time) }
 }
 
 /// Big pieces are the most common, because they make steps where small ones would fill them.
 fn frequency(kind: &JunkKind) -> f32 {
-    if kind.stuns() {
-        knob("GIRDER", 2.0)
-    } else {
-        (kind.size().product() + 0.2) * libm::powf(kind.size().y + 0.3, knob("TALL", 1.0))
-    }
+    if kind.stuns() { 1.7 } else { kind.size().product() + 0.25 }
 }
 
 impl Rain {
@@ -87,7 +97,7 @@ impl Rain {
     }
 
     pub(super) fn announce(&mut self, time: Seconds, room: &Room, player: Option<Point>, news: &mut News) {
-        self.due += DT * self.steady_rate.unwrap_or_else(|| rising_rate(time) * 2.0 * room.half_width);
+        self.due += DT * self.steady_rate.unwrap_or_else(|| rising_rate(time) * room.breadth());
         while self.due >= 1.0 {
             self.due -= 1.0;
             let fall = self.choose(time, room, player);
@@ -110,13 +120,11 @@ impl Rain {
             kind = JUNK_KINDS.iter().find(|kind| kind.stuns()).unwrap_or(kind);
         }
         let is_long = kind.size().x > 1.3 * kind.size().y && !kind.stuns();
-        let is_upended = self.dice.chance(knob("UPEND", 0.25)) && is_long;
+        let is_upended = self.dice.chance(UPENDED_SHARE) && is_long;
         let mut fall = Fall { kind, x: 0.0, is_upended, age: 0.0, body: None };
         // In a wide room, a share of all the rain would be a torrent on one head.
-        let aimed_share = if kind.stuns() { 0.7 } else { knob("AIM", 0.25) + knob("AIM1", 0.1) * time.0 as f32 / 60.0 }
-            * (7.0 / room.half_width).min(1.0);
-        let (is_aimed, is_in_storm) =
-            (self.dice.chance(aimed_share) || is_first_aim, self.dice.chance(knob("STORM", 0.55)));
+        let aimed = aimed_share(kind, time) / room.breadth().max(1.0);
+        let (is_aimed, is_in_storm) = (self.dice.chance(aimed) || is_first_aim, self.dice.chance(STORM_SHARE));
         let (scatter, width) = (self.dice.between(-1.0, 1.0), fall.size().x);
         let x = match player {
             Some(feet) if is_aimed && time >= TRUCE => feet.x + 0.6 * scatter,

@@ -38,18 +38,23 @@ impl Rescue {
         let is_behind = player.is_some_and(|player| player.y > feet.y + LEFT_BELOW);
         let astray = &mut self.astray[index];
         *astray = if is_covered || is_behind { *astray + DT } else { (*astray - DT).max(0.0) };
-        let is_outside = feet.y < room.floor - size.y || feet.x.abs() > room.half_width;
-        if *astray < PATIENCE && !is_outside {
+        if *astray < PATIENCE && !room.has_lost(feet) {
             return false;
         }
         *astray = 0.0;
-        let [left, right] = [-BESIDE, BESIDE].map(|side| room.fit(player.unwrap_or(feet).x + side, size.x));
-        let x = if skyline.perch(left, size.x) > skyline.perch(right, size.x) { left } else { right };
-        creature.teleport(&mut level.world, Point::new(x, skyline.perch(x, size.x) + 0.3));
+        put_on_top(creature, player.unwrap_or(feet).x, level, room, skyline);
         true
     }
 
     pub fn memory(&self) -> impl Iterator<Item = f32> {
         self.astray.iter().copied()
     }
+}
+
+/// Sets `character` down on the pile, to whichever side of `x` is higher.
+pub(super) fn put_on_top(character: &mut Character, x: f32, level: &mut Level, room: &Room, skyline: &Skyline) {
+    let width = character.tuning().size.x;
+    let [left, right] = [-BESIDE, BESIDE].map(|side| room.fit(x + side, width));
+    let x = if skyline.perch(left, width) > skyline.perch(right, width) { left } else { right };
+    character.teleport(&mut level.world, Point::new(x, skyline.perch(x, width) + 0.3));
 }

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::level::{BodyDef, BodyId, BodyKind, Figure, Level};
 use crate::physics::{Point, Vector};
 
+/// The width that the game is balanced for.
+pub(crate) const USUAL_WIDTH: f32 = 14.0;
+
 const THICKNESS: f32 = 1.0;
 
 /// Walls are built this far beyond what is needed. One endless wall would cost precision.
@@ -26,6 +29,16 @@ impl Room {
         let half_width = width / 2.0;
         let (floor_body, walls) = (add_floor(half_width, 0.0, level), add_walls(half_width, 0.0, SPARE_WALL, level));
         Self { half_width, floor: 0.0, wall_top: SPARE_WALL, floor_body, walls }
+    }
+
+    /// Its width as a multiple of the usual one.
+    pub fn breadth(&self) -> f32 {
+        2.0 * self.half_width / USUAL_WIDTH
+    }
+
+    /// Whether something at `feet` has been squeezed through the floor or a wall.
+    pub fn has_lost(&self, feet: Point) -> bool {
+        feet.y < self.floor - THICKNESS || feet.x.abs() > self.half_width + THICKNESS / 2.0
     }
 
     pub fn is_made_of(&self, body: BodyId) -> bool {

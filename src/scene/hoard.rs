@@ -2,7 +2,7 @@
 
 use super::reader::{Read, Table};
 use super::{PLAYER, Scene};
-use crate::hoard::{HoardDef, MOST_SUPER_JUMPS};
+use crate::hoard::{HoardDef, MOST_SUPER_JUMPS, USUAL_WIDTH};
 
 /// Reads `[hoard]` into `scene`, whose other tables, bar its expectations, are already read.
 pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<()> {
@@ -11,7 +11,7 @@ pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<()> {
     };
     table.only(&["width", "pieces_per_second", "super_jumps"])?;
     let def = HoardDef {
-        width: table.number("width", 2.5..=1_000.0)?.unwrap_or(14.0),
+        width: table.number("width", 2.5..=1_000.0)?.unwrap_or(USUAL_WIDTH),
         pieces_per_second: table.number("pieces_per_second", 0.0..=500.0)?,
         super_jumps: table.get("super_jumps", |field| field.whole(0.0..=MOST_SUPER_JUMPS.into()))?.unwrap_or(0) as u8,
     };

@@ -54,7 +54,8 @@ impl Map {
     /// Maps all that is settled, bar the bodies in `without`.
     pub fn draw(level: &Level, room: &Room, player: &Character, without: &[BodyId]) -> Self {
         let (feet, tuning) = (player.feet(), player.tuning());
-        let cell = tuning.size.min() / 8.0;
+        // Coarser for a jump that would otherwise leave the grid.
+        let cell = (tuning.jump_height / (ROWS - BELOW) as f32).clamp(tuning.size.min() / 8.0, tuning.size.min() / 2.0);
         let to_wall = |side: f32| {
             ((room.half_width - tuning.size.x / 2.0 - side * feet.x) / cell + SLACK).clamp(0.0, SIDEWAYS) as i32
         };

@@ -55,7 +55,7 @@ impl Flourishes {
                 effects.burst(at, colour, 8 + loot.points() as usize / 3, 7.0);
                 self.add(Look::Words(format!("+{points}"), colour.mixed(CREAM, 0.3)), at + Vector::y() * 0.5);
                 if loot == LootKind::Trophy {
-                    self.add(Look::Words("Super jump!".into(), CREAM), at + Vector::y() * 1.1);
+                    self.add(Look::Words("Super jump ready".into(), CREAM), at + Vector::y() * 1.1);
                 }
             }
             hoard::Happening::Stunned => {

@@ -22,6 +22,7 @@ pub(super) fn draw(canvas: &mut Canvas, view: &View, hoard: &Hoard) {
     let outsides =
         [Area::new(0.0, 0.0, left, canvas.size.y), Area::new(right, 0.0, canvas.size.x - right, canvas.size.y)];
     outsides.into_iter().filter(|area| area.size().x > 0.0).for_each(|area| draw_outside(canvas, view, area));
+    canvas.fill_flush(Area::new(0.0, view.point(Point::origin()).y, canvas.size.x, canvas.size.y).corners(), INK);
 }
 
 fn marks(view: &View) -> impl Iterator<Item = f32> {
@@ -56,11 +57,6 @@ fn draw_outside(canvas: &mut Canvas, view: &View, area: Area) {
         let layer = View { centre: Point::new(view.centre.x * pace, 4.5 + (view.centre.y - 4.5) * pace), ..*view };
         draw_rooftops(canvas, &layer, area, tallest, paint);
     }
-    let ground = view.point(Point::origin()).y;
-    canvas.fill_flush(
-        clip::polygon(Area::new(0.0, ground, canvas.size.x, canvas.size.y).corners(), &area.corners()),
-        INK,
-    );
 }
 
 fn draw_rooftops(canvas: &mut Canvas, layer: &View, area: Area, tallest: f32, paint: Colour) {

@@ -32,7 +32,7 @@ pub(crate) fn draw(canvas: &mut Canvas, hoard: &Hoard, best: Option<u64>) {
             Sprite::named("things/trophy"),
             at,
             44.0,
-            if slot < hoard.super_jumps { WHITE } else { STEEL.faded(0.22) },
+            if slot < hoard.super_jumps { WHITE } else { STEEL.faded(0.3) },
         );
     }
     draw_streak(canvas, Area::new(card.min.x + 14.0, card.min.y + 112.0, CARD.x - 28.0, 8.0), hoard);
@@ -40,7 +40,7 @@ pub(crate) fn draw(canvas: &mut Canvas, hoard: &Hoard, best: Option<u64>) {
 
 fn draw_card(canvas: &mut Canvas, left: f32, heading: &str) -> Area {
     let card = Area::new(left, MARGIN, CARD.x, CARD.y);
-    canvas.panel(card, INK.faded(0.85));
+    canvas.panel(card, INK.faded(0.95));
     canvas.outline(card.rounded(12.0), 2.5, WOOD_LIGHT);
     canvas.text(heading, Point::new(card.centre().x, card.min.y + 19.0), 14.0, Align::Centre, STEEL);
     card

@@ -23,7 +23,7 @@ const WIDEST_SHOWN: f32 = 20.0;
 const LOOK_UP: f32 = 2.3;
 
 /// No more of the ground under the room is shown than this.
-const FOUNDATIONS: f32 = 1.7;
+const FOUNDATIONS: f32 = 1.6;
 
 /// A jump this high leaves the camera where it is.
 const SLACK: f32 = 2.6;

@@ -141,5 +141,5 @@ fn two_seeds_meet_the_balance_targets() {
 #[test]
 #[ignore = "takes minutes; docs/hoard.md has its figures"]
 fn thirty_seeds_meet_the_balance_targets() {
-    assert_targets(1..=hoard::knob("SEEDS", 30.0) as u64, hoard::knob("LIMIT", 600.0).into());
+    assert_targets(1..=30, 600.0);
 }

@@ -104,6 +104,15 @@ fn a_trophy_scores_and_charges_a_super_jump() {
 }
 
 #[test]
+fn a_player_who_is_forced_out_of_the_room_is_put_back() {
+    let mut sim = start("player = {}\nhoard = { pieces_per_second = 0 }");
+    sim.actors[0].character.teleport(&mut sim.level.world, [9.0, -4.0].into());
+    (0..60).for_each(|_| _ = sim.step(Input::default()));
+    let player = sim.player().unwrap().reading();
+    assert!(player.grounded && player.at.x < 7.0);
+}
+
+#[test]
 fn the_cat_leads_the_way_to_loot() {
     let mut sim = start("player = {}\nhoard = { pieces_per_second = 0 }\ncreature = [{ size = [0.6, 0.45] }]");
     (0..240).for_each(|_| _ = sim.step(Input::default()));

@@ -49,6 +49,6 @@ fn voice(what: hoard::Happening, multiplier: u32) -> Option<(Effect, f32, f32)> 
         hoard::Happening::Smashed { .. } => (Effect::Crash, 0.5, 1.3),
         hoard::Happening::Escaped => (Effect::Checkpoint, 0.7, 1.0),
         hoard::Happening::Trapped => (Effect::GameOver, 1.0, 1.0),
-        hoard::Happening::Returned => (Effect::Meow, 0.6, 1.0),
+        hoard::Happening::Returned => (Effect::Meow, 0.35, 1.0),
     })
 }
