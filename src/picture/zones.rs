@@ -17,8 +17,12 @@ pub(super) fn follow(sim: &Simulation, events: &[Event], effects: &mut Effects) 
         let middle = event.at + Vector::y() * 0.8;
         match event.what {
             Happening::Pickup { zone } => effects.burst(sim.scene.zones[zone].centre(), TEAL, 14, 7.0),
-            Happening::Checkpoint { zone } => effects.burst(sim.scene.zones[zone].centre() + Vector::y() * 0.5, TEAL, 18, 6.0),
-            Happening::Finished => [MUSTARD, CORAL, TEAL].into_iter().for_each(|colour| effects.burst(middle, colour, 20, 13.0)),
+            Happening::Checkpoint { zone } => {
+                effects.burst(sim.scene.zones[zone].centre() + Vector::y() * 0.5, TEAL, 18, 6.0)
+            }
+            Happening::Finished => {
+                [MUSTARD, CORAL, TEAL].into_iter().for_each(|colour| effects.burst(middle, colour, 20, 13.0))
+            }
             Happening::Respawned => effects.burst(middle, CREAM, 12, 6.0),
             Happening::Died => {
                 effects.burst(middle, CORAL, 22, 10.0);
@@ -34,7 +38,9 @@ pub(super) fn draw(canvas: &mut Canvas, moment: &Moment) {
     for (zone, &visited) in sim.scene.zones.iter().zip(&sim.course.progress.visited) {
         let standing = |sprite: Sprite| zone.centre() + Vector::y() * (sprite.size().y - zone.size.y) / 2.0;
         match zone.kind {
-            ZoneKind::Goal => view.place(canvas, Sprite::named("things/door"), standing(Sprite::named("things/door")), 1.0, WHITE),
+            ZoneKind::Goal => {
+                view.place(canvas, Sprite::named("things/door"), standing(Sprite::named("things/door")), 1.0, WHITE)
+            }
             ZoneKind::Checkpoint => {
                 let flag = Sprite::named(if visited { "things/flag-up" } else { "things/flag-down" });
                 view.place(canvas, flag, standing(flag), 1.0, WHITE);
@@ -63,7 +69,10 @@ fn draw_spikes(canvas: &mut Canvas, Moment { view, .. }: &Moment, zone: &Zone) {
     let nearest = (zone.pose.inverse_transform_point(&view.centre).x + zone.size.x / 2.0) / size.x;
     let in_sight = view.world().size().norm() / 2.0 / size.x + 1.0;
     for spike in (nearest - in_sight).max(0.0) as u32..(nearest + in_sight).min(count) as u32 {
-        let place = Isometry2::translation((spike as f32 + 0.5) * size.x - zone.size.x / 2.0, zone.size.y / 2.0 - height + size.y / 2.0);
+        let place = Isometry2::translation(
+            (spike as f32 + 0.5) * size.x - zone.size.x / 2.0,
+            zone.size.y / 2.0 - height + size.y / 2.0,
+        );
         view.sprite(canvas, Sprite::named("things/spike"), &(zone.pose * place), size, WHITE);
     }
 }

@@ -70,7 +70,10 @@ impl Scores {
     /// Returns the record as it stood before.
     pub fn finish_level(&mut self, scene: &str, run: LevelRecord) -> Option<LevelRecord> {
         let best = self.level(scene).unwrap_or(run);
-        self.levels.insert(scene.into(), LevelRecord { seconds: best.seconds.min(run.seconds), pickups: best.pickups.max(run.pickups) })
+        self.levels.insert(
+            scene.into(),
+            LevelRecord { seconds: best.seconds.min(run.seconds), pickups: best.pickups.max(run.pickups) },
+        )
     }
 
     pub fn board(&self, scene: &str) -> &[Record] {

@@ -3,6 +3,7 @@
 mod creatures;
 mod feel;
 mod junk;
+mod levels;
 mod platforms;
 mod properties;
 mod running;

@@ -55,7 +55,9 @@ impl Finish {
         canvas.text(clock(self.time.0), row(26.0), 52.0, Align::Centre, CREAM);
         canvas.text(&self.remark, row(74.0), 19.0, Align::Centre, STEEL);
         match self.pickups {
-            (found, hidden) if hidden > MOST_GEMS => canvas.text(format!("{found} of {hidden} gems"), row(126.0), 26.0, Align::Centre, TEAL),
+            (found, hidden) if hidden > MOST_GEMS => {
+                canvas.text(format!("{found} of {hidden} gems"), row(126.0), 26.0, Align::Centre, TEAL)
+            }
             (found, hidden) => (0..hidden).for_each(|gem| {
                 let at = row(126.0) + Vector::x() * 50.0 * (gem as f32 - (hidden - 1) as f32 / 2.0);
                 canvas.icon(Sprite::named("things/gem"), at, 42.0, if gem < found { WHITE } else { WHITE.faded(0.18) });
@@ -65,7 +67,9 @@ impl Finish {
         let choice = self.menu.run(context, &items, Area::new(room.min.x, room.min.y + 176.0, room.size().x, 52.0));
         match (choice, &scene.next) {
             (Some(Choice::Chosen(0)), Some(next)) => {
-                let opened = Scene::load(next.clone()).and_then(|mut next| (context.launch.adjust)(&mut next).and_then(|()| play(unsolved(&next), context)));
+                let opened = Scene::load(next.clone()).and_then(|mut next| {
+                    (context.launch.adjust)(&mut next).and_then(|()| play(unsolved(&next), context))
+                });
                 Some(Resolution::Leave(go_to(opened, context)))
             }
             (Some(Choice::Chosen(index)), _) if index == labels.len() - 2 => Some(Resolution::Restart),

@@ -23,16 +23,23 @@ struct LevelList {
 }
 
 pub(in crate::app::screens) fn menu(context: &mut Context) -> Box<dyn Screen> {
-    let mut paths: Vec<_> = SCENES.get_dir("levels").into_iter().flat_map(|folder| folder.files()).map(|file| file.path()).collect();
+    let mut paths: Vec<_> =
+        SCENES.get_dir("levels").into_iter().flat_map(|folder| folder.files()).map(|file| file.path()).collect();
     paths.sort();
-    let levels: Vec<_> = paths.iter().filter_map(|path| built_in(&path.to_string_lossy(), context).ok()).map(|scene| unsolved(&scene)).collect();
+    let levels: Vec<_> = paths
+        .iter()
+        .filter_map(|path| built_in(&path.to_string_lossy(), context).ok())
+        .map(|scene| unsolved(&scene))
+        .collect();
     let selected = levels.iter().position(|level| context.saves.scores.level(&level.name).is_none()).unwrap_or(0);
     Box::new(LevelList { levels, menu: Menu { selected }, preview: None })
 }
 
 impl Screen for LevelList {
     fn frame(&mut self, context: &mut Context) -> Next {
-        let Some(level) = self.levels.get(self.menu.selected).or(self.levels.last()).cloned() else { return Next::Title };
+        let Some(level) = self.levels.get(self.menu.selected).or(self.levels.last()).cloned() else {
+            return Next::Title;
+        };
         if self.preview.as_ref().is_none_or(|preview| !Arc::ptr_eq(&preview.sim.scene, &level)) {
             self.preview = Session::scenery(level.clone()).ok();
         }
@@ -42,14 +49,26 @@ impl Screen for LevelList {
         }
         let item = |(level, number): (&Arc<Scene>, u32)| {
             let hidden = level.zones.iter().filter(|zone| zone.kind == ZoneKind::Pickup).count();
-            let best = context.saves.scores.level(&level.name).map(|best| format!("{} of {hidden} gems    {}", best.pickups, clock(best.seconds)));
+            let best = context
+                .saves
+                .scores
+                .level(&level.name)
+                .map(|best| format!("{} of {hidden} gems    {}", best.pickups, clock(best.seconds)));
             Item::showing(format!("{number}  {}", level.name), best.unwrap_or_default())
         };
         let items: Vec<Item> = self.levels.iter().zip(1..).map(item).chain([Item::new("Back")]).collect();
         let room = draw_board(&mut context.canvas, "Levels", Vector::new(680.0, 150.0 + ROW * items.len() as f32));
-        context.canvas.text(font::fit(&level.about, 18.0, room.size().x), Point::new(room.centre().x, room.max.y - 14.0), 18.0, Align::Centre, STEEL);
+        context.canvas.text(
+            font::fit(&level.about, 18.0, room.size().x),
+            Point::new(room.centre().x, room.max.y - 14.0),
+            18.0,
+            Align::Centre,
+            STEEL,
+        );
         match self.menu.run(context, &items, Area::new(room.min.x, room.min.y, room.size().x, ROW)) {
-            Some(Choice::Chosen(index)) if index < self.levels.len() => go_to(open(self.levels[index].clone(), context), context),
+            Some(Choice::Chosen(index)) if index < self.levels.len() => {
+                go_to(open(self.levels[index].clone(), context), context)
+            }
             Some(_) => Next::Title,
             None => Next::Stay,
         }

@@ -99,9 +99,19 @@ impl CoursePlay {
         let (sim, canvas) = (&self.session.sim, &mut context.canvas);
         let (time, right) = (sim.tick.end().0, canvas.size.x);
         canvas.caption(font::fit(&sim.scene.name, 26.0, 560.0), Point::new(20.0, 28.0), 26.0, Align::Left, MUSTARD);
-        let advice = if self.session.pilot.is_some() { "The recorded solution is playing. Move to take over." } else { &sim.scene.about };
+        let advice = if self.session.pilot.is_some() {
+            "The recorded solution is playing. Move to take over."
+        } else {
+            &sim.scene.about
+        };
         let opacity = if self.session.pilot.is_some() { 1.0 } else { ADVICE_TIME - time as f32 };
-        canvas.caption(font::fit(advice, 18.0, right - 300.0), Point::new(20.0, 58.0), 18.0, Align::Left, CREAM.faded(opacity));
+        canvas.caption(
+            font::fit(advice, 18.0, right - 300.0),
+            Point::new(20.0, 58.0),
+            18.0,
+            Align::Left,
+            CREAM.faded(opacity),
+        );
         let (found, hidden) = sim.course.progress.pickups(&sim.scene.zones);
         canvas.panel(Area::new(right - 246.0, 12.0, 234.0, 46.0), INK.faded(0.8));
         canvas.icon(Sprite::named("things/gem"), Point::new(right - 220.0, 35.0), 26.0, WHITE);

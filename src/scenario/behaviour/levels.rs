@@ -1,0 +1,103 @@
+use super::*;
+use crate::embedded::SCENES;
+use crate::scene::{Button, Hold, Location};
+
+fn zone(kind: &str, at: [f32; 2]) -> String {
+    format!("{{ kind = '{kind}', at = {at:?} }}")
+}
+
+fn shipped_levels() -> Vec<Scene> {
+    let mut paths: Vec<_> = SCENES.get_dir("levels").unwrap().files().map(|file| file.path()).collect();
+    paths.sort();
+    paths.into_iter().map(|path| Scene::load(Location::BuiltIn(path.into())).unwrap()).collect()
+}
+
+fn run_with(level: &Scene, inputs: Vec<Hold>, seconds: f64) -> Simulation {
+    let mut run = Run::new(Arc::new(Scene { inputs, duration: Seconds(seconds), ..level.clone() })).unwrap();
+    while run.advance().is_some() {}
+    run.sim
+}
+
+#[test]
+fn a_goal_ends_the_run_and_a_pickup_counts_once() {
+    let zones = format!("zone = [{}, {}]", zone("pickup", [2.0, 1.0]), zone("goal", [6.0, 1.0]));
+    let played = play(&(scene(5.0, "", FLOOR, RIGHT) + &zones));
+    assert_eq!((played.count("pickup"), played.count("finished")), (1, 1));
+    assert_near(played.last().at.x, 6.0 - 0.65 - 0.4, 0.06);
+}
+
+#[test]
+fn a_zone_is_never_ground() {
+    for kind in ["goal", "hazard", "pickup", "checkpoint"] {
+        let played = play(&(scene(0.3, "", "", &jump(0.0, 0.1)) + &format!("zone = [{}]", zone(kind, [0.0, -0.2]))));
+        assert!(played.states.iter().all(|state| !state.can_jump && state.wide + state.narrow == 0), "{kind}");
+    }
+}
+
+#[test]
+fn a_death_or_a_retry_goes_back_to_the_checkpoint_with_the_junk_and_lifts_as_they_were() {
+    let bodies =
+        format!("{FLOOR}, {{ at = [6, 0.5], kind = 'junk' }}, {{ at = [0, 9], kind = 'moving', path = [[30, 9]] }}");
+    let zones = format!(
+        "zone = [{}, {}, {}]",
+        zone("checkpoint", [3.0, 1.0]),
+        zone("pickup", [5.0, 1.0]),
+        zone("hazard", [9.0, 0.2])
+    );
+    for (inputs, deaths) in [(RIGHT.to_owned(), 1), (format!("{RIGHT}, {{ hold = 'retry', at = 1.2 }}"), 0)] {
+        let mut run = start(&(scene(5.0, "", &bodies, &inputs) + &zones));
+        let mut until = |kind: &str| {
+            while run.advance().unwrap().iter().all(|event| event.what.name() != kind) {}
+            run.sim.clone()
+        };
+        let flag = until("checkpoint");
+        let died = (deaths == 1).then(|| until("died").tick);
+        let back = until("respawned");
+        assert!(died.is_none_or(|died| (back.tick.end() - died.start()).0 < 0.5));
+        assert_near(back.reading(PLAYER).unwrap().at.x, flag.reading(PLAYER).unwrap().at.x, 0.01);
+        back.level
+            .bodies()
+            .zip(flag.level.bodies())
+            .for_each(|(now, then)| assert_near((now.at() - then.at()).norm(), 0.0, 0.02));
+        assert_eq!((back.course.progress.pickups(&back.scene.zones), back.course.progress.deaths), ((1, 1), deaths));
+    }
+}
+
+#[test]
+fn falling_out_of_a_level_goes_back_too() {
+    let played = play(
+        &(scene(5.5, "", "{ at = [9, 0], kind = 'junk' }", "") + &format!("zone = [{}]", zone("goal", [50.0, 0.0]))),
+    );
+    assert_eq!((played.count("died"), played.count("respawned"), played.end.level.bodies().count()), (1, 1, 1));
+}
+
+#[test]
+fn the_six_levels_lead_from_one_to_the_next() {
+    let levels = shipped_levels();
+    let next: Vec<_> =
+        levels.iter().map(|level| level.next.clone().map(|next| Scene::load(next).unwrap().name)).collect();
+    assert_eq!(levels.len(), 6);
+    assert_eq!(next, levels[1..].iter().map(|level| Some(level.name.clone())).chain([None]).collect::<Vec<_>>());
+}
+
+#[test]
+fn holding_right_and_mashing_jump_finishes_only_the_first_level_at_most() {
+    for level in &shipped_levels()[1..] {
+        for (every, length) in [(0.1, 0.05), (0.25, 0.2), (0.45, 0.4), (0.8, 0.5)] {
+            let presses = (0..(25.0 / every) as u32).map(|press| Hold {
+                button: Button::Jump,
+                at: Seconds(f64::from(press) * every),
+                length: Seconds(length),
+            });
+            let inputs =
+                presses.chain([Hold { button: Button::Right, at: Seconds(0.0), length: Seconds(25.0) }]).collect();
+            assert!(!run_with(level, inputs, 25.0).is_over(), "{} falls to a press every {every} s", level.name);
+        }
+    }
+}
+
+#[test]
+fn the_tower_waits_for_the_player() {
+    let sim = run_with(&shipped_levels()[4], Vec::new(), 60.0);
+    assert!(sim.level.bodies().all(|body| (body.at() - body.def.at).norm() < 0.1));
+}
