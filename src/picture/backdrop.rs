@@ -33,7 +33,7 @@ pub(crate) fn room(canvas: &mut Canvas, view: &View, floor: f32) {
         canvas
             .fill_flush(Area::new(left, 0.0, 0.3 * wall.scale, canvas.size.y).corners(), WALL.mixed(WALL_LIGHT, 0.22));
     }
-    for row in steps(seen.min.y - CELL.y, seen.max.y, CELL.y) {
+    for row in steps(seen.min.y - CELL.y - 0.6 * floor, seen.max.y - 0.6 * floor, CELL.y).filter(|row| *row >= 0) {
         for column in steps(seen.min.x - CELL.x, seen.max.x, CELL.x) {
             let name = DECORATIONS[(column + 3 * row).rem_euclid(DECORATIONS.len() as i32) as usize];
             let drift = Vector::new(

@@ -59,7 +59,7 @@ fn draw_body(canvas: &mut Canvas, view: &View, body: &Body, pose: &Isometry2<f32
         return view.sprite(canvas, Sprite::named(&format!("junk/{}", look.name)), pose, size, WHITE);
     }
     let paint = match kind {
-        _ if *one_way => WOOD_LIGHT,
+        _ if *one_way || look.is_some() => WOOD_LIGHT,
         BodyKind::Fixed => WOOD.mixed(WALL, 0.5),
         BodyKind::Moving => STEEL,
         BodyKind::Junk => PAINTS[body.id.0 as usize % PAINTS.len()].mixed(WOOD, 0.25),

@@ -4,7 +4,7 @@ use super::{Canvas, Dressing, Effects, Framing, Moment, backdrop};
 use crate::physics::{Point, Vector};
 use crate::sim::{Event, Simulation};
 
-const SPAN: Vector = Vector::new(15.0, 12.0);
+const SPAN: Vector = Vector::new(15.0, 13.0);
 
 /// The camera leads the player by this much.
 const LEAD: Vector = Vector::new(1.2, 2.9);
@@ -12,10 +12,15 @@ const LEAD: Vector = Vector::new(1.2, 2.9);
 /// A jump this high leaves the camera where it is.
 const SLACK: f32 = 3.0;
 
+/// Ground further below than this is not looked for.
+const DEEPEST_LOOK: f32 = 12.0;
+
 pub(super) struct Room {
     floor: f32,
     /// The height that the camera rests on: that of the last ground, unless the player is far from it.
     level: f32,
+    /// How far the ground falls away near the player. The camera looks down by a share of it.
+    drop: f32,
     /// What to show when there is nobody to follow.
     overview: Framing,
 }
@@ -35,6 +40,7 @@ impl Room {
         Self {
             floor: floor.unwrap_or(level).min(0.0f32.max(least.y)),
             level,
+            drop: 0.0,
             overview: Framing { centre: least + (most - least) / 2.0, span, lag: Vector::zeros() },
         }
     }
@@ -45,13 +51,24 @@ impl Dressing for Room {
         if let Some(subject) = sim.actors.first().map(|actor| actor.reading()) {
             self.level =
                 if subject.grounded { subject.at.y } else { self.level.clamp(subject.at.y - SLACK, subject.at.y) };
+            if subject.grounded && sim.tick.0.is_multiple_of(6) {
+                let floor_at = |aside: f32| {
+                    sim.level.floor_below(subject.at + Vector::new(aside, 1.0), Vector::repeat(0.5), DEEPEST_LOOK + 1.0)
+                };
+                let drops =
+                    [-3.0, 3.0, 6.0, 9.0].map(|aside| floor_at(aside).map_or(0.0, |floor| subject.at.y - floor));
+                self.drop += 0.1 * (drops.into_iter().fold(0.0, f32::max) - self.drop);
+            }
         }
     }
 
     fn framing(&self, moment: &Moment) -> Framing {
         let Some(subject) = moment.sim.actors.first() else { return self.overview };
         let zoom = (subject.character.tuning().size.y / 2.5).max(1.0);
-        let centre = Point::new(moment.feet(0).x + LEAD.x * moment.facing(0), self.level + LEAD.y * zoom);
+        let centre = Point::new(
+            moment.feet(0).x + LEAD.x * moment.facing(0),
+            self.level + LEAD.y * zoom - (0.75 * (self.drop - 1.5)).clamp(0.0, 4.6),
+        );
         Framing { centre, span: SPAN * zoom, lag: Vector::new(0.32, 0.25) }
     }
 

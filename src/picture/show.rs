@@ -81,6 +81,8 @@ pub(crate) trait Dressing {
 
 pub(crate) struct Show {
     pub effects: Effects,
+    /// Canvas units by which the picture is moved right, to make room for a menu.
+    pub pan: f32,
     /// What could be heard of the last tick.
     pub impacts: Vec<Impact>,
     dressing: Box<dyn Dressing>,
@@ -95,6 +97,7 @@ impl Show {
     pub fn new(sim: &Simulation) -> Self {
         Self {
             effects: Effects::default(),
+            pan: 0.0,
             impacts: Vec::new(),
             dressing: match sim.game {
                 Game::Free => Box::new(super::free::Room::new(sim)),
@@ -155,13 +158,9 @@ impl Show {
     }
 
     fn moment<'a>(&'a self, sim: &'a Simulation, canvas: Vector, blend: f32) -> Moment<'a> {
-        Moment {
-            sim,
-            view: self.camera.view(canvas, self.effects.offset()),
-            blend,
-            calm: self.effects.calm,
-            show: self,
-        }
+        let mut view = self.camera.view(canvas, self.effects.offset());
+        view.centre.x -= self.pan / view.scale;
+        Moment { sim, view, blend, calm: self.effects.calm, show: self }
     }
 
     /// Moves the camera and the effects on by `dt` seconds of the viewer's time.

@@ -48,8 +48,8 @@ impl Title {
 
     fn draw_menu(&mut self, context: &mut Context) -> Option<Choice> {
         let canvas = &mut context.canvas;
-        let board = Area::around(Point::new(240.0, canvas.size.y / 2.0), Vector::new(420.0, 616.0));
-        canvas.panel(board, INK.faded(0.88));
+        let board = Area::around(Point::new(230.0, canvas.size.y / 2.0), Vector::new(420.0, 616.0));
+        canvas.panel(board, INK.faded(0.96));
         canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
         canvas.icon(Sprite::named("things/logo"), Point::new(board.centre().x, board.min.y + 80.0), 102.0, WHITE);
         canvas.text(
@@ -70,6 +70,7 @@ impl Title {
 impl Screen for Title {
     fn frame(&mut self, context: &mut Context) -> Next {
         if let Some(session) = &mut self.demo {
+            session.show.pan = 190.0;
             session.advance(context);
             session.draw(context);
             if session.sim.is_over() {
