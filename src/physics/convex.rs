@@ -81,7 +81,9 @@ impl Convex {
 
     /// How far the polygon reaches along `direction`.
     pub fn reach(&self, direction: Vector) -> f32 {
-        self.points.iter().map(|point| point.coords.dot(&direction)).fold(f32::MIN, f32::max)
+        // The controller's hottest loop, so without `f32::max` and its care for NaN.
+        let along = self.points.iter().map(|point| point.x * direction.x + point.y * direction.y);
+        along.fold(f32::MIN, |most, reach| if reach > most { reach } else { most })
     }
 
     pub fn span(&self) -> Span {
