@@ -45,7 +45,7 @@ impl Hazard {
             let jump = Jump::new(tempo.after(mark.beat, error), mark.stride, &arcs, ground);
             jump.height_at(centre) - ground.height_at(centre)
         };
-        let tallest: f64 = if mark.stride == Stride::Hop { 0.4 } else { 0.6 };
+        let tallest: f64 = if mark.stride == Stride::Hop { 0.45 } else { 0.6 };
         let height = tallest.min(0.8 * clearance(-SURE_WINDOW.0).min(clearance(SURE_WINDOW.0))).max(LEAST_HEIGHT);
         Self { mark, from: centre - reach, to: centre + reach, height }
     }

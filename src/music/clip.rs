@@ -8,7 +8,7 @@ pub(super) const MAX_SECONDS: f64 = MAX_MINUTES as f64 * 60.0;
 
 /// Stereo audio held in memory.
 #[derive(Clone, PartialEq)]
-pub struct Clip {
+pub(crate) struct Clip {
     /// Frames per second.
     pub sample_rate: u32,
     /// Left and right samples, with full scale at 1.

@@ -6,7 +6,7 @@ use super::{Clip, Effect};
 const BEATS_PER_ACCENT: u32 = 4;
 
 /// Clicks on beats `0..beats`, with every fourth accented. The clip ends at beat `beats`.
-pub fn metronome(beats: u32, seconds_at_beat: &dyn Fn(f64) -> f64) -> Clip {
+pub(crate) fn metronome(beats: u32, seconds_at_beat: &dyn Fn(f64) -> f64) -> Clip {
     let frame_at_beat = |beat: u32| frame_at(seconds_at_beat(f64::from(beat)) - seconds_at_beat(0.0));
     let (accent, click) = (Effect::AccentClick.samples(), Effect::Click.samples());
     let length = frame_at_beat(beats);

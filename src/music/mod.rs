@@ -10,11 +10,11 @@ mod song;
 mod soundtrack;
 mod synth;
 
-pub use clip::Clip;
-pub use effect::Effect;
-pub use metronome::metronome;
-pub use song::Song;
-pub use soundtrack::{Soundtrack, Track};
+pub(crate) use clip::Clip;
+pub(crate) use effect::Effect;
+pub(crate) use metronome::metronome;
+pub(crate) use song::Song;
+pub(crate) use soundtrack::{Soundtrack, Track};
 
 /// Frames per second of everything this module synthesises.
-pub const SAMPLE_RATE: u32 = 44_100;
+pub(crate) const SAMPLE_RATE: u32 = 44_100;

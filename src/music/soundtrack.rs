@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Clip, Song, metronome};
 
 #[derive(Clone, Debug, Default)]
-pub enum Soundtrack {
+pub(crate) enum Soundtrack {
     #[default]
     Metronome,
     Song(Arc<Song>),
@@ -18,7 +18,7 @@ pub enum Soundtrack {
 
 /// A clip placed on a timeline of real seconds, on which beat 0 is at 0.
 #[derive(Clone, Debug)]
-pub struct Track {
+pub(crate) struct Track {
     pub clip: Arc<Clip>,
     /// When the clip's first frame plays.
     pub start: f64,

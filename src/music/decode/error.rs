@@ -8,7 +8,7 @@ use crate::music::clip::MAX_MINUTES;
 
 /// Why a file gives no clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DecodeError {
+pub(crate) enum DecodeError {
     /// No bytes, or no samples.
     Empty,
     /// None of the known formats.

@@ -14,7 +14,7 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 use super::clip::{Clip, MAX_SECONDS};
-pub use error::DecodeError;
+pub(crate) use error::DecodeError;
 
 /// Old MP3 encoders, which state no delay, can overstate the length by one packet.
 const MP3_PACKET_FRAMES: u64 = 1152;

@@ -13,7 +13,7 @@ const MAX_PEAK: f32 = 0.8;
 
 /// A short game sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Effect {
+pub(crate) enum Effect {
     Jump,
     Land,
     /// Light junk landing.

@@ -5,7 +5,7 @@ use crate::music::synth::{
 };
 
 /// Mixes sounds, each given as (start in seconds, gain, samples).
-pub fn layer(sounds: &[(f64, f32, Vec<f32>)]) -> Vec<f32> {
+pub(crate) fn layer(sounds: &[(f64, f32, Vec<f32>)]) -> Vec<f32> {
     let mut mix = Vec::new();
     for (start, gain, samples) in sounds {
         add_at(&mut mix, frame_at(*start), samples, *gain);
@@ -14,7 +14,7 @@ pub fn layer(sounds: &[(f64, f32, Vec<f32>)]) -> Vec<f32> {
 }
 
 /// Notes in quick succession.
-pub fn run(instrument: Instrument, pitches: &[u8], gap_seconds: f64, held_seconds: f32) -> Vec<f32> {
+pub(crate) fn run(instrument: Instrument, pitches: &[u8], gap_seconds: f64, held_seconds: f32) -> Vec<f32> {
     let mut mix = Vec::new();
     for (index, &pitch) in pitches.iter().enumerate() {
         add_at(&mut mix, frame_at(index as f64 * gap_seconds), &instrument.play(pitch, held_seconds), 1.0);
@@ -23,7 +23,7 @@ pub fn run(instrument: Instrument, pitches: &[u8], gap_seconds: f64, held_second
 }
 
 /// A soft whistle whose frequency follows its progress from 0 to 1.
-pub fn slide(seconds: f32, hertz_at: fn(f32) -> f32) -> Vec<f32> {
+pub(crate) fn slide(seconds: f32, hertz_at: fn(f32) -> f32) -> Vec<f32> {
     let length = (seconds * RATE) as usize;
     let (mut fundamental, mut octave) = (Oscillator(0), Oscillator(0));
     let mut samples: Vec<f32> = (0..length)
@@ -35,7 +35,7 @@ pub fn slide(seconds: f32, hertz_at: fn(f32) -> f32) -> Vec<f32> {
 }
 
 /// The partials of a free steel bar, with close pairs that beat.
-pub fn girder() -> Vec<f32> {
+pub(crate) fn girder() -> Vec<f32> {
     let partials = [
         (1.0, 0.6, 0.25),
         (2.76, 0.8, 0.2),
@@ -52,7 +52,7 @@ pub fn girder() -> Vec<f32> {
     ])
 }
 
-pub fn woodblock(hertz: f32) -> Vec<f32> {
+pub(crate) fn woodblock(hertz: f32) -> Vec<f32> {
     layer(&[
         (0.0, 1.0, ring(hertz, 0.06, &[(1.0, 1.0, 0.011), (2.4, 0.35, 0.005)])),
         (0.0, 0.5, noise_burst(4000.0, 0.7, 0.002)),
@@ -60,7 +60,7 @@ pub fn woodblock(hertz: f32) -> Vec<f32> {
 }
 
 /// A buzz that rises and falls through a mouth that opens and closes: "mi-a-ow".
-pub fn meow() -> Vec<f32> {
+pub(crate) fn meow() -> Vec<f32> {
     let length = frame_at(0.55);
     let mut harmonics: [Oscillator; 8] = Default::default();
     let (mut jaw, mut tongue) = (Filter::band_pass(700.0, 2.5), Filter::band_pass(3000.0, 4.0));

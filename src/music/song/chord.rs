@@ -5,7 +5,7 @@ const FIFTH: u8 = 7;
 const HIGHEST_PITCH: usize = 119;
 
 /// Reads a note name such as `f#4` from the front of `text`: its MIDI number and what follows.
-pub fn split_pitch(text: &str) -> Option<(u8, &str)> {
+pub(crate) fn split_pitch(text: &str) -> Option<(u8, &str)> {
     let semitone = "c.d.ef.g.a.b".find(text.chars().next().filter(char::is_ascii_lowercase)?)? as u8;
     let (semitone_from_b, rest) = match text.as_bytes().get(1)? {
         b'#' => (semitone + 2, &text[2..]),
@@ -16,12 +16,12 @@ pub fn split_pitch(text: &str) -> Option<(u8, &str)> {
     Some(((octave + 1) * OCTAVE + semitone_from_b - 1, &rest[1..]))
 }
 
-pub fn not_a_note(word: &str) -> String {
+pub(crate) fn not_a_note(word: &str) -> String {
     format!("`{word}` is not a note: write a letter from a to g, then # or b if needed, then an octave from 1 to 7")
 }
 
 #[derive(Clone)]
-pub struct Chord {
+pub(crate) struct Chord {
     pub root: u8,
     /// The notes above the bass. Never empty.
     pub voicing: Vec<u8>,

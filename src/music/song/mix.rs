@@ -9,7 +9,7 @@ use super::{Note, Song};
 use crate::music::SAMPLE_RATE;
 use crate::music::synth::{Room, frame_at, gain_from_decibels};
 
-pub const TAIL_FRAMES: usize = 2 * SAMPLE_RATE as usize;
+pub(crate) const TAIL_FRAMES: usize = 2 * SAMPLE_RATE as usize;
 /// Small enough that a block stays in the processor's cache while its notes are added.
 const BLOCK_FRAMES: usize = 2048;
 /// Leaves room for a whole band at `level 0`.
@@ -31,7 +31,7 @@ struct Placed {
 }
 
 /// The song and then `TAIL_FRAMES` of its ringing, not yet limited.
-pub fn mix(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<[f32; 2]> {
+pub(crate) fn mix(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<[f32; 2]> {
     let origin = seconds_at_beat(0.0);
     let seconds_at_beat = |beat| seconds_at_beat(beat) - origin;
     let song_frames = frame_at(seconds_at_beat(song.beats()));

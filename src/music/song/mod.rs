@@ -20,7 +20,7 @@ const MAX_BARS: usize = 1024;
 
 /// A piece of music, ready to be rendered at any tempo.
 #[derive(Clone, Debug, Default)]
-pub struct Song {
+pub(crate) struct Song {
     voices: Vec<Voice>,
     notes: Vec<Note>,
     bars: usize,
@@ -38,7 +38,7 @@ struct Note {
 
 /// A mistake in a song's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SongError {
+pub(crate) struct SongError {
     /// Counted from 1.
     pub line: usize,
     /// What is wrong, in plain words.

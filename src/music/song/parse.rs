@@ -10,7 +10,7 @@ use super::{MAX_BARS, Song, SongError};
 
 const KEYWORDS: [&str; 5] = ["voice", "chord", "pattern", "section", "play"];
 
-pub fn parse(text: &str) -> Result<Song, SongError> {
+pub(crate) fn parse(text: &str) -> Result<Song, SongError> {
     let mut parser = Parser::default();
     let mut line = 1;
     for (number, content) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {

@@ -9,7 +9,7 @@ const SOFT: f32 = 0.5;
 
 /// What a step plays.
 #[derive(Clone, Copy)]
-pub enum Pick {
+pub(crate) enum Pick {
     Pitch(u8),
     Root,
     Fifth,
@@ -31,14 +31,14 @@ impl Pick {
     }
 }
 
-pub struct Stroke {
+pub(crate) struct Stroke {
     pub step: usize,
     pub held_steps: usize,
     pub pick: Pick,
     pub strength: f32,
 }
 
-pub struct Pattern {
+pub(crate) struct Pattern {
     pub steps_per_beat: usize,
     pub strokes: Vec<Stroke>,
     pub bars: usize,

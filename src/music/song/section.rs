@@ -7,7 +7,7 @@ use super::pattern::Pattern;
 use super::{BEATS_PER_BAR, Note, Song};
 
 #[derive(Clone, Default)]
-pub struct Section {
+pub(crate) struct Section {
     /// The chords of each bar, which share it equally. No bar is empty.
     pub bars: Vec<Vec<Chord>>,
     /// For each voice, indices of the patterns that fill the section exactly.

@@ -3,7 +3,7 @@
 use crate::music::synth::Instrument;
 
 #[derive(Clone, Debug)]
-pub struct Voice {
+pub(crate) struct Voice {
     pub instrument: Instrument,
     pub decibels: f32,
     pub pan: f32,

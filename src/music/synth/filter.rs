@@ -6,7 +6,7 @@ use super::signal::RATE;
 
 /// Passes a band of frequencies at unit gain.
 #[derive(Default)]
-pub struct Filter {
+pub(crate) struct Filter {
     damping: f32,
     slope: f32,
     scale: f32,

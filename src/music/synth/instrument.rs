@@ -3,7 +3,7 @@
 use super::{drums, struck, wavetable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Instrument {
+pub(crate) enum Instrument {
     Bass,
     Pad,
     Lead,

@@ -9,7 +9,7 @@ const DIFFUSER_LENGTHS: [usize; 3] = [59, 151, 257];
 const SECONDS_TO_SILENCE: f32 = 1.5;
 const RING_LENGTH: usize = 2048;
 
-pub struct Room {
+pub(crate) struct Room {
     walls: Box<[[f32; RING_LENGTH]; 6]>,
     diffusers: Box<[[f32; RING_LENGTH]; 3]>,
     reflectance: [f32; 6],

@@ -3,26 +3,26 @@
 use crate::music::SAMPLE_RATE;
 use crate::music::clip::MAX_SECONDS;
 
-pub const RATE: f32 = SAMPLE_RATE as f32;
+pub(crate) const RATE: f32 = SAMPLE_RATE as f32;
 const PHASE_PER_HERTZ: f32 = 4_294_967_296.0 / RATE;
 
 /// The frame nearest to a time, kept within the longest clip. Nonsense gives frame 0.
-pub fn frame_at(seconds: f64) -> usize {
+pub(crate) fn frame_at(seconds: f64) -> usize {
     (seconds.clamp(0.0, MAX_SECONDS) * f64::from(SAMPLE_RATE)).round() as usize
 }
 
-pub fn frames_in(seconds: f32) -> usize {
+pub(crate) fn frames_in(seconds: f32) -> usize {
     frame_at(f64::from(seconds))
 }
 
-pub fn gain_from_decibels(decibels: f32) -> f32 {
+pub(crate) fn gain_from_decibels(decibels: f32) -> f32 {
     libm::powf(10.0, decibels / 20.0)
 }
 
 /// The sine of a phase whose full range is one turn. A polynomial is exact to about -80 dB
 /// and several times faster than the library function.
 #[inline(always)]
-pub fn sine(phase: u32) -> f32 {
+pub(crate) fn sine(phase: u32) -> f32 {
     let quarter_turns = phase.wrapping_add(3 << 30) as i32 as f32 / (1 << 30) as f32;
     let folded = 1.0 - quarter_turns.abs();
     let squared = folded * folded;
@@ -31,7 +31,7 @@ pub fn sine(phase: u32) -> f32 {
 
 /// A phase that goes round at a frequency which may change every frame.
 #[derive(Default)]
-pub struct Oscillator(pub u32);
+pub(crate) struct Oscillator(pub u32);
 
 impl Oscillator {
     #[inline(always)]
@@ -47,7 +47,7 @@ impl Oscillator {
 }
 
 /// A level that starts at 1 and falls by a factor of e every `seconds`.
-pub struct Decay {
+pub(crate) struct Decay {
     level: f32,
     factor: f32,
 }
@@ -66,7 +66,7 @@ impl Decay {
 }
 
 /// White noise that is the same on every run.
-pub struct Noise(u32);
+pub(crate) struct Noise(u32);
 
 impl Default for Noise {
     fn default() -> Noise {
@@ -85,7 +85,7 @@ impl Noise {
 }
 
 /// Ramps both ends so that a sound starts and stops without a click.
-pub fn fade_edges(samples: &mut [f32], attack_seconds: f32, release_seconds: f32) {
+pub(crate) fn fade_edges(samples: &mut [f32], attack_seconds: f32, release_seconds: f32) {
     let attack = frames_in(attack_seconds);
     for (index, sample) in samples.iter_mut().take(attack).enumerate() {
         *sample *= (index + 1) as f32 / attack as f32;
@@ -98,7 +98,7 @@ pub fn fade_edges(samples: &mut [f32], attack_seconds: f32, release_seconds: f32
 }
 
 /// Mixes `sound` in from frame `start`, growing `mix` to fit.
-pub fn add_at(mix: &mut Vec<f32>, start: usize, sound: &[f32], gain: f32) {
+pub(crate) fn add_at(mix: &mut Vec<f32>, start: usize, sound: &[f32], gain: f32) {
     mix.resize(mix.len().max(start + sound.len()), 0.0);
     for (mixed, sample) in mix[start..].iter_mut().zip(sound) {
         *mixed += sample * gain;
@@ -108,7 +108,7 @@ pub fn add_at(mix: &mut Vec<f32>, start: usize, sound: &[f32], gain: f32) {
 /// Leaves ordinary levels alone and bends peaks under full scale. It has no memory, so it
 /// neither delays onsets nor puts a seam in a loop.
 #[inline(always)]
-pub fn soft_limit(sample: f32) -> f32 {
+pub(crate) fn soft_limit(sample: f32) -> f32 {
     const KNEE: f32 = 0.7;
     const HEADROOM: f32 = 0.27;
     let excess = sample.abs() - KNEE;

@@ -11,7 +11,7 @@ const MAX_HERTZ: f32 = 14_000.0;
 const VIBRATO_HERTZ: f32 = 5.3;
 const VIBRATO_ONSET_SECONDS: f32 = 0.45;
 
-pub struct Patch {
+pub(crate) struct Patch {
     /// The strength of each harmonic, counted from 1.
     spectrum: fn(u32) -> f32,
     bright_cutoff: f32,
@@ -27,7 +27,7 @@ pub struct Patch {
     vibrato: f32,
 }
 
-pub const BASS: Patch = Patch {
+pub(crate) const BASS: Patch = Patch {
     spectrum: |harmonic| 1.0 / harmonic as f32,
     bright_cutoff: 1100.0,
     dark_cutoff: 280.0,
@@ -40,7 +40,7 @@ pub const BASS: Patch = Patch {
     vibrato: 0.0,
 };
 
-pub const PAD: Patch = Patch {
+pub(crate) const PAD: Patch = Patch {
     spectrum: |harmonic| 1.0 / harmonic as f32,
     bright_cutoff: 900.0,
     dark_cutoff: 1900.0,
@@ -53,7 +53,7 @@ pub const PAD: Patch = Patch {
     vibrato: 0.0,
 };
 
-pub const LEAD: Patch = Patch {
+pub(crate) const LEAD: Patch = Patch {
     spectrum: |harmonic| (if harmonic % 2 == 1 { 1.0 } else { 0.6 }) / harmonic as f32,
     bright_cutoff: 5200.0,
     dark_cutoff: 2200.0,
@@ -66,7 +66,7 @@ pub const LEAD: Patch = Patch {
     vibrato: 0.006,
 };
 
-pub const FLUTE: Patch = Patch {
+pub(crate) const FLUTE: Patch = Patch {
     spectrum: |harmonic| 1.0 / (harmonic * harmonic) as f32,
     bright_cutoff: 6000.0,
     dark_cutoff: 2600.0,
@@ -79,7 +79,7 @@ pub const FLUTE: Patch = Patch {
     vibrato: 0.007,
 };
 
-pub const REED: Patch = Patch {
+pub(crate) const REED: Patch = Patch {
     spectrum: |harmonic| (if harmonic % 2 == 1 { 1.0 } else { 0.12 }) / harmonic as f32,
     bright_cutoff: 3800.0,
     dark_cutoff: 2200.0,
@@ -92,7 +92,7 @@ pub const REED: Patch = Patch {
     vibrato: 0.006,
 };
 
-pub const PLUCK: Patch = Patch {
+pub(crate) const PLUCK: Patch = Patch {
     // A string plucked about a fifth of the way along.
     spectrum: |harmonic| libm::sinf(0.68 * harmonic as f32) / harmonic as f32,
     bright_cutoff: 4500.0,

@@ -94,7 +94,7 @@ fn draw_way_over(canvas: &mut Canvas, sight: &Sight, hazard: &Hazard) {
     let beats = (1..count as u32).map(|dot| jump.from + (jump.lands - jump.from) * (f64::from(dot) / count));
     for place in beats.map(|beat| Place::new(tempo.x_at(beat), jump.height_at(beat))) {
         if place.x > sight.feet.x.into() {
-            canvas.disc(sight.on_canvas(place), 0.05 * sight.view.scale, look_of(jump.stride).0.faded(0.6));
+            canvas.disc(sight.on_canvas(place), 0.06 * sight.view.scale, look_of(jump.stride).0.mixed(CREAM, 0.4));
         }
     }
 }
@@ -125,7 +125,7 @@ fn draw_spikes(canvas: &mut Canvas, sight: &Sight, hazard: &Hazard) {
     for index in 0..count as u32 {
         let beat = tempo.beat_at_x(extent.start + width * (f64::from(index) + 0.5) / count);
         let slope = sight.def.ground.slope_at(beat) / tempo.pace_at(beat).metres_per_beat;
-        let size = Vector::new((width / count).max(0.36) as f32, hazard.height as f32 * (1.1 + 0.1 * sight.pulse));
+        let size = Vector::new((width / count).max(0.46) as f32, hazard.height as f32 * (1.1 + 0.1 * sight.pulse));
         let pose = Isometry2::new(sight.ground(beat).coords, slope.atan() as f32);
         sight.view.sprite(canvas, sprite, &(pose * Isometry2::translation(0.0, size.y / 2.0 - 0.03)), size, WHITE);
     }

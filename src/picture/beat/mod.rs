@@ -17,7 +17,7 @@ const RUNNER_SIZE: Vector = Vector::new(0.8, 1.6);
 
 /// What the camera shows at an ordinary pace, and how far it looks ahead of and above the feet.
 const SPAN: Vector = Vector::new(18.0, 10.5);
-const LEAD: Vector = Vector::new(4.6, 2.5);
+const LEAD: Vector = Vector::new(4.6, 2.0);
 
 /// Seconds for which a grade is shown, and that the picture takes to come back after a death.
 const VERDICT_TIME: f64 = 0.6;
@@ -43,8 +43,9 @@ impl<'a> Sight<'a> {
         let (runner, time) = (moment.sim.runner()?, moment.time());
         let beat = runner.beat_at(Seconds(time));
         let pulse = (1.0 - (beat - beat.floor()).0 as f32).powi(3) * if moment.calm { 0.25 } else { 1.0 };
-        // The runner stands still through the first count-in.
-        let feet = runner.state_at(Seconds(time.max(0.0))).0.cast();
+        // The runner stands still through the first count-in, and stops in the door at the end.
+        let stops = runner.def.end.filter(|_| runner.has_finished).map_or(f64::MAX, |end| runner.time_at(end).0);
+        let feet = runner.state_at(Seconds(time.clamp(0.0, stops))).0.cast();
         Some(Self { runner, def: &runner.def, view: moment.view, beat, feet, pulse })
     }
 
@@ -141,7 +142,7 @@ impl Dressing for NightRun {
         let zoom = (pace.metres_per_beat / 3.5).max(def.jumping.height / 2.2).max(1.0) as f32;
         // It follows the ground, and not the jumps, so that the hazards hold still.
         let height_at = |ahead: f32| sight.ground(def.tempo.beat_at_x((x + ahead * zoom).into())).y;
-        let centre = Point::new(x, (height_at(0.0) + height_at(6.0)) / 2.0) + LEAD * zoom;
+        let centre = Point::new(x, (height_at(0.0) + height_at(9.0)) / 2.0) + LEAD * zoom;
         Framing { centre, span: SPAN * zoom, lag: Vector::new(0.0, 0.3) }
     }
 
@@ -156,7 +157,8 @@ impl Dressing for NightRun {
         let Some(sight) = Sight::of(moment) else { return };
         course::draw_in_front(canvas, &sight);
         let mood = sight.runner.is_dead().then_some(Mood::Stunned);
-        self.puppet.draw(canvas, &sight.view, sight.feet, mood, WHITE);
+        let indoors = sight.def.end.filter(|_| sight.runner.has_finished).map_or(0.0, |end| (sight.beat - end).0);
+        self.puppet.draw(canvas, &sight.view, sight.feet, mood, WHITE.faded(1.0 - 1.5 * indoors as f32));
         self.draw_verdict(canvas, &sight, moment.time());
         if let Some(age) = self.rewound.map(|time| (moment.time() - time.0) / FADE_TIME).filter(|age| *age < 1.0) {
             canvas.dim(0.8 * (1.0 - age as f32));

@@ -32,7 +32,10 @@ pub(super) fn draw(canvas: &mut Canvas, sight: &Sight, seed: u64) {
     }
     canvas.icon(Sprite::named("outdoors/moon"), moon, 124.0, WHITE);
     draw_clouds(canvas, &layer(0.06));
-    draw_band(canvas, &layer(0.12), "outdoors/hills", 0.9, 1.0);
+    let hills = layer(0.12);
+    let valley = hills.point(Point::new(0.0, 1.0)).y;
+    canvas.fill_flush(Area::new(0.0, valley, canvas.size.x, canvas.size.y - valley).corners(), WALL);
+    draw_band(canvas, &hills, "outdoors/hills", 0.9, 1.0);
     let town = layer(0.3);
     draw_band(canvas, &town, "outdoors/town", -0.1, 1.0 + 0.03 * pulse);
     let street = town.point(Point::origin()).y;

@@ -45,7 +45,7 @@ fn draw_arc(canvas: &mut Canvas, sight: &Sight, jump: &Jump, opacity: f32) {
         [("start", 0.0, Align::Right), ("mid", 0.5, Align::Centre), ("end", 1.0, Align::Left)]
     {
         let (at, rise) = (sight.on_canvas(place_at(progress)), place_at(progress).y - place_at(0.0).y);
-        let label = if progress > 0.0 { format!("{name} {rise:+.2} m") } else { name.into() };
+        let label = if progress > 0.0 { format!("{name} {:+.2} m", rise + 1e-9) } else { name.into() };
         canvas.disc(at, 6.0, BODY_PINK.faded(opacity));
         canvas.caption(
             label,
@@ -67,7 +67,8 @@ fn draw_hazard(canvas: &mut Canvas, sight: &Sight, hazard: &Hazard) {
 
     let foot = sight.view.point(sight.ground(mark));
     // Marks between beats hang lower, so that a hop's window does not cover its neighbour's.
-    let hang = foot + Vector::y() * (WINDOW_DROP + if mark == mark.floor() { 0.0 } else { 40.0 });
+    let drop = WINDOW_DROP.min(canvas.size.y - 72.0 - foot.y) + if mark == mark.floor() { 0.0 } else { 40.0 };
+    let hang = foot + Vector::y() * drop;
     let under = |beat: Beats| hang + Vector::x() * (sight.view.point(sight.ground(beat)).x - foot.x);
     canvas.line(vec![foot, hang], 1.2, CREAM.faded(0.6));
     let Some(window) = def.press_window(hazard) else {

@@ -70,6 +70,11 @@ impl Conductor {
         Self { speed, count_in, def, music, track: None, rendering: None, playing: None }
     }
 
+    /// A conductor for another go, which need not make the music again.
+    pub fn encore(&self, count_in: CountIn) -> Self {
+        Self { track: self.track.clone(), ..Self::new(self.def.clone(), self.music.clone(), self.speed, count_in) }
+    }
+
     /// Stops the music. It starts again with `count_in` when the time is next asked for.
     pub fn cue(&mut self, count_in: CountIn) {
         (self.playing, self.count_in) = (None, count_in);

@@ -62,11 +62,11 @@ fn draw_progress(canvas: &mut Canvas, runner: &Runner) {
 pub(super) fn draw_prompts(context: &mut Context, conductor: &Conductor, heard: Option<Beats>) {
     let (count_in, centre) = (conductor.count_in, Point::new(context.canvas.size.x / 2.0, 200.0));
     let beat = heard.unwrap_or(count_in.from).max(count_in.from);
-    if heard.is_none() && conductor.is_rendering() {
+    if heard.is_none() && (conductor.is_rendering() || context.sound.is_opening()) {
         context.canvas.caption("Tuning up", centre, 40.0, Align::Centre, CREAM);
     } else if beat < count_in.to {
         let (left, age) = (count_in.to.0.ceil() - beat.floor().0, (beat - beat.floor()).0 as f32);
-        context.canvas.caption(left.to_string(), centre, 110.0, Align::Centre, CREAM.faded(1.6 - 1.4 * age));
+        context.canvas.caption(left.to_string(), centre, 110.0, Align::Centre, MUSTARD.mixed(CREAM, 2.0 * age));
     }
     if beat < count_in.to.max(KEYS_UNTIL) {
         menu::draw_keys(context, KEYS);

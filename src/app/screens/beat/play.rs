@@ -49,24 +49,28 @@ struct Play {
 
 pub(super) fn open(scene: Arc<Scene>, speed: Speed, context: &mut Context) -> Opened {
     let def = scene.beat.clone().ok_or_else(|| SceneError::plain(format!("{} is not a beat level", scene.name)))?;
-    let conductor = Conductor::new(def.clone(), scene.music.clone(), speed, FIRST_COUNT_IN);
-    let session = Session::new(scene)?;
-    context.sound.stop_music();
-    Ok(Box::new(Play {
-        counts: speed == Speed::FULL && session.pilot.is_none(),
-        session,
-        conductor,
-        phase: Phase::Playing,
-        shown: def.tempo.time_at(FIRST_COUNT_IN.from),
-        heard: None,
-        presses: VecDeque::new(),
-        finished: None,
-    }))
+    let conductor = Conductor::new(def, scene.music.clone(), speed, FIRST_COUNT_IN);
+    Play::open(scene, conductor, context)
 }
 
 impl Play {
+    fn open(scene: Arc<Scene>, conductor: Conductor, context: &mut Context) -> Opened {
+        let session = Session::new(scene)?;
+        context.sound.stop_music();
+        Ok(Box::new(Self {
+            counts: conductor.speed == Speed::FULL && session.pilot.is_none(),
+            shown: session.sim.runner().map(|runner| runner.time_at(FIRST_COUNT_IN.from)).unwrap_or_default(),
+            session,
+            conductor,
+            phase: Phase::Playing,
+            heard: None,
+            presses: VecDeque::new(),
+            finished: None,
+        }))
+    }
+
     fn restart(&self, context: &mut Context) -> Next {
-        go_to(open(self.session.sim.scene.clone(), self.conductor.speed, context), context)
+        go_to(Self::open(self.session.sim.scene.clone(), self.conductor.encore(FIRST_COUNT_IN), context), context)
     }
 
     /// Stops the music, to count in to where the runner is.

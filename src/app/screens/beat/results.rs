@@ -48,12 +48,12 @@ impl Results {
 
     pub fn frame(&mut self, context: &mut Context) -> Option<Parting> {
         let canvas = &mut context.canvas;
-        let room = draw_board(canvas, &self.title, Vector::new(820.0, 600.0));
+        let room = draw_board(canvas, &self.title, Vector::new(820.0, 580.0));
         let top = Point::new(room.centre().x, room.min.y);
         canvas.text(self.card.points().to_string(), top + Vector::y() * 20.0, 56.0, Align::Centre, CREAM);
         canvas.text(&self.standing, top + Vector::y() * 64.0, 19.0, Align::Centre, STEEL);
         self.draw_counts(canvas, Area::new(room.min.x + 16.0, room.min.y + 124.0, 210.0, 40.0));
-        draw_histogram(canvas, &self.card, Area::new(room.min.x + 286.0, room.min.y + 116.0, 460.0, 180.0));
+        draw_histogram(canvas, &self.card, Area::new(room.min.x + 286.0, room.min.y + 112.0, 460.0, 168.0));
         let items = ["Play again", "Songs"].map(Item::new);
         match self.menu.run(context, &items, Area::new(top.x - 160.0, room.max.y - 104.0, 320.0, 52.0))? {
             Choice::Chosen(0) => Some(Parting::Again),
