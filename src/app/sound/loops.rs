@@ -19,8 +19,8 @@ const FADE_OUT: Duration = Duration::from_millis(350);
 enum Rendering {
     #[default]
     Unasked,
-    Underway(JoinHandle<Option<StaticSoundData>>),
-    Done(Option<StaticSoundData>),
+    Underway(JoinHandle<Option<Box<StaticSoundData>>>),
+    Done(Option<Box<StaticSoundData>>),
 }
 
 #[derive(Default)]
@@ -52,12 +52,12 @@ impl Loops {
             unchanged => unchanged,
         };
         if let Rendering::Done(Some(sound)) = rendering {
-            self.playing = track.play(sound.clone()).ok();
+            self.playing = track.play(StaticSoundData::clone(sound)).ok();
         }
     }
 }
 
-fn render((name, bpm): (&str, f64)) -> Option<StaticSoundData> {
+fn render((name, bpm): (&str, f64)) -> Option<Box<StaticSoundData>> {
     let song = Song::parse(ASSETS.get_file(format!("songs/{name}.song"))?.contents_utf8()?).ok()?;
-    Some(super::sound_data(&song.render_loop(&|beat| beat * 60.0 / bpm)).loop_region(..))
+    Some(super::sound_data(&song.render_loop(&|beat| beat * 60.0 / bpm)).loop_region(..).into())
 }
