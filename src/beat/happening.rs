@@ -28,7 +28,8 @@ pub(crate) enum Happening {
 }
 
 impl Happening {
-    pub const NAMES: &[&str] = &["graded", "missed", "checkpoint", "rewound"];
+    /// All but `checkpoint`, which other levels have too.
+    pub const NAMES: &[&str] = &["graded", "missed", "rewound"];
 
     pub fn name(&self) -> &'static str {
         match self {

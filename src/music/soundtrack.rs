@@ -1,10 +1,10 @@
-//! The music of a beat level, at any practice speed.
+//! The music of a beat level, as its scene names it.
 
 use std::sync::Arc;
 
-use super::{Clip, Song, metronome};
+use super::{Clip, Song};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Soundtrack {
     #[default]
     Metronome,
@@ -14,50 +14,4 @@ pub(crate) enum Soundtrack {
         clip: Arc<Clip>,
         offset: f64,
     },
-}
-
-/// A clip placed on a timeline of real seconds, on which beat 0 is at 0.
-#[derive(Clone, Debug)]
-pub(crate) struct Track {
-    pub clip: Arc<Clip>,
-    /// When the clip's first frame plays.
-    pub start: f64,
-    /// Seconds of the clip in each real second.
-    pub rate: f64,
-}
-
-impl Track {
-    pub fn new(clip: Clip, start: f64) -> Self {
-        Self { clip: clip.into(), start, rate: 1.0 }
-    }
-}
-
-impl Soundtrack {
-    /// The music for a level of `beats`, slowed to `speed`. Only a recording drops in pitch.
-    pub fn perform(&self, beats: u32, seconds_at_beat: &dyn Fn(f64) -> f64, speed: f64) -> Track {
-        let slowed = |beat| seconds_at_beat(beat) / speed;
-        match self {
-            Self::Metronome => Track::new(metronome(beats, &slowed), 0.0),
-            Self::Song(song) => Track::new(song.render(&slowed), 0.0),
-            Self::Recording { clip, offset } => Track { clip: clip.clone(), start: -offset / speed, rate: speed },
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn at_half_speed_the_beats_are_twice_as_far_apart() {
-        let track = Soundtrack::Metronome.perform(3, &|beat| beat / 2.0, 0.5);
-        assert_eq!(track.clip.onsets(), [0, 44_100, 88_200]);
-    }
-
-    #[test]
-    fn a_slowed_recording_keeps_its_first_beat_at_time_zero() {
-        let recording = Soundtrack::Recording { clip: Clip::from_mono(&[0.0]).into(), offset: 0.3 };
-        let track = recording.perform(3, &|beat| beat / 2.0, 0.5);
-        assert_eq!(((0.0 - track.start) * track.rate, track.rate), (0.3, 0.5));
-    }
 }

@@ -5,11 +5,11 @@ use std::f32::consts::FRAC_PI_4;
 use std::rc::Rc;
 
 use super::voice::Voice;
-use super::{Note, Song};
-use crate::music::SAMPLE_RATE;
-use crate::music::synth::{Room, frame_at, gain_from_decibels};
+use super::{BEATS_PER_BAR, Note, Song};
+use crate::music::synth::{Room, frame_at, gain_from_decibels, soft_limit};
+use crate::music::{Clip, SAMPLE_RATE};
 
-pub(crate) const TAIL_FRAMES: usize = 2 * SAMPLE_RATE as usize;
+const TAIL_FRAMES: usize = 2 * SAMPLE_RATE as usize;
 /// Small enough that a block stays in the processor's cache while its notes are added.
 const BLOCK_FRAMES: usize = 2048;
 /// Leaves room for a whole band at `level 0`.
@@ -30,8 +30,41 @@ struct Placed {
     room: f32,
 }
 
+impl Song {
+    /// The length of the arrangement.
+    pub fn beats(&self) -> f64 {
+        (self.bars * BEATS_PER_BAR) as f64
+    }
+
+    /// Plays the song once, with beat 0 on frame 0. The clip runs two seconds past the last
+    /// beat so that the last notes ring out.
+    pub fn render(&self, seconds_at_beat: &dyn Fn(f64) -> f64) -> Clip {
+        finish(mix(self, seconds_at_beat))
+    }
+
+    /// Plays the song for looping: the clip ends exactly at the last beat, and whatever still
+    /// rings there is heard at its start.
+    pub fn render_loop(&self, seconds_at_beat: &dyn Fn(f64) -> f64) -> Clip {
+        let mut frames = mix(self, seconds_at_beat);
+        let tail = frames.split_off(frames.len() - TAIL_FRAMES);
+        for lap in tail.chunks(frames.len().max(1)) {
+            for (frame, ringing) in frames.iter_mut().zip(lap) {
+                *frame = [frame[0] + ringing[0], frame[1] + ringing[1]];
+            }
+        }
+        finish(frames)
+    }
+}
+
+fn finish(mut frames: Vec<[f32; 2]>) -> Clip {
+    for sample in frames.as_flattened_mut() {
+        *sample = soft_limit(*sample);
+    }
+    Clip { sample_rate: SAMPLE_RATE, frames }
+}
+
 /// The song and then `TAIL_FRAMES` of its ringing, not yet limited.
-pub(crate) fn mix(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<[f32; 2]> {
+fn mix(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<[f32; 2]> {
     let origin = seconds_at_beat(0.0);
     let seconds_at_beat = |beat| seconds_at_beat(beat) - origin;
     let song_frames = frame_at(seconds_at_beat(song.beats()));

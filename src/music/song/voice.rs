@@ -1,8 +1,8 @@
 //! A voice: an instrument with its place in the mix.
 
-use crate::music::synth::Instrument;
+use super::instrument::Instrument;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Voice {
     pub instrument: Instrument,
     pub decibels: f32,

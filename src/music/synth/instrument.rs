@@ -1,58 +1,9 @@
-//! The sounds that a song can name.
+//! Which recipe plays each instrument.
 
 use super::{drums, struck, wavetable};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Instrument {
-    Bass,
-    Pad,
-    Lead,
-    Flute,
-    Reed,
-    Pluck,
-    Keys,
-    Bell,
-    Marimba,
-    Tom,
-    Kick,
-    Snare,
-    Clap,
-    Rim,
-    Hat,
-    OpenHat,
-    Shaker,
-    Crash,
-    Swell,
-}
+use crate::music::song::instrument::Instrument;
 
 impl Instrument {
-    pub const NAMED: [(&str, Instrument); 19] = [
-        ("bass", Self::Bass),
-        ("pad", Self::Pad),
-        ("lead", Self::Lead),
-        ("flute", Self::Flute),
-        ("reed", Self::Reed),
-        ("pluck", Self::Pluck),
-        ("keys", Self::Keys),
-        ("bell", Self::Bell),
-        ("marimba", Self::Marimba),
-        ("tom", Self::Tom),
-        ("kick", Self::Kick),
-        ("snare", Self::Snare),
-        ("clap", Self::Clap),
-        ("rim", Self::Rim),
-        ("hat", Self::Hat),
-        ("open-hat", Self::OpenHat),
-        ("shaker", Self::Shaker),
-        ("crash", Self::Crash),
-        ("swell", Self::Swell),
-    ];
-
-    pub fn is_pitched(self) -> bool {
-        use Instrument::*;
-        matches!(self, Bass | Pad | Lead | Flute | Reed | Pluck | Keys | Bell | Marimba | Tom)
-    }
-
     /// One note in mono, release included. `pitch` is a MIDI note number.
     pub fn play(self, pitch: u8, held_seconds: f32) -> Vec<f32> {
         let hertz = 440.0 * libm::exp2f((f32::from(pitch) - 69.0) / 12.0);

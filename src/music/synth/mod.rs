@@ -8,9 +8,9 @@ mod signal;
 mod struck;
 mod wavetable;
 
+pub(crate) use super::song::instrument::Instrument;
 pub(crate) use drums::{drop_tone, noise_burst};
 pub(crate) use filter::Filter;
-pub(crate) use instrument::Instrument;
 pub(crate) use room::Room;
 pub(crate) use signal::{Oscillator, RATE, add_at, fade_edges, frame_at, gain_from_decibels, soft_limit};
 pub(crate) use struck::ring;
