@@ -67,3 +67,29 @@ pub(super) fn create(path: &Path) -> Result<File, SceneError> {
 pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), SceneError> {
     create(path)?.write_all(bytes).map_err(|error| unwritable(path, &error))
 }
+
+/// Writes a scene, over an older one only if `force`d.
+pub(super) fn write_scene(path: &Path, text: &str, force: bool) -> Result<(), SceneError> {
+    if extension(path) != "toml" || is_tuning_file(&path.to_string_lossy()) {
+        return Err(SceneError::plain(format!("{} is not a name for a scene", path.display()))
+            .help("end it with .toml, but not with .tuning.toml"));
+    }
+    let file = if force { File::create(path) } else { File::create_new(path) };
+    file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => SceneError::plain(format!("{} already exists", path.display()))
+            .help("name another file, or add --force to replace it"),
+        _ => unwritable(path, &error),
+    })
+}
+
+/// `path` as one word of a command that the user can paste.
+pub(super) fn for_shell(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
+    if path.chars().all(|symbol| symbol.is_alphanumeric() || "/._-".contains(symbol)) {
+        path
+    } else if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
+}

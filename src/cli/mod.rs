@@ -2,8 +2,12 @@
 
 mod audit;
 mod files;
+mod import;
+mod measure;
+mod new;
 mod play;
 mod render;
+mod report;
 mod run;
 mod scene_args;
 mod test;
@@ -49,6 +53,14 @@ enum Command {
     Audit(audit::Arguments),
     /// Draw a run to a PNG or a GIF, with no display.
     Render(render::Arguments),
+    /// Measure a tuning's feel by simulating it.
+    Measure(measure::Arguments),
+    /// Turn a Tiled map into a scene.
+    Import(import::Arguments),
+    /// Write a starter scene.
+    New(new::Arguments),
+    /// Print the JSON Schema of scene files.
+    Schema,
 }
 
 /// How a command that ran to its end turned out.
@@ -88,6 +100,11 @@ fn complain(error: &SceneError) {
     _ = writeln!(io::stderr(), "{error}");
 }
 
+fn print_schema() -> Outcome {
+    io::stdout().write_all(crate::scene::schema::text().as_bytes())?;
+    Ok(Status::Fine)
+}
+
 /// Runs the `surefoot` program on this process's arguments.
 pub fn main() -> ExitCode {
     let Arguments { command, arguments } = Arguments::parse();
@@ -99,6 +116,10 @@ pub fn main() -> ExitCode {
         Some(Command::Check { paths }) => test::check(&paths),
         Some(Command::Audit(arguments)) => audit::audit(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),
+        Some(Command::Measure(arguments)) => measure::measure(&arguments),
+        Some(Command::Import(arguments)) => import::import(arguments),
+        Some(Command::New(arguments)) => new::new(arguments),
+        Some(Command::Schema) => print_schema(),
     };
     ExitCode::from(match outcome {
         Ok(status) => status,

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use crate::Tuning;
 use crate::scene::limits::TIME;
 use crate::scene::{Location, Scene, SceneError, apply_setting};
 
@@ -10,12 +11,8 @@ pub(super) struct Overrides {
     /// The seed of the scene's random numbers.
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The player's grounding rule: touch, speed, one-wide, one-narrow, two-sensors, classic or surefoot.
-    #[arg(long, value_name = "RULE")]
-    grounding: Option<String>,
-    /// Set one of the player's tuning keys, like jump_height=3. May be repeated.
-    #[arg(long = "set", value_name = "KEY=VALUE")]
-    settings: Vec<String>,
+    #[command(flatten)]
+    tuning: TuningFlags,
     /// Let the bot play, in a Hoard game or a beat level.
     #[arg(long)]
     autoplay: bool,
@@ -32,14 +29,31 @@ impl Overrides {
         scene.autoplay |= self.autoplay;
         // A scene with no player still has its flags checked.
         let mut tuning = scene.player.as_ref().map(|player| player.tuning.clone()).unwrap_or_default();
-        for setting in &self.settings {
-            apply_setting(setting, &mut tuning).map_err(|error| error.about(&format!("--set {setting}")))?;
-        }
-        if let Some(rule) = &self.grounding {
-            apply_setting(&format!("grounding={rule}"), &mut tuning).map_err(|error| error.about("--grounding"))?;
-        }
+        self.tuning.apply(&mut tuning)?;
         if let Some(player) = &mut scene.player {
             player.tuning = tuning;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args, Clone)]
+pub(super) struct TuningFlags {
+    /// The player's grounding rule: touch, speed, one-wide, one-narrow, two-sensors, classic or surefoot.
+    #[arg(long, value_name = "RULE")]
+    grounding: Option<String>,
+    /// Set one of the player's tuning keys, like jump_height=3. May be repeated.
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+}
+
+impl TuningFlags {
+    pub fn apply(&self, tuning: &mut Tuning) -> Result<(), SceneError> {
+        for setting in &self.settings {
+            apply_setting(setting, tuning).map_err(|error| error.about(&format!("--set {setting}")))?;
+        }
+        if let Some(rule) = &self.grounding {
+            apply_setting(&format!("grounding={rule}"), tuning).map_err(|error| error.about("--grounding"))?;
         }
         Ok(())
     }

@@ -1,74 +1,118 @@
 //! `surefoot test` and `surefoot check`.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::Args;
-use rayon::prelude::*;
+use clap::builder::styling::{AnsiColor, Style};
 
-use super::{Outcome, Status, complain, files};
-use crate::scenario::{self, Failure};
-use crate::scene::{Location, Scene, SceneError, Source, apply_tuning_file, check_beatable, is_tuning_file};
+use super::{Outcome, Status, complain, files, report};
+use crate::scenario::{Case, Suite, Verdict, junit_report};
+use crate::scene::limits::VARIANTS;
+use crate::scene::{
+    Matrix, Scene, SceneError, Source, apply_setting, apply_tuning_file, check_beatable, is_tuning_file,
+};
+use crate::{Grounding, Tuning};
 
 #[derive(Args)]
 pub(super) struct Arguments {
     /// Scene files, or folders to search for them.
     #[arg(required = true)]
     paths: Vec<PathBuf>,
+    /// Run only the scenarios whose path or name contains this.
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Also write the results as JUnit XML.
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Run every scenario under each of these rules, like classic,surefoot.
+    #[arg(long = "grounding", value_name = "RULES", value_delimiter = ',', value_parser = rule)]
+    rules: Vec<Grounding>,
+    /// Run every scenario under each of these seeds, like 1,2,7 or 1-20.
+    #[arg(long = "seed", value_name = "SEEDS", value_delimiter = ',', value_parser = seeds)]
+    seeds: Vec<RangeInclusive<u64>>,
+    /// Where the pictures of failures go.
+    #[arg(long, value_name = "FOLDER", default_value = "surefoot-failures")]
+    pictures: PathBuf,
 }
 
-enum Verdict {
-    Ran(Vec<Failure>),
-    /// It loads, and has no expectations.
-    Valid,
-    Broken(SceneError),
+fn rule(name: &str) -> Result<Grounding, String> {
+    let mut tuning = Tuning::default();
+    let names = || Grounding::ALL.iter().map(|rule| rule.name()).collect::<Vec<_>>().join(", ");
+    apply_setting(&format!("grounding={name}"), &mut tuning).map_err(|_| format!("use one of {}", names()))?;
+    Ok(tuning.grounding)
 }
 
-fn judge(location: &Location) -> Verdict {
-    match Scene::load(location.clone()) {
-        Ok(scene) if scene.expectations.is_empty() => Verdict::Valid,
-        Ok(scene) => scenario::check(scene.into()).map_or_else(Verdict::Broken, Verdict::Ran),
-        Err(error) => Verdict::Broken(error),
+fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.trim().parse::<u64>(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last && last - first < VARIANTS as u64 => Ok(first..=last),
+        _ => Err(format!("give a whole number, or a span of up to {VARIANTS} like 1-20")),
+    }
+}
+
+/// The word that starts a case's line, its colour, and how the last line counts it.
+const KINDS: [(&str, Style, &str); 4] = [
+    ("ok", AnsiColor::Green.on_default(), "passed"),
+    ("FAILED", AnsiColor::Red.on_default().bold(), "failed"),
+    ("valid", Style::new().dimmed(), "with no expectations"),
+    ("ERROR", AnsiColor::Red.on_default().bold(), "could not be run"),
+];
+
+fn kind(case: &Case) -> usize {
+    match case.verdict {
+        Verdict::Passed => 0,
+        Verdict::Failed(_) => 1,
+        Verdict::Valid => 2,
+        Verdict::Broken(_) => 3,
     }
 }
 
 pub(super) fn test(arguments: &Arguments) -> Outcome {
-    let scenes = files::find_scenes(&arguments.paths)?;
-    let verdicts: Vec<Verdict> = scenes.par_iter().map(judge).collect();
-    let mut report = String::new();
-    let (mut passed, mut failed, mut valid, mut broken) = (0, 0, 0, 0);
-    for (location, verdict) in scenes.iter().zip(&verdicts) {
-        let file = location.label();
-        let (tally, line) = match verdict {
-            Verdict::Ran(failures) if failures.is_empty() => (&mut passed, format!("ok      {file}")),
-            Verdict::Ran(failures) => {
-                let describe = |Failure { line, expected, happened }: &Failure| {
-                    format!("\n  {file}:{line}: expected {expected}\n    but {happened}")
-                };
-                (&mut failed, format!("FAILED  {file}{}", failures.iter().map(describe).collect::<String>()))
-            }
-            Verdict::Valid => (&mut valid, format!("valid   {file} (no expectations)")),
-            Verdict::Broken(error) => {
-                complain(error);
-                (&mut broken, format!("ERROR   {file}"))
-            }
-        };
-        *tally += 1;
-        report += &(line + "\n");
-    }
-    let others = [(valid, "with no expectations"), (broken, "could not be read")];
-    let others: String =
-        others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).collect();
+    let matrix = Matrix { rules: arguments.rules.clone(), seeds: arguments.seeds.iter().cloned().flatten().collect() };
+    let suite = Suite { filter: arguments.filter.clone().unwrap_or_default(), matrix };
+    let cases = suite.run(&files::find_scenes(&arguments.paths)?);
+    let details: Vec<String> = cases.iter().map(|case| report::details(case, &arguments.pictures)).collect();
+    let tally: [usize; 4] = std::array::from_fn(|index| cases.iter().filter(|case| kind(case) == index).count());
     // A closed pipe must not turn a failure into a pass.
-    _ = writeln!(io::stdout(), "{report}\n{passed} passed, {failed} failed{others}");
-    match (broken, failed, passed) {
-        (0, 0, 0) => Err(SceneError::plain("found no scenario to run")
+    _ = print(&cases, &details, tally);
+    if let Some(path) = &arguments.junit {
+        files::write(path, junit_report(cases.iter().zip(&details))?.as_bytes())?;
+    }
+    match (tally, &arguments.filter) {
+        ([0, 0, _, 0], Some(filter)) => Err(SceneError::plain(format!("found no scenario that matches {filter:?}"))
+            .help("--filter looks in each scene's path and `name`")
+            .into()),
+        ([0, 0, _, 0], None) => Err(SceneError::plain("found no scenario to run")
             .help("a scenario is a .toml scene with at least one [[expect]] table")
             .into()),
-        (0, 0, _) => Ok(Status::Fine),
-        (0, _, _) => Ok(Status::ExpectationFailed),
+        ([_, 0, _, 0], _) => Ok(Status::Fine),
+        ([.., 0], _) => Ok(Status::ExpectationFailed),
         _ => Ok(Status::BadInput),
     }
+}
+
+fn print(cases: &[Case], details: &[String], tally: [usize; 4]) -> io::Result<()> {
+    for case in cases {
+        if let Verdict::Broken(error) = &case.verdict {
+            complain(error);
+        }
+    }
+    // This stream drops the colours for a pipe, and for NO_COLOR.
+    let mut out = anstream::stdout().lock();
+    for case in cases {
+        let (word, style, _) = KINDS[kind(case)];
+        let remark = if matches!(case.verdict, Verdict::Valid) { " (no expectations)" } else { "" };
+        writeln!(out, "{style}{word:<7}{style:#} {}{remark}", case.title())?;
+    }
+    writeln!(out)?;
+    for (case, details) in cases.iter().zip(details).filter(|(case, _)| matches!(case.verdict, Verdict::Failed(_))) {
+        let style = KINDS[kind(case)].1;
+        write!(out, "{style}---- {} ----{style:#}\n{details}", case.title())?;
+    }
+    let counts = tally.iter().zip(KINDS).enumerate().filter(|(index, (count, _))| *index < 2 || **count > 0);
+    writeln!(out, "{}", counts.map(|(_, (count, (.., what)))| format!("{count} {what}")).collect::<Vec<_>>().join(", "))
 }
 
 pub(super) fn check(paths: &[PathBuf]) -> Outcome {

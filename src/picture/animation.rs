@@ -13,8 +13,11 @@ const COLOURS: usize = 127;
 /// The index that leaves a pixel as the last frame had it.
 const UNCHANGED: u8 = COLOURS as u8;
 
-/// A pixel may be off by this much, summed over its channels, if that lengthens a run.
-const TOLERANCE: u32 = 14;
+/// A pixel on an edge may be off by this much, summed over its channels, if that lengthens a run.
+const EDGE_TOLERANCE: u32 = 36;
+
+/// The same within a flat area, where the eye finds a stale pixel at once.
+const FLAT_TOLERANCE: u32 = 2;
 
 type Rgb = [u8; 3];
 
@@ -70,14 +73,14 @@ impl<W: Write> Animation<W> {
         let mut buffer = Vec::with_capacity(self.shown.len());
         let (mut last, mut looked_up) = (UNCHANGED, None);
         for (pixel @ [red, green, blue], shown) in pixels(frame).zip(&mut self.shown) {
-            let best = match looked_up {
-                Some((colour, index)) if colour == pixel => index,
-                _ => self.quantiser.index_of(&[red, green, blue, u8::MAX]) as u8,
+            let (best, tolerance) = match looked_up {
+                Some((colour, index)) if colour == pixel => (index, FLAT_TOLERANCE),
+                _ => (self.quantiser.index_of(&[red, green, blue, u8::MAX]) as u8, EDGE_TOLERANCE),
             };
             looked_up = Some((pixel, best));
             let error = |index: u8| distance(self.palette[usize::from(index)], pixel);
-            let will_do = |index: u8| index != UNCHANGED && error(index) <= error(best) + TOLERANCE;
-            if last != best {
+            let will_do = |index: u8| index != UNCHANGED && error(index) <= error(best) + tolerance;
+            if !will_do(last) {
                 last = if will_do(*shown) { UNCHANGED } else { best };
             }
             if last != UNCHANGED {

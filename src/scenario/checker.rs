@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Run;
+use crate::Refusal;
 use crate::level::BodyId;
 use crate::scene::expect::{Claim, Condition, Quantity, Subject, When};
 use crate::scene::{Scene, SceneError};
@@ -13,11 +14,17 @@ use crate::time::{Seconds, Tick};
 /// How many event times a failure lists.
 const TIMES_SHOWN: usize = 8;
 
+/// Seconds by which an event may miss a span and still be in it.
+const ROUNDING: f64 = 1e-9;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub line: usize,
     pub expected: String,
     pub happened: String,
+    /// The moment most worth looking at.
+    pub tick: Tick,
+    pub subject: Subject,
 }
 
 #[derive(Clone, Default)]
@@ -27,6 +34,12 @@ struct Findings {
     /// The first state that decides the claim, or else the last one seen, in words.
     witness: Option<String>,
     decided: bool,
+    /// Whether the subject existed on any tick that was checked.
+    was_seen: bool,
+    /// The tick of the witness, or of the first event too many.
+    tick: Option<Tick>,
+    /// The first refusal, which may explain a missing jump.
+    refusal: Option<(Tick, Refusal)>,
 }
 
 /// Runs `scene` and returns the expectations that it fails.
@@ -41,32 +54,42 @@ pub(crate) fn check(scene: Arc<Scene>) -> Result<Vec<Failure>, SceneError> {
         events = run.advance();
     }
     let judged = scene.expectations.iter().zip(findings).filter_map(|(expectation, findings)| {
-        let happened = objection(&expectation.claim, findings, run.sim.tick)?;
-        Some(Failure { line: expectation.line, expected: describe(&expectation.claim, &scene), happened })
+        let (claim, last) = (&expectation.claim, run.sim.tick);
+        let (subject, deadline) = match claim {
+            Claim::Events { who, during, .. } => {
+                (Subject::Character(who.clone()), during.as_ref().map_or(last, |span| Seconds(*span.end()).last_tick()))
+            }
+            Claim::State { subject, .. } => (subject.clone(), last),
+        };
+        let tick = findings.tick.or(findings.refusal.map(|(tick, _)| tick)).unwrap_or(deadline.min(last));
+        let happened = objection(claim, findings, last)?;
+        Some(Failure { line: expectation.line, expected: describe(claim, &scene), happened, tick, subject })
     });
     Ok(judged.collect())
 }
 
 fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[Event]) {
     match claim {
-        Claim::Events { kind, who, reason, during, .. } => {
-            let matching = events.iter().filter(|event| {
-                let is_in_time = during
+        Claim::Events { kind, who, reason, count, during } => {
+            let is_in_time = |event: &Event| {
+                during
                     .as_ref()
-                    .is_none_or(|span| (span.start() - 1e-9..=span.end() + 1e-9).contains(&event.time.0));
-                event.what.name() == *kind
-                    && &*event.who == who
-                    && is_in_time
-                    && (reason.is_none() || event.what.refusal() == *reason)
-            });
-            for event in matching {
-                findings.count += 1;
-                findings.times.extend((findings.times.len() < TIMES_SHOWN).then_some(event.time));
+                    .is_none_or(|span| (span.start() - ROUNDING..=span.end() + ROUNDING).contains(&event.time.0))
+            };
+            for event in events.iter().filter(|event| &*event.who == who && is_in_time(event)) {
+                if event.what.name() == *kind && (reason.is_none() || event.what.refusal() == *reason) {
+                    findings.count += 1;
+                    findings.times.extend((findings.times.len() < TIMES_SHOWN).then_some(event.time));
+                    findings.tick = findings.tick.or((findings.count as f64 > *count.end()).then_some(sim.tick));
+                } else if kind.starts_with("jump") {
+                    findings.refusal = findings.refusal.or(event.what.refusal().map(|reason| (sim.tick, reason)));
+                }
             }
         }
         Claim::State { subject, when, states, conditions } if states.contains(&sim.tick) && !findings.decided => {
-            let values: Option<Vec<f64>> =
-                conditions.iter().map(|condition| measure(sim, subject, condition.quantity)).collect();
+            let values: Option<Vec<f64>> = observe_subject(sim, subject)
+                .map(|state| conditions.iter().map(|condition| measure(state, condition.quantity)).collect());
+            findings.was_seen |= values.is_some();
             let holds = values.as_ref().is_some_and(|values| {
                 conditions.iter().zip(values).all(|(condition, value)| condition.range.contains(value))
             });
@@ -77,6 +100,7 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
                 let state = values.map_or("it no longer existed".into(), |values| {
                     conditions.iter().zip(values).map(shown).collect::<Vec<_>>().join(", ")
                 });
+                findings.tick = Some(sim.tick);
                 findings.witness = Some(format!("at {:.3} s (tick {}) {state}", sim.tick.end().0, sim.tick.0));
             }
         }
@@ -84,15 +108,19 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
     }
 }
 
-fn measure(sim: &Simulation, subject: &Subject, quantity: Quantity) -> Option<f64> {
-    let (reading, angle) = match subject {
+/// The state and angle of `subject`, if it still exists.
+pub(super) fn observe_subject(sim: &Simulation, subject: &Subject) -> Option<(Reading, f32)> {
+    Some(match subject {
         Subject::Character(who) => (sim.reading(who)?, 0.0),
         Subject::Body(index) => {
             let body = sim.level.body(BodyId(*index as u64))?;
             (Reading { at: body.at(), velocity: body.velocity(), ..Reading::default() }, body.angle())
         }
-    };
-    Some(match quantity {
+    })
+}
+
+fn measure((reading, angle): (Reading, f32), quantity: Quantity) -> f64 {
+    match quantity {
         Quantity::X => reading.at.x.into(),
         Quantity::Y => reading.at.y.into(),
         Quantity::VelocityX => reading.velocity.x.into(),
@@ -103,21 +131,28 @@ fn measure(sim: &Simulation, subject: &Subject, quantity: Quantity) -> Option<f6
         Quantity::Narrow => reading.narrow as f64,
         Quantity::CanJump => reading.can_jump.into(),
         Quantity::Grounded => reading.grounded.into(),
-    })
+    }
 }
 
 /// What happened instead, if the claim failed.
 fn objection(claim: &Claim, findings: Findings, last: Tick) -> Option<String> {
+    let over = || Some(format!("the run was over at {:.3} s", last.end().0));
+    let hint = findings.refusal.filter(|_| findings.tick.is_none());
+    let hint =
+        hint.map(|(tick, reason)| format!("; a press was refused at {:.3} s: {}", tick.start().0, reason.name()));
+    let hint = hint.unwrap_or_default();
     match claim {
+        Claim::Events { during: Some(span), .. } if *span.start() > last.end().0 + ROUNDING => over(),
         Claim::Events { count, .. } if count.contains(&(findings.count as f64)) => None,
-        Claim::Events { .. } if findings.count == 0 => Some("there were none".into()),
+        Claim::Events { .. } if findings.count == 0 => Some(format!("there were none{hint}")),
         Claim::Events { .. } => {
             let times: Vec<String> = findings.times.iter().map(|time| format!("{:.3}", time.0)).collect();
             let more = if findings.count > TIMES_SHOWN as u64 { " and later" } else { "" };
-            Some(format!("the count was {}, at {} s{more}", findings.count, times.join(", ")))
+            Some(format!("the count was {}, at {} s{more}{hint}", findings.count, times.join(", ")))
         }
         Claim::State { when, .. } => match findings.witness {
-            None => Some(format!("the run was over at {:.3} s", last.end().0)),
+            None => over(),
+            Some(witness) if !findings.was_seen => Some(witness),
             Some(witness) if *when == When::Eventually => {
                 (!findings.decided).then(|| format!("it never did; {witness}"))
             }

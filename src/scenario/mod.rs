@@ -4,13 +4,22 @@ pub(crate) mod audit;
 #[cfg(test)]
 mod behaviour;
 mod checker;
+mod evidence;
+#[cfg(test)]
+mod extremes;
+mod feel;
 mod film;
+mod junit;
+mod suite;
 mod trace;
 
 use std::sync::Arc;
 
 pub(crate) use checker::{Failure, check};
+pub(crate) use feel::{Measurement, measure_feel};
 pub(crate) use film::{Aim, Film, Shot};
+pub(crate) use junit::junit_report;
+pub(crate) use suite::{Case, Suite, Verdict};
 pub(crate) use trace::write_trace_line;
 
 use crate::scene::{Scene, SceneError};

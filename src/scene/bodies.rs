@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::limits::{ANGLE, BODIES, MASS, PLACE, POLYGON_POINTS, SIZE, SPEED, TIME};
+use super::limits::*;
 use super::reader::{Field, Read, Table};
 use crate::level::{BodyDef, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JointDef, JunkKind, Path};
 use crate::physics::{Point, Vector, outline};
@@ -49,8 +49,19 @@ impl Names {
 
 pub(super) fn read_bodies(root: &Table) -> Read<(Vec<Arc<BodyDef>>, Names)> {
     let (mut bodies, mut names) = (Vec::new(), BTreeMap::new());
+    let mut spots: BTreeMap<_, usize> = BTreeMap::new();
     for table in root.tables("body", BODIES)? {
         let body = read_body(&table)?;
+        if body.kind == BodyKind::Junk {
+            let count =
+                spots.entry([body.at, body.figure.outline[0]].map(|at| [at.x.to_bits(), at.y.to_bits()])).or_default();
+            *count += 1;
+            if *count > COINCIDENT_JUNK {
+                return Err(table
+                    .error_at("at", format!("more than the limit of {COINCIDENT_JUNK} junk bodies have this same `at`"))
+                    .help("spread them out, so that they do not start inside one another"));
+            }
+        }
         if let Some(name) = &body.name
             && names.insert(name.clone(), bodies.len()).is_some()
         {
@@ -74,9 +85,9 @@ fn read_body(table: &Table) -> Read<BodyDef> {
         name: table.get("name", Field::text)?,
         angle: table.number("angle", ANGLE)?.unwrap_or(0.0),
         velocity: table.vector("velocity", SPEED)?.unwrap_or_default(),
-        spin: table.number("spin", -3_600.0..=3_600.0)?.unwrap_or(0.0),
+        spin: table.number("spin", SPIN)?.unwrap_or(0.0),
         mass: table.number("mass", MASS)?.unwrap_or(usual_mass),
-        friction: table.number("friction", 0.0..=100.0)?.unwrap_or(0.0),
+        friction: table.number("friction", FRICTION)?.unwrap_or(0.0),
         one_way: table.get("one_way", Field::flag)?.unwrap_or(false),
         remove_at: table.seconds("remove_at", TIME)?,
         path: read_path(table, at)?,
@@ -105,14 +116,24 @@ pub(super) fn read_points(field: Field) -> Read<Vec<Point>> {
         .collect()
 }
 
+/// An edge far shorter than any body has no direction that can be computed.
+fn without_repeats(mut points: Vec<Point>) -> Vec<Point> {
+    let coincide = |a: &Point, b: &Point| (a - b).norm() < *SIZE.start() as f32 / 20.0;
+    points.dedup_by(|next, kept| coincide(next, kept));
+    while points.len() > 1 && coincide(&points[0], &points[points.len() - 1]) {
+        points.pop();
+    }
+    points
+}
+
 fn read_figure(table: &Table, kind: BodyKind, look: Option<&JunkKind>) -> Read<Figure> {
-    let chamfer = table.number("chamfer", 0.0..=*SIZE.end())?;
+    let chamfer = table.number("chamfer", CHAMFER)?;
     if table.has("size") && table.has("points") {
         return Err(table.error_at("points", "a body has `size` or `points`, not both").help("remove one of them"));
     }
     let usual_chamfer = |least_side: f32| if kind == BodyKind::Junk { JUNK_CHAMFER.min(least_side / 3.0) } else { 0.0 };
     let polygon = table.get("points", |field| {
-        let points = outline::tidy(read_points(field)?);
+        let points = outline::tidy(without_repeats(read_points(field)?));
         if let Some([[a, b], [c, d]]) = outline::self_crossing(&points) {
             let edges = format!(
                 "the edge from [{}, {}] to [{}, {}] crosses the one from [{}, {}] to [{}, {}]",
@@ -139,7 +160,7 @@ fn read_path(table: &Table, start: Point) -> Read<Option<Path>> {
             None => Ok(None),
         };
     };
-    let speed = table.number("speed", 0.01..=*SPEED.end())?.unwrap_or(2.0);
+    let speed = table.number("speed", PATH_SPEED)?.unwrap_or(2.0);
     let wait = table.seconds("wait", TIME)?.unwrap_or_default();
     Ok(Some(Path::new(start, &stops, speed, wait, table.get("circuit", Field::flag)?.unwrap_or(false))))
 }
@@ -160,7 +181,7 @@ pub(super) fn read_joints(root: &Table, bodies: &[Arc<BodyDef>], names: &Names) 
                 .help("name another body, or leave `to` out to pin it in place"));
         }
         let at = table.vector("at", PLACE)?.map_or(bodies[first].at, Point::from);
-        let limits = table.get("limits", |field| field.range(-180.0..=180.0))?;
+        let limits = table.get("limits", |field| field.range(HINGE_ANGLE))?;
         Ok(JointDef { first, second, at, limits: limits.map(|range| [*range.start() as f32, *range.end() as f32]) })
     };
     root.tables("joint", BODIES)?.into_iter().map(read).collect()

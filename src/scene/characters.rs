@@ -1,14 +1,16 @@
 //! Reads `[player]`, `[[creature]]` and tuning files.
 
-use super::limits::{CREATURES, FILE_BYTES, PLACE, SPEED};
-use super::reader::{self, Field, Read, Table};
-use super::{Location, SceneError, Source};
+use super::limits::{Bounds, CREATURES, PLACE, SPEED};
+use super::reader::{Field, Read, Table};
+use super::{Location, SceneError, Source, syntax};
 use crate::character::{DIALS, Dial};
 use crate::creature::Behaviour;
 use crate::physics::{Point, Vector};
 use crate::{Grounding, Tuning};
 
 pub(crate) const PLAYER: &str = "player";
+
+pub(super) const BEHAVIOURS: [(&str, Behaviour); 2] = [("follow", Behaviour::Follow), ("patrol", Behaviour::Patrol)];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CharacterDef {
@@ -33,11 +35,22 @@ fn tuning_keys() -> Vec<&'static str> {
     keys
 }
 
+/// Through text, so that 0.1 does not become 0.10000000149.
+pub(super) fn widen(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(f64::from(number))
+}
+
+pub(super) fn dial_bounds(dial: &Dial) -> Bounds {
+    widen(dial.least)..=widen(dial.most)
+}
+
 fn turn(dial: &Dial, field: Field, tuning: &mut Tuning) -> Read<()> {
-    // Through text, so that a limit of 0.1 is not widened to 0.10000000149.
-    let [least, most] = [dial.least, dial.most].map(|limit| limit.to_string().parse().unwrap_or(f64::from(limit)));
-    *(dial.value)(tuning) = field.number(least..=most)? as f32;
+    *(dial.value)(tuning) = field.number(dial_bounds(dial))? as f32;
     Ok(())
+}
+
+pub(super) fn read_rule(field: Field) -> Read<Grounding> {
+    field.choice(Grounding::ALL.iter().map(|&rule| (rule.name(), rule)))
 }
 
 fn read_tuning(table: &Table, tuning: &mut Tuning) -> Read<()> {
@@ -55,15 +68,14 @@ fn read_tuning(table: &Table, tuning: &mut Tuning) -> Read<()> {
             },
         };
     }
-    let rules = Grounding::ALL.iter().map(|&rule| (rule.name(), rule));
-    tuning.grounding = table.get("grounding", |field| field.choice(rules))?.unwrap_or(tuning.grounding);
+    tuning.grounding = table.get("grounding", read_rule)?.unwrap_or(tuning.grounding);
     tuning.drop_through = table.get("drop_through", Field::flag)?.unwrap_or(tuning.drop_through);
     Ok(())
 }
 
 /// Applies a tuning file on top of `tuning`.
 pub(crate) fn apply_tuning_file(source: &Source, tuning: &mut Tuning) -> Read<()> {
-    let document = reader::parse(source)?;
+    let document = syntax::parse(source)?;
     let table = Table::root(source, &document, "the tuning");
     table.only(&tuning_keys())?;
     read_tuning(&table, tuning)
@@ -80,7 +92,10 @@ pub(crate) fn apply_setting(setting: &str, tuning: &mut Tuning) -> Read<()> {
         (_, Ok(number)) => number.into(),
         _ => value.into(),
     };
-    apply_tuning_file(&Source { location: Location::Disk("--set".into()), text: format!("{key} = {value}") }, tuning)
+    apply_tuning_file(
+        &Source { location: Location::Disk("--set".into()), text: format!("{} = {value}", key.trim()) },
+        tuning,
+    )
 }
 
 fn read_character(table: &Table, own_keys: &[&str]) -> Read<CharacterDef> {
@@ -88,8 +103,8 @@ fn read_character(table: &Table, own_keys: &[&str]) -> Read<CharacterDef> {
     let mut tuning = Tuning::default();
     table.get("tuning", |field| {
         let location = table.source.location.sibling(&field.text()?);
-        location.bytes(FILE_BYTES).map_err(|cause| field.unreadable(&location, &cause))?;
-        apply_tuning_file(&Source::read(location)?, &mut tuning)
+        let text = location.text().map_err(|cause| field.unreadable(&location, &cause))?;
+        apply_tuning_file(&Source { location, text }, &mut tuning)
     })?;
     read_tuning(table, &mut tuning)?;
     let at = table.vector("at", PLACE)?.unwrap_or_default().into();
@@ -110,8 +125,7 @@ pub(super) fn read_creatures(root: &Table) -> Read<Vec<CreatureDef>> {
                 .error_at("name", format!("the `name` \"{name}\" is taken"))
                 .help("give each character its own name"));
         }
-        let behaviours = [("follow", Behaviour::Follow), ("patrol", Behaviour::Patrol)];
-        let behaviour = table.get("behaviour", |field| field.choice(behaviours))?.unwrap_or(Behaviour::Follow);
+        let behaviour = table.get("behaviour", |field| field.choice(BEHAVIOURS))?.unwrap_or(Behaviour::Follow);
         let route = table.get("route", super::bodies::read_points)?.unwrap_or_default();
         if !route.is_empty() && behaviour != Behaviour::Follow {
             return Err(table.error_at("route", "a patrol cannot have a `route`").help("remove one of them"));

@@ -42,6 +42,10 @@ impl SceneError {
         Self { excerpt: Some(Box::new(excerpt)), ..Self::plain(message) }
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

@@ -3,20 +3,24 @@
 use std::ops::RangeInclusive;
 
 use super::bodies::Names;
-use super::limits::{ANY, Bounds, INPUTS, TIME};
+use super::limits::{ANY, Bounds, COUNT, EXPECTATIONS, TIME};
 use super::reader::{Field, Read, Table};
 use super::{PLAYER, Scene};
 use crate::Refusal;
 use crate::time::{Seconds, Tick};
 
 /// The event types, as traces and expectations spell them.
-fn event_types() -> Vec<&'static str> {
-    [
+pub(super) fn event_types() -> Vec<&'static str> {
+    let mut types = [
         &["jump", "land", "jump_refused", "died", "finished", "pickup", "checkpoint", "respawned"],
         crate::hoard::Happening::NAMES,
         crate::beat::Happening::NAMES,
     ]
-    .concat()
+    .concat();
+    // Games share some names.
+    types.sort_unstable();
+    types.dedup();
+    types
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -112,7 +116,7 @@ pub(super) fn read_expectations(root: &Table, scene: &Scene, names: &Names) -> R
         counted = table.span.start.max(counted);
         Ok(Expectation { line, claim })
     };
-    root.tables("expect", INPUTS)?.into_iter().map(read).collect()
+    root.tables("expect", EXPECTATIONS)?.into_iter().map(read).collect()
 }
 
 fn read_who(table: &Table, scene: &Scene) -> Read<String> {
@@ -122,23 +126,21 @@ fn read_who(table: &Table, scene: &Scene) -> Read<String> {
         .into_iter()
         .chain(scene.creatures.iter().map(|creature| creature.name.as_str()));
     let who = table.get("who", Field::text)?.unwrap_or_else(|| PLAYER.into());
-    match cast.clone().any(|name| name == who) {
-        true => Ok(who),
-        false if who == PLAYER => Err(table
+    let mut alike = cast.clone().filter(|name| name.to_lowercase() == who.trim().to_lowercase());
+    let only_alike = alike.next().filter(|_| alike.next().is_none());
+    match cast.clone().find(|name| *name == who).or(only_alike) {
+        Some(name) => Ok(name.into()),
+        None if who == PLAYER => Err(table
             .error("this expectation is about the player, but the scene has none")
             .help("add [player], or name a `who` or a `body`")),
-        false => Err(table
+        None => Err(table
             .error_at("who", format!("`who` is \"{who}\", but no character has that name"))
             .suggest(&who, cast)),
     }
 }
 
 fn read_count(field: Field) -> Read<Bounds> {
-    if field.is_list() {
-        field.range(0.0..=1e12)
-    } else {
-        field.whole(0.0..=1e12).map(|count| count as f64..=count as f64)
-    }
+    if field.is_list() { field.range(COUNT) } else { field.whole(COUNT).map(|count| count as f64..=count as f64) }
 }
 
 /// A time or a span, which must lie within the run.
@@ -172,11 +174,17 @@ fn read_state(table: &Table, scene: &Scene, names: &Names) -> Read<Claim> {
             .help("for example, `at = 2.0` with `y = [3.9, 4.1]`"));
     };
     let span = table.require(key, "", |field| read_span(field, scene, when == When::At))?;
+    let (first, last) = (Seconds(*span.start()).nearest_state(), Seconds(*span.end()).nearest_state());
     let subject = match table.get("body", |field| names.find(field))? {
         Some(_) if table.has("who") => {
             return Err(table
                 .error_at("who", "an expectation has a `who` or a `body`, not both")
                 .help("remove one of them"));
+        }
+        Some(index) if scene.bodies[index].remove_at.is_some_and(|time| time.tick() <= first) => {
+            return Err(table
+                .error_at(key, format!("`{key}` starts after that body's `remove_at`, when it no longer exists"))
+                .help("check an earlier time"));
         }
         Some(index) => Subject::Body(index),
         None => Subject::Character(read_who(table, scene)?),
@@ -198,10 +206,5 @@ fn read_state(table: &Table, scene: &Scene, names: &Names) -> Read<Claim> {
             .error_at(key, format!("`{key}` says when, but nothing says what to check"))
             .help("add a range, like `y = [3.9, 4.1]`"));
     }
-    Ok(Claim::State {
-        subject,
-        when,
-        states: Seconds(*span.start()).nearest_state()..=Seconds(*span.end()).nearest_state(),
-        conditions,
-    })
+    Ok(Claim::State { subject, when, states: first..=last, conditions })
 }

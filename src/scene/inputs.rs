@@ -1,6 +1,6 @@
 //! Reads `[[input]]`.
 
-use super::limits::{INPUTS, TIME};
+use super::limits::{DURATION, HOLD, INPUTS, TIME};
 use super::reader::{Read, Table};
 use crate::time::Seconds;
 
@@ -37,16 +37,18 @@ pub(super) fn read_inputs(root: &Table) -> Read<Vec<Hold>> {
         table.only(&["hold", "at", "for", "every", "times"])?;
         let button = table.require("hold", "\"jump\"", |field| field.choice(BUTTONS))?;
         let at = table.seconds("at", TIME)?.unwrap_or_default();
-        let length = table.seconds("for", 0.0..=1e9)?.unwrap_or(Seconds(0.1));
+        let length = table.seconds("for", HOLD)?.unwrap_or(Seconds(0.1));
         let (mut every, mut times) = (0.0, 1);
         if table.has("every") || table.has("times") {
             times = table.require("times", "3", |field| field.whole(1.0..=INPUTS as f64))?;
         }
         if table.has("every") || times > 1 {
-            every = table.require("every", "0.5", |field| field.number(0.001..=*TIME.end()))?;
+            every = table.require("every", "0.5", |field| field.number(DURATION))?;
         }
         if holds.len() + times as usize > INPUTS {
-            return Err(table.error_at("times", format!("`times` takes the script past the limit of {INPUTS} presses")));
+            return Err(table
+                .error_at("times", format!("`times` takes the script past the limit of {INPUTS} presses"))
+                .help("repeat it fewer times"));
         }
         holds.extend((0..times).map(|repeat| Hold { button, at: at + Seconds(every * repeat as f64), length }));
     }

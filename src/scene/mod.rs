@@ -7,10 +7,16 @@ mod course;
 mod error;
 pub(crate) mod expect;
 mod hoard;
+pub(crate) mod import;
 mod inputs;
 pub(crate) mod limits;
+mod matrix;
+#[cfg(test)]
+pub(crate) mod properties;
 mod reader;
+pub(crate) mod schema;
 mod source;
+mod syntax;
 
 use std::sync::Arc;
 
@@ -18,6 +24,7 @@ pub(crate) use beat::check_beatable;
 pub(crate) use characters::{CharacterDef, CreatureDef, PLAYER, apply_setting, apply_tuning_file};
 pub(crate) use error::SceneError;
 pub(crate) use inputs::{Button, Hold};
+pub(crate) use matrix::{Matrix, Variant};
 use reader::{Field, Read, Table};
 pub(crate) use source::{Location, Source};
 
@@ -37,7 +44,7 @@ const ABYSS_DEPTH: f32 = 100.0;
 
 const KEYS: &[&str] = &[
     "format", "name", "about", "duration", "seed", "autoplay", "world", "player", "creature", "body", "joint", "sign",
-    "zone", "next", "hoard", "beat", "input", "expect",
+    "zone", "next", "hoard", "beat", "input", "expect", "matrix",
 ];
 
 /// Words on a board in the level.
@@ -72,6 +79,7 @@ pub(crate) struct Scene {
     pub unbeatable: Option<SceneError>,
     pub inputs: Vec<Hold>,
     pub expectations: Vec<expect::Expectation>,
+    pub matrix: Matrix,
 }
 
 impl Scene {
@@ -89,7 +97,7 @@ impl Scene {
             return Err(SceneError::plain(format!("{} is a tuning file, not a scene", source.location.label()))
                 .help("name it as `tuning` under a scene's [player]"));
         }
-        let document = reader::parse(source)?;
+        let document = syntax::parse(source)?;
         let root = Table::root(source, &document, "the scene");
         // First, because a newer format's keys would otherwise look like mistakes.
         root.get("format", |field| match field.whole(1.0..=1e15)? {
@@ -106,8 +114,8 @@ impl Scene {
         let mut scene = Self {
             name: root.get("name", Field::text)?.unwrap_or_else(|| source.location.stem()),
             about: root.get("about", Field::text)?.unwrap_or_default(),
-            duration: root.seconds("duration", 0.001..=*limits::TIME.end())?.unwrap_or(Seconds(10.0)),
-            seed: root.get("seed", |field| field.whole(0.0..=i64::MAX as f64))?.unwrap_or(1),
+            duration: root.seconds("duration", limits::DURATION)?.unwrap_or(Seconds(10.0)),
+            seed: root.get("seed", |field| field.whole(limits::SEED))?.unwrap_or(1),
             autoplay: root.get("autoplay", Field::flag)?.unwrap_or(false),
             gravity: gravity.transpose()?.flatten().unwrap_or(40.0),
             player: characters::read_player(&root)?,
@@ -123,11 +131,17 @@ impl Scene {
             unbeatable: None,
             inputs: inputs::read_inputs(&root)?,
             expectations: Vec::new(),
+            matrix: matrix::read(&root)?,
         };
         if root.has("hoard") && root.has("beat") {
             return Err(root
                 .error_at("beat", "a scene has `[hoard]` or `[beat]`, not both")
                 .help("remove one of them"));
+        }
+        if scene.autoplay && !root.has("hoard") && !root.has("beat") {
+            return Err(root
+                .error_at("autoplay", "`autoplay` is on, but the scene has no game for a bot to play")
+                .help("add [hoard] or [beat], or remove the key"));
         }
         hoard::read(&root, &mut scene)?;
         beat::read(&root, &mut scene)?;

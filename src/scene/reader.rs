@@ -11,22 +11,6 @@ use crate::time::Seconds;
 
 pub(super) type Read<T> = Result<T, SceneError>;
 
-pub(super) fn parse(source: &Source) -> Read<Document<&str>> {
-    Document::parse(source.text.as_str()).map_err(|error| {
-        let span = error.span().unwrap_or(0..0);
-        let rest = source.text.get(span.start..).unwrap_or_default();
-        let mend = match rest.chars().next() {
-            _ if rest.to_lowercase().starts_with("nan") => "write a number here",
-            Some('“' | '”' | '‘' | '’') => "use straight quotes",
-            _ if error.message().contains("duplicate") => {
-                "keep one of the two; a repeated table needs double brackets, like [[body]]"
-            }
-            _ => "a line reads `key = value`, with text in quotes, decimals like 0.5, and pairs like [1.0, 2.0]",
-        };
-        SceneError::at(source, span, format!("this is not valid TOML: {}", error.message())).help(mend)
-    })
-}
-
 #[derive(Clone)]
 pub(super) struct Table<'a> {
     pub source: &'a Source,
@@ -123,9 +107,9 @@ impl<'a> Table<'a> {
             Some(_) => return Err(wrong()),
         };
         if found.len() > most {
-            return Err(
-                self.error_at(key, format!("there are {} `{key}` tables, and the limit is {most}", found.len()))
-            );
+            return Err(self
+                .error_at(key, format!("there are {} `{key}` tables, and the limit is {most}", found.len()))
+                .help("split the scene, or join some of them"));
         }
         let table = |(entries, span): (_, Option<_>)| Table {
             source: self.source,

@@ -76,6 +76,11 @@ impl Location {
         }
     }
 
+    /// The file's text, or the reason in words.
+    pub fn text(&self) -> Result<String, String> {
+        decode(&self.bytes(FILE_BYTES)?)
+    }
+
     /// A guess at what a path that leads nowhere was meant to be.
     pub fn likely_mend(&self) -> Option<String> {
         let Self::Disk(path) = self else { return None };
@@ -100,7 +105,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(location: Location) -> Result<Self, SceneError> {
-        match location.bytes(FILE_BYTES).and_then(|bytes| decode(&bytes)) {
+        match location.text() {
             Ok(text) => Ok(Self { location, text }),
             Err(cause) => {
                 let mend =

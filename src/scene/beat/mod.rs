@@ -23,17 +23,17 @@ const KEYS: &[&str] = &[
     "music_offset",
 ];
 
-const BPM: Bounds = 10.0..=1_000.0;
-const METRES_PER_BEAT: Bounds = 0.1..=100.0;
-const JUMP_HEIGHT: Bounds = 0.1..=100.0;
-const JUMP_LENGTH: Bounds = 0.05..=16.0;
-const BEAT: Bounds = 0.0..=100_000.0;
+pub(super) const BPM: Bounds = 10.0..=1_000.0;
+pub(super) const METRES_PER_BEAT: Bounds = 0.1..=100.0;
+pub(super) const JUMP_HEIGHT: Bounds = 0.1..=100.0;
+pub(super) const JUMP_LENGTH: Bounds = 0.05..=16.0;
+pub(super) const BEAT: Bounds = 0.0..=100_000.0;
 const GROUND_BEAT: Bounds = -1_000.0..=100_000.0;
 const HEIGHT: Bounds = -10_000.0..=10_000.0;
-const GROUND_POINTS: usize = 100_000;
-const CHANGES: usize = 2_000;
+pub(super) const GROUND_POINTS: usize = 100_000;
+pub(super) const CHANGES: usize = 2_000;
 
-const FLIGHTS: [(&str, Flight); 2] = [("arc", Flight::Arc), ("fixed-velocity", Flight::FixedVelocity)];
+pub(super) const FLIGHTS: [(&str, Flight); 2] = [("arc", Flight::Arc), ("fixed-velocity", Flight::FixedVelocity)];
 
 /// Reads `[beat]` into `scene`, whose other tables, bar its expectations, are already read.
 pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<()> {

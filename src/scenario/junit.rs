@@ -1,0 +1,39 @@
+//! A suite's results as JUnit XML.
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Case, Verdict};
+use crate::scene::SceneError;
+
+/// XML has no way to write these, escaped or not.
+fn writable(text: &str) -> String {
+    let is_banned = |symbol: char| (symbol.is_control() && symbol != '\n') || matches!(symbol, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_banned, "\u{fffd}")
+}
+
+/// Each case comes with the details that were printed for it.
+pub(crate) fn junit_report<'a>(cases: impl Iterator<Item = (&'a Case, &'a String)>) -> Result<String, SceneError> {
+    let mut suite = TestSuite::new("scenarios");
+    for (case, details) in cases {
+        let unsuccessful = |kind, message: &str| {
+            let mut status = TestCaseStatus::non_success(kind);
+            status.set_message(writable(message)).set_description(writable(details));
+            status
+        };
+        let status = match &case.verdict {
+            Verdict::Passed => TestCaseStatus::success(),
+            Verdict::Valid => TestCaseStatus::skipped().set_message("valid, with no expectations").clone(),
+            Verdict::Broken(error) => unsuccessful(NonSuccessKind::Error, error.message()),
+            Verdict::Failed(failures) => {
+                let first = failures.first().map(|(it, _)| format!("expected {}, but {}", it.expected, it.happened));
+                unsuccessful(NonSuccessKind::Failure, &first.unwrap_or_default())
+            }
+        };
+        let mut test = TestCase::new(writable(&format!("{}{}", case.name, case.variant)), status);
+        test.set_classname(writable(&case.location.label()));
+        suite.add_test_case(test);
+    }
+    let mut report = Report::new("surefoot");
+    report.add_test_suite(suite);
+    report.to_string().map_err(|error| SceneError::plain(format!("cannot make the JUnit report: {error}")))
+}

@@ -1,0 +1,88 @@
+//! Runs many scenarios at once, each under its rules and seeds, with results in a fixed order.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::evidence::{self, Evidence};
+use super::{Failure, check};
+use crate::scene::{Location, Matrix, Scene, SceneError, Variant};
+
+/// Failures of one case that get ticks and a picture. Later ones mostly follow from these.
+const MOST_EXPLAINED: usize = 5;
+
+pub(crate) struct Suite {
+    /// Only cases whose title or scene name contains this, in any letter case.
+    pub filter: String,
+    /// Beats each scene's own.
+    pub matrix: Matrix,
+}
+
+pub(crate) enum Verdict {
+    Passed,
+    Failed(Vec<(Failure, Option<Evidence>)>),
+    /// It loads, and has no expectations.
+    Valid,
+    Broken(SceneError),
+}
+
+/// One scene under one rule and seed.
+pub(crate) struct Case {
+    pub location: Location,
+    /// The scene's own.
+    pub name: String,
+    pub variant: Variant,
+    pub verdict: Verdict,
+}
+
+impl Case {
+    /// The arguments that run this case alone.
+    pub fn title(&self) -> String {
+        format!("{}{}", self.location.label(), self.variant)
+    }
+}
+
+impl Suite {
+    pub fn run(&self, scenes: &[Location]) -> Vec<Case> {
+        scenes.par_iter().flat_map(|location| self.cases(location)).collect()
+    }
+
+    fn cases(&self, location: &Location) -> Vec<Case> {
+        let loaded = Scene::load(location.clone());
+        let (name, variants) = match &loaded {
+            Ok(scene) => (scene.name.clone(), self.variants(scene)),
+            Err(_) => (location.stem(), vec![Variant::default()]),
+        };
+        let run = |variant: Variant| {
+            let case = Case { location: location.clone(), name: name.clone(), variant, verdict: Verdict::Valid };
+            let filter = self.filter.to_lowercase();
+            [case.title(), name.clone()].iter().any(|text| text.to_lowercase().contains(&filter)).then(|| {
+                let verdict = loaded.as_ref().map_err(Clone::clone).and_then(|scene| judge(variant.of(scene).into()));
+                Case { verdict: verdict.unwrap_or_else(Verdict::Broken), ..case }
+            })
+        };
+        variants.into_par_iter().filter_map(run).collect()
+    }
+
+    fn variants(&self, scene: &Scene) -> Vec<Variant> {
+        if scene.expectations.is_empty() {
+            return vec![Variant::default()];
+        }
+        let keeps_rules = self.matrix.rules.is_empty() || scene.player.is_none();
+        let rules = if keeps_rules { &scene.matrix.rules } else { &self.matrix.rules };
+        let seeds = if self.matrix.seeds.is_empty() { &scene.matrix.seeds } else { &self.matrix.seeds };
+        Matrix { rules: rules.clone(), seeds: seeds.clone() }.variants()
+    }
+}
+
+fn judge(scene: Arc<Scene>) -> Result<Verdict, SceneError> {
+    if scene.expectations.is_empty() {
+        return Ok(Verdict::Valid);
+    }
+    let failures = check(scene.clone())?;
+    if failures.is_empty() {
+        return Ok(Verdict::Passed);
+    }
+    let mut evidence = evidence::gather(scene, &failures[..failures.len().min(MOST_EXPLAINED)])?.into_iter();
+    Ok(Verdict::Failed(failures.into_iter().map(|failure| (failure, evidence.next())).collect()))
+}

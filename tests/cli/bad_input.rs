@@ -1,0 +1,94 @@
+//! Files with mistakes, files past the limits, and files as other editors save them.
+
+use crate::{Desk, HOP};
+
+#[track_caller]
+fn refused(scene: &str, phrases: &[&str]) {
+    Desk::scene(scene).run("check s.toml").refuses(phrases);
+}
+
+#[test]
+fn a_mistake_is_given_with_its_file_line_key_and_mend() {
+    let body = "[[body]]\nat = [0, 0]\n";
+    refused("[player]\n\njump_hieght = 2", &["s.toml:3", "`jump_hieght`", "did you mean `jump_height`?"]);
+    refused("[world]\ngravity = nan", &["s.toml:2", "`gravity`", "not a finite number", "from 0 to 1000"]);
+    refused(&format!("{body}size = [0, 1]"), &["s.toml:3", "`size`", "from 0.001"]);
+    let bow_tie = format!("{body}points = [[0, 0], [1, 1], [1, 0], [0, 1]]");
+    refused(&bow_tie, &["s.toml:3", "`points`", "crosses itself", "in order"]);
+    refused("\n[[body]]\nsize = [1, 1]", &["s.toml:2", "needs the key `at`", "add a line"]);
+    refused("format = 2\nnovelty = 1", &["s.toml:1", "`format`", "newer"]);
+    refused("[player]\ntuning = 'gone.tuning.toml'", &["s.toml:2", "gone.tuning.toml", "no such file"]);
+}
+
+#[test]
+fn a_missing_file_is_named_with_the_nearest_that_exists() {
+    for command in ["run", "test", "check", "measure", "render --out a.png"] {
+        let desk = Desk::new().with("level.toml", HOP);
+        desk.run(&format!("{command} levle.toml")).refuses(&[
+            "levle.toml",
+            "no such file",
+            "did you mean `level.toml`",
+        ]);
+    }
+}
+
+#[test]
+fn past_a_limit_the_key_is_named() {
+    refused(&"[[body]]\n".repeat(50_001), &["`body`", "limit is 50000"]);
+    refused(&format!("[[body]]\nat = [0, 0]\npoints = [{}]", "[0, 0],".repeat(1_001)), &["`points`", "limit is 1000"]);
+    refused("[[input]]\nhold = 'jump'\nevery = 1\ntimes = 1e12", &["`times`", "1000000"]);
+    refused(&"[[input]]\nhold = 'jump'\nevery = 0.01\ntimes = 600000\n".repeat(2), &["s.toml:8", "`times`", "limit"]);
+    refused("duration = 86401", &["`duration`", "86400"]);
+    refused("[hoard]\npieces_per_second = 1e6", &["`pieces_per_second`"]);
+    refused(&"#".repeat((16 << 20) + 1), &["s.toml", "16 MiB"]);
+    refused(
+        &format!("[[body]]\npoints = [{}]", "[0,0],".repeat(700_000)),
+        &["s.toml:2", "`points` in `body`", "limit"],
+    );
+    refused(&"[[body]]\nkind = 'junk'\nat = [0, 0]\n".repeat(101), &["`at`", "limit of 100"]);
+}
+
+#[test]
+fn deep_nesting_is_refused_without_overflowing_the_stack() {
+    for opening in ["[", "{ a = "] {
+        refused(&format!("seed = 1\nname = {}", opening.repeat(100_000)), &["s.toml:2", "name", "limit of 80"]);
+    }
+    refused(&format!("{}b = 1", "a.".repeat(100_000)), &["limit of 80"]);
+}
+
+#[test]
+fn the_promised_sizes_are_within_the_limits() {
+    let bodies: String =
+        (0..20_000).map(|at| format!("[[body]]\nat = [{}, {}]\n", at % 200 * 2, at / 200 * 2)).collect();
+    Desk::scene(&bodies).run("run s.toml --duration 0.01").exits(0).says(&["20000 bodies"]);
+    Desk::scene("duration = 7200\n[hoard]\npieces_per_second = 50").run("check s.toml").exits(0);
+}
+
+#[test]
+fn a_scene_runs_the_same_however_it_was_saved() {
+    let clean = format!("name = 'Café über'\n{}", HOP.replace("duration = 2.0", "duration = 1.0"));
+    let marked = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let forms = [
+        marked.clone().into_bytes(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(&clean, u16::to_le_bytes),
+        clean.replace("'jump'", "'Jump'").into_bytes(),
+        clean.replace("duration = 1.0", "duration = 1").into_bytes(),
+    ];
+    let wanted = Desk::scene(&clean).run("run s.toml").exits(0).says(&["Café über", "jump 1"]);
+    for form in forms {
+        assert_eq!(Desk::new().with("mes scènes/é 1.toml", form).run("run mes+scènes/é+1.toml"), wanted);
+    }
+}
+
+#[test]
+fn what_cannot_be_read_one_way_only_is_explained() {
+    Desk::new().with("s.toml", b"seed = 1\nname = 'Caf\xe9'").run("check s.toml").refuses(&["line 2", "UTF-8"]);
+    refused("duration = 1,5", &["s.toml:1", "decimals like 0.5"]);
+    refused("name = “Lift”", &["s.toml:1", "straight quotes"]);
+    refused("seed\u{a0}= 1", &["s.toml:1", "no-break"]);
+    refused("```toml\nseed = 1\n```", &["s.toml:1", "Markdown"]);
+    refused("duration = '2'", &["`duration`", "without quotes"]);
+}
