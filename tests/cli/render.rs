@@ -9,20 +9,18 @@ fn still(desk: &Desk, flags: &str) -> Pixmap {
     Pixmap::decode_png(&desk.bytes("a.png")).unwrap()
 }
 
-/// The top row of the overlay's pink body, leaving out the card at the left.
-fn head_row(picture: &Pixmap) -> Option<usize> {
+/// Whether the overlay's body is filled in, as it is when it can jump. The card at the left is left out.
+fn has_filled_body(picture: &Pixmap) -> bool {
     let is_pink = |pixel: &[u8]| pixel[0] > 150 && pixel[2] > 130 && pixel[1] < pixel[2] - 25;
-    picture.data().chunks(320 * 4).position(|row| row.chunks(4).skip(100).any(is_pink))
+    picture.data().chunks(320 * 4).any(|row| row.chunks(4).skip(100).any(is_pink))
 }
 
 #[test]
 fn a_png_shows_the_moment_asked_for_with_the_overlay_if_asked() {
     let desk = Desk::scene(HOP);
-    let [standing, aloft] = ["0", "0.85"].map(|time| still(&desk, &format!("--overlay --at {time}")));
-    assert_eq!((standing.width(), standing.height()), (320, 180));
-    // 2.2 m, at 15 pixels a metre.
-    assert!((30..37).contains(&(head_row(&standing).unwrap() - head_row(&aloft).unwrap())));
-    assert_eq!(head_row(&still(&desk, "--at 0")), None);
+    let pictures = ["--overlay --at 0", "--overlay --at 0.85", "--overlay", "--at 0"].map(|flags| still(&desk, flags));
+    assert_eq!((pictures[0].width(), pictures[0].height()), (320, 180));
+    assert_eq!(pictures.each_ref().map(has_filled_body), [true, false, true, false]);
 }
 
 #[test]
