@@ -10,7 +10,7 @@ trace=$scratch/trace.jsonl
 game=
 passed=0
 
-Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp 3>"$scratch/display" 2>/dev/null &
+Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$scratch/display" 2>/dev/null &
 server=$!
 trap 'kill $game $server 2>/dev/null || true; rm -rf "$scratch"' EXIT
 
