@@ -129,7 +129,7 @@ fn draw_item(canvas: &mut Canvas, item: &Item, row: Area, is_selected: bool) {
 pub(super) fn draw_board(canvas: &mut Canvas, title: &str, size: Vector) -> Area {
     canvas.dim(0.55);
     let board = Area::around(canvas.area().centre(), size);
-    canvas.panel(board, INK.faded(0.96));
+    canvas.panel(board, INK);
     canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
     canvas.text(
         font::fit(title, 38.0, size.x - 40.0),
@@ -175,7 +175,7 @@ pub(super) fn draw_notice(canvas: &mut Canvas, notice: &str) {
     let width = lines.iter().map(|line| font::width(line, SIZE)).fold(0.0, f32::max);
     let height = lines.len() as f32 * SIZE * font::LINE_HEIGHT;
     let area = Area::around(
-        Point::new(canvas.size.x / 2.0, canvas.size.y - 68.0 - height / 2.0),
+        Point::new(canvas.size.x / 2.0, 96.0 + height / 2.0),
         Vector::new(width + 32.0, height + 16.0),
     );
     canvas.panel(area, CREAM);

@@ -49,7 +49,7 @@ impl Title {
     fn draw_menu(&mut self, context: &mut Context) -> Option<Choice> {
         let canvas = &mut context.canvas;
         let board = Area::around(Point::new(230.0, canvas.size.y / 2.0), Vector::new(420.0, 616.0));
-        canvas.panel(board, INK.faded(0.96));
+        canvas.panel(board, INK);
         canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
         canvas.icon(Sprite::named("things/logo"), Point::new(board.centre().x, board.min.y + 80.0), 102.0, WHITE);
         canvas.text(
