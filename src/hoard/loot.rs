@@ -21,7 +21,7 @@ const NEAREST: f32 = 2.5;
 const FURTHEST: f32 = 8.0;
 
 /// Heights above the surface: for walking into, for a jump, and for a super jump.
-const LOW: f32 = 0.7;
+const LOW: f32 = 1.05;
 const HIGH: f32 = 2.8;
 const SKY_HIGH: f32 = 6.0;
 
@@ -153,9 +153,11 @@ impl Treasure {
             trophies += u8::from(loot.kind == LootKind::Trophy);
             news.push((Happening::Collected { loot: loot.kind, points }, loot.at));
         }
-        if self.loot.extract_if(.., |loot| loot.seconds_left() <= 0.0).count() > 0 {
+        // Saving a super jump, rather than spending it on a gem, costs no streak.
+        if self.loot.iter().any(|loot| loot.seconds_left() <= 0.0 && loot.hover <= HIGH) {
             self.streak = 0;
         }
+        self.loot.retain(|loot| loot.seconds_left() > 0.0);
         if trophies > 0 && self.trophies == 0 {
             // Something to try the first super jump on.
             self.add(LootKind::Gem, player.feet().x, SKY_HIGH, skyline);

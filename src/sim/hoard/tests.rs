@@ -117,5 +117,5 @@ fn the_cat_leads_the_way_to_loot() {
     let mut sim = start("player = {}\nhoard = { pieces_per_second = 0 }\ncreature = [{ size = [0.6, 0.45] }]");
     (0..240).for_each(|_| _ = sim.step(Input::default()));
     let (cat, coin) = (sim.actors[1].character.feet(), sim.hoard().unwrap().treasure.loot[0].at);
-    assert!(coin.x.abs() > 2.0 && (coin - cat).abs() < Vector::new(0.7, 1.0), "{cat} and {coin}");
+    assert!(coin.x.abs() > 2.0 && (coin - cat).abs() < Vector::new(0.7, 1.2), "{cat} and {coin}");
 }

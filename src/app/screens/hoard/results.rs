@@ -38,7 +38,7 @@ impl Results {
         let (scene, height, seconds) = (&sim.scene, format!("{:.1} m", hoard.height), sim.tick.end().0 as u64);
         let record = Record { score: hoard.score().into(), seed: scene.seed, detail: height.clone() };
         let scores = &mut context.saves.scores;
-        let place = if counts && record.score > 0 { scores.change(|all| all.add(&scene.name, record)) } else { None };
+        let place = if counts { scores.change(|all| all.add(&scene.name, record)) } else { None };
         let account = [
             (format!("Climbed {height}"), format!("+{}", hoard.height_points())),
             ("Loot".into(), format!("+{}", hoard.treasure.points)),
@@ -70,7 +70,7 @@ impl Results {
             );
             return retry;
         }
-        let title = if self.place == Some(0) { "Buried, but a new best!" } else { "Buried!" };
+        let title = if self.place == Some(0) && self.score > 0 { "Buried, but a new best!" } else { "Buried!" };
         let room = draw_board(&mut context.canvas, title, Vector::new(760.0, 560.0));
         self.draw_account(&mut context.canvas, Area::new(room.min.x + 20.0, room.min.y, 270.0, 230.0));
         self.draw_best(&mut context.canvas, Area::new(room.max.x - 370.0, room.min.y, 360.0, 230.0));
