@@ -41,6 +41,9 @@ const POINTS_PER_METRE: f32 = 10.0;
 /// Seconds for which a girder takes the controls away.
 const STUN: f32 = 1.3;
 
+/// The cat keeps its middle this far from a falling piece.
+const CAT_BERTH: f32 = 0.6;
+
 /// Ticks between one look at the shape of the pile and the next.
 const SURVEY_TICKS: u64 = 12;
 
@@ -111,9 +114,13 @@ impl Hoard {
         self.is_over
     }
 
-    /// The loot that the cat is leading the way to.
+    /// Where the cat should go: to the loot, or beside it while junk is coming down there.
     pub fn lure(&self) -> Option<Goal> {
-        self.treasure.scented().map(|loot| Goal { at: Point::new(loot.at.x, self.skyline.at(loot.at.x)), within: 0.3 })
+        let loot = self.treasure.scented()?.at.x;
+        let is_safe = |x: &f32| self.rain.falls.iter().all(|fall| (fall.x - x).abs() > fall.size().x / 2.0 + CAT_BERTH);
+        let places = [0.0, 0.9, -0.9, 1.8, -1.8, 2.7, -2.7].map(|aside| self.room.fit(loot + aside, 2.0 * CAT_BERTH));
+        let x = places.into_iter().find(is_safe).unwrap_or(loot);
+        Some(Goal { at: Point::new(x, self.skyline.at(x)), within: 0.2 })
     }
 
     /// Spends a super jump, if the player has one and is not in the middle of another.

@@ -88,6 +88,7 @@ impl Film {
         }
         let mut canvas = self.blank();
         self.show.draw(&mut canvas, &self.run.sim, self.blend, self.shot.overlay);
+        crate::picture::hoard::hud::draw(&mut canvas, &self.run.sim, None);
         self.rasteriser.paint(&canvas).ok_or_else(|| SceneError::plain("the picture is too large to draw"))
     }
 

@@ -4,12 +4,14 @@ use crate::hoard::{Hoard, MOST_SUPER_JUMPS};
 use crate::physics::{Point, Vector};
 use crate::picture::colour::*;
 use crate::picture::{Align, Area, Canvas, Sprite};
+use crate::sim::Simulation;
 
 const CARD: Vector = Vector::new(150.0, 132.0);
 const MARGIN: f32 = 14.0;
 
-/// `best` is the score to beat, if there is one.
-pub(crate) fn draw(canvas: &mut Canvas, hoard: &Hoard, best: Option<u64>) {
+/// `best` is the score to beat, if there is one. Draws nothing unless somebody is climbing.
+pub(crate) fn draw(canvas: &mut Canvas, sim: &Simulation, best: Option<u64>) {
+    let Some(hoard) = sim.hoard().filter(|hoard| sim.player().is_some() && !hoard.is_over()) else { return };
     let card = draw_card(canvas, MARGIN, "SCORE");
     let row = |y: f32| Point::new(card.centre().x, card.min.y + y);
     canvas.text(hoard.score().to_string(), row(52.0), 42.0, Align::Centre, MUSTARD);

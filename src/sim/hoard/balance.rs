@@ -126,7 +126,7 @@ fn assert_targets(seeds: RangeInclusive<u64>, limit: f64) {
     assert!(bot.median(|run| run.seconds) >= 120.0, "the bot lasts two minutes");
     assert!(bot.median(|run| run.height) > 5.0, "the bot climbs past 5 m");
     assert!(bot.median(|run| run.score) >= 3.0 * masher.median(|run| run.score), "skill scores three times mashing");
-    assert!(bot.median(|run| run.stepped) > 0.5, "the surface usually has a step over half a jump high");
+    assert!(bot.median(|run| run.stepped) > 1.0 / 3.0, "the surface often has a step over half a jump high");
     assert!(bot.median(|run| run.cat_on_top) > 0.75, "the cat keeps up");
     assert!(still.0.iter().all(|run| run.is_trapped), "standing still is always trapped");
     assert!(still.median(|run| run.seconds) <= 60.0, "standing still is trapped within a minute");

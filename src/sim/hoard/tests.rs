@@ -104,6 +104,20 @@ fn a_trophy_scores_and_charges_a_super_jump() {
 }
 
 #[test]
+fn a_streak_multiplies_loot_until_some_fades() {
+    let (mut sim, mut worths) = (start("player = {}\nhoard = { pieces_per_second = 0 }"), Vec::new());
+    autoplay(&mut sim, 12, |_, events| {
+        worths.extend(events.iter().filter_map(|event| match event.what {
+            Happening::Hoard(hoard::Happening::Collected { loot, points }) => Some(points / loot.points()),
+            _ => None,
+        }));
+    });
+    assert_eq!(worths, [1, 1, 1, 2]);
+    (0..15 * 120).for_each(|_| _ = sim.step(Input::default()));
+    assert_eq!(sim.hoard().unwrap().treasure.multiplier(), 1);
+}
+
+#[test]
 fn a_player_who_is_forced_out_of_the_room_is_put_back() {
     let mut sim = start("player = {}\nhoard = { pieces_per_second = 0 }");
     sim.actors[0].character.teleport(&mut sim.level.world, [9.0, -4.0].into());

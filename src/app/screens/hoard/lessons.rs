@@ -77,8 +77,15 @@ impl Lessons {
             Some(Hint::DigOut) => ("Get out before the count ends!", &[RUN, (&[Action::Jump], "jump")]),
             Some(Hint::BlastOut) => ("Blast your way out!", SUPER_JUMP),
         };
-        let at =
-            Point::new(context.canvas.size.x / 2.0, context.canvas.size.y - if keys.is_empty() { 40.0 } else { 68.0 });
+        // A notice takes the place just over the keys.
+        let lift = if !context.notices.is_empty() {
+            120.0
+        } else if keys.is_empty() {
+            40.0
+        } else {
+            68.0
+        };
+        let at = Point::new(context.canvas.size.x / 2.0, context.canvas.size.y - lift);
         context.canvas.caption(words, at, 26.0, Align::Centre, CREAM);
         if !keys.is_empty() {
             menu::draw_keys(context, keys);

@@ -64,10 +64,8 @@ impl Climb {
     fn draw(&mut self, context: &mut Context) {
         self.session.draw(context);
         let sim = &self.session.sim;
-        if let Some(hoard) = sim.hoard().filter(|hoard| sim.player().is_some() && !hoard.is_over()) {
-            let best = context.saves.scores.board(&sim.scene.name).first().map(|record| record.score);
-            hud::draw(&mut context.canvas, hoard, best);
-        }
+        let best = context.saves.scores.board(&sim.scene.name).first().map(|record| record.score);
+        hud::draw(&mut context.canvas, sim, best);
     }
 
     fn play(&mut self, context: &mut Context) -> Next {
