@@ -77,9 +77,9 @@ impl Lessons {
             Some(Hint::DigOut) => ("Get out before the count ends!", &[RUN, (&[Action::Jump], "jump")]),
             Some(Hint::BlastOut) => ("Blast your way out!", SUPER_JUMP),
         };
-        // A notice takes the place just over the keys.
+        // A notice takes the place just over the keys, and the player stands just over that.
         let lift = if !context.notices.is_empty() {
-            120.0
+            230.0
         } else if keys.is_empty() {
             40.0
         } else {
