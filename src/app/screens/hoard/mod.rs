@@ -23,8 +23,8 @@ const SEEDS: u64 = 1_000_000;
 
 enum Phase {
     Playing,
-    Paused(Pause),
-    Over(Results),
+    Paused(Box<Pause>),
+    Over(Box<Results>),
 }
 
 struct Climb {
@@ -78,9 +78,9 @@ impl Climb {
             self.lessons.draw(context, sim);
         }
         if let Some(hoard) = sim.hoard().filter(|hoard| hoard.is_over()) {
-            self.phase = Phase::Over(Results::new(hoard, sim, self.is_players_own, context));
+            self.phase = Phase::Over(Box::new(Results::new(hoard, sim, self.is_players_own, context)));
         } else if context.controls.wants_pause() {
-            self.phase = Phase::Paused(Pause::default());
+            self.phase = Phase::Paused(Box::default());
         }
         if context.controls.pressed(Action::Restart) { self.restart(Wish::NewRun, context) } else { Next::Stay }
     }
