@@ -136,7 +136,7 @@ impl Rig {
         Ok((run_up, trial.state().at.x - from))
     }
 
-    /// With a full run-up, and the last press that still jumps.
+    /// With a full run-up, and the best of the last presses that still jump.
     fn widest_gap(&self, jump: &Jump) -> Result<f32, SceneError> {
         let width = self.tuning.size.x;
         let too_wide = 2.0 * (self.tuning.run_speed * (jump.air_time + self.tuning.coyote_time) + width) + 1.0;
@@ -144,17 +144,16 @@ impl Rig {
         let mut scout = self.trial(-self.runway, &[near])?;
         let last_chance =
             scout.hold(&[Button::Right], "run off an edge", |now| now.at.x > -width && !now.can_jump)? - DT;
-        let off_the_edge = (self.runway + width / 2.0) / self.tuning.run_speed + self.tuning.run_up_time / 2.0;
-        // A long coyote time lets the player fall too far, so earlier presses are tried as well.
-        let presses =
-            [last_chance, last_chance.midpoint(off_the_edge), off_the_edge - DT].map(|at| at.min(last_chance));
+        let ticks = |seconds: f32| (seconds / DT).round() as u32;
+        // Late in a long coyote time the player has fallen too far, so every tick of it is tried.
+        let first_chance = ticks(last_chance - self.tuning.coyote_time);
         greatest(too_wide, |gap| {
-            for press in presses {
-                let mut trial = self.trial(-self.runway, &[near, [gap, gap + too_wide + self.runway, -2.0, 0.0]])?;
-                (0..(press / DT).round() as u32).for_each(|_| trial.step(&[Button::Right], false));
-                if trial.leaps_onto(gap - width / 2.0, 0.0)? {
+            let mut trial = self.trial(-self.runway, &[near, [gap, gap + too_wide + self.runway, -2.0, 0.0]])?;
+            for tick in 0..=ticks(last_chance) {
+                if tick >= first_chance && trial.clone().leaps_onto(gap - width / 2.0, 0.0)? {
                     return Ok(true);
                 }
+                trial.step(&[Button::Right], false);
             }
             Ok(false)
         })

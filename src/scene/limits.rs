@@ -19,6 +19,8 @@ pub(super) const EXPECTATIONS: usize = 10_000;
 pub(crate) const VARIANTS: usize = 1_000;
 /// In all of a Tiled map's layers together.
 pub(super) const MAP_CELLS: usize = 16_000_000;
+/// In the tilesets of one file. The `tiled` crate makes room for each, used or not.
+pub(super) const MAP_TILES: u64 = 1_000_000;
 
 pub(crate) const TIME: Bounds = 0.0..=86_400.0;
 pub(super) const DURATION: Bounds = 0.001..=86_400.0;

@@ -51,6 +51,9 @@ fn a_map_that_cannot_be_used_is_refused_with_its_cause() {
     refused(&map(&tiles(r#"<data encoding="base64" compression="gzip">AAAA</data>"#)), &["Ground", "damaged"]);
     refused(&map(&csv("1").replace("\"3\"", "\"99999\"").replace("\"2\"", "\"99999\"")), &["limit of 16000000 cells"]);
     refused(&map(&("<group>".repeat(50_000) + &"</group>".repeat(50_000))), &["limit of 80"]);
+    let vast = r#"<tileset firstgid="9" name="v" tilewidth="1" tileheight="1" tilecount="4000000000" columns="1">
+        <image source="v.png" width="1" height="1"/></tileset>"#;
+    refused(&map(vast), &["`tilecount`", "limit"]);
     let heavy = r#"<object id="7" type="junk" width="5" height="5"><properties><property name="mass" value="lots"/></properties></object>"#;
     refused(&map(&objects(heavy)), &["object 7", "`mass` must be a number"]);
     desk(&map(&csv("1,1,1,1,1,1"))).run(&format!("{IMPORT} --solid Grund")).refuses(&["did you mean `Ground`"]);

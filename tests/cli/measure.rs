@@ -30,6 +30,7 @@ fn the_figures_agree_with_the_equations_of_motion() {
 
     let helped = figures(" --set coyote_time=0.05 --set jump_cut=0.3");
     assert!(number(&helped["widest_gap"]) > number(&found["widest_gap"]) + 0.1);
+    assert!(number(&figures(" --set coyote_time=1")["widest_gap"]) > number(&helped["widest_gap"]));
     assert!(number(&helped["tap_height"]) < 0.5 * number(&helped["held_height"]));
 }
 

@@ -62,11 +62,12 @@ pub(super) fn survey(
     });
     let followed: BTreeSet<u32> =
         objects().filter_map(|(placed, object)| placed.properties.under(&object.properties).path()).collect();
+    let is_only_a_route = |object: &Object| followed.contains(&object.id()) && object.user_type.is_empty();
     let mut survey = Survey { map, options, pixels_per_metre, routes: routes.collect(), notes, things: Vec::new() };
     for placed in &layers {
         match placed.layer.layer_type() {
             LayerType::Tiles(tiles) => survey.tiles(placed, &tiles)?,
-            LayerType::Objects(layer) => (layer.objects().filter(|object| !followed.contains(&object.id())))
+            LayerType::Objects(layer) => (layer.objects().filter(|object| !is_only_a_route(object)))
                 .try_for_each(|object| survey.object(placed, &object))?,
             LayerType::Image(_) => survey.skip("the picture", placed, "it is art"),
             LayerType::Group(_) => {}

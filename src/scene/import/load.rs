@@ -9,7 +9,7 @@ use roxmltree::{Document, ParsingOptions};
 use tiled::{Loader, Map, ResourceReader};
 
 use super::cells;
-use crate::scene::limits::{MAP_CELLS, NESTING};
+use crate::scene::limits::{MAP_CELLS, MAP_TILES, NESTING};
 use crate::scene::{Location, SceneError};
 
 /// The crate reads a file once for each way that its path is spelt. More than this is a loop.
@@ -64,6 +64,10 @@ fn prepare(text: &str, is_map: bool) -> Result<String, String> {
     let root = document.root_element();
     if is_map && !root.has_tag_name("map") {
         return Err(format!("it holds a <{}>, not a <map>", root.tag_name().name()));
+    }
+    let counts = root.descendants().filter_map(|node| node.attribute("tilecount")?.parse::<u32>().ok());
+    if counts.map(u64::from).sum::<u64>() > MAP_TILES {
+        return Err(format!("its `tilecount` is past the limit of {MAP_TILES}"));
     }
     let mut edits: Vec<(Range<usize>, String)> = Vec::new();
     let mut cells_left = MAP_CELLS;
