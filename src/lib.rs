@@ -71,6 +71,10 @@ mod app;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod bench;
+
 pub use character::{
     Character, Event, Footing, Grounding, Intent, JumpArc, Outlines, Refusal, SensorSize, Surface, Tuning, TuningError,
 };

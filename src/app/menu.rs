@@ -174,10 +174,8 @@ pub(super) fn draw_notice(canvas: &mut Canvas, notice: &str) {
     let lines = font::wrap(notice, SIZE, 820.0);
     let width = lines.iter().map(|line| font::width(line, SIZE)).fold(0.0, f32::max);
     let height = lines.len() as f32 * SIZE * font::LINE_HEIGHT;
-    let area = Area::around(
-        Point::new(canvas.size.x / 2.0, 96.0 + height / 2.0),
-        Vector::new(width + 32.0, height + 16.0),
-    );
+    let area =
+        Area::around(Point::new(canvas.size.x / 2.0, 96.0 + height / 2.0), Vector::new(width + 32.0, height + 16.0));
     canvas.panel(area, CREAM);
     for (row, line) in lines.into_iter().enumerate() {
         canvas.text(

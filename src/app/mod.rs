@@ -2,6 +2,7 @@
 
 mod audible;
 mod controls;
+mod frame_rate;
 mod menu;
 mod pacing;
 mod painter;
@@ -15,6 +16,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use controls::Controls;
+pub(crate) use frame_rate::frame_rates;
 use saves::Saves;
 use sound::Sound;
 pub(crate) use window::open;

@@ -27,17 +27,22 @@ fn no_window(cause: &str) -> SceneError {
 }
 
 pub(crate) fn open(launch: Launch) -> Result<(), SceneError> {
+    let saves = Saves::open();
+    show(saves.settings.full_screen, run(launch, saves))
+}
+
+/// Opens the window, and keeps it until `frames` has ended.
+pub(super) fn show(fullscreen: bool, frames: impl Future<Output = ()> + 'static) -> Result<(), SceneError> {
     let is_set = |variable: &str| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         return Err(no_window("there is no display"));
     }
-    let saves = Saves::open();
     let config = quad::Conf {
         window_title: "Surefoot".into(),
         window_width: 1280,
         window_height: 720,
         high_dpi: true,
-        fullscreen: saves.settings.full_screen,
+        fullscreen,
         icon: super::painter::icon(),
         platform: Platform {
             linux_backend: if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },
@@ -52,19 +57,22 @@ pub(crate) fn open(launch: Launch) -> Result<(), SceneError> {
             report(panic);
         }
     }));
-    match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(config, run(launch, saves)))) {
+    let frames = async {
+        IS_OPEN.store(true, Ordering::Relaxed);
+        frames.await;
+    };
+    match panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(config, frames))) {
         Err(bug) if IS_OPEN.load(Ordering::Relaxed) => panic::resume_unwind(bug),
         _ if IS_OPEN.load(Ordering::Relaxed) => Ok(()),
         _ => Err(no_window("the display does not answer, or has no OpenGL")),
     }
 }
 
-fn blank_canvas() -> Canvas {
+pub(super) fn blank_canvas() -> Canvas {
     Canvas::new(Vector::new(quad::screen_width(), quad::screen_height()) * quad::screen_dpi_scale())
 }
 
 async fn run(launch: Launch, saves: Saves) {
-    IS_OPEN.store(true, Ordering::Relaxed);
     quad::prevent_quit();
     let opened = Instant::now();
     let mut painter = Painter::new();

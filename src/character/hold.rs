@@ -24,6 +24,12 @@ pub(super) const WALL_RISE: f32 = 0.02;
 /// Where a chain of supports ends: a fixed or driven body, or `None` for a bare collider.
 pub(super) type Root = Option<RigidBodyHandle>;
 
+/// What may hold a body up: through a joint, or through a contact between two colliders with this push on the first.
+struct Bearer {
+    body: Root,
+    contact: Option<(ColliderHandle, ColliderHandle, Vector)>,
+}
+
 pub(super) struct HoldSearch<'a> {
     world: &'a PhysicsWorld,
     frame: &'a Frame,
@@ -44,8 +50,12 @@ impl<'a> HoldSearch<'a> {
         // visit that it bears.
         let mut visits: Vec<(RigidBodyHandle, Option<usize>)> = Vec::new();
         let mut seen = std::collections::BTreeSet::new();
-        let mut pending = vec![(Some(start), None)];
-        while let Some((body, borne)) = pending.pop() {
+        let mut pending = vec![(Bearer { body: Some(start), contact: None }, None)];
+        while let Some((Bearer { body, contact }, borne)) = pending.pop() {
+            // Measuring a contact is the dear part, so it waits until the search has need of it.
+            if contact.is_some_and(|(upper, lower, push)| !self.rests_on(upper, lower, push)) {
+                continue;
+            }
             let settled = body.map_or(Some(Some(None)), |body| self.settled(body));
             match (settled, body) {
                 (Some(Some(root)), _) => {
@@ -77,30 +87,30 @@ impl<'a> HoldSearch<'a> {
         self.known.get(&handle.into_raw_parts()).copied()
     }
 
-    /// What `handle` hangs from or rests on, with the likeliest way to a root last.
-    fn bearers(&self, handle: RigidBodyHandle) -> Vec<Root> {
-        let mut bearers: Vec<Root> = joined_bodies(self.world, handle).map(Some).collect();
+    /// What `handle` hangs from or touches, with the likeliest way to a root last.
+    fn bearers(&self, handle: RigidBodyHandle) -> Vec<Bearer> {
+        let joined = joined_bodies(self.world, handle);
+        let mut bearers: Vec<Bearer> = joined.map(|body| Bearer { body: Some(body), contact: None }).collect();
         for &upper in self.world.bodies[handle].colliders() {
             for pair in self.world.contact_pairs_with(upper).filter(|pair| pair.has_any_active_contact()) {
                 let (lower, sign) =
                     if pair.collider1 == upper { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
                 let push = self.frame.space.vector_in(pair.total_impulse() * sign);
-                let is_pushed_up = push.y > push.norm() * WALL_RISE / 10.0;
-                if let Some(lower) =
-                    self.world.colliders.get(lower).filter(|lower| self.rests_on(upper, lower, is_pushed_up))
-                {
-                    bearers.push(lower.parent());
-                }
+                let bearer = |other: &Collider| Bearer { body: other.parent(), contact: Some((upper, lower, push)) };
+                bearers.extend(self.world.colliders.get(lower).map(bearer));
             }
         }
-        bearers.sort_by_key(|bearer| bearer.is_none_or(|body| matches!(self.settled(body), Some(Some(_)))));
+        let is_held = |bearer: &Bearer| bearer.body.is_none_or(|body| matches!(self.settled(body), Some(Some(_))));
+        let lift = |bearer: &Bearer| bearer.contact.map_or(0.0, |(.., push)| push.y);
+        bearers.sort_by(|a, b| is_held(a).cmp(&is_held(b)).then(lift(a).total_cmp(&lift(b))));
         bearers
     }
 
     /// Measured from the poses as they are now, since rapier's own contacts may be recycled. The
     /// solver's push decides only between bodies that are close and still.
-    fn rests_on(&self, upper: ColliderHandle, lower: &Collider, is_pushed_up: bool) -> bool {
-        let upper = &self.world.colliders[upper];
+    fn rests_on(&self, upper: ColliderHandle, lower: ColliderHandle, push: Vector) -> bool {
+        let (upper, lower) = (&self.world.colliders[upper], &self.world.colliders[lower]);
+        let is_pushed_up = push.y > push.norm() * WALL_RISE / 10.0;
         let space = self.frame.space;
         let bounds = upper.compute_aabb().loosened(RESTING_GAP * space.units_per_metre());
         let velocity = |collider: &Collider| {

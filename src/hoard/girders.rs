@@ -18,7 +18,7 @@ pub(super) struct Girders {
 
 impl Girders {
     pub fn watch(&mut self, level: &Level) {
-        let girders = level.bodies().filter(|body| body.def.look.is_some_and(|kind| kind.stuns()));
+        let girders = level.moving_bodies().filter(|body| body.def.look.is_some_and(|kind| kind.stuns()));
         let speeds = girders.map(|body| (body.id, -body.velocity().y));
         self.falling = speeds.filter(|(_, speed)| *speed > FALLING_SPEED).collect();
     }

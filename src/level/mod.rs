@@ -5,6 +5,7 @@ mod hooks;
 mod junk;
 mod path;
 mod probe;
+mod settling;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use rapier2d::prelude::*;
 pub(crate) use body::{BodyDef, BodyKind, Figure, JUNK_CHAMFER, JointDef};
 pub(crate) use junk::{JUNK_KINDS, JunkKind};
 pub(crate) use path::Path;
+use settling::Settling;
 
 use crate::physics::{Point, Vector, from_rapier, to_rapier};
 use crate::time::{DT, Tick};
@@ -39,7 +41,6 @@ pub(crate) struct BodyId(pub u64);
 #[derive(Clone, Debug)]
 struct Entry {
     def: Arc<BodyDef>,
-    handle: RigidBodyHandle,
     collider: ColliderHandle,
 }
 
@@ -48,16 +49,19 @@ struct Entry {
 pub(crate) struct Body<'a> {
     pub id: BodyId,
     pub def: &'a Arc<BodyDef>,
-    rigid: &'a RigidBody,
+    collider: &'a Collider,
+    /// Junk at rest has none.
+    rigid: Option<&'a RigidBody>,
+    is_resting: bool,
 }
 
 impl Body<'_> {
     pub fn at(&self) -> Point {
-        from_rapier(self.rigid.translation()).into()
+        from_rapier(self.collider.translation()).into()
     }
 
     pub fn pose(&self) -> Isometry2<f32> {
-        let rotation = self.rigid.rotation();
+        let rotation = self.collider.rotation();
         Isometry2::from_parts(
             self.at().into(),
             UnitComplex::new_unchecked(Complex::new(rotation.cos(), rotation.sin())),
@@ -66,26 +70,36 @@ impl Body<'_> {
 
     /// Degrees counter-clockwise, from -180 to 180.
     pub fn angle(&self) -> f32 {
-        libm::atan2f(self.rigid.rotation().sin(), self.rigid.rotation().cos()).to_degrees()
+        libm::atan2f(self.collider.rotation().sin(), self.collider.rotation().cos()).to_degrees()
     }
 
     pub fn velocity(&self) -> Vector {
-        from_rapier(self.rigid.linvel())
+        self.rigid.map_or(Vector::zeros(), |rigid| from_rapier(rigid.linvel()))
     }
 
     /// Radians a second.
     pub fn spin(&self) -> f32 {
-        self.rigid.angvel()
+        self.rigid.map_or(0.0, RigidBody::angvel)
     }
 
-    /// Whether it is junk that has not been [frozen](Level::freeze).
+    /// Whether it is junk that the solver is moving.
     pub fn is_loose(&self) -> bool {
-        self.rigid.is_dynamic()
+        self.rigid.is_some_and(|rigid| rigid.is_dynamic() && !rigid.is_sleeping())
+    }
+
+    /// Whether it is junk that has left the solver until something disturbs it.
+    pub fn is_resting(&self) -> bool {
+        self.is_resting
+    }
+
+    /// Whether it is junk that a push would move, be it loose or at rest.
+    pub fn can_move(&self) -> bool {
+        self.rigid.is_some_and(RigidBody::is_dynamic) || self.is_resting()
     }
 
     /// The lower left and upper right corners of the box round it.
     pub fn bounds(&self) -> [Point; 2] {
-        let bounds = self.def.figure.solid.compute_aabb(self.rigid.position());
+        let bounds = self.collider.compute_aabb();
         [bounds.mins, bounds.maxs].map(|corner| from_rapier(corner).into())
     }
 }
@@ -95,6 +109,9 @@ pub(crate) struct Level {
     entries: BTreeMap<BodyId, Entry>,
     /// The bodies that follow a path or vanish on time.
     scheduled: Vec<BodyId>,
+    settling: Settling,
+    /// Whether junk may come to rest.
+    settles: bool,
     next_id: u64,
     /// Below this height, a thing is out of the world.
     pub abyss: f32,
@@ -115,21 +132,31 @@ impl Clone for Level {
             impulse_joints: from.impulse_joints.clone(),
             ..PhysicsWorld::new()
         };
-        Self { world, entries: self.entries.clone(), scheduled: self.scheduled.clone(), ..*self }
+        let (entries, scheduled, settling) = (self.entries.clone(), self.scheduled.clone(), self.settling.clone());
+        Self { world, entries, scheduled, settling, ..*self }
     }
 }
 
 impl Level {
-    pub fn new(gravity: f32, abyss: f32) -> Self {
+    pub fn new(gravity: f32, abyss: f32, settles: bool) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = to_rapier(-Vector::y() * gravity);
         world.integration_parameters.dt = DT;
         // rapier's default suits 60 Hz and Earth's gravity. Under ours a pile would sag.
         world.integration_parameters.contact_softness.natural_frequency = 60.0;
-        world.integration_parameters.static_contact_softness.natural_frequency = 120.0;
+        // The same against fixed things, or junk would be kicked when its neighbour comes to rest.
+        world.integration_parameters.static_contact_softness.natural_frequency = 60.0;
         // At rapier's 5 cm, junk can hang on a corner that it has slid off.
         world.integration_parameters.normalized_contact_recycle_distance = 0.01;
-        Self { world, entries: BTreeMap::new(), scheduled: Vec::new(), next_id: 0, abyss }
+        Self {
+            world,
+            entries: BTreeMap::new(),
+            scheduled: Vec::new(),
+            settling: Settling::default(),
+            settles,
+            next_id: 0,
+            abyss,
+        }
     }
 
     pub fn add(&mut self, def: Arc<BodyDef>) -> BodyId {
@@ -145,39 +172,47 @@ impl Level {
             self.scheduled.push(id);
         }
         let builder = builder.translation(to_rapier(def.at.coords)).rotation(def.angle.to_radians());
-        self.insert(id, def, builder);
-        id
-    }
-
-    fn insert(&mut self, id: BodyId, def: Arc<BodyDef>, body: RigidBodyBuilder) {
+        let settles = self.settles && def.kind == BodyKind::Junk;
+        // Pieces at rest keep their contacts with each other.
+        let pairs = if settles { ActiveCollisionTypes::FIXED_FIXED } else { ActiveCollisionTypes::empty() };
         let collider = ColliderBuilder::new(def.figure.solid.clone())
             .mass(def.mass)
             .friction(def.friction)
+            .active_collision_types(ActiveCollisionTypes::default() | pairs)
             .friction_combine_rule(CoefficientCombineRule::Max)
             .active_hooks(if def.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() })
             .user_data(u128::from(id.0) | if def.one_way { ONE_WAY_FLAG } else { 0 });
-        let (handle, collider) = self.world.insert(body, collider);
-        self.entries.insert(id, Entry { def, handle, collider });
+        let (_, collider) = self.world.insert(builder, collider);
+        if settles {
+            self.settling.add(&self.world, collider, def.figure.radius());
+        }
+        self.entries.insert(id, Entry { def, collider });
+        id
     }
 
-    /// Fixes a body where it is. It is made anew, because rapier goes on paying for one that only changes its type.
-    pub fn freeze(&mut self, id: BodyId) {
-        if let Some(Entry { def, handle, .. }) = self.entries.remove(&id)
-            && let Some(body) = self.world.remove_body(handle)
-        {
-            self.insert(id, def, RigidBodyBuilder::fixed().pose(*body.position()));
+    /// Fixes a body where it is, for good.
+    pub fn cement(&mut self, id: BodyId) {
+        if let Some(entry) = self.entries.get(&id) {
+            self.settling.cement(&mut self.world, entry.collider);
         }
     }
 
+    fn handle(&self, id: BodyId) -> Option<RigidBodyHandle> {
+        self.world.colliders[self.entries.get(&id)?.collider].parent()
+    }
+
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vector) {
-        if let Some(entry) = self.entries.get(&id) {
-            self.world.bodies[entry.handle].set_linvel(to_rapier(velocity), true);
+        if let Some(entry) = self.entries.get(&id).filter(|entry| self.settling.is_resting(entry.collider)) {
+            self.settling.stir_around(&mut self.world, entry.collider);
+        }
+        if let Some(handle) = self.handle(id) {
+            self.world.bodies[handle].set_linvel(to_rapier(velocity), true);
         }
     }
 
     /// Joins bodies that were added in the scene's order.
     pub fn add_joint(&mut self, def: &JointDef) {
-        let handle = |index: usize| self.entries.get(&BodyId(index as u64)).map(|entry| entry.handle);
+        let handle = |index: usize| self.handle(BodyId(index as u64));
         let (Some(first), second) = (handle(def.first), def.second.and_then(handle)) else {
             return;
         };
@@ -196,6 +231,7 @@ impl Level {
         for handle in [first, second] {
             let body = &mut self.world.bodies[handle];
             if body.is_dynamic() {
+                body.colliders().iter().for_each(|&collider| self.settling.forget(collider));
                 body.set_additional_solver_iterations(HINGE_ITERATIONS);
                 body.set_linear_damping(HINGE_DAMPING);
                 body.set_angular_damping(HINGE_DAMPING);
@@ -221,13 +257,24 @@ impl Level {
     }
 
     pub fn remove(&mut self, id: BodyId) {
-        if let Some(entry) = self.entries.remove(&id) {
-            self.world.remove_body(entry.handle);
+        let Some(Entry { collider, .. }) = self.entries.remove(&id) else {
+            return;
+        };
+        self.settling.stir_around(&mut self.world, collider);
+        self.settling.forget(collider);
+        match self.world.colliders[collider].parent() {
+            Some(body) => _ = self.world.remove_body(body),
+            None => _ = self.world.remove_collider(collider),
         }
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
         self.entries.iter().map(|(&id, entry)| self.view(id, entry))
+    }
+
+    /// Loose junk and lifts, at no cost for what is fixed or at rest.
+    pub fn moving_bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        self.world.active_bodies().filter_map(|(_, body)| self.body_of(*body.colliders().first()?))
     }
 
     pub fn body(&self, id: BodyId) -> Option<Body<'_>> {
@@ -239,13 +286,21 @@ impl Level {
     }
 
     fn view<'a>(&'a self, id: BodyId, entry: &'a Entry) -> Body<'a> {
-        Body { id, def: &entry.def, rigid: &self.world.bodies[entry.handle] }
+        let collider = &self.world.colliders[entry.collider];
+        let rigid = collider.parent().map(|body| &self.world.bodies[body]);
+        Body {
+            id,
+            def: &entry.def,
+            collider,
+            rigid,
+            is_resting: rigid.is_none() && self.settling.is_resting(entry.collider),
+        }
     }
 
     /// Makes what has been added visible to queries, without letting time pass.
     pub fn refresh(&mut self, characters: &[&Character]) {
         self.world.integration_parameters.dt = 0.0;
-        self.step(characters);
+        self.solve(characters);
         self.world.integration_parameters.dt = DT;
     }
 
@@ -253,22 +308,28 @@ impl Level {
     pub fn prepare(&mut self, tick: Tick) {
         let mut gone = Vec::new();
         for (id, entry) in self.scheduled.iter().filter_map(|id| Some((*id, self.entries.get(id)?))) {
-            if let Some(path) = &entry.def.path {
-                let body = &mut self.world.bodies[entry.handle];
+            if let (Some(path), Some(handle)) = (&entry.def.path, self.world.colliders[entry.collider].parent()) {
+                let body = &mut self.world.bodies[handle];
                 let velocity = path.velocity(from_rapier(body.translation()).into(), tick.start(), DT);
                 body.set_linvel(to_rapier(velocity), true);
             }
             gone.extend(entry.def.remove_at.filter(|time| time.tick() <= tick).map(|_| id));
         }
         if tick.0.is_multiple_of(30) {
-            let has_fallen =
-                |body: &Body| body.def.kind == BodyKind::Junk && body.at().y + body.def.figure.radius() < self.abyss;
-            gone.extend(self.bodies().filter(has_fallen).map(|body| body.id));
+            let has_fallen = |body: &Body| body.is_loose() && body.at().y + body.def.figure.radius() < self.abyss;
+            gone.extend(self.moving_bodies().filter(has_fallen).map(|body| body.id));
         }
         gone.into_iter().for_each(|id| self.remove(id));
     }
 
     pub fn step(&mut self, characters: &[&Character]) {
+        if self.settles {
+            self.settling.before_step(&mut self.world);
+        }
+        self.solve(characters);
+    }
+
+    fn solve(&mut self, characters: &[&Character]) {
         self.world.step_with_events(&hooks::Hooks { characters, dt: DT }, &());
     }
 }

@@ -36,7 +36,7 @@ impl Level {
 
     /// The settled bodies that `body` would run into if it were moved by `shift`.
     pub fn in_the_way(&self, body: Body, shift: Vector) -> Vec<Body<'_>> {
-        let pose = Pose::from_translation(to_rapier(shift)) * *body.rigid.position();
+        let pose = Pose::from_translation(to_rapier(shift)) * *body.collider.position();
         let shape = &*body.def.figure.solid;
         let is_deep = |other: &Collider| {
             contact(&pose, shape, other.position(), other.shape(), 0.0)

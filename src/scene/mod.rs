@@ -64,6 +64,8 @@ pub(crate) struct Scene {
     /// Whether the game's bot plays, in place of the script.
     pub autoplay: bool,
     pub gravity: f32,
+    /// Whether junk that has come to rest leaves the solver.
+    pub settling: bool,
     pub player: Option<CharacterDef>,
     pub creatures: Vec<CreatureDef>,
     pub bodies: Vec<Arc<BodyDef>>,
@@ -107,9 +109,13 @@ impl Scene {
                 .help("open it with a newer Surefoot")),
         })?;
         root.only(KEYS)?;
-        let gravity = root
-            .table("world")?
-            .map(|world| world.only(&["gravity"]).and_then(|()| world.number("gravity", limits::GRAVITY)));
+        let (gravity, settling) = match root.table("world")? {
+            Some(world) => {
+                world.only(&["gravity", "settling"])?;
+                (world.number("gravity", limits::GRAVITY)?, world.get("settling", Field::flag)?)
+            }
+            None => (None, None),
+        };
         let (bodies, names) = bodies::read_bodies(&root)?;
         let mut scene = Self {
             name: root.get("name", Field::text)?.unwrap_or_else(|| source.location.stem()),
@@ -117,7 +123,8 @@ impl Scene {
             duration: root.seconds("duration", limits::DURATION)?.unwrap_or(Seconds(10.0)),
             seed: root.get("seed", |field| field.whole(limits::SEED))?.unwrap_or(1),
             autoplay: root.get("autoplay", Field::flag)?.unwrap_or(false),
-            gravity: gravity.transpose()?.flatten().unwrap_or(40.0),
+            gravity: gravity.unwrap_or(40.0),
+            settling: settling.unwrap_or(true),
             player: characters::read_player(&root)?,
             creatures: characters::read_creatures(&root)?,
             joints: bodies::read_joints(&root, &bodies, &names)?,

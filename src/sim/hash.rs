@@ -14,7 +14,7 @@ impl Simulation {
             let pose = body.pose();
             let (at, turn, velocity) = (pose.translation, pose.rotation, body.velocity());
             feed(body.id.0 as f64);
-            [at.x, at.y, turn.re, turn.im, velocity.x, velocity.y, body.spin()]
+            [at.x, at.y, turn.re, turn.im, velocity.x, velocity.y, body.spin(), body.is_loose().into()]
                 .into_iter()
                 .for_each(|number| feed(number.into()));
         }

@@ -45,7 +45,7 @@ pub(crate) struct Simulation {
 
 impl Simulation {
     pub fn new(scene: Arc<Scene>) -> Result<Self, SceneError> {
-        let mut level = Level::new(scene.gravity, scene.abyss());
+        let mut level = Level::new(scene.gravity, scene.abyss(), scene.settling);
         scene.bodies.iter().for_each(|body| _ = level.add(body.clone()));
         scene.joints.iter().for_each(|joint| level.add_joint(joint));
         let game = Game::new(&scene, &mut level);

@@ -29,7 +29,7 @@ fn load(level: &Level, first: &[Body], shift: Vector, most: f32) -> Option<Vec<B
             continue;
         }
         mass += body.def.mass;
-        if !body.is_loose() || mass > most {
+        if !body.can_move() || mass > most {
             return None;
         }
         moved.push(body.id);
@@ -43,7 +43,7 @@ pub(in crate::hoard) fn light_load(level: &Level, player: &Character, reach: f32
     let tuning = player.tuning();
     let crown = player.feet() + Vector::y() * 0.95 * tuning.size.y;
     let mut overhead = level.overlapping(crown, Vector::new(0.9 * tuning.size.x, 0.05 * tuning.size.y + reach));
-    overhead.retain(Body::is_loose);
+    overhead.retain(Body::can_move);
     load(level, &overhead, UP, LIGHT * tuning.mass).unwrap_or_default()
 }
 

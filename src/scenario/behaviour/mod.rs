@@ -7,6 +7,7 @@ mod levels;
 mod platforms;
 mod properties;
 mod running;
+mod settling;
 
 use std::sync::Arc;
 

@@ -10,7 +10,13 @@ use crate::scene::limits::*;
 use crate::scene::{FORMAT, beat, bodies, course, expect, inputs};
 
 pub(super) fn scene() -> Value {
-    let world = table(&[], [("gravity", number(GRAVITY), "Metres a second squared, downward. By default, 40.")]);
+    let world = table(
+        &[],
+        [
+            ("gravity", number(GRAVITY), "Metres a second squared, downward. By default, 40."),
+            ("settling", flag(), "Whether junk that has come to rest stops costing time. By default, true."),
+        ],
+    );
     let keys = [
         ("format", json!({ "const": FORMAT }), "The version of the file format."),
         ("name", words(), "The scene's title. By default, the file's name."),

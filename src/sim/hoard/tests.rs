@@ -67,7 +67,8 @@ fn a_tall_pile_keeps_only_its_top_and_never_ends_with_no_player() {
     let junk = || sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk);
     assert!(sim.hoard().unwrap().rain.count > 350 && !sim.is_over());
     assert!(junk().count() < 150, "{} pieces", junk().count());
-    assert!(junk().filter(|body| body.is_loose()).count() < 60);
+    let loose = junk().filter(|body| body.is_loose()).count();
+    assert!(loose < 60, "{loose} are loose");
     assert!(junk().all(|body| body.at().x.abs() < 3.0));
 }
 

@@ -1,0 +1,80 @@
+//! Piles of junk in a bin.
+
+use surefoot::bench::Trial;
+
+use crate::pile::Pile;
+use crate::{Measured, ROUNDS, TICKS_A_SECOND, Target, box2d, play, report, timed};
+
+/// How much longer than Box2D bare rapier is taken to be, when it stands in.
+const RAPIER_HANDICAP: f64 = 1.6;
+
+fn drop_in_bare_rapier(pile: &Pile) -> Result<[f64; 2], String> {
+    let mut world = Trial::new(&pile.scene(false))?.bare_world();
+    let [first, rest] = [10, 50].map(|seconds| timed(|| (0..seconds * TICKS_A_SECOND).for_each(|_| world.step())));
+    Ok([first, first + rest])
+}
+
+pub fn beside_box2d() -> Measured {
+    let pile = Pile::new(2_000, 110.0);
+    let (mut peer, mut handicap, mut least) = ("Box2D", 1.0, [f64::MAX; 5]);
+    for _ in 0..ROUNDS {
+        let [peer_10, peer_60] = match box2d::drop_pile(&pile) {
+            Some(times) => times,
+            None => {
+                (peer, handicap) = ("bare rapier (Box2D could not be built)", RAPIER_HANDICAP);
+                drop_in_bare_rapier(&pile)?
+            }
+        };
+        let mut alone = Trial::new(&pile.scene(true))?;
+        let own_10 = play(&mut alone, 10)?;
+        let times = [peer_10, peer_60, own_10, own_10 + play(&mut alone, 50)?, run_across(&pile)?];
+        least = std::array::from_fn(|index| least[index].min(times[index]));
+    }
+    let [peer_10, peer_60, own_10, own_60, with_runner] = least;
+    let compare = |work, own: f64, other: f64, times: f64| {
+        report(work, format!("{own:.2} s, {peer} {other:.2} s"), other / own, Target::AtLeast(times * handicap));
+    };
+    compare("2,000 pieces, first 10 s: times faster", own_10, peer_10, 1.5);
+    compare("the same, 60 s: times faster", own_60, peer_60, 8.0);
+    let figures = format!("{own_60:.2} s, {own_10:.2} s");
+    report("the same, 60 s over its own first 10 s", figures, own_60 / own_10, Target::AtMost(1.6));
+    compare("the same, 60 s with a runner: times faster", with_runner, peer_60, 4.0);
+    Ok(())
+}
+
+fn run_across(pile: &Pile) -> Result<f64, String> {
+    let mut trial = Trial::new(&pile.scene_with_runner(true))?;
+    let (mut time, mut distance) = (0.0, 0.0);
+    for _ in 0..60 {
+        let from = trial.player_x();
+        time += play(&mut trial, 1)?;
+        distance += from.zip(trial.player_x()).map_or(0.0, |(from, to)| (to - from).abs());
+    }
+    // A runner who is stuck would make the figure look better than it is.
+    (distance > 300.0).then_some(time).ok_or_else(|| format!("the runner covered only {distance:.0} m"))
+}
+
+/// Each half second is stepped by both from the same state, so that both have the same pile to solve.
+pub fn overhead() -> Measured {
+    const STRETCH: usize = 60;
+    let mut trial = Trial::new(&Pile::new(500, 55.0).scene_with_runner(false))?;
+    let (mut own, mut bare) = (0.0, 0.0);
+    for _ in 0..20 * TICKS_A_SECOND / STRETCH {
+        let mut least = [f64::MAX; 2];
+        for _ in 0..ROUNDS {
+            let (mut copy, mut world) = (trial.clone(), trial.bare_world());
+            least[0] = least[0].min(timed(|| (0..STRETCH).for_each(|_| _ = copy.step())));
+            least[1] = least[1].min(timed(|| (0..STRETCH).for_each(|_| world.step())));
+        }
+        (0..STRETCH).for_each(|_| _ = trial.step());
+        (own, bare) = (own + least[0], bare + least[1]);
+    }
+    let figures = format!("{own:.3} s, bare rapier {bare:.3} s");
+    report(
+        "500 pieces and a runner, settling off: percent over",
+        figures,
+        100.0 * (own / bare - 1.0),
+        Target::AtMost(10.0),
+    );
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! Measures how fast the real window draws, for `cargo bench`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Instant;
+
+use macroquad::prelude as quad;
+
+use super::painter::Painter;
+use super::window::{self, blank_canvas};
+use crate::picture::Show;
+use crate::scenario::Run;
+use crate::scene::SceneError;
+use crate::time::DT;
+
+/// Each subject gets this many turns, of this many frames. Its best turn counts.
+const TURNS: usize = 6;
+const FRAMES: u32 = 100;
+
+/// As at 60 frames a second.
+const TICKS_A_FRAME: u8 = 2;
+
+/// Frames a second with nothing in the window, and then playing on from each run.
+pub(crate) fn frame_rates(runs: Vec<Run>) -> Result<Vec<f64>, SceneError> {
+    let rates = Rc::new(RefCell::new(Vec::new()));
+    let measured = rates.clone();
+    window::show(false, async move {
+        let rates = measure(runs).await;
+        measured.replace(rates);
+    })?;
+    Ok(rates.take())
+}
+
+async fn measure(runs: Vec<Run>) -> Vec<f64> {
+    let mut painter = Painter::new();
+    let games = runs.into_iter().map(|run| Some((Show::new(&run.sim), run)));
+    let mut subjects: Vec<_> = std::iter::once(None).chain(games).collect();
+    let mut rates = vec![0.0; subjects.len()];
+    for _ in 0..TURNS {
+        for (subject, rate) in subjects.iter_mut().zip(&mut rates) {
+            let start = Instant::now();
+            for _ in 0..FRAMES {
+                if let Some((show, Run { sim, pilot })) = subject {
+                    for _ in 0..TICKS_A_FRAME {
+                        let input = pilot.input(sim);
+                        show.watch(sim, |sim| sim.step(input));
+                    }
+                    let mut canvas = blank_canvas();
+                    show.animate(sim, canvas.size, 1.0, f32::from(TICKS_A_FRAME) * DT);
+                    show.draw(&mut canvas, sim, 1.0, false);
+                    painter.paint(&canvas);
+                }
+                quad::next_frame().await;
+            }
+            *rate = (f64::from(FRAMES) / start.elapsed().as_secs_f64()).max(*rate);
+        }
+    }
+    rates
+}
