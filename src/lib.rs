@@ -65,6 +65,9 @@ mod picture;
 mod scenario;
 
 #[cfg(feature = "app")]
+mod workbench;
+
+#[cfg(feature = "app")]
 mod app;
 
 #[cfg(feature = "cli")]

@@ -11,6 +11,7 @@ mod screens;
 mod session;
 mod sound;
 mod window;
+mod workbench;
 
 use std::io::Write;
 use std::sync::Arc;
@@ -37,10 +38,15 @@ pub(crate) struct Launch {
     /// Whether a seed was asked for, so that every run should use it.
     pub keeps_seed: bool,
     pub overlay: bool,
-    /// Opens the scene frozen at this time of its script.
+    /// Opens the workbench at this time of the scene's script.
     pub pause_at: Option<Seconds>,
     /// Where to write the trace of what is played.
     pub trace: Option<Box<dyn Write>>,
+}
+
+/// Seconds on a clock that goes on during a frame, for timing work. Unlike `Instant`, it runs in a browser.
+fn stopwatch() -> Seconds {
+    Seconds(macroquad::miniquad::date::now())
 }
 
 /// Everything that a screen reads and changes during one frame.

@@ -13,7 +13,7 @@ use crate::physics::outline::signed_area;
 use crate::physics::{Point, Vector};
 use crate::picture::{Canvas, Colour, Mark, Sprite, font};
 
-const FONT_TEXTURE_SIDE: usize = 2048;
+pub(super) const FONT_TEXTURE_SIDE: usize = 2048;
 
 /// macroquad drops whatever is past 5,000 indices in one mesh.
 const INDICES_A_MESH: usize = 4_500;
@@ -30,9 +30,17 @@ varying mediump vec2 uv; varying lowp vec4 tint;
 uniform sampler2D Texture;
 void main() { gl_FragColor = tint * texture2D(Texture, uv); }";
 
+/// The workbench's panels, ready to paint.
+pub(super) struct Panels {
+    pub meshes: Vec<epaint::ClippedPrimitive>,
+    /// All of their glyphs, if those have changed.
+    pub glyphs: Option<epaint::FontImage>,
+}
+
 pub(super) struct Painter {
     fonts: Fonts,
     glyphs: quad::Texture2D,
+    panel_glyphs: quad::Texture2D,
     sprites: BTreeMap<(Sprite, u32), Option<quad::Texture2D>>,
     scale: f32,
     /// Blends premultiplied colours, which keeps dark fringes off filtered edges.
@@ -69,11 +77,30 @@ fn fan(corners: impl IntoIterator<Item = (Point, Colour)>) -> epaint::Mesh {
     mesh
 }
 
+/// The game's typeface, for every family.
+pub(super) fn typefaces() -> FontDefinitions {
+    let mut fonts = FontDefinitions::empty();
+    fonts.font_data.insert("game".into(), Arc::new(FontData::from_static(font::BYTES)));
+    fonts.families =
+        [FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, vec!["game".into()])).into();
+    fonts
+}
+
+fn glyph_texture(image: &epaint::FontImage) -> quad::Texture2D {
+    let bytes: Vec<u8> =
+        image.pixels.iter().flat_map(|coverage| [(coverage.min(1.0).powf(0.8) * 255.0) as u8; 4]).collect();
+    quad::Texture2D::from_rgba8(image.width() as u16, image.height() as u16, &bytes)
+}
+
+/// Keeps what is drawn from now on inside a box of real pixels.
+fn clip_to(pixels: Option<epaint::Rect>) {
+    let scissor = pixels.map(|r| (r.min.x as i32, r.min.y as i32, r.width().ceil() as i32, r.height().ceil() as i32));
+    // SAFETY: this is macroquad's own thread, and the borrow ends before macroquad is called again.
+    unsafe { quad::get_internal_gl() }.quad_gl.scissor(scissor);
+}
+
 impl Painter {
     pub fn new() -> Self {
-        let mut fonts = FontDefinitions::empty();
-        fonts.font_data.insert("game".into(), Arc::new(FontData::from_static(font::BYTES)));
-        fonts.families.insert(FontFamily::Proportional, vec!["game".into()]);
         let blend =
             BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
         let parameters = quad::MaterialParams {
@@ -81,8 +108,9 @@ impl Painter {
             ..Default::default()
         };
         Self {
-            fonts: Fonts::new(1.0, FONT_TEXTURE_SIDE, fonts),
+            fonts: Fonts::new(1.0, FONT_TEXTURE_SIDE, typefaces()),
             glyphs: quad::Texture2D::empty(),
+            panel_glyphs: quad::Texture2D::empty(),
             sprites: BTreeMap::new(),
             scale: 1.0,
             material: quad::load_material(
@@ -102,10 +130,7 @@ impl Painter {
         // All text is laid out first, because that can grow the glyph texture.
         let shapes: Vec<Shape> = canvas.marks.iter().map(|mark| self.shape(mark)).collect();
         if self.fonts.font_image_delta().is_some() {
-            let image = self.fonts.image();
-            let bytes: Vec<u8> =
-                image.pixels.iter().flat_map(|coverage| [(coverage.min(1.0).powf(0.8) * 255.0) as u8; 4]).collect();
-            self.glyphs = quad::Texture2D::from_rgba8(image.width() as u16, image.height() as u16, &bytes);
+            self.glyphs = glyph_texture(&self.fonts.image());
         }
         let options = TessellationOptions {
             prerasterized_discs: false,
@@ -131,6 +156,22 @@ impl Painter {
                 draw(&mesh, &self.glyphs, zoom);
             }
         }
+        quad::gl_use_default_material();
+    }
+
+    /// `scale` is real pixels for each of the panels' units.
+    pub fn paint_panels(&mut self, Panels { meshes, glyphs }: Panels, scale: f32) {
+        if let Some(image) = glyphs {
+            self.panel_glyphs = glyph_texture(&image);
+        }
+        self.material.iter().for_each(quad::gl_use_material);
+        for clipped in meshes {
+            if let epaint::Primitive::Mesh(mesh) = &clipped.primitive {
+                clip_to(Some(clipped.clip_rect * scale));
+                draw(mesh, &self.panel_glyphs, scale / quad::screen_dpi_scale());
+            }
+        }
+        clip_to(None);
         quad::gl_use_default_material();
     }
 

@@ -4,20 +4,31 @@ use std::sync::Arc;
 
 use super::controls::Action;
 use super::pacing::{Buttons, Pacer};
-use super::{Context, audible};
-use crate::picture::Show;
+use super::{Context, audible, stopwatch};
+use crate::beat::Beats;
+use crate::picture::overlay::{DIMMING, Layer, Layers};
+use crate::picture::{Canvas, Effects, Show};
 use crate::scenario::{Run, write_trace_line};
 use crate::scene::{Button, Scene, SceneError};
 use crate::sim::{Event, Input, Pilot, Simulation};
+use crate::time::Tick;
+use crate::workbench::{Costs, Forecast, Timeline, draw_trail, start_on};
 
 pub(super) struct Session {
+    /// What a restart plays. After a rewind, `sim` may have an older tuning.
+    pub scene: Arc<Scene>,
     pub sim: Simulation,
     pub show: Show,
-    /// The script or bot that is playing, if the player is not.
+    pub timeline: Timeline,
+    /// The script or bot that is playing, if the player is not. It takes up where the timeline ends.
     pub pilot: Option<Pilot>,
+    /// Whether the run may set a record: not once a pilot, a practice speed or the workbench has had a hand in it.
+    pub counts: bool,
     pacer: Pacer,
     buttons: Buttons,
-    /// Whether it only plays behind a menu: silent, untraced, and deaf to the keys.
+    forecast: Forecast,
+    costs: Costs,
+    /// Whether it only plays behind a menu: silent, unrecorded, and deaf to the keys.
     is_scenery: bool,
 }
 
@@ -25,17 +36,90 @@ impl Session {
     pub fn new(scene: Arc<Scene>) -> Result<Self, SceneError> {
         let is_piloted = scene.autoplay || !scene.inputs.is_empty();
         let Run { sim, pilot } = Run::new(scene)?;
-        let (pacer, buttons) = Default::default();
-        Ok(Self { show: Show::new(&sim), sim, pilot: is_piloted.then_some(pilot), pacer, buttons, is_scenery: false })
+        Ok(Self::starting(sim, is_piloted.then_some(pilot)))
+    }
+
+    fn starting(sim: Simulation, pilot: Option<Pilot>) -> Self {
+        Self {
+            scene: sim.scene.clone(),
+            show: Show::new(&sim),
+            timeline: Timeline::new(&sim),
+            counts: pilot.is_none(),
+            sim,
+            pilot,
+            pacer: Pacer::default(),
+            buttons: Buttons::default(),
+            forecast: Forecast::default(),
+            costs: Costs::default(),
+            is_scenery: false,
+        }
     }
 
     pub fn scenery(scene: Arc<Scene>) -> Result<Self, SceneError> {
         Ok(Self { is_scenery: true, ..Self::new(scene)? })
     }
 
+    /// Takes the session from a screen that is about to be dropped.
+    pub fn hand_over(&mut self) -> Self {
+        let stand_in = Self::starting(self.sim.clone(), None);
+        std::mem::replace(self, stand_in)
+    }
+
+    /// A new run of `scene` with the same kind of pilot, which starts on `beat` if it is a song.
+    pub fn afresh(&self, scene: Arc<Scene>, beat: Beats) -> Result<Self, SceneError> {
+        let sim = start_on(scene, beat)?;
+        let pilot = self.pilot.as_ref().and_then(|pilot| match pilot {
+            // A script's times count from the start of the song.
+            Pilot::Script(_) => (beat <= Beats(0.0)).then(|| Pilot::script(&sim)),
+            _ => Pilot::bot(&sim),
+        });
+        Ok(Self { counts: pilot.is_none() && beat <= Beats(0.0), ..Self::starting(sim, pilot) })
+    }
+
+    /// Where the song has got to, in a beat level.
+    pub fn beat(&self) -> Beats {
+        self.sim.runner().map(|runner| runner.def.tempo.beat_at_x(runner.state_at(runner.now).0.x)).unwrap_or_default()
+    }
+
+    /// Plays with the tuning of `scene` after `tick`.
+    pub fn retune(&mut self, tick: Tick, scene: Arc<Scene>) {
+        self.timeline.retune_from(tick, scene.clone());
+        (self.scene, self.counts) = (scene, false);
+    }
+
+    /// Goes to the end of a tick that the timeline knows.
+    pub fn seek(&mut self, tick: Tick) {
+        // A tick early, so that there is always one for the picture to take its poses from.
+        self.sim = self.timeline.snapshot(Tick(tick.0.saturating_sub(1))).clone();
+        self.show = Show::new(&self.sim);
+        self.show.recall(self.timeline.outcomes_until(self.sim.tick));
+        while let Some(input) = self.timeline.input_after(self.sim.tick).filter(|_| self.sim.tick < tick) {
+            self.show.watch(&mut self.sim, |sim| self.timeline.step(sim, input));
+        }
+        (self.show.effects, self.forecast, self.counts) = (Effects::default(), Forecast::default(), false);
+    }
+
+    /// Whether the next tick has been played before.
+    pub fn is_replaying(&self) -> bool {
+        self.sim.tick < self.timeline.end()
+    }
+
+    /// Gives the player the buttons, in place of the pilot and of whatever was recorded from here on.
+    pub fn take_over(&mut self) {
+        self.pilot = None;
+        if self.is_replaying() {
+            self.timeline.cut(self.sim.tick);
+        }
+    }
+
+    /// The next tick's input, if it is not the player's to give.
+    pub fn planned_input(&mut self) -> Option<Input> {
+        self.timeline.input_after(self.sim.tick).or_else(|| Some(self.pilot.as_mut()?.input(&self.sim)))
+    }
+
     /// Takes up the buttons as they are now, after a start or a pause. A jump that is already down is no press.
     pub fn resume(&mut self, context: &Context) {
-        self.buttons = Buttons::default();
+        self.let_go();
         for action in
             [Action::Left, Action::Right, Action::Down].into_iter().filter(|action| context.controls.holds(*action))
         {
@@ -43,33 +127,54 @@ impl Session {
         }
     }
 
+    pub fn let_go(&mut self) {
+        self.buttons = Buttons::default();
+    }
+
     /// Presses and lets go of a button that no key is bound to.
     pub fn tap(&mut self, button: Button) {
         [true, false].into_iter().for_each(|is_down| self.buttons.change(button, is_down));
     }
 
-    /// Runs this frame's ticks on the keys or the pilot. Pressing a button takes over from the pilot.
+    /// Runs this frame's ticks on the keys or the pilot.
     pub fn advance(&mut self, context: &mut Context) -> Vec<Event> {
-        for &(action, is_down) in context.controls.happened().changes.iter().filter(|_| !self.is_scenery) {
+        if !self.is_scenery {
+            self.listen(context);
+        }
+        self.run(context, context.dt, Tick(u64::MAX))
+    }
+
+    /// Takes in this frame's buttons. Pressing one takes over.
+    pub fn listen(&mut self, context: &Context) {
+        for &(action, is_down) in &context.controls.happened().changes {
             if let Some(button) = action.button() {
                 self.buttons.change(button, is_down);
-                self.pilot.take_if(|_| is_down);
+                if is_down {
+                    self.take_over();
+                }
             }
         }
-        let mut events = Vec::new();
-        for _ in 0..self.pacer.ticks(context.dt) {
-            let input = match &mut self.pilot {
-                Some(pilot) => pilot.input(&self.sim),
-                None => self.buttons.input(self.sim.tick.next()),
-            };
-            events.extend(self.tick(context, input));
-        }
-        events
+    }
+
+    /// Runs the ticks of `dt` simulated seconds, but none after `last`.
+    pub fn run(&mut self, context: &mut Context, dt: f32, last: Tick) -> Vec<Event> {
+        let ticks = u64::from(self.pacer.ticks(dt)).min(last.0.saturating_sub(self.sim.tick.0));
+        (0..ticks).flat_map(|_| self.run_tick(context)).collect()
+    }
+
+    pub fn run_tick(&mut self, context: &mut Context) -> Vec<Event> {
+        let input = self.planned_input().unwrap_or_else(|| self.buttons.input(self.sim.tick.next()));
+        self.tick(context, input)
     }
 
     /// Runs one tick, with its sounds and its line of the trace.
     pub fn tick(&mut self, context: &mut Context, input: Input) -> Vec<Event> {
-        let events = self.show.watch(&mut self.sim, |sim| sim.step(input));
+        let events = self.show.watch(&mut self.sim, |sim| {
+            let began = stopwatch();
+            let events = if self.is_scenery { sim.step(input) } else { self.timeline.step(sim, input) };
+            self.costs.add(stopwatch() - began);
+            events
+        });
         if !self.is_scenery {
             audible::play(&mut context.sound, &self.sim, &self.show, &events);
             if let Some(Err(error)) =
@@ -82,14 +187,38 @@ impl Session {
         events
     }
 
-    pub fn draw(&mut self, context: &mut Context) {
-        self.draw_at(context, self.pacer.blend());
+    /// How far through the last tick the keys' own pace has got.
+    pub fn blend(&self) -> f32 {
+        self.pacer.blend()
     }
 
-    /// Draws the moment `blend` of the way through the last tick.
+    pub fn draw(&mut self, context: &mut Context) {
+        self.draw_at(context, self.blend());
+    }
+
+    /// Draws the moment `blend` of the way through the last tick, through the game's camera.
     pub fn draw_at(&mut self, context: &mut Context, blend: f32) {
         self.show.effects.calm = context.saves.settings.reduced_motion;
         self.show.animate(&self.sim, context.canvas.size, blend, context.dt.min(0.1));
-        self.show.draw(&mut context.canvas, &self.sim, blend, context.launch.overlay && !self.is_scenery);
+        self.show.draw_world(&mut context.canvas, &self.sim, blend);
+        if context.launch.overlay && !self.is_scenery {
+            context.canvas.dim(DIMMING);
+            self.draw_overlay(&mut context.canvas, blend, context.saves.settings.layers.clone());
+        }
+    }
+
+    pub fn draw_overlay(&mut self, canvas: &mut Canvas, blend: f32, layers: Layers) {
+        let view = self.show.view(canvas.size);
+        if layers.has(Layer::Trail) {
+            draw_trail(canvas, &view, &self.timeline, self.sim.tick);
+        }
+        if layers.has(Layer::Forecast) {
+            self.forecast.draw(canvas, &view, &self.sim, &self.timeline);
+        }
+        self.show.layers = layers;
+        self.show.draw_overlay(canvas, &self.sim, blend);
+        if self.show.layers.has(Layer::Cost) {
+            self.costs.draw(canvas, &self.sim);
+        }
     }
 }

@@ -9,7 +9,7 @@ use macroquad::prelude as quad;
 
 use super::controls::{Action, Controls};
 use super::painter::Painter;
-use super::screens::{self, Next};
+use super::workbench::{Gui, Mode};
 use super::{Context, Launch, Saves, Sound, menu};
 use crate::physics::Vector;
 use crate::picture::Canvas;
@@ -87,21 +87,18 @@ async fn run(launch: Launch, saves: Saves) {
         notices: Vec::new(),
         launch,
     };
-    let mut screen = screens::first(&mut context);
+    let (mut mode, mut gui) = (Mode::first(&mut context), Gui::new());
     let mut notice_age = 0.0;
-    while !quad::is_quit_requested() {
+    loop {
         let now = Seconds(opened.elapsed().as_secs_f64());
         (context.dt, context.now, context.canvas) = ((now - context.now).0 as f32, now, blank_canvas());
         context.controls.poll(&context.saves.settings.keys, 1.0 / context.canvas.scale);
         context.launch.overlay ^= context.controls.pressed(Action::Overlay);
         context.sound.set_volumes(context.saves.settings.music_volume, context.saves.settings.effects_volume);
 
-        match screen.frame(&mut context) {
-            Next::Stay => {}
-            Next::Open(next) => screen = next,
-            Next::Title => screen = screens::title(&mut context),
-            Next::Quit => break,
-        }
+        gui.poll(&context.canvas);
+        let Some(next) = mode.frame(&mut context, &mut gui, quad::is_quit_requested()) else { break };
+        mode = next;
 
         context.sound.update();
         context.notices.extend(context.sound.take_notice().into_iter().chain(context.saves.take_notices()));
@@ -118,6 +115,7 @@ async fn run(launch: Launch, saves: Saves) {
             quad::set_fullscreen(is_full_screen);
         }
         painter.paint(&context.canvas);
+        gui.take_picture().into_iter().for_each(|panels| painter.paint_panels(panels, context.canvas.scale));
         quad::next_frame().await;
     }
 }

@@ -56,6 +56,17 @@ impl Runner {
         }
     }
 
+    /// Puts a runner that has not yet run on `beat`, or just past the hazard that it could not clear from there.
+    #[cfg(feature = "app")]
+    pub fn skip_to(&mut self, beat: Beats) {
+        let passed = self.def.hazards.partition_point(|hazard| hazard.mark.beat < beat);
+        let beat = self.def.hazards[..passed].last().map_or(beat, |hazard| hazard.to.max(beat));
+        self.lag = self.now - self.def.tempo.time_at(beat);
+        self.card.rewind_to(passed);
+        self.checkpoints_reached = self.def.checkpoints.partition_point(|checkpoint| *checkpoint < beat);
+        self.begin(Motion::Running { from: beat });
+    }
+
     /// The song's beat at a time in the simulation.
     pub fn beat_at(&self, time: Seconds) -> Beats {
         self.def.tempo.beat_at(time - self.lag)

@@ -75,6 +75,18 @@ impl<'a> HoldSearch<'a> {
         None
     }
 
+    /// `start`, what bears it, and so on down to the root. It stops short at a body that is in the air.
+    #[cfg(feature = "cli")]
+    pub fn chain(&mut self, start: RigidBodyHandle) -> Vec<RigidBodyHandle> {
+        let mut chain = vec![start];
+        while let Some(&last) = chain.last().filter(|last| self.world.bodies[**last].is_dynamic()) {
+            let mut bearers = self.bearers(last).into_iter().rev().flatten();
+            let Some(next) = bearers.find(|body| !chain.contains(body) && self.root(*body).is_some()) else { break };
+            chain.push(next);
+        }
+        chain
+    }
+
     /// The answer for `handle`, where it takes no search.
     fn settled(&self, handle: RigidBodyHandle) -> Option<Option<Root>> {
         let Some(body) = self.world.bodies.get(handle).filter(|_| handle != self.own) else {

@@ -278,6 +278,14 @@ impl Character {
         self.collider
     }
 
+    /// The bodies through which `collider` is held up, from its own down.
+    #[cfg(feature = "cli")]
+    pub(crate) fn bearers_of(&self, world: &PhysicsWorld, collider: ColliderHandle) -> Vec<RigidBodyHandle> {
+        let frame = crate::physics::Frame { space: self.space, origin: self.feet };
+        let body = world.colliders.get(collider).and_then(|collider| collider.parent());
+        body.map_or(Vec::new(), |body| hold::HoldSearch::new(world, &frame, &self.surfaces, self.body).chain(body))
+    }
+
     /// Everything remembered between steps that rapier's state does not show, for a state hash.
     #[cfg(feature = "cli")]
     pub(crate) fn memory(&self) -> impl Iterator<Item = f32> {

@@ -15,13 +15,6 @@ pub(crate) struct Framing {
     pub lag: Vector,
 }
 
-impl Framing {
-    /// The metres that a canvas of this size really shows.
-    pub fn shown(span: Vector, canvas: Vector) -> Vector {
-        canvas / canvas.component_div(&span).min()
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Camera {
     framing: Option<Framing>,
@@ -67,6 +60,13 @@ pub(crate) struct View {
 impl View {
     pub fn point(&self, world: Point) -> Point {
         self.area.centre() + self.vector(world - self.centre)
+    }
+
+    /// The place in the world that a point of the canvas shows.
+    #[cfg(feature = "app")]
+    pub fn place_at(&self, point: Point) -> Point {
+        let offset = (point - self.area.centre()) / self.scale;
+        self.centre + Vector::new(offset.x, -offset.y)
     }
 
     fn vector(&self, world: Vector) -> Vector {

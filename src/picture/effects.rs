@@ -83,7 +83,7 @@ impl Effects {
         self.trauma = self.trauma.max(strength).min(1.0);
     }
 
-    pub(super) fn advance(&mut self, dt: f32) {
+    pub fn advance(&mut self, dt: f32) {
         self.clock += dt;
         self.trauma = (self.trauma - 2.2 * dt).max(0.0);
         self.particles.retain_mut(|particle| {

@@ -6,7 +6,7 @@ use nalgebra::Isometry2;
 
 use super::camera::Camera;
 use super::colour::{SKY, WHITE};
-use super::overlay::Overlay;
+use super::overlay::{self, Layers, Overlay};
 use super::puppet::{Costume, Mood, Puppet};
 use super::{Canvas, Effects, Framing, View, bodies, zones};
 use crate::course::Status;
@@ -19,6 +19,9 @@ const KNOCK_SPEED: f32 = 3.5;
 
 /// Kilogram metres a second at which an impact is as strong as it gets.
 const HARDEST_IMPACT: f32 = 1500.0;
+
+/// Past this many canvas units a metre the art is only a blur, so the workbench shows bare shapes.
+const CLOSEST_ART: f32 = 160.0;
 
 /// Junk hitting something during the last tick.
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +88,9 @@ pub(crate) struct Show {
     pub pan: f32,
     /// What could be heard of the last tick.
     pub impacts: Vec<Impact>,
+    pub layers: Layers,
+    /// Whether the workbench's panels are beside the picture, in place of a game's display above it.
+    pub is_on_bench: bool,
     dressing: Box<dyn Dressing>,
     camera: Camera,
     puppets: Vec<Puppet>,
@@ -99,6 +105,8 @@ impl Show {
             effects: Effects::default(),
             pan: 0.0,
             impacts: Vec::new(),
+            layers: Layers::default(),
+            is_on_bench: false,
             dressing: match sim.game {
                 Game::Free => Box::new(super::free::Room::new(sim)),
                 Game::Beat(_) => super::beat::dressing(sim),
@@ -135,10 +143,16 @@ impl Show {
             }
         }
         self.find_impacts(sim);
-        self.overlay.follow(&events);
+        self.overlay.follow(events.iter());
         zones::follow(sim, &events, &mut self.effects);
         self.dressing.follow(sim, &events, &mut self.effects);
         events
+    }
+
+    /// Takes in jumps and refusals from before it began to watch.
+    #[cfg(feature = "app")]
+    pub fn recall<'a>(&mut self, events: impl Iterator<Item = &'a Event>) {
+        self.overlay.follow(events);
     }
 
     fn find_impacts(&mut self, sim: &Simulation) {
@@ -157,10 +171,14 @@ impl Show {
         }
     }
 
-    fn moment<'a>(&'a self, sim: &'a Simulation, canvas: Vector, blend: f32) -> Moment<'a> {
-        let mut view = self.camera.view(canvas, self.effects.offset());
+    pub fn view(&self, canvas: Vector) -> View {
+        let mut view = self.camera.view(canvas, if self.is_on_bench { Vector::zeros() } else { self.effects.offset() });
         view.centre.x -= self.pan / view.scale;
-        Moment { sim, view, blend, calm: self.effects.calm, show: self }
+        view
+    }
+
+    fn moment<'a>(&'a self, sim: &'a Simulation, canvas: Vector, blend: f32) -> Moment<'a> {
+        Moment { sim, view: self.view(canvas), blend, calm: self.effects.calm, show: self }
     }
 
     /// Moves the camera and the effects on by `dt` seconds of the viewer's time.
@@ -177,7 +195,23 @@ impl Show {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32, with_overlay: bool) {
+        self.draw_world(canvas, sim, blend);
+        if with_overlay {
+            canvas.dim(overlay::DIMMING);
+            self.draw_overlay(canvas, sim, blend);
+        }
+    }
+
+    pub fn is_bare(&self, canvas: Vector) -> bool {
+        self.is_on_bench && self.view(canvas).scale > CLOSEST_ART
+    }
+
+    /// All but the overlay.
+    pub fn draw_world(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32) {
         let moment = self.moment(sim, canvas.size, blend);
+        if self.is_bare(canvas.size) {
+            return overlay::draw_bare(canvas, &moment, &moment.view);
+        }
         self.dressing.backdrop(canvas, &moment);
         zones::draw(canvas, &moment);
         bodies::draw(canvas, &moment);
@@ -191,11 +225,15 @@ impl Show {
         }
         self.dressing.foreground(canvas, &moment);
         self.effects.draw(canvas, &moment.view);
-        if with_overlay {
-            canvas.dim(0.55);
-            self.dressing.overlay(canvas, &moment);
-            zones::draw_overlay(canvas, &moment);
-            self.overlay.draw(canvas, &moment);
+    }
+
+    pub fn draw_overlay(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32) {
+        let moment = self.moment(sim, canvas.size, blend);
+        self.dressing.overlay(canvas, &moment);
+        zones::draw_overlay(canvas, &moment);
+        self.overlay.draw(canvas, &moment, &self.layers, self.is_on_bench);
+        if self.layers.has(overlay::Layer::Cards) {
+            self.overlay.draw_cards(canvas, &moment, self.is_on_bench);
         }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) enum Button {
     Retry,
 }
 
-pub(super) const BUTTONS: [(&str, Button); 5] = [
+pub(crate) const BUTTONS: [(&str, Button); 5] = [
     ("left", Button::Left),
     ("right", Button::Right),
     ("down", Button::Down),

@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub(crate) use beat::check_beatable;
 pub(crate) use characters::{CharacterDef, CreatureDef, PLAYER, apply_setting, apply_tuning_file};
 pub(crate) use error::SceneError;
-pub(crate) use inputs::{Button, Hold};
+pub(crate) use inputs::{BUTTONS, Button, Hold};
 pub(crate) use matrix::{Matrix, Variant};
 use reader::{Field, Read, Table};
 pub(crate) use source::{Location, Source};
@@ -56,6 +56,8 @@ pub(crate) struct Sign {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
+    /// The text that it was read from.
+    pub source: Arc<Source>,
     pub name: String,
     /// A line that says what to watch for.
     pub about: String,
@@ -94,7 +96,7 @@ impl Scene {
         Self::parse(&Source { location: Location::BuiltIn("generated.toml".into()), text: text.to_owned() })
     }
 
-    fn parse(source: &Source) -> Read<Self> {
+    pub fn parse(source: &Source) -> Read<Self> {
         if is_tuning_file(&source.location.label()) {
             return Err(SceneError::plain(format!("{} is a tuning file, not a scene", source.location.label()))
                 .help("name it as `tuning` under a scene's [player]"));
@@ -118,6 +120,7 @@ impl Scene {
         };
         let (bodies, names) = bodies::read_bodies(&root)?;
         let mut scene = Self {
+            source: source.clone().into(),
             name: root.get("name", Field::text)?.unwrap_or_else(|| source.location.stem()),
             about: root.get("about", Field::text)?.unwrap_or_default(),
             duration: root.seconds("duration", limits::DURATION)?.unwrap_or(Seconds(10.0)),

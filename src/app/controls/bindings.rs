@@ -17,11 +17,12 @@ pub(crate) enum Action {
     Restart,
     Pause,
     Overlay,
+    Workbench,
 }
 
 impl Action {
-    pub const ALL: [Self; 7] =
-        [Self::Left, Self::Right, Self::Down, Self::Jump, Self::Restart, Self::Pause, Self::Overlay];
+    pub const ALL: [Self; 8] =
+        [Self::Left, Self::Right, Self::Down, Self::Jump, Self::Restart, Self::Pause, Self::Overlay, Self::Workbench];
 
     pub fn button(self) -> Option<Button> {
         match self {
@@ -29,7 +30,7 @@ impl Action {
             Self::Right => Some(Button::Right),
             Self::Down => Some(Button::Down),
             Self::Jump => Some(Button::Jump),
-            Self::Restart | Self::Pause | Self::Overlay => None,
+            Self::Restart | Self::Pause | Self::Overlay | Self::Workbench => None,
         }
     }
 
@@ -42,6 +43,7 @@ impl Action {
             Self::Restart => &["R"],
             Self::Pause => &["Escape", "P"],
             Self::Overlay => &["F1"],
+            Self::Workbench => &["F2"],
         }
     }
 
@@ -55,6 +57,7 @@ impl Action {
             Self::Restart => "Y",
             Self::Pause => "Start",
             Self::Overlay => "Select",
+            Self::Workbench => "F2",
         }
     }
 }

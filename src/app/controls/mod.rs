@@ -6,7 +6,7 @@ mod pad;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 
-pub(crate) use bindings::{Action, Bindings};
+pub(crate) use bindings::{Action, Bindings, key_name};
 
 use crate::physics::Point;
 

@@ -8,6 +8,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use super::controls::Bindings;
+use crate::picture::overlay::Layers;
 use store::Store;
 
 /// How many scores each board keeps.
@@ -24,6 +25,8 @@ pub(super) struct Settings {
     /// How long after the song clock a beat is heard and tapped, in milliseconds.
     pub audio_offset_ms: i16,
     pub keys: Bindings,
+    /// What the overlay shows.
+    pub layers: Layers,
 }
 
 impl Default for Settings {
@@ -35,6 +38,7 @@ impl Default for Settings {
             reduced_motion: false,
             audio_offset_ms: 0,
             keys: Bindings::default(),
+            layers: Layers::default(),
         }
     }
 }
@@ -190,6 +194,7 @@ mod tests {
             reduced_motion: true,
             audio_offset_ms: -35,
             keys,
+            layers: Layers::default(),
         };
         assert_eq!(*Store::<Settings>::open(Some(folder.path()), "settings"), wanted);
     }

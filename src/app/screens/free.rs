@@ -22,6 +22,7 @@ const KEYS: &[(&[Action], &str)] = &[
     (&[Action::Down], "drop"),
     (&[Action::Restart], "restart"),
     (&[Action::Overlay], "sensors"),
+    (&[Action::Workbench], "workbench"),
     (&[Action::Pause], "pause"),
 ];
 
@@ -31,15 +32,18 @@ struct FreePlay {
 }
 
 pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
-    let mut session = Session::new(scene)?;
+    Ok(rejoin(Session::new(scene)?, context))
+}
+
+pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
     context.sound.play_loop("attic");
-    Ok(Box::new(FreePlay { session, pause: None }))
+    Box::new(FreePlay { session, pause: None })
 }
 
 impl FreePlay {
     fn restart(&self, context: &mut Context) -> Next {
-        go_to(open(self.session.sim.scene.clone(), context), context)
+        go_to(open(self.session.scene.clone(), context), context)
     }
 
     fn draw_heading(&self, context: &mut Context) {
@@ -65,6 +69,10 @@ impl FreePlay {
 }
 
 impl Screen for FreePlay {
+    fn session(&mut self) -> Option<&mut Session> {
+        Some(&mut self.session)
+    }
+
     fn frame(&mut self, context: &mut Context) -> Next {
         if let Some(pause) = &mut self.pause {
             self.session.draw(context);

@@ -4,7 +4,6 @@ mod beat;
 mod calibration;
 mod course;
 mod free;
-mod frozen;
 mod hoard;
 mod pause;
 mod settings;
@@ -12,7 +11,10 @@ mod title;
 
 use std::sync::Arc;
 
+pub(super) use beat::Lead;
+
 use super::Context;
+use super::session::Session;
 use crate::scene::{Location, Scene, SceneError};
 
 pub(super) enum Next {
@@ -25,15 +27,17 @@ pub(super) enum Next {
 pub(super) trait Screen {
     /// Acts on this frame's input, and draws.
     fn frame(&mut self, context: &mut Context) -> Next;
+
+    /// What is being played, on a screen that plays a scene.
+    fn session(&mut self) -> Option<&mut Session> {
+        None
+    }
 }
 
 type Opened = Result<Box<dyn Screen>, SceneError>;
 
 pub(super) fn first(context: &mut Context) -> Box<dyn Screen> {
-    let opened = context.launch.scene.take().map(|scene| match context.launch.pause_at {
-        Some(time) => frozen::open(scene, time),
-        None => play(scene, context),
-    });
+    let opened = context.launch.scene.take().map(|scene| play(scene, context));
     match opened.map(|opened| go_to(opened, context)) {
         Some(Next::Open(screen)) => screen,
         _ => title(context),
@@ -51,6 +55,16 @@ fn play(scene: Arc<Scene>, context: &mut Context) -> Opened {
         (_, Some(_)) => hoard::open(scene, context),
         _ if !scene.zones.is_empty() => course::open(scene, context),
         _ => free::open(scene, context),
+    }
+}
+
+/// The screen that goes on with a session which is under way.
+pub(super) fn rejoin(session: Session, context: &mut Context) -> Box<dyn Screen> {
+    match Lead::joining(&session, None) {
+        Some(lead) => beat::rejoin(session, lead, context),
+        None if session.scene.hoard.is_some() => hoard::rejoin(session, context),
+        None if !session.scene.zones.is_empty() => course::rejoin(session, context),
+        None => free::rejoin(session, context),
     }
 }
 

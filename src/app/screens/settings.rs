@@ -65,8 +65,8 @@ impl SettingsMenu {
         rows.extend(self.offers_calibration.then_some(Row::Calibrate));
         rows.extend(Action::ALL.map(Row::Key).into_iter().chain([Row::ResetKeys, Row::Back]));
         let items: Vec<Item> = rows.iter().map(|row| self.item(*row, &context.saves.settings)).collect();
-        let room = draw_board(&mut context.canvas, "Settings", Vector::new(560.0, 104.0 + 38.0 * rows.len() as f32));
-        let first = Area::new(room.min.x, room.min.y, room.size().x, 38.0);
+        let room = draw_board(&mut context.canvas, "Settings", Vector::new(560.0, 104.0 + 36.0 * rows.len() as f32));
+        let first = Area::new(room.min.x, room.min.y, room.size().x, 36.0);
         if let Some(action) = self.rebinding {
             self.menu.draw(&mut context.canvas, &items, first);
             self.rebind(action, context);

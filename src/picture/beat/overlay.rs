@@ -22,7 +22,7 @@ pub(super) fn draw(canvas: &mut Canvas, sight: &Sight) {
     for beat in sight.whole_beats_seen() {
         let foot = sight.view.point(sight.ground(Beats(beat as f64)));
         canvas.dashes(foot, foot - Vector::y() * 320.0, 1.2, CREAM.faded(if beat % 4 == 0 { 0.7 } else { 0.3 }));
-        canvas.caption(beat.to_string(), foot - Vector::y() * 334.0, LABEL, Align::Centre, CREAM);
+        canvas.caption(beat.to_string(), foot - Vector::y() * (foot.y - LABEL).min(334.0), LABEL, Align::Centre, CREAM);
     }
     sight.def.hazards_near(from, to).for_each(|hazard| draw_hazard(canvas, sight, hazard));
     match sight.runner.motion {

@@ -1,10 +1,9 @@
 //! One character's card: a close-up of its feet, the counts, the gate and the verdict.
 
-use super::{Press, draw_character, draw_verdict_mark, sensors};
-use crate::level::{Body, BodyKind};
+use super::{Press, draw_bare, draw_character, draw_verdict_mark, name_of, sensors};
 use crate::physics::{Point, Vector};
 use crate::picture::colour::*;
-use crate::picture::{Align, Area, Canvas, Moment, View, clip, font};
+use crate::picture::{Align, Area, Canvas, Moment, View, font};
 use crate::{Character, Grounding};
 
 pub(super) const SIZE: Vector = Vector::new(300.0, 292.0);
@@ -54,18 +53,6 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, moment: &Moment, index: usiz
     canvas.text(font::fit(&last, 14.0, width), row(270.0, 0.0), 14.0, Align::Left, STEEL);
 }
 
-fn name_of(body: Body) -> String {
-    let kind = match body.def.kind {
-        BodyKind::Fixed => "fixed",
-        BodyKind::Junk => "junk",
-        BodyKind::Moving => "lift",
-    };
-    body.def
-        .name
-        .clone()
-        .unwrap_or_else(|| format!("{} {}", body.def.look.map_or(kind, |look| look.name), body.id.0 + 1))
-}
-
 /// Near enough to see the wide sensor's few centimetres.
 fn draw_close_up(canvas: &mut Canvas, area: Area, moment: &Moment, index: usize) {
     let (character, feet) = (&moment.sim.actors[index].character, moment.feet(index));
@@ -75,14 +62,7 @@ fn draw_close_up(canvas: &mut Canvas, area: Area, moment: &Moment, index: usize)
         scale: (area.size().x / (1.5 * size.x)).min(area.size().y / (0.2 * size.y)),
         area,
     };
-    canvas.fill_flush(area.corners(), WALL);
-    for body in moment.sim.level.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius())) {
-        for part in &body.def.figure.parts {
-            let part = clip::polygon(view.points(&moment.pose(&body), part), &area.corners());
-            canvas.fill_flush(part.clone(), WALL_LIGHT.mixed(STEEL, 0.35));
-            canvas.outline(part, 1.0, STEEL);
-        }
-    }
+    draw_bare(canvas, moment, &view);
     draw_character(canvas, &view, character, feet);
 }
 

@@ -1,8 +1,12 @@
-//! The designer's overlay: every character's body, sensors and verdict.
+//! The designer's overlay: every character's body, sensors and verdict, and the layers that explain them.
 //!
 //! Whatever a colour says is also said by a word, a number, or a shape that is filled or hollow.
 
 mod card;
+mod labels;
+mod layers;
+mod motion;
+mod support;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,12 +14,21 @@ use std::sync::Arc;
 use nalgebra::Isometry2;
 use rapier2d::prelude::ColliderHandle;
 
+use labels::Labels;
+pub(crate) use layers::{Layer, Layers};
+use support::name_of;
+#[cfg(feature = "app")]
+pub(crate) use support::{noun_for, underfoot};
+
 use super::colour::*;
 use super::{Align, Area, Canvas, Moment, View, clip, font};
 use crate::physics::{Point, Vector};
 use crate::sim::{Event, Happening};
 use crate::time::Seconds;
 use crate::{Character, Grounding, Refusal};
+
+/// How far the picture is darkened under it.
+pub(crate) const DIMMING: f32 = 0.55;
 
 /// Room left at the top for a game's own display.
 const TOP: f32 = 84.0;
@@ -33,7 +46,7 @@ pub(super) struct Overlay {
 }
 
 impl Overlay {
-    pub fn follow(&mut self, events: &[Event]) {
+    pub fn follow<'a>(&mut self, events: impl Iterator<Item = &'a Event>) {
         for event in events {
             let (time, refusal) = match event.what {
                 Happening::Jump => (event.time, None),
@@ -44,32 +57,57 @@ impl Overlay {
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, moment: &Moment) {
+    /// The workbench tells of the player's refusals itself.
+    pub fn draw(&self, canvas: &mut Canvas, moment: &Moment, layers: &Layers, is_on_bench: bool) {
         let Moment { sim, view, .. } = moment;
-        for body in sim.level.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius())) {
-            canvas.outline(view.points(&moment.pose(&body), &body.def.figure.outline), 1.0, CREAM.faded(0.4));
+        let mut labels = Labels::new(view.area);
+        if layers.has(Layer::Rest) {
+            motion::draw_rest(canvas, moment);
         }
-        for (index, actor) in
-            sim.actors.iter().enumerate().rev().filter(|(_, actor)| view.sees(actor.character.feet(), 5.0))
-        {
-            mark_counted_bodies(canvas, moment, &actor.character);
-            draw_character(canvas, view, &actor.character, moment.feet(index));
-            draw_tag(canvas, view, &actor.character, moment.feet(index));
-            if let Some(Press { at, refusal: Some(reason), time }) = self.last_presses.get(&actor.name)
-                && moment.time() - time.0 < 2.0
-            {
-                draw_verdict_mark(canvas, view.point(*at), false);
-                canvas.caption(
-                    format!("refused: {reason}"),
-                    view.point(*at) + Vector::new(16.0, 0.0),
-                    15.0,
-                    Align::Left,
-                    CREAM,
-                );
+        if layers.has(Layer::Bodies) {
+            for body in sim.level.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius())) {
+                canvas.outline(view.points(&moment.pose(&body), &body.def.figure.outline), 1.0, CREAM.faded(0.4));
             }
         }
-        let columns = (canvas.size.x / (card::SIZE.x + 10.0)) as usize;
-        for (index, actor) in sim.actors.iter().enumerate().take(columns) {
+        let seen = || sim.actors.iter().enumerate().filter(|(_, actor)| view.sees(actor.character.feet(), 5.0));
+        for (index, actor) in seen().rev() {
+            let (character, feet) = (&actor.character, moment.feet(index));
+            labels.keep_clear(view, character, feet);
+            if layers.has(Layer::Bodies) {
+                draw_hull(canvas, view, character, feet);
+            }
+            if layers.has(Layer::Sensors) {
+                mark_counted_bodies(canvas, moment, character);
+                draw_sensors(canvas, view, character, feet);
+            }
+        }
+        for (index, actor) in seen().filter(|_| layers.has(Layer::Sensors)) {
+            draw_tag(canvas, &mut labels, view, &actor.character, moment.feet(index));
+            if let Some(Press { at, refusal: Some(reason), time }) = self.last_presses.get(&actor.name)
+                && moment.time() - time.0 < 2.0
+                && !(is_on_bench && actor.mind.is_none())
+            {
+                draw_verdict_mark(canvas, view.point(*at), false);
+                labels.add(view.point(*at), format!("refused: {reason}"), CORAL);
+            }
+        }
+        if let Some(player) = sim.player().filter(|_| layers.has(Layer::Support)) {
+            support::draw(canvas, &mut labels, moment, &player.character);
+        }
+        if layers.has(Layer::Contacts) {
+            motion::draw_contacts(canvas, moment);
+        }
+        if layers.has(Layer::Velocity) {
+            motion::draw_velocities(canvas, &mut labels, moment);
+        }
+        labels.draw(canvas);
+    }
+
+    /// Beside the workbench's panels there is room for one card only.
+    pub fn draw_cards(&self, canvas: &mut Canvas, moment: &Moment, is_on_bench: bool) {
+        let (top, columns) =
+            if is_on_bench { (10.0, 1) } else { (TOP, (canvas.size.x / (card::SIZE.x + 10.0)) as usize) };
+        for (index, actor) in moment.sim.actors.iter().enumerate().take(columns) {
             // The first two cards take the corners, which leaves the middle clear.
             let column = if index % 2 == 0 {
                 (index / 2) as f32 * (card::SIZE.x + 10.0) + 10.0
@@ -78,7 +116,7 @@ impl Overlay {
             };
             card::draw(
                 canvas,
-                Area::new(column, TOP, card::SIZE.x, card::SIZE.y),
+                Area::new(column, top, card::SIZE.x, card::SIZE.y),
                 moment,
                 index,
                 self.last_presses.get(&actor.name).copied(),
@@ -109,9 +147,30 @@ fn draw_shape(canvas: &mut Canvas, view: &View, feet: Point, outline: &[Point], 
     canvas.outline(points, if fill > 0.0 { 1.6 } else { 1.0 }, colour.faded(if fill > 0.0 { 1.0 } else { 0.75 }));
 }
 
+/// The level as flat shapes, exactly as the physics has it.
+pub(super) fn draw_bare(canvas: &mut Canvas, moment: &Moment, view: &View) {
+    canvas.fill_flush(view.area.corners(), WALL);
+    for body in moment.sim.level.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius())) {
+        for part in &body.def.figure.parts {
+            let part = clip::polygon(view.points(&moment.pose(&body), part), &view.area.corners());
+            canvas.fill_flush(part.clone(), WALL_LIGHT.mixed(STEEL, 0.35));
+            canvas.outline(part, 1.0, STEEL);
+        }
+    }
+}
+
 fn draw_character(canvas: &mut Canvas, view: &View, character: &Character, feet: Point) {
+    draw_hull(canvas, view, character, feet);
+    draw_sensors(canvas, view, character, feet);
+}
+
+fn draw_hull(canvas: &mut Canvas, view: &View, character: &Character, feet: Point) {
+    let fill = if character.is_grounded() { 0.45 } else { 0.15 };
+    draw_shape(canvas, view, feet, character.outlines().body, BODY_PINK, fill);
+}
+
+fn draw_sensors(canvas: &mut Canvas, view: &View, character: &Character, feet: Point) {
     let outlines = character.outlines();
-    draw_shape(canvas, view, feet, outlines.body, BODY_PINK, if character.is_grounded() { 0.45 } else { 0.15 });
     if character.tuning().grounding == Grounding::OneWide {
         draw_shape(
             canvas,
@@ -135,12 +194,14 @@ fn mark_counted_bodies(canvas: &mut Canvas, moment: &Moment, character: &Charact
 }
 
 /// The counts and the verdict, over the character's head.
-fn draw_tag(canvas: &mut Canvas, view: &View, character: &Character, feet: Point) {
+fn draw_tag(canvas: &mut Canvas, labels: &mut Labels, view: &View, character: &Character, feet: Point) {
     let footing = character.footing();
     let verdict = footing.verdict.err().filter(|_| !character.can_jump()).map_or("", Refusal::name);
     let words = format!("W{}  N{}  {verdict}", footing.wide.len(), footing.narrow.len());
     let centre = view.point(feet + Vector::y() * character.tuning().size.y) - Vector::y() * 20.0;
-    let tag = Area::around(centre, Vector::new(font::width(words.trim_end(), 14.0) + 36.0, 22.0));
+    let size = Vector::new(font::width(words.trim_end(), 14.0) + 36.0, 22.0);
+    let Some(tag) = labels.claim(centre, size, &[Vector::zeros(), -Vector::y() * 25.0]) else { return };
+    let centre = tag.centre();
     canvas.panel(tag, INK.faded(0.9));
     draw_verdict_mark(canvas, Point::new(tag.min.x + 13.0, centre.y), character.can_jump());
     canvas.text(words, Point::new(tag.min.x + 27.0, centre.y), 14.0, Align::Left, CREAM);

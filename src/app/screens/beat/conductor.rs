@@ -75,6 +75,17 @@ impl Conductor {
         Self { track: self.track.clone(), ..Self::new(self.def.clone(), self.music.clone(), self.speed, count_in) }
     }
 
+    /// Takes the music that `other` has made, if it would be made the same here.
+    pub fn inherit(&mut self, other: &Self) {
+        let timing = |def: &BeatDef| {
+            let beats = def.tempo.changes().chain([def.last_beat()]);
+            beats.map(|beat| (beat, def.tempo.time_at(beat))).collect::<Vec<_>>()
+        };
+        if timing(&self.def) == timing(&other.def) && self.music == other.music {
+            self.track = other.track.clone();
+        }
+    }
+
     /// Stops the music. It starts again with `count_in` when the time is next asked for.
     pub fn cue(&mut self, count_in: CountIn) {
         (self.playing, self.count_in) = (None, count_in);

@@ -14,6 +14,7 @@ const KEYS: &[(&[Action], &str)] = &[
     (&[Action::Left, Action::Right], "practice speed"),
     (&[Action::Restart], "restart"),
     (&[Action::Overlay], "arcs"),
+    (&[Action::Workbench], "workbench"),
     (&[Action::Pause], "pause"),
 ];
 
@@ -60,6 +61,13 @@ fn draw_progress(canvas: &mut Canvas, runner: &Runner) {
 
 /// The count-in and the keys. `heard` is `None` until the music has begun.
 pub(super) fn draw_prompts(context: &mut Context, conductor: &Conductor, heard: Option<Beats>) {
+    draw_count_in(context, conductor, heard);
+    if heard.is_none_or(|beat| beat < conductor.count_in.to.max(KEYS_UNTIL)) {
+        menu::draw_keys(context, KEYS);
+    }
+}
+
+pub(super) fn draw_count_in(context: &mut Context, conductor: &Conductor, heard: Option<Beats>) {
     let (count_in, centre) = (conductor.count_in, Point::new(context.canvas.size.x / 2.0, 200.0));
     let beat = heard.unwrap_or(count_in.from).max(count_in.from);
     if heard.is_none() && (conductor.is_rendering() || context.sound.is_opening()) {
@@ -67,8 +75,5 @@ pub(super) fn draw_prompts(context: &mut Context, conductor: &Conductor, heard: 
     } else if beat < count_in.to {
         let (left, age) = (count_in.to.0.ceil() - beat.floor().0, (beat - beat.floor()).0 as f32);
         context.canvas.caption(left.to_string(), centre, 110.0, Align::Centre, MUSTARD.mixed(CREAM, 2.0 * age));
-    }
-    if beat < count_in.to.max(KEYS_UNTIL) {
-        menu::draw_keys(context, KEYS);
     }
 }

@@ -2,11 +2,14 @@
 
 mod conductor;
 mod hud;
+mod lead;
 mod play;
 mod results;
 mod songs;
 
 pub(super) use conductor::press_ages;
+pub(in crate::app) use lead::Lead;
+pub(super) use play::rejoin;
 pub(super) use songs::menu;
 
 pub(super) fn open(scene: std::sync::Arc<crate::scene::Scene>, context: &mut crate::app::Context) -> super::Opened {

@@ -38,7 +38,7 @@ impl Results {
             Record { score: card.points().into(), seed: scene.seed, detail: format!("combo {}", card.best_combo) };
         let place = counts.then(|| context.saves.scores.change(|scores| scores.add(&scene.name, record)));
         let standing = match (place, context.saves.scores.board(&scene.name).first()) {
-            (None, _) => "Practice and autoplay scores are not kept".into(),
+            (None, _) => "Practice, autoplay and workbench scores are not kept".into(),
             (Some(Some(0)), _) | (_, None) => "A new best!".into(),
             (_, Some(best)) => format!("Your best is {}", best.score),
         };

@@ -29,10 +29,10 @@ pub(super) struct Finish {
 }
 
 impl Finish {
-    pub fn new(sim: &Simulation, time: Seconds, was_piloted: bool, context: &mut Context) -> Self {
+    pub fn new(sim: &Simulation, time: Seconds, counts: bool, context: &mut Context) -> Self {
         let pickups = sim.course.progress.pickups(&sim.scene.zones);
-        let remark = if was_piloted {
-            "Played by the script, so not saved".into()
+        let remark = if !counts {
+            "Scripted and workbench runs are not saved".into()
         } else {
             let record = LevelRecord { seconds: time.0, pickups: pickups.0 };
             match context.saves.scores.change(|scores| scores.finish_level(&sim.scene.name, record)) {

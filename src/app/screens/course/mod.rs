@@ -37,16 +37,17 @@ enum Phase {
 struct CoursePlay {
     session: Session,
     phase: Phase,
-    /// Whether a script has had a hand in this run, which then sets no record.
-    was_piloted: bool,
     went_back: Option<Seconds>,
 }
 
 pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
-    let mut session = Session::new(scene)?;
+    Ok(rejoin(Session::new(scene)?, context))
+}
+
+pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
     context.sound.play_loop("attic");
-    Ok(Box::new(CoursePlay { was_piloted: session.pilot.is_some(), session, phase: Phase::Playing, went_back: None }))
+    Box::new(CoursePlay { session, phase: Phase::Playing, went_back: None })
 }
 
 /// The level without its recorded solution.
@@ -61,7 +62,7 @@ fn clock(seconds: f64) -> String {
 
 impl CoursePlay {
     fn restart(&self, context: &mut Context) -> Next {
-        go_to(open(unsolved(&self.session.sim.scene), context), context)
+        go_to(open(unsolved(&self.session.scene), context), context)
     }
 
     fn has_checkpoint(&self) -> bool {
@@ -76,6 +77,7 @@ impl CoursePlay {
                 return self.restart(context);
             }
             self.went_back = Some(context.now);
+            self.session.take_over();
             self.session.tap(Button::Retry);
         }
         for event in self.session.advance(context) {
@@ -88,7 +90,7 @@ impl CoursePlay {
         self.session.draw(context);
         self.draw_display(context, goes_back);
         if let Status::Finished { at } = self.session.sim.course.progress.status {
-            self.phase = Phase::Finished(Finish::new(&self.session.sim, at.end(), self.was_piloted, context));
+            self.phase = Phase::Finished(Finish::new(&self.session.sim, at.end(), self.session.counts, context));
         } else if context.controls.wants_pause() {
             self.phase = Phase::Paused(Pause::default());
         }
@@ -121,6 +123,7 @@ impl CoursePlay {
             (&[Action::Left, Action::Right], "run"),
             (&[Action::Jump], "jump"),
             (&[Action::Restart], if goes_back { "back to the flag (twice: start over)" } else { "start over" }),
+            (&[Action::Workbench], "workbench"),
             (&[Action::Pause], "pause"),
         ];
         menu::draw_keys(context, keys);
@@ -128,6 +131,10 @@ impl CoursePlay {
 }
 
 impl Screen for CoursePlay {
+    fn session(&mut self) -> Option<&mut Session> {
+        Some(&mut self.session)
+    }
+
     fn frame(&mut self, context: &mut Context) -> Next {
         let resolution = match &mut self.phase {
             Phase::Playing => return self.play(context),
@@ -138,7 +145,7 @@ impl Screen for CoursePlay {
             Phase::Finished(finish) => {
                 self.session.advance(context);
                 self.session.draw(context);
-                finish.frame(&self.session.sim.scene, context)
+                finish.frame(&self.session.scene, context)
             }
         };
         match resolution {

@@ -32,31 +32,35 @@ struct Climb {
     phase: Phase,
     lessons: Lessons,
     sounds: Sounds,
-    /// A run that a bot or a script has had a hand in is not put among the best scores.
-    is_players_own: bool,
 }
 
 pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
     start(&scene, next_seed(&scene, context), Lessons::default(), context)
 }
 
-/// A script was written for its scene's own seed.
+/// A script was written for its scene's own seed, and a moment to pause at was found with it.
 fn next_seed(scene: &Scene, context: &Context) -> u64 {
-    let is_kept = context.launch.keeps_seed || !scene.inputs.is_empty();
+    let is_kept = context.launch.keeps_seed || context.launch.pause_at.is_some() || !scene.inputs.is_empty();
     if is_kept { scene.seed } else { RandomState::new().hash_one(scene.seed) % SEEDS }
 }
 
 fn start(scene: &Scene, seed: u64, lessons: Lessons, context: &mut Context) -> Opened {
-    let mut session = Session::new(Arc::new(Scene { seed, ..scene.clone() }))?;
+    Ok(climb(Session::new(Arc::new(Scene { seed, ..scene.clone() }))?, lessons, context))
+}
+
+pub(super) fn rejoin(session: Session, context: &mut Context) -> Box<dyn Screen> {
+    climb(session, Lessons::default(), context)
+}
+
+fn climb(mut session: Session, lessons: Lessons, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
     context.sound.play_loop("hoard");
-    let is_players_own = session.pilot.is_none();
-    Ok(Box::new(Climb { session, phase: Phase::Playing, lessons, sounds: Sounds::default(), is_players_own }))
+    Box::new(Climb { session, phase: Phase::Playing, lessons, sounds: Sounds::default() })
 }
 
 impl Climb {
     fn restart(&self, wish: Wish, context: &mut Context) -> Next {
-        let scene = &self.session.sim.scene;
+        let scene = &self.session.scene;
         let seed = if wish == Wish::SameSeed { scene.seed } else { next_seed(scene, context) };
         go_to(start(scene, seed, self.lessons.clone(), context), context)
     }
@@ -78,7 +82,7 @@ impl Climb {
             self.lessons.draw(context, sim);
         }
         if let Some(hoard) = sim.hoard().filter(|hoard| hoard.is_over()) {
-            self.phase = Phase::Over(Box::new(Results::new(hoard, sim, self.is_players_own, context)));
+            self.phase = Phase::Over(Box::new(Results::new(hoard, sim, self.session.counts, context)));
         } else if context.controls.wants_pause() {
             self.phase = Phase::Paused(Box::default());
         }
@@ -87,6 +91,10 @@ impl Climb {
 }
 
 impl Screen for Climb {
+    fn session(&mut self) -> Option<&mut Session> {
+        Some(&mut self.session)
+    }
+
     fn frame(&mut self, context: &mut Context) -> Next {
         if matches!(self.phase, Phase::Playing) {
             return self.play(context);

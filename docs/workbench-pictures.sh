@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Photographs the workbench for docs/designing.md. It needs what the window tests in .ci/ need, and a built game.
+cd "$(dirname "$0")/.."
+source .ci/window-lib.sh
+
+click() { xdotool mousemove "$1" "$2" sleep 0.3 click 1 sleep 0.3; }
+drag() { xdotool mousemove "$1" "$2" sleep 0.3 mousedown 1 sleep 0.3 mousemove "$3" "$4" sleep 0.3 mouseup 1 sleep 0.3; }
+press() { xdotool key --delay 400 "$@" sleep 0.5; }
+
+# Long enough for a notice about sound to go.
+open_at() {
+    launch play "${@:2}" --pause-at "$1"
+    sleep 8
+}
+
+keep() {
+    xdotool mousemove 1279 719 sleep 1
+    photograph now
+    convert "$scratch/now.png" -strip +dither -colors 160 "PNG8:docs/pictures/workbench-$1.png"
+}
+
+close() {
+    kill "$game"
+    await "the window closes" has_exited
+}
+
+cp scenes/feel.tuning.toml "$scratch"
+cat >"$scratch/gap.toml" <<'SCENE'
+name = "The gap"
+duration = 2.2
+player = { at = [-2.0, 0.0], tuning = "feel.tuning.toml" }
+input = [{ hold = "right", at = 0.2, for = 1.7 }, { hold = "jump", at = 1.13, for = 0.5 }]
+body = [
+    { name = "ledge", at = [-2.0, -2.0], size = [10.0, 4.0] },
+    { name = "far side", at = [11.0, -2.0], size = [8.0, 4.0] },
+    { name = "floor", at = [5.0, -3.5], size = [4.0, 1.0] },
+    { kind = "junk", look = "crate", at = [11.0, 0.41] },
+]
+SCENE
+
+open_at 1.125 gap.toml
+keep reason
+click 1090 332
+press shift+Right shift+Right
+keep ghost
+press ctrl+z 3
+click 993 203
+click 560 330
+drag 560 288 540 292
+keep edit
+close
+
+open_at 70 hoard --autoplay
+press 2
+for row in 263 305 515 557; do click 982 $row; done
+press Right Right Right Right
+keep layers
+close
+
+open_at 9.3 beat/lantern-walk --autoplay
+press 4
+keep chart
+close

@@ -1,0 +1,87 @@
+//! What the workbench's keys and main buttons ask for.
+
+use egui::{Key, Modifiers};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tab {
+    Tuning,
+    Layers,
+    Edit,
+    Chart,
+}
+
+impl Tab {
+    pub const ALL: [Self; 4] = [Self::Tuning, Self::Layers, Self::Edit, Self::Chart];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Command {
+    PlayOrPause,
+    /// By this many ticks.
+    Step(i64),
+    PreviousPress,
+    NextPress,
+    First,
+    Last,
+    /// Plays the press again, with a run-up.
+    Review,
+    Slower,
+    Restart,
+    Follow,
+    Show(Tab),
+    Delete,
+    Undo,
+    Redo,
+    Save,
+    SaveAs,
+    Record,
+    /// Pauses, or else lets go of the selection, or else closes.
+    Back,
+    Close,
+}
+
+pub(super) const HINTS: &[(&str, &str)] = &[
+    ("Enter", "play, pause"),
+    ("Left Right", "step"),
+    ("[  ]", "presses"),
+    ("B", "replay it"),
+    ("M", "slow"),
+    ("T", "record test"),
+    ("Ctrl S", "save"),
+    ("Ctrl Z", "undo"),
+];
+
+impl Command {
+    /// The arrows and Space are the game's while it plays.
+    pub fn of(key: Key, modifiers: Modifiers, is_paused: bool) -> Option<Self> {
+        let ticks = if modifiers.shift { 12 } else { 1 };
+        Some(match key {
+            Key::S if modifiers.command && modifiers.shift => Self::SaveAs,
+            Key::S if modifiers.command => Self::Save,
+            Key::Z if modifiers.command && !modifiers.shift => Self::Undo,
+            Key::Z | Key::Y if modifiers.command => Self::Redo,
+            _ if modifiers.command => return None,
+            Key::Enter => Self::PlayOrPause,
+            Key::Space if is_paused => Self::PlayOrPause,
+            Key::Comma => Self::Step(-ticks),
+            Key::Period => Self::Step(ticks),
+            Key::ArrowLeft if is_paused => Self::Step(-ticks),
+            Key::ArrowRight if is_paused => Self::Step(ticks),
+            Key::OpenBracket => Self::PreviousPress,
+            Key::CloseBracket => Self::NextPress,
+            Key::Home => Self::First,
+            Key::End => Self::Last,
+            Key::B => Self::Review,
+            Key::M => Self::Slower,
+            Key::F => Self::Follow,
+            Key::T => Self::Record,
+            Key::Num1 => Self::Show(Tab::Tuning),
+            Key::Num2 => Self::Show(Tab::Layers),
+            Key::Num3 => Self::Show(Tab::Edit),
+            Key::Num4 => Self::Show(Tab::Chart),
+            Key::Delete | Key::Backspace => Self::Delete,
+            Key::Escape => Self::Back,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! What the designer's workbench does, apart from its panels. Nothing here knows a window or a clock.
+
+pub(crate) mod chart;
+mod cost;
+pub(crate) mod dials;
+mod draft;
+mod excerpt;
+mod file;
+mod paths;
+mod press;
+mod record;
+mod relocate;
+pub(crate) mod shape;
+#[cfg(test)]
+mod tests;
+pub(crate) mod text;
+mod timeline;
+pub(crate) mod tuning;
+
+pub(crate) use cost::Costs;
+pub(crate) use draft::{Draft, Outside, TuningHome};
+pub(crate) use file::SaveError;
+pub(crate) use paths::{Forecast, Ghost, draw_path, draw_trail};
+pub(crate) use press::Press;
+pub(crate) use record::{free_path, record};
+pub(crate) use timeline::{Sample, Timeline, start_on};

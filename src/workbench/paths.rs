@@ -1,0 +1,130 @@
+//! Lines through time: the trail of recent jumps, the jump to come, and the ghost of a run before a change.
+
+use nalgebra::Isometry2;
+
+use super::{Press, Sample, Timeline};
+use crate::physics::{Point, Vector, outline};
+use crate::picture::colour::*;
+use crate::picture::overlay::draw_verdict_mark;
+use crate::picture::{Align, Canvas, Colour, View};
+use crate::scene::{Button, PLAYER};
+use crate::sim::{Input, Simulation};
+use crate::time::Tick;
+
+/// Ticks of the trail, of a comparison on each side of the playhead, and of a prediction.
+const TRAIL: u64 = 720;
+const COMPARED: u64 = 240;
+const FORESIGHT: usize = 240;
+
+/// While the game runs, a forecast is made only this many ticks apart, since it costs a second of simulation.
+const FORECAST_GAP: u64 = 12;
+
+/// A longer step than this is a respawn, and is not drawn.
+const LONGEST_STEP: f32 = 2.0;
+
+/// A run as it was before a change.
+pub(crate) struct Ghost {
+    pub samples: Vec<Sample>,
+    pub presses: Vec<Press>,
+}
+
+impl Ghost {
+    pub fn of(timeline: &Timeline) -> Self {
+        Self { samples: timeline.samples.clone(), presses: timeline.presses.clone() }
+    }
+
+    /// Draws the old path and the new one around the present.
+    pub fn draw(&self, canvas: &mut Canvas, view: &View, timeline: &Timeline, sim: &Simulation) {
+        let (from, to) = (Tick(sim.tick.0.saturating_sub(COMPARED)), Tick(sim.tick.0 + COMPARED));
+        for sample in between(&self.samples, from, to).iter().step_by(3) {
+            canvas.disc(view.point(sample.reading.at), 2.2, SKY);
+        }
+        draw_path(canvas, view, between(&timeline.samples, from, to), MUSTARD);
+        let is_apart = |then: &&Sample| sim.reading(PLAYER).is_some_and(|now| (now.at - then.reading.at).norm() > 0.05);
+        let Some(then) = self.samples.get(sim.tick.0 as usize).filter(is_apart) else { return };
+        let size = sim.player().map_or(crate::Tuning::default().size, |player| player.character.tuning().size);
+        let middle = then.reading.at + Vector::y() * size.y / 2.0;
+        let body = view.points(&Isometry2::translation(middle.x, middle.y), &outline::rectangle(size));
+        canvas.fill(body.clone(), SKY.faded(0.25));
+        canvas.outline(body, 1.5, SKY);
+        canvas.caption("before", view.point(then.reading.at) + Vector::y() * 26.0, 14.0, Align::Centre, SKY);
+    }
+}
+
+fn between(samples: &[Sample], from: Tick, to: Tick) -> &[Sample] {
+    samples.get(from.0 as usize..samples.len().min(to.0 as usize + 1)).unwrap_or_default()
+}
+
+pub(crate) fn draw_path(canvas: &mut Canvas, view: &View, samples: &[Sample], colour: Colour) {
+    let is_joined = |a: &Sample, b: &Sample| {
+        (a.reading.at - b.reading.at).norm() < LONGEST_STEP && view.sees(a.reading.at, LONGEST_STEP)
+    };
+    for stretch in samples.chunk_by(is_joined).filter(|stretch| stretch.len() > 1) {
+        canvas.line(stretch.iter().map(|sample| view.point(sample.reading.at)).collect(), 2.0, colour);
+    }
+}
+
+/// The flights of the last few seconds, each with its height, and a mark for each press.
+pub(crate) fn draw_trail(canvas: &mut Canvas, view: &View, timeline: &Timeline, now: Tick) {
+    let from = Tick(now.0.saturating_sub(TRAIL));
+    let flights = between(&timeline.samples, from, now).chunk_by(|a, b| !(a.reading.grounded && b.reading.grounded));
+    for flight in
+        flights.flat_map(|flights| flights.chunk_by(|a, _| !a.reading.grounded || a.reading.velocity.y >= 0.0))
+    {
+        let peak = flight.iter().map(|sample| sample.reading.at).max_by(|a, b| a.y.total_cmp(&b.y));
+        let Some(peak) = peak.filter(|_| flight.len() > 2) else { continue };
+        draw_path(canvas, view, flight, CREAM.faded(0.7));
+        let rise = peak.y - flight[0].reading.at.y;
+        // A runner's arc has labels of its own.
+        if timeline.start().runner().is_none()
+            && rise > 0.3
+            && flight.last().is_some_and(|last| last.reading.at.y < peak.y)
+        {
+            canvas.caption(format!("{rise:.2} m"), view.point(peak) - Vector::y() * 12.0, 13.0, Align::Centre, CREAM);
+        }
+    }
+    for press in timeline.presses.iter().filter(|press| (from..now).contains(&press.before)) {
+        if let (Some(jumped), Some(sample)) = (press.jumped(), timeline.samples.get(press.before.0 as usize)) {
+            draw_verdict_mark(canvas, view.point(sample.reading.at), jumped);
+        }
+    }
+}
+
+/// Where the feet would go if jump were pressed now and held, or how the present flight ends. It is simulated.
+pub(super) fn predict(sim: &Simulation, mut input: Input) -> Vec<Point> {
+    let Some(player) = sim.player() else { return Vec::new() };
+    let (mut path, jumps) = (vec![player.character.feet()], player.character.can_jump());
+    input.press = jumps.then(|| sim.tick.end());
+    input.set(Button::Jump, jumps || input.holds(Button::Jump));
+    let mut future = sim.clone();
+    while path.len() < FORESIGHT {
+        future.step(input);
+        input.press = None;
+        let Some(reading) = future.player().map(|player| player.reading()) else { break };
+        path.push(reading.at);
+        if reading.grounded {
+            break;
+        }
+    }
+    path
+}
+
+/// The last prediction, which is kept because it is dear.
+#[derive(Default)]
+pub(crate) struct Forecast {
+    path: Vec<Point>,
+    made: Option<Tick>,
+    drawn: Tick,
+}
+
+impl Forecast {
+    pub fn draw(&mut self, canvas: &mut Canvas, view: &View, sim: &Simulation, timeline: &Timeline) {
+        let gap = if std::mem::replace(&mut self.drawn, sim.tick) == sim.tick { 1 } else { FORECAST_GAP };
+        if self.made.is_none_or(|made| made.0.abs_diff(sim.tick.0) >= gap) {
+            let held = timeline.input_after(Tick(sim.tick.0.saturating_sub(1))).unwrap_or_default();
+            (self.path, self.made) = (predict(sim, held), Some(sim.tick));
+        }
+        self.path.iter().step_by(4).for_each(|place| canvas.disc(view.point(*place), 2.2, GREEN));
+        self.path.last().into_iter().for_each(|landing| canvas.disc(view.point(*landing), 5.0, GREEN));
+    }
+}

@@ -1,0 +1,160 @@
+//! One press of jump, and what came of it, in words.
+
+use super::Sample;
+use crate::beat::{self, Motion, Runner};
+use crate::course::Status;
+use crate::level::Body;
+use crate::picture::overlay::{noun_for, underfoot};
+use crate::scene::PLAYER;
+use crate::sim::{Actor, Event, Happening, Simulation};
+use crate::time::{DT, Seconds, Tick};
+use crate::{Refusal, hoard};
+
+/// The ground is mentioned if it was left, or came, within this many ticks of a press.
+const NEAR_MISS: usize = 48;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Press {
+    /// The state that the press was judged on. It went down in the next tick.
+    pub before: Tick,
+    /// The jump or refusal, with its tick.
+    pub outcome: Option<(Tick, Event)>,
+    /// How things stood, worded to follow "jumped" and "refused:".
+    if_jumped: String,
+    if_refused: Option<String>,
+    /// What to say if it came to neither.
+    if_unused: &'static str,
+    buffer: Option<f32>,
+}
+
+impl Press {
+    pub(super) fn new(sim: &Simulation, time: Seconds, samples: &[Sample]) -> Self {
+        let if_unused = match sim.hoard() {
+            Some(hoard) if hoard.is_stunned() => "ignored: you were stunned",
+            _ if sim.is_over() || sim.course.progress.status != Status::Playing => "ignored: play had stopped",
+            _ => "waiting in the buffer",
+        };
+        let mut press = Self {
+            before: sim.tick,
+            outcome: None,
+            if_jumped: String::new(),
+            if_refused: None,
+            if_unused,
+            buffer: None,
+        };
+        if let Some(player) = sim.player() {
+            let (character, body) = (&player.character, underfoot(sim, &player.character));
+            let in_air = samples.iter().rev().take(NEAR_MISS).position(|sample| sample.reading.grounded);
+            // The ground that a jump has left is no near miss.
+            let off_edge =
+                in_air.filter(|ticks| *ticks > 0 && character.velocity().y <= 0.0).map(|ticks| ticks as f32 * DT);
+            press.if_jumped = match (character.footing().verdict, body, off_edge) {
+                (Ok(()), Some(body), _) => format!(" from the {}", noun_for(body)),
+                (Err(_), _, Some(late)) => format!(" {late:.2} s after leaving the ground, in coyote time"),
+                (Err(_), ..) => " in coyote time".into(),
+                _ => String::new(),
+            };
+            press.if_refused = character.footing().verdict.err().map(|reason| explain(reason, player, body, off_edge));
+            press.buffer = Some(character.tuning().jump_buffer);
+        }
+        if let Some(runner) = sim.runner() {
+            press.if_jumped = format!(" on beat {:.2}, near no mark", runner.beat_at(time).0);
+            press.if_refused = explain_runner(runner, time);
+        }
+        press
+    }
+
+    /// Gives a jump to the latest press, and a refusal to the one that it names.
+    pub(super) fn settle(presses: &mut [Self], event: &Event, tick: Tick) {
+        let mut waiting = presses.iter_mut().rev().take(8).filter(|press| press.outcome.is_none());
+        let press = match event.what {
+            _ if &*event.who != PLAYER => None,
+            Happening::Jump => waiting.next(),
+            Happening::JumpRefused { pressed, .. } => {
+                waiting.min_by_key(|press| press.before.0.abs_diff(pressed.nearest_state().0))
+            }
+            Happening::Beat(beat::Happening::Graded { beat, error, .. }) => {
+                let side = if error < 0.0 { "early" } else { "late" };
+                let words = format!(
+                    " {:.0} ms {side} for the mark on beat {}",
+                    error.abs() * 1e3,
+                    (beat.0 * 1e3).round() / 1e3
+                );
+                return presses.last_mut().into_iter().for_each(|press| press.if_jumped.clone_from(&words));
+            }
+            Happening::Hoard(hoard::Happening::SuperJump) => {
+                return presses.last_mut().into_iter().for_each(|press| press.if_unused = "spent on a super jump");
+            }
+            _ => None,
+        };
+        press.into_iter().for_each(|press| press.outcome = Some((tick, event.clone())));
+    }
+
+    pub(super) fn forget_after(&mut self, tick: Tick) {
+        self.outcome.take_if(|(settled, _)| *settled > tick);
+    }
+
+    /// `None` while it waits in the buffer, or if the game used it for something else.
+    pub fn jumped(&self) -> Option<bool> {
+        self.outcome.as_ref().map(|(_, event)| event.what == Happening::Jump)
+    }
+
+    pub fn words(&self) -> String {
+        let Some((tick, event)) = &self.outcome else { return self.if_unused.into() };
+        let Some(reason) = event.what.refusal() else {
+            return match tick.0 - self.before.next().0 {
+                0 => format!("jumped{}", self.if_jumped),
+                waited => format!("jumped after {:.2} s in the buffer", waited as f32 * DT),
+            };
+        };
+        format!("refused: {}", self.if_refused.clone().unwrap_or_else(|| reason.to_string()))
+    }
+
+    /// How soon after a refused press a jump was allowed, if it was soon.
+    pub fn near_miss(&self, samples: &[Sample]) -> Option<String> {
+        let buffer = self.buffer.filter(|_| self.jumped() == Some(false))?;
+        let ticks =
+            samples.iter().skip(self.before.0 as usize).take(NEAR_MISS).position(|sample| sample.reading.can_jump)?;
+        Some(format!("A jump was allowed {:.2} s later; jump_buffer is {buffer} s", ticks as f32 * DT))
+    }
+}
+
+fn explain_runner(runner: &Runner, time: Seconds) -> Option<String> {
+    match runner.motion {
+        Motion::Jumping(jump) => Some(format!(
+            "the last jump had {:.2} beats to go; early_jump is {} beats",
+            (jump.lands - runner.beat_at(time)).0,
+            runner.def.jumping.early.0
+        )),
+        Motion::Waiting { .. } => Some("the music was still counting in".into()),
+        Motion::Falling(_) => Some("you were falling into a pit".into()),
+        Motion::Dead { .. } => Some("you had already died".into()),
+        Motion::Running { .. } => None,
+    }
+}
+
+fn explain(reason: Refusal, player: &Actor, body: Option<Body>, off_edge: Option<f32>) -> String {
+    let (tuning, speed) = (player.character.tuning(), player.character.footing().gated_speed);
+    let name = body.map_or("ground", noun_for);
+    match (reason, off_edge) {
+        (Refusal::Airborne, _) if player.character.is_grounded() => {
+            format!("you were standing on the {name}, but the {} rule did not sense it", tuning.grounding.name())
+        }
+        (Refusal::Airborne | Refusal::Wall, Some(late)) => {
+            format!("you had left the ground {late:.2} s before; coyote_time is {} s", tuning.coyote_time)
+        }
+        (Refusal::Airborne, None) => "nothing was under you".into(),
+        (Refusal::TooFast, _) => format!(
+            "you were {} at {:.2} m/s; gate_speed is {} m/s",
+            if speed > 0.0 { "rising" } else { "sinking" },
+            speed.abs(),
+            tuning.gate_speed
+        ),
+        (Refusal::TooSteep, _) => format!("the {name} under you was steeper than max_slope, {}°", tuning.max_slope),
+        (Refusal::Unsupported, _) if body.is_some_and(|body| body.velocity().y < 0.0) => {
+            format!("the {name} under you was falling")
+        }
+        (Refusal::Unsupported, _) => format!("nothing was holding up the {name} under you"),
+        _ => reason.to_string(),
+    }
+}

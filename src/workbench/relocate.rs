@@ -1,0 +1,49 @@
+//! Keeps a scene's references to other files true when it is written somewhere new.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toml_edit::DocumentMut;
+
+use super::file::{self, SaveError, folder_of};
+use super::text::{set, tables};
+use crate::scene::{Location, Source};
+
+pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -> Result<(), SaveError> {
+    let unwritable = |error| SaveError::Unwritable(to.to_owned(), error);
+    let folder =
+        fs::create_dir_all(folder_of(to)).and_then(|()| fs::canonicalize(folder_of(to))).map_err(unwritable)?;
+    let way_to = |path: &Path| {
+        let path = fs::canonicalize(path).ok()?;
+        Some(pathdiff::diff_paths(&path, &folder).unwrap_or(path).to_string_lossy().replace('\\', "/"))
+    };
+    for (owner, key) in [("player", "tuning"), ("creature", "tuning"), ("beat", "music")] {
+        for table in tables(document, owner) {
+            let Some(name) = table.get(key).and_then(|name| name.as_str()) else { continue };
+            // A built-in song is no file, and is found by its name from anywhere.
+            if let Some(way) = bring_to_disk(from.sibling(name), &folder)?.as_deref().and_then(way_to) {
+                set(table, key, way);
+            }
+        }
+    }
+    let next = document.get("next").and_then(|name| name.as_str()).map(|name| from.sibling(name));
+    match next.and_then(|next| way_to(Path::new(&next.label()))) {
+        Some(way) => set(document.as_table_mut(), "next", way),
+        None => _ = document.remove("next"),
+    }
+    Ok(())
+}
+
+/// A built-in file is found in a checkout of the game, or else is written out into `folder`, once.
+fn bring_to_disk(location: Location, folder: &Path) -> Result<Option<PathBuf>, SaveError> {
+    let in_checkout = PathBuf::from(location.label());
+    if matches!(location, Location::Disk(_)) || in_checkout.is_file() {
+        return Ok(Some(in_checkout));
+    }
+    let (Ok(source), Some(name)) = (Source::read(location), in_checkout.file_name()) else { return Ok(None) };
+    let copy = folder.join(name);
+    match file::write(&copy, &source.text, false) {
+        Ok(()) | Err(SaveError::Exists(_)) => Ok(Some(copy)),
+        Err(error) => Err(error),
+    }
+}

@@ -1,0 +1,143 @@
+use super::*;
+use crate::physics::{Point, Vector};
+use crate::workbench::shape::{KINDS, Shape, Thing};
+
+fn reshape(draft: &mut Draft, thing: Thing, change: impl Fn(&Shape) -> Shape) {
+    let old = thing.shape(&draft.scene).unwrap();
+    draft.edit(|document| thing.reshape(document, &old, &change(&old))).unwrap();
+}
+
+fn move_start(draft: &mut Draft) {
+    reshape(draft, Thing::Start, |old| Shape { at: Point::new(1.5, 0.0), ..old.clone() });
+}
+
+fn notice_outside_changes(draft: &mut Draft) {
+    (0..2).for_each(|_| draft.watch());
+}
+
+#[test]
+fn saving_changes_only_the_values_and_keeps_comments_and_order() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
+    set_coyote_time(&mut draft, 0.18);
+    move_start(&mut draft);
+    assert_eq!(draft.save(false).unwrap().len(), 2);
+    assert_eq!(folder.read("feel.tuning.toml"), FEEL.replace("0.1 ", "0.18 "));
+    assert_eq!(folder.read("gap.toml"), GAP.replace("[-2.0, 0.0]", "[1.5, 0.0]"));
+    assert!(!draft.is_unsaved());
+}
+
+#[test]
+fn every_preset_saved_to_the_scene_reads_back_the_same() {
+    for preset in tuning::PRESETS {
+        let folder = Folder::new();
+        let mut draft = folder.draft();
+        let mut wanted = preset.on(&draft.tuning());
+        (wanted.size.y, wanted.wide_sensor.depth, wanted.drop_through, draft.home) =
+            (1.3, 0.05, false, TuningHome::Scene);
+        draft.retune(wanted.clone()).unwrap();
+        draft.save(false).unwrap();
+        assert_eq!((folder.draft().tuning(), folder.read("feel.tuning.toml").as_str()), (wanted, FEEL));
+    }
+}
+
+#[test]
+fn things_are_added_turned_resized_and_deleted_and_all_of_it_undone() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
+    for kind in KINDS {
+        draft.edit(|document| shape::add(document, *kind, Point::new(20.0, 5.0))).unwrap();
+    }
+    assert_eq!((draft.scene.bodies.len(), draft.scene.zones.len()), (5, 4));
+    assert_eq!(Thing::at(&draft.scene, Point::new(20.0, 5.0)), Some(Thing::Zone(2)), "the smallest is picked");
+    reshape(&mut draft, Thing::Body(1), |old| old.stretched(2, Point::new(17.0, 1.0)));
+    reshape(&mut draft, Thing::Body(1), |old| Shape { angle: 30.0, ..old.clone() });
+    draft.edit(|document| Thing::Body(0).delete(document)).unwrap();
+    let body = &draft.scene.bodies[0];
+    assert_eq!(
+        (body.at, body.figure.rectangle, body.angle),
+        (Point::new(12.0, -1.5), Some(Vector::new(10.0, 5.0)), 30.0)
+    );
+
+    let edited = draft.scene.source.text.clone();
+    (0..10).for_each(|_| draft.undo().unwrap());
+    assert_eq!((draft.scene.source.text.as_str(), draft.is_unsaved()), (GAP, false));
+    (0..10).for_each(|_| draft.redo().unwrap());
+    assert_eq!(draft.scene.source.text, edited);
+}
+
+#[test]
+fn any_body_of_any_shipped_level_can_be_moved_and_deleted() {
+    for name in ["levels/3-counterweight.toml", "levels/5-timber.toml"] {
+        let mut draft = Draft::new(built_in(name).into());
+        while !draft.scene.bodies.is_empty() {
+            let wanted = draft.scene.bodies[0].at + Vector::x();
+            reshape(&mut draft, Thing::Body(0), |old| Shape { at: wanted, ..old.resized(old.size() * 2.0) });
+            assert!((draft.scene.bodies[0].at - wanted).norm() < 1e-3);
+            draft.edit(|document| Thing::Body(0).delete(document)).unwrap();
+        }
+    }
+}
+
+#[test]
+fn an_edit_that_makes_a_bad_scene_is_refused() {
+    let mut draft = Folder::new().draft();
+    assert!(draft.edit(|document| text::set_in(document, "world", "gravity", -1.0)).is_err());
+    assert_eq!((draft.is_unsaved(), draft.history()), (false, (0, 0)));
+}
+
+#[test]
+fn a_broken_file_is_reported_while_the_last_good_scene_stays() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
+    folder.write("gap.toml", "[player");
+    notice_outside_changes(&mut draft);
+    assert!(matches!(draft.outside, Some(Outside::Broken(_))) && draft.scene.bodies.len() == 2);
+    folder.write("gap.toml", &GAP.replace("11.0", "12.0"));
+    folder.write("feel.tuning.toml", "coyote_time = 0.3");
+    notice_outside_changes(&mut draft);
+    assert!(draft.outside.is_none() && !draft.is_unsaved());
+    assert_eq!((draft.scene.bodies[1].at.x, draft.tuning().coyote_time), (12.0, 0.3));
+}
+
+#[test]
+fn a_file_that_is_half_written_for_one_look_is_not_loaded() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
+    for text in ["", GAP] {
+        folder.write("gap.toml", text);
+        draft.watch();
+        assert_eq!(draft.scene.bodies.len(), 2);
+    }
+}
+
+#[test]
+fn neither_side_of_a_clash_is_lost() {
+    let folder = Folder::new();
+    let (mut draft, theirs) = (folder.draft(), GAP.replace("11.0", "12.0"));
+    set_coyote_time(&mut draft, 0.2);
+    move_start(&mut draft);
+    folder.write("gap.toml", &theirs);
+    assert!(matches!(draft.save(false), Err(SaveError::Changed(_))));
+    assert_eq!((folder.read("gap.toml"), folder.read("feel.tuning.toml").as_str()), (theirs, FEEL));
+    notice_outside_changes(&mut draft);
+    assert!(matches!(draft.outside, Some(Outside::Clash)));
+    draft.reload();
+    assert_eq!(draft.scene.bodies[1].at.x, 12.0);
+    draft.undo().unwrap();
+    assert_eq!(draft.scene.player.as_ref().unwrap().at.x, 1.5);
+}
+
+#[test]
+fn a_built_in_scene_is_saved_as_a_new_file_and_never_over_another() {
+    let folder = Folder::new();
+    let mut draft = Draft::new(built_in("levels/1-a-step-up.toml").into());
+    draft.home = TuningHome::Scene;
+    set_coyote_time(&mut draft, 0.25);
+    assert!(matches!(draft.save(false), Err(SaveError::BuiltIn(_))));
+    assert!(matches!(draft.save_as(&folder.path("gap.toml"), false), Err(SaveError::Exists(_))));
+    assert!(matches!(draft.save_as(&folder.path("gap.toml/under.toml"), false), Err(SaveError::Unwritable(..))));
+    draft.save_as(&folder.path("mine/step.toml"), false).unwrap();
+    assert_eq!(Draft::new(load(&folder.path("mine/step.toml"))).tuning().coyote_time, 0.25);
+    assert!(!draft.is_unsaved() && folder.read("gap.toml") == GAP);
+}

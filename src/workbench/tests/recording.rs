@@ -1,0 +1,67 @@
+use super::*;
+use crate::beat::Beats;
+use crate::sim::Pilot;
+
+#[test]
+fn a_recorded_fix_passes_and_fails_once_it_is_undone_in_the_shared_file() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
+    let mut timeline = played(&draft.scene, 300);
+    set_coyote_time(&mut draft, 0.2);
+    timeline.retune_from(Tick(60), draft.scene.clone());
+    draft.save(false).unwrap();
+    let path = free_path(draft.location(), "test");
+    assert!(record(&draft.scene, &mut timeline, &path).unwrap().ends_with("expectations."));
+
+    let text = folder.read("gap-test-1.toml");
+    assert!(text.contains("tuning = \"feel.tuning.toml\"") && !text.contains("coyote_time"), "{text}");
+    assert_eq!((load(&path).name.as_str(), failures(&path)), ("The \"gap\", recorded", 0));
+    folder.write("feel.tuning.toml", FEEL);
+    assert!(failures(&path) > 0);
+    assert_eq!(free_path(draft.location(), "test"), folder.path("gap-test-2.toml"));
+}
+
+#[test]
+fn a_recorded_hoard_game_replays_with_the_same_hash() {
+    let (folder, scene) = (Folder::new(), Arc::new(Scene { seed: 77, ..Scene::clone(&hoard()) }));
+    let (mut timeline, path) = (played(&scene, 900), folder.path("climb.toml"));
+    record(&scene, &mut timeline, &path).unwrap();
+    assert!(!timeline.presses.is_empty());
+    assert_eq!(played(&load(&path), 900).state_at(Tick(900)).hash(), timeline.state_at(Tick(900)).hash());
+    assert_eq!(failures(&path), 0);
+}
+
+#[test]
+fn tuning_that_would_spoil_the_way_there_is_recorded_from_where_it_began() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
+    let mut timeline = played(&draft.scene, 300);
+    draft.retune(crate::Tuning { run_speed: 4.0, ..draft.tuning() }).unwrap();
+    timeline.retune_from(Tick(110), draft.scene.clone());
+    let path = folder.path("slow.toml");
+    assert!(record(&draft.scene, &mut timeline, &path).unwrap().ends_with("expectations."));
+    let start = load(&path).player.clone().unwrap();
+    assert_eq!((start.at, start.tuning.run_speed), (timeline.samples[110].reading.at, 4.0));
+    assert_eq!(failures(&path), 0);
+}
+
+#[test]
+fn a_song_begun_part_way_is_recorded_with_a_perfect_start() {
+    let (folder, scene) = (Folder::new(), Arc::new(built_in("beat/lantern-walk.toml")));
+    let sim = start_on(scene.clone(), Beats(15.0)).unwrap();
+    let (mut timeline, mut bot) = (Timeline::new(&sim), Pilot::bot(&sim).unwrap());
+    (0..400).for_each(|_| assert!(timeline.extend(&mut bot)));
+    assert_eq!(timeline.presses.iter().map(Press::jumped).collect::<Vec<_>>(), [Some(true); 2]);
+    let path = folder.path("song.toml");
+    assert!(record(&scene, &mut timeline, &path).unwrap().ends_with("expectations."));
+    assert_eq!((load(&path).inputs.len(), failures(&path)), (4, 0));
+}
+
+#[test]
+fn nothing_is_recorded_before_anything_is_played_or_over_another_file() {
+    let folder = Folder::new();
+    let scene = folder.draft().scene;
+    assert!(record(&scene, &mut played(&scene, 0), &folder.path("new.toml")).is_err());
+    assert!(matches!(record(&scene, &mut played(&scene, 9), &folder.path("gap.toml")), Err(SaveError::Exists(_))));
+    assert_eq!((folder.read("gap.toml").as_str(), fs::read_dir(folder.0.path()).unwrap().count()), (GAP, 2));
+}

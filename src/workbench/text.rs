@@ -1,0 +1,92 @@
+//! Changes to TOML text that keep its comments and its order.
+
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+
+use crate::physics::Vector;
+use crate::scene::SceneError;
+
+pub(super) fn parse(text: &str) -> Result<DocumentMut, SceneError> {
+    text.parse().map_err(|error: toml_edit::TomlError| SceneError::plain(error.to_string()))
+}
+
+/// The shortest decimal that reads back as `value`.
+pub(super) fn exact(value: f32) -> Value {
+    value.to_string().parse().unwrap_or(f64::from(value)).into()
+}
+
+/// To a thousandth.
+pub(crate) fn number(value: impl Into<f64>) -> Value {
+    ((value.into() * 1e3).round() / 1e3 + 0.0).into()
+}
+
+pub(super) fn pair(vector: Vector) -> Value {
+    list([number(vector.x), number(vector.y)])
+}
+
+pub(super) fn list(values: impl IntoIterator<Item = Value>) -> Value {
+    Array::from_iter(values).into()
+}
+
+pub(super) fn read_pair(value: &Value) -> Option<Vector> {
+    let part = |index| {
+        let part = value.as_array()?.get(index)?;
+        part.as_float().or(part.as_integer().map(|whole| whole as f64)).map(|part| part as f32)
+    };
+    Some(Vector::new(part(0)?, part(1)?))
+}
+
+/// A key that is there keeps its place and the comments round it.
+pub(crate) fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
+    let mut value = value.into();
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => _ = table.insert(key, value.into()),
+    }
+}
+
+/// Sets a key of a top-level table, which is made if it is missing.
+pub(crate) fn set_in(document: &mut DocumentMut, table: &str, key: &str, value: impl Into<Value>) {
+    if let Some(table) = document.entry(table).or_insert_with(toml_edit::table).as_table_like_mut() {
+        set(table, key, value);
+    }
+}
+
+/// The tables under `key`, whichever way they are written.
+pub(super) fn tables<'a>(document: &'a mut DocumentMut, key: &str) -> Vec<&'a mut dyn TableLike> {
+    match document.get_mut(key) {
+        Some(Item::ArrayOfTables(tables)) => tables.iter_mut().map(|table| table as _).collect(),
+        Some(Item::Value(Value::Array(values))) => {
+            values.iter_mut().filter_map(Value::as_inline_table_mut).map(|table| table as _).collect()
+        }
+        Some(item) => item.as_table_like_mut().into_iter().collect(),
+        None => Vec::new(),
+    }
+}
+
+pub(super) fn push(document: &mut DocumentMut, key: &str, table: Table) {
+    match document.entry(key).or_insert_with(|| ArrayOfTables::new().into()) {
+        Item::ArrayOfTables(tables) => tables.push(table),
+        Item::Value(Value::Array(values)) => {
+            let mut value = Value::from(table.into_inline_table());
+            values.iter().last().into_iter().for_each(|last| *value.decor_mut() = last.decor().clone());
+            values.push_formatted(value);
+        }
+        _ => {}
+    }
+}
+
+/// Removes the tables under `key` that `goes` picks, by their place and contents.
+pub(super) fn remove(document: &mut DocumentMut, key: &str, goes: impl Fn(usize, &dyn TableLike) -> bool) {
+    let mut places = 0..;
+    let mut stays = |table: &dyn TableLike| !places.next().is_some_and(|place| goes(place, table));
+    match document.get_mut(key) {
+        Some(Item::ArrayOfTables(tables)) => tables.retain(|table| stays(table)),
+        Some(Item::Value(Value::Array(values))) => {
+            values.retain(|value| value.as_inline_table().is_none_or(|table| stays(table)));
+        }
+        _ => {}
+    }
+}
