@@ -53,10 +53,11 @@ close
 open_at 70 hoard --autoplay
 press 2
 for row in 263 305 515 557; do click 982 $row; done
-press Right Right Right Right
+press bracketleft
 keep layers
 close
 
+rm -r "$XDG_CONFIG_HOME"
 open_at 9.3 beat/lantern-walk --autoplay
 press 4
 keep chart

@@ -94,7 +94,7 @@ impl Session {
         self.show = Show::new(&self.sim);
         self.show.recall(self.timeline.outcomes_until(self.sim.tick));
         while let Some(input) = self.timeline.input_after(self.sim.tick).filter(|_| self.sim.tick < tick) {
-            self.show.watch(&mut self.sim, |sim| self.timeline.step(sim, input));
+            self.simulate(input);
         }
         (self.show.effects, self.forecast, self.counts) = (Effects::default(), Forecast::default(), false);
     }
@@ -167,14 +167,18 @@ impl Session {
         self.tick(context, input)
     }
 
-    /// Runs one tick, with its sounds and its line of the trace.
-    pub fn tick(&mut self, context: &mut Context, input: Input) -> Vec<Event> {
-        let events = self.show.watch(&mut self.sim, |sim| {
+    fn simulate(&mut self, input: Input) -> Vec<Event> {
+        self.show.watch(&mut self.sim, |sim| {
             let began = stopwatch();
             let events = if self.is_scenery { sim.step(input) } else { self.timeline.step(sim, input) };
             self.costs.add(stopwatch() - began);
             events
-        });
+        })
+    }
+
+    /// Runs one tick, with its sounds and its line of the trace.
+    pub fn tick(&mut self, context: &mut Context, input: Input) -> Vec<Event> {
+        let events = self.simulate(input);
         if !self.is_scenery {
             audible::play(&mut context.sound, &self.sim, &self.show, &events);
             if let Some(Err(error)) =
@@ -218,7 +222,9 @@ impl Session {
         self.show.layers = layers;
         self.show.draw_overlay(canvas, &self.sim, blend);
         if self.show.layers.has(Layer::Cost) {
-            self.costs.draw(canvas, &self.sim);
+            // A game has its own display and the cards at the top.
+            let top = if self.show.is_on_bench { 10.0 } else { canvas.size.y - 190.0 };
+            self.costs.draw(canvas, top, &self.sim);
         }
     }
 }

@@ -23,15 +23,16 @@ impl Costs {
         self.0.push_back((cost.0 * 1e3).max(0.0) as f32);
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, sim: &Simulation) {
-        let card = Area::new(canvas.size.x - 274.0, canvas.size.y - 160.0, 264.0, 106.0);
+    /// `top` is that of its card, at the right of the canvas.
+    pub fn draw(&self, canvas: &mut Canvas, top: f32, sim: &Simulation) {
+        let card = Area::new(canvas.size.x - 274.0, top, 264.0, 106.0);
         let row = |y: f32| card.min + Vector::new(12.0, y);
         let (mean, worst) =
-            (self.0.iter().sum::<f32>() / self.0.len().max(1) as f32, self.0.iter().copied().fold(0.0, f32::max));
+            (self.0.iter().fold(0.0, |sum, cost| sum + cost) / self.0.len().max(1) as f32, self.0.iter().copied().fold(0.0, f32::max));
         let junk = || sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk);
         let awake = junk().filter(|body| body.is_loose()).count();
         canvas.panel(card, INK.faded(0.92));
-        let summary = format!("tick {mean:.2} ms, worst {worst:.2}, of {:.1}", DT * 1e3);
+        let summary = format!("tick {mean:.2} ms, worst {worst:.2}, budget {:.1}", DT * 1e3);
         canvas.text(summary, row(18.0), 14.0, Align::Left, CREAM);
         let census = format!("junk: {awake} awake, {} resting", junk().count() - awake);
         canvas.text(census, row(38.0), 14.0, Align::Left, STEEL);

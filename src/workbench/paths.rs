@@ -68,6 +68,7 @@ pub(crate) fn draw_path(canvas: &mut Canvas, view: &View, samples: &[Sample], co
 pub(crate) fn draw_trail(canvas: &mut Canvas, view: &View, timeline: &Timeline, now: Tick) {
     let from = Tick(now.0.saturating_sub(TRAIL));
     let flights = between(&timeline.samples, from, now).chunk_by(|a, b| !(a.reading.grounded && b.reading.grounded));
+    let mut heights: Vec<(Point, f32)> = Vec::new();
     for flight in
         flights.flat_map(|flights| flights.chunk_by(|a, _| !a.reading.grounded || a.reading.velocity.y >= 0.0))
     {
@@ -80,9 +81,12 @@ pub(crate) fn draw_trail(canvas: &mut Canvas, view: &View, timeline: &Timeline, 
             && rise > 0.3
             && flight.last().is_some_and(|last| last.reading.at.y < peak.y)
         {
-            canvas.caption(format!("{rise:.2} m"), view.point(peak) - Vector::y() * 12.0, 13.0, Align::Centre, CREAM);
+            let at = view.point(peak) - Vector::y() * 12.0;
+            heights.retain(|(older, _)| (older - at).x.abs() > 46.0 || (older - at).y.abs() > 16.0);
+            heights.push((at, rise));
         }
     }
+    heights.into_iter().for_each(|(at, rise)| canvas.caption(format!("{rise:.2} m"), at, 13.0, Align::Centre, CREAM));
     for press in timeline.presses.iter().filter(|press| (from..now).contains(&press.before)) {
         if let (Some(jumped), Some(sample)) = (press.jumped(), timeline.samples.get(press.before.0 as usize)) {
             draw_verdict_mark(canvas, view.point(sample.reading.at), jumped);

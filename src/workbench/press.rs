@@ -74,12 +74,12 @@ impl Press {
                 waiting.min_by_key(|press| press.before.0.abs_diff(pressed.nearest_state().0))
             }
             Happening::Beat(beat::Happening::Graded { beat, error, .. }) => {
-                let side = if error < 0.0 { "early" } else { "late" };
-                let words = format!(
-                    " {:.0} ms {side} for the mark on beat {}",
-                    error.abs() * 1e3,
-                    (beat.0 * 1e3).round() / 1e3
-                );
+                let timing = match (error * 1e3).round() {
+                    0.0 => "exactly on".into(),
+                    early if early < 0.0 => format!("{} ms early for", -early),
+                    late => format!("{late} ms late for"),
+                };
+                let words = format!(" {timing} the mark on beat {}", (beat.0 * 1e3).round() / 1e3);
                 return presses.last_mut().into_iter().for_each(|press| press.if_jumped.clone_from(&words));
             }
             Happening::Hoard(hoard::Happening::SuperJump) => {

@@ -135,7 +135,7 @@ fn draw(painter: &Painter, axis: &Axis, transport: &Transport) {
         0.0,
         tint(TEAL.mixed(INK, 0.55)),
     );
-    draw_times(painter, axis);
+    draw_times(painter, axis, &timeline.presses);
     let curve = |samples: &[Sample], speed: fn(&Sample) -> f32, width: f32, colour| {
         let points = axis.shown(samples).map(|(tick, sample)| pos2(axis.x(tick), axis.y(speed(sample))));
         // Steps are drawn a piece at a time, since a sharp corner in one path makes a spike.
@@ -181,12 +181,15 @@ fn draw(painter: &Painter, axis: &Axis, transport: &Transport) {
     }
 }
 
-fn draw_times(painter: &Painter, axis: &Axis) {
+fn draw_times(painter: &Painter, axis: &Axis, presses: &[Press]) {
     let gaps = [6, 12, 30, 60, 120, 240, 600, 1_200];
     let gap = gaps.into_iter().find(|gap| axis.x(*gap) - axis.x(0) > 70.0).unwrap_or(2_400);
     let lane = axis.lane(SPEED);
     for tick in (axis.left as u64 / gap..=(axis.left + axis.span) as u64 / gap).map(|count| count * gap) {
         painter.vline(axis.x(tick), lane.top() - 10.0..=lane.bottom(), Stroke::new(1.0, tint(WALL_LIGHT)));
+        if presses.iter().any(|press| (-5.0..42.0).contains(&(axis.x(press.before.0) - axis.x(tick)))) {
+            continue;
+        }
         let time = (Tick(tick).end().0 * 100.0).round() / 100.0;
         write(painter, pos2(axis.x(tick) + 3.0, lane.top() - 1.0), Align2::LEFT_BOTTOM, format!("{time} s"), STEEL);
     }
