@@ -232,8 +232,5 @@ impl Show {
         self.dressing.overlay(canvas, &moment);
         zones::draw_overlay(canvas, &moment);
         self.overlay.draw(canvas, &moment, &self.layers, self.is_on_bench);
-        if self.layers.has(overlay::Layer::Cards) {
-            self.overlay.draw_cards(canvas, &moment, self.is_on_bench);
-        }
     }
 }

@@ -27,8 +27,10 @@ impl Costs {
     pub fn draw(&self, canvas: &mut Canvas, top: f32, sim: &Simulation) {
         let card = Area::new(canvas.size.x - 274.0, top, 264.0, 106.0);
         let row = |y: f32| card.min + Vector::new(12.0, y);
-        let (mean, worst) =
-            (self.0.iter().fold(0.0, |sum, cost| sum + cost) / self.0.len().max(1) as f32, self.0.iter().copied().fold(0.0, f32::max));
+        let (mean, worst) = (
+            self.0.iter().fold(0.0, |sum, cost| sum + cost) / self.0.len().max(1) as f32,
+            self.0.iter().copied().fold(0.0, f32::max),
+        );
         let junk = || sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk);
         let awake = junk().filter(|body| body.is_loose()).count();
         canvas.panel(card, INK.faded(0.92));

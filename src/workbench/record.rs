@@ -1,11 +1,12 @@
 //! Turns what was played into a scene that tests it.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::draft::move_text;
 use super::file::{self, SaveError};
 use super::text::{self, set};
-use super::{Timeline, excerpt};
+use super::{Press, Timeline, excerpt};
 use crate::scenario::Run;
 use crate::scene::{BUTTONS, Button, Location, PLAYER, Scene, SceneError, Source};
 use crate::sim::{Event, Happening, Input};
@@ -16,6 +17,11 @@ const TIME_TOLERANCE: f64 = 0.05;
 const X_TOLERANCE: f32 = 0.3;
 const Y_TOLERANCE: f32 = 0.1;
 
+/// Ticks before and after a press that an excerpt may keep, and how many places to start from are tried.
+const RUN_UP: u64 = 120;
+const FOLLOW_THROUGHS: [u64; 2] = [120, 36];
+const STARTS_TRIED: usize = 5;
+
 /// A name beside the scene that no file has yet, made of the scene's own, `suffix` and a number.
 pub(crate) fn free_path(scene: &Location, suffix: &str) -> PathBuf {
     let folder = if let Location::Disk(path) = scene { path.parent() } else { None }.unwrap_or(Path::new(""));
@@ -23,40 +29,59 @@ pub(crate) fn free_path(scene: &Location, suffix: &str) -> PathBuf {
     paths.find(|path| !path.exists()).unwrap_or_default()
 }
 
-/// Writes the timeline as a test of `scene`, and returns a line that says so.
-pub(crate) fn record(scene: &Scene, timeline: &mut Timeline, path: &Path) -> Result<String, SaveError> {
+/// Writes the timeline as a test of `scene`, and returns a line that says so. `focus` is the press that matters most.
+pub(crate) fn record(scene: &Scene, timeline: &mut Timeline, focus: Tick, path: &Path) -> Result<String, SaveError> {
     while timeline.catch_up() {}
     if !scene.has_player() || timeline.end() == Tick(0) {
         return Err(SceneError::plain("there is nothing to record: no player has played yet").into());
     }
-    let mut take = Take::new(scene, timeline, Tick(0), path)?;
-    // New tuning may send the early part of a run another way. Then the test starts where the tuning did.
-    if let Some(from) = timeline.retuned_at().filter(|from| !take.is_faithful && *from < timeline.end()) {
-        take = Take::new(scene, timeline, from, path)?;
+    let mut take = Take::new(scene, timeline, Tick(0)..timeline.end(), path)?;
+    for span in excerpts(timeline, focus) {
+        if !take.is_faithful {
+            take = Take::new(scene, timeline, span, path)?;
+        }
     }
-    let count = Scene::parse(&take.source)?.expectations.len();
+    let mut line =
+        format!("Recorded {} with {} expectations", path.display(), Scene::parse(&take.source)?.expectations.len());
     file::write(path, &take.source.text, false)?;
-    let warning = if take.is_faithful { "" } else { " It does not play out quite as your run did, so watch it first." };
-    Ok(format!("Recorded {} with {count} expectations.{warning}", path.display()))
+    if take.span.start > Tick(0) {
+        line += &format!(", from {:.2} s to {:.2} s", take.span.start.end().0, take.span.end.end().0);
+    }
+    Ok(line + if take.is_faithful { "." } else { ". It does not play out quite as your run did, so watch it first." })
+}
+
+/// What to try, longest first, if new tuning sends the early part of a run another way. No scene can start in
+/// mid-jump or with junk settled just so, so a shorter span from firm ground is likelier to play out the same.
+fn excerpts(timeline: &Timeline, focus: Tick) -> Vec<Range<Tick>> {
+    let Some(retuned) = timeline.retuned_at().filter(|tick| *tick < timeline.end()) else { return Vec::new() };
+    let run_up = retuned.0.max(focus.0.saturating_sub(RUN_UP))..=focus.0.min(timeline.end().0 - 1);
+    let firm: Vec<u64> = run_up.filter(|tick| timeline.samples[*tick as usize].reading.grounded).collect();
+    let starts = firm.iter().step_by(firm.len().div_ceil(STARTS_TRIED).max(1));
+    let ends = FOLLOW_THROUGHS.map(|ticks| Tick(focus.0 + ticks).min(timeline.end()));
+    let near = ends.into_iter().flat_map(|end| starts.clone().map(move |start| Tick(*start)..end));
+    std::iter::once(retuned..timeline.end()).chain(near).collect()
 }
 
 /// A test's text. Its expectations come from running it, so it passes.
 struct Take {
     source: Source,
+    /// The states that it starts and ends with.
+    span: Range<Tick>,
     /// Whether its presses end, and the player ends up, as in the timeline.
     is_faithful: bool,
 }
 
 impl Take {
-    fn new(scene: &Scene, timeline: &mut Timeline, from: Tick, path: &Path) -> Result<Self, SaveError> {
+    fn new(scene: &Scene, timeline: &mut Timeline, span: Range<Tick>, path: &Path) -> Result<Self, SaveError> {
+        let (from, to) = (span.start, span.end.0 as usize);
         let mut document = text::parse(&scene.source.text)?;
         for key in ["input", "expect", "matrix", "autoplay", "next"] {
             document.remove(key);
         }
         if from > Tick(0) {
-            excerpt::write(&mut document, &timeline.state_at(from), &timeline.samples[from.0 as usize..]);
+            excerpt::write(&mut document, &timeline.state_at(from), &timeline.samples[from.0 as usize..=to]);
         }
-        let inputs = &timeline.inputs()[from.0 as usize..];
+        let inputs = &timeline.inputs()[from.0 as usize..to];
         let (mut seen, mut length) = (Vec::new(), Tick(inputs.len() as u64).end());
         let script = match timeline.start().runner() {
             Some(runner) => {
@@ -69,7 +94,9 @@ impl Take {
             }
             None => script(inputs),
         };
-        seen.extend(timeline.presses.iter().filter(|press| press.before >= from).filter_map(|press| press.jumped()));
+        let is_within =
+            |press: &&Press| press.before >= from && press.outcome.as_ref().is_some_and(|(tick, _)| *tick <= span.end);
+        seen.extend(timeline.presses.iter().filter(is_within).filter_map(Press::jumped));
         let seed =
             i64::try_from(scene.seed).map_err(|_| SceneError::plain("the seed is too large for a scene file"))?;
         let root = document.as_table_mut();
@@ -87,11 +114,11 @@ impl Take {
             std::iter::from_fn(|| run.advance()).flatten().filter(|event| &*event.who == PLAYER).collect();
         source.text += &expectations(&events, run.sim.scene.duration);
         let outcomes = events.iter().filter(|event| event.what == Happening::Jump || event.what.refusal().is_some());
-        let ends = run.sim.reading(PLAYER).zip(timeline.samples.last());
+        let ends = run.sim.reading(PLAYER).zip(timeline.samples.get(to));
         let is_faithful = outcomes.map(|event| event.what == Happening::Jump).eq(seen)
             && (run.sim.is_over()
                 || ends.is_some_and(|(end, played)| (end.at - played.reading.at).norm() < X_TOLERANCE));
-        Ok(Self { source, is_faithful })
+        Ok(Self { source, span, is_faithful })
     }
 }
 

@@ -182,8 +182,8 @@ impl Files {
     pub fn write_test(&mut self, desk: &mut Desk) {
         let Some(preamble) = self.test_preamble.take() else { return };
         desk.transport.finish_replay();
-        let path = free_path(desk.draft.location(), "test");
-        match record(&desk.draft.scene, &mut desk.transport.session.timeline, &path) {
+        let (path, focus) = (free_path(desk.draft.location(), "test"), desk.transport.focus());
+        match record(&desk.draft.scene, &mut desk.transport.session.timeline, focus, &path) {
             Ok(line) => desk.tell(format!("{preamble}{line}")),
             Err(error) => desk.complain(format!("{preamble}No test was recorded: {error}")),
         }

@@ -152,7 +152,7 @@ impl Transport {
     }
 
     /// The press that is being looked at, or else the playhead.
-    fn focus(&self) -> Tick {
+    pub fn focus(&self) -> Tick {
         let press = self.session.timeline.press_at(self.playhead()).map(|press| press.before);
         self.pinned.or(press.filter(|press| press.0 + ATTENTION > self.playhead().0)).unwrap_or(self.playhead())
     }

@@ -28,8 +28,8 @@ fn overlap(a: &Area, b: &Area) -> bool {
 }
 
 impl Labels {
-    pub fn new(within: Area) -> Self {
-        Self { within, taken: Vec::new(), labels: Vec::new() }
+    pub fn new(within: Area, taken: Vec<Area>) -> Self {
+        Self { within, taken, labels: Vec::new() }
     }
 
     /// Keeps labels off a character's body and sensors.
@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn crowded_labels_never_overlap_and_the_first_is_kept() {
-        let mut labels = Labels::new(Area::new(0.0, 0.0, 400.0, 300.0));
+        let mut labels = Labels::new(Area::new(0.0, 0.0, 400.0, 300.0), Vec::new());
         for index in 0..200 {
             labels.add(Point::new(150.0 + index as f32 / 2.0, 150.0), format!("crate {index}"), INK);
         }

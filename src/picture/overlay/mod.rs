@@ -32,6 +32,7 @@ pub(crate) const DIMMING: f32 = 0.55;
 
 /// Room left at the top for a game's own display.
 const TOP: f32 = 84.0;
+const TOP_IN_HOARD: f32 = 154.0;
 
 #[derive(Clone, Copy, Debug)]
 struct Press {
@@ -60,7 +61,9 @@ impl Overlay {
     /// The workbench tells of the player's refusals itself.
     pub fn draw(&self, canvas: &mut Canvas, moment: &Moment, layers: &Layers, is_on_bench: bool) {
         let Moment { sim, view, .. } = moment;
-        let mut labels = Labels::new(view.area);
+        let cards: Vec<Area> =
+            card_areas(canvas.size, moment, is_on_bench).filter(|_| layers.has(Layer::Cards)).collect();
+        let mut labels = Labels::new(view.area, cards.clone());
         if layers.has(Layer::Rest) {
             motion::draw_rest(canvas, moment);
         }
@@ -101,28 +104,26 @@ impl Overlay {
             motion::draw_velocities(canvas, &mut labels, moment);
         }
         labels.draw(canvas);
-    }
-
-    /// Beside the workbench's panels there is room for one card only.
-    pub fn draw_cards(&self, canvas: &mut Canvas, moment: &Moment, is_on_bench: bool) {
-        let (top, columns) =
-            if is_on_bench { (10.0, 1) } else { (TOP, (canvas.size.x / (card::SIZE.x + 10.0)) as usize) };
-        for (index, actor) in moment.sim.actors.iter().enumerate().take(columns) {
-            // The first two cards take the corners, which leaves the middle clear.
-            let column = if index % 2 == 0 {
-                (index / 2) as f32 * (card::SIZE.x + 10.0) + 10.0
-            } else {
-                canvas.size.x - (index / 2 + 1) as f32 * (card::SIZE.x + 10.0)
-            };
-            card::draw(
-                canvas,
-                Area::new(column, top, card::SIZE.x, card::SIZE.y),
-                moment,
-                index,
-                self.last_presses.get(&actor.name).copied(),
-            );
+        for (index, (area, actor)) in cards.into_iter().zip(&sim.actors).enumerate() {
+            card::draw(canvas, area, moment, index, self.last_presses.get(&actor.name).copied());
         }
     }
+}
+
+/// Where each character's card goes. Beside the workbench's panels there is room for one only.
+fn card_areas(canvas: Vector, moment: &Moment, is_on_bench: bool) -> impl Iterator<Item = Area> {
+    let pitch = card::SIZE.x + 10.0;
+    let (top, columns) = match moment.sim.hoard() {
+        _ if is_on_bench => (10.0, 1),
+        Some(_) => (TOP_IN_HOARD, (canvas.x / pitch) as usize),
+        None => (TOP, (canvas.x / pitch) as usize),
+    };
+    // The first two cards take the corners, which leaves the middle clear.
+    (0..moment.sim.actors.len().min(columns)).map(move |index| {
+        let inward = (index / 2) as f32 * pitch;
+        let left = if index % 2 == 0 { inward + 10.0 } else { canvas.x - inward - pitch };
+        Area::new(left, top, card::SIZE.x, card::SIZE.y)
+    })
 }
 
 struct Sensor<'a> {
