@@ -207,17 +207,18 @@ impl Session {
         self.show.draw_world(&mut context.canvas, &self.sim, blend);
         if context.launch.overlay && !self.is_scenery {
             context.canvas.dim(DIMMING);
-            self.draw_overlay(&mut context.canvas, blend, context.saves.settings.layers.clone());
+            self.draw_overlay(&mut context.canvas, blend, context.saves.settings.layers.clone(), false);
         }
     }
 
-    pub fn draw_overlay(&mut self, canvas: &mut Canvas, blend: f32, layers: Layers) {
+    pub fn draw_overlay(&mut self, canvas: &mut Canvas, blend: f32, layers: Layers, is_paused: bool) {
         let view = self.show.view(canvas.size);
         if layers.has(Layer::Trail) {
             draw_trail(canvas, &view, &self.timeline, self.sim.tick);
         }
         if layers.has(Layer::Forecast) {
-            self.forecast.draw(canvas, &view, &self.sim, &self.timeline);
+            self.forecast.update(&self.sim, &self.timeline, is_paused);
+            self.forecast.draw(canvas, &view);
         }
         self.show.layers = layers;
         self.show.draw_overlay(canvas, &self.sim, blend);

@@ -16,8 +16,8 @@ const TRAIL: u64 = 720;
 const COMPARED: u64 = 240;
 const FORESIGHT: usize = 240;
 
-/// While the game runs, a forecast is made only this many ticks apart, since it costs a second of simulation.
-const FORECAST_GAP: u64 = 12;
+/// Ticks of a prediction that are simulated in one frame of a running game. A whole one would make a pile stutter.
+const FORECAST_PACE: usize = 16;
 
 /// A longer step than this is a respawn, and is not drawn.
 const LONGEST_STEP: f32 = 2.0;
@@ -94,40 +94,58 @@ pub(crate) fn draw_trail(canvas: &mut Canvas, view: &View, timeline: &Timeline, 
     }
 }
 
-/// Where the feet would go if jump were pressed now and held, or how the present flight ends. It is simulated.
-pub(super) fn predict(sim: &Simulation, mut input: Input) -> Vec<Point> {
-    let Some(player) = sim.player() else { return Vec::new() };
-    let (mut path, jumps) = (vec![player.character.feet()], player.character.can_jump());
-    input.press = jumps.then(|| sim.tick.end());
-    input.set(Button::Jump, jumps || input.holds(Button::Jump));
-    let mut future = sim.clone();
-    while path.len() < FORESIGHT {
-        future.step(input);
-        input.press = None;
-        let Some(reading) = future.player().map(|player| player.reading()) else { break };
-        path.push(reading.at);
-        if reading.grounded {
-            break;
-        }
-    }
-    path
+/// A copy of the run in which jump is pressed now and held, or in which the present flight goes on.
+pub(super) struct Prediction {
+    future: Simulation,
+    input: Input,
+    pub path: Vec<Point>,
 }
 
-/// The last prediction, which is kept because it is dear.
+impl Prediction {
+    /// `input` has the buttons that are held.
+    pub fn begin(sim: &Simulation, mut input: Input) -> Option<Self> {
+        let character = &sim.player()?.character;
+        input.press = character.can_jump().then(|| sim.tick.end());
+        input.set(Button::Jump, character.can_jump() || input.holds(Button::Jump));
+        Some(Self { future: sim.clone(), input, path: vec![character.feet()] })
+    }
+
+    /// Simulates up to `ticks` more. Returns whether the path is complete.
+    pub fn extend(&mut self, ticks: usize) -> bool {
+        (0..ticks).any(|_| {
+            self.future.step(self.input);
+            self.input.press = None;
+            let reading = self.future.reading(PLAYER).unwrap_or_default();
+            self.path.push(reading.at);
+            reading.grounded || self.path.len() >= FORESIGHT
+        })
+    }
+}
+
+/// The last whole prediction, and the one that is being made.
 #[derive(Default)]
 pub(crate) struct Forecast {
     path: Vec<Point>,
-    made: Option<Tick>,
-    drawn: Tick,
+    making: Option<Prediction>,
+    /// The tick that the newest of them starts from.
+    from: Option<Tick>,
 }
 
 impl Forecast {
-    pub fn draw(&mut self, canvas: &mut Canvas, view: &View, sim: &Simulation, timeline: &Timeline) {
-        let gap = if std::mem::replace(&mut self.drawn, sim.tick) == sim.tick { 1 } else { FORECAST_GAP };
-        if self.made.is_none_or(|made| made.0.abs_diff(sim.tick.0) >= gap) {
+    /// While paused the prediction is exact. In play it lags by a few frames.
+    pub fn update(&mut self, sim: &Simulation, timeline: &Timeline, is_paused: bool) {
+        if self.from != Some(sim.tick) && (is_paused || self.making.is_none()) {
             let held = timeline.input_after(Tick(sim.tick.0.saturating_sub(1))).unwrap_or_default();
-            (self.path, self.made) = (predict(sim, held), Some(sim.tick));
+            (self.making, self.from) = (Prediction::begin(sim, held), Some(sim.tick));
         }
+        if let Some(made) =
+            self.making.take_if(|making| making.extend(if is_paused { FORESIGHT } else { FORECAST_PACE }))
+        {
+            self.path = made.path;
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, view: &View) {
         self.path.iter().step_by(4).for_each(|place| canvas.disc(view.point(*place), 2.2, GREEN));
         self.path.last().into_iter().for_each(|landing| canvas.disc(view.point(*landing), 5.0, GREEN));
     }

@@ -257,7 +257,8 @@ impl Bench {
 
     fn draw(&mut self, context: &mut Context) {
         let (transport, room) = (&mut self.desk.transport, context.canvas.size);
-        let (blend, dt) = (transport.blend(), if transport.is_paused() { 0.0 } else { context.dt * transport.speed });
+        let (blend, is_paused) = (transport.blend(), transport.is_paused());
+        let dt = if is_paused { 0.0 } else { context.dt * transport.speed };
         let session = &mut transport.session;
         self.lens.aim(session, room, blend, dt.min(0.1));
         let (view, canvas, is_editing) = (self.lens.view(room), &mut context.canvas, self.tab == Tab::Edit);
@@ -275,7 +276,7 @@ impl Bench {
                 .into_iter()
                 .filter(|_| is_editing)
                 .for_each(|layer| layers.set(layer, false));
-            session.draw_overlay(canvas, blend, layers);
+            session.draw_overlay(canvas, blend, layers, is_paused);
         }
         if is_editing {
             self.editor.draw(canvas, &view, &self.desk.draft.scene, session);

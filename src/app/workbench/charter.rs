@@ -218,7 +218,7 @@ impl Charter {
                     .shrink(1.0);
             let symbol = symbols.get(step).copied();
             let fill = match symbol {
-                None => INK.mixed(WALL, 0.3),
+                None => INK.mixed(WALL, 0.6),
                 Some('C') => GREEN,
                 Some(REST) if step.is_multiple_of(steps * BEATS_A_BAR) => WALL_LIGHT.mixed(STEEL, 0.15),
                 Some(REST) => WALL.mixed(WALL_LIGHT, if step.is_multiple_of(steps) { 0.5 } else { 0.0 }),

@@ -64,7 +64,9 @@ pub(super) fn panel(
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add(egui::Label::new(position(transport)).truncate());
-            ui.add(egui::Label::new(coloured(state(transport), STEEL)).truncate());
+            if ui.available_width() > 110.0 {
+                ui.add(egui::Label::new(coloured(state(transport), STEEL)).truncate());
+            }
         });
     });
     explain(ui, transport);

@@ -82,7 +82,9 @@ fn the_support_is_traced_down_a_stack_to_the_floor() {
 #[test]
 fn the_forecast_is_a_whole_held_jump() {
     let sim = played(&Folder::new().draft().scene, 10).state_at(Tick(10));
-    let path = paths::predict(&sim, Input::default());
+    let mut prediction = paths::Prediction::begin(&sim, Input::default()).unwrap();
+    assert!(!prediction.extend(16) && prediction.extend(200));
+    let path = prediction.path;
     let peak = path.iter().map(|place| place.y).fold(0.0, f32::max);
     assert!((peak - 2.2).abs() < 0.02 && path[path.len() - 1].y.abs() < 0.02, "{peak}");
 }
