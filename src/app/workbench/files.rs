@@ -62,6 +62,10 @@ pub(super) fn describe(draft: &Draft) -> String {
     }
 }
 
+fn changes_shared_file(draft: &Draft) -> bool {
+    draft.home == TuningHome::Shared && !draft.unsaved_tuning().is_empty()
+}
+
 /// Lines in a box that hangs from `top`.
 pub(super) fn draw_note(canvas: &mut Canvas, lines: &[String], top: Point, edge: Colour) {
     let width = lines.iter().map(|line| font::width(line, NOTE_TEXT)).fold(0.0, f32::max);
@@ -192,7 +196,7 @@ impl Files {
     /// A test guards the shared file only if the fix is in it, so unsaved tuning is asked about first.
     pub fn record(&mut self, desk: &mut Desk) {
         desk.transport.pause();
-        if desk.draft.home == TuningHome::Shared && !desk.draft.unsaved_tuning().is_empty() {
+        if changes_shared_file(&desk.draft) {
             self.asking = Some((Question::SaveBeforeRecording, Sequel::Record));
         } else {
             self.begin_test(desk, String::new());
@@ -257,6 +261,12 @@ impl Files {
             Question::Path(path) => modal(egui, keys, "Save as", &["Save", "Cancel"], |ui| {
                 if matches!(draft.location(), Location::BuiltIn(_)) {
                     ui.label("This scene is built in, so it is saved as a new file.");
+                }
+                if let Some(shared) = draft.shared_location().filter(|_| changes_shared_file(draft)) {
+                    ui.label(format!(
+                        "The changed tuning goes into {}.toml, which other scenes may share.",
+                        shared.stem()
+                    ));
                 }
                 let mut field = TextEdit::singleline(path).desired_width(f32::INFINITY).margin(6.0).show(ui);
                 if !field.response.has_focus() {

@@ -9,6 +9,9 @@ use crate::app::controls::key_name;
 use crate::app::painter::{FONT_TEXTURE_SIDE, Panels, typefaces};
 use crate::picture::Canvas;
 
+const REPEATING: [Key; 8] =
+    [Key::ArrowLeft, Key::ArrowRight, Key::Comma, Key::Period, Key::OpenBracket, Key::CloseBracket, Key::Z, Key::Y];
+
 /// Events that wait for a frame, in the canvas's units.
 #[derive(Default)]
 struct Feed {
@@ -135,10 +138,12 @@ impl Gui {
         self.feed.modifiers
     }
 
-    /// The keys that went down in this frame, repeats included.
+    /// The keys that went down in this frame. Only those that step through time or history repeat.
     pub(super) fn keys(&self) -> Vec<(Key, Modifiers)> {
         let pressed = |event: &Event| match event {
-            Event::Key { key, pressed: true, modifiers, .. } => Some((*key, *modifiers)),
+            Event::Key { key, pressed: true, repeat, modifiers, .. } if !repeat || REPEATING.contains(key) => {
+                Some((*key, *modifiers))
+            }
             _ => None,
         };
         self.events.iter().filter_map(pressed).collect()
