@@ -16,7 +16,7 @@ pub(crate) enum SaveError {
     Exists(PathBuf),
     #[error("cannot write {}: {}", .0.display(), .1)]
     Unwritable(PathBuf, io::Error),
-    #[error("{0}")]
+    #[error("{}", .0.message())]
     Scene(SceneError),
 }
 

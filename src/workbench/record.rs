@@ -33,7 +33,7 @@ pub(crate) fn free_path(scene: &Location, suffix: &str) -> PathBuf {
 pub(crate) fn record(scene: &Scene, timeline: &mut Timeline, focus: Tick, path: &Path) -> Result<String, SaveError> {
     while timeline.catch_up() {}
     if !scene.has_player() || timeline.end() == Tick(0) {
-        return Err(SceneError::plain("there is nothing to record: no player has played yet").into());
+        return Err(SceneError::plain("no player has played yet").into());
     }
     let mut take = Take::new(scene, timeline, Tick(0)..timeline.end(), path)?;
     for span in excerpts(timeline, focus) {

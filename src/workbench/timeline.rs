@@ -131,7 +131,8 @@ impl Timeline {
         if sim.tick == self.end() {
             self.inputs.push(input);
         }
-        self.presses.extend(input.press.map(|time| Press::new(sim, time, &self.samples)));
+        self.presses
+            .extend(input.press.filter(|_| sim.scene.has_player()).map(|time| Press::new(sim, time, &self.samples)));
         let events = sim.step(input);
         events.iter().for_each(|event| Press::settle(&mut self.presses, event, sim.tick));
         self.samples.push(Sample::of(sim));
