@@ -80,7 +80,10 @@ impl<'a> HoldSearch<'a> {
     pub fn chain(&mut self, start: RigidBodyHandle) -> Vec<RigidBodyHandle> {
         let mut chain = vec![start];
         while let Some(&last) = chain.last().filter(|last| self.world.bodies[**last].is_dynamic()) {
-            let mut bearers = self.bearers(last).into_iter().rev().flatten();
+            let mut bearers = self.bearers(last);
+            bearers
+                .retain(|bearer| bearer.contact.is_none_or(|(upper, lower, push)| self.rests_on(upper, lower, push)));
+            let mut bearers = bearers.into_iter().rev().filter_map(|bearer| bearer.body);
             let Some(next) = bearers.find(|body| !chain.contains(body) && self.root(*body).is_some()) else { break };
             chain.push(next);
         }

@@ -33,7 +33,7 @@ pub(super) fn write(document: &mut DocumentMut, sim: &Simulation, path: &[super:
     for body in &nearby {
         let (def, mut table) = (body.def, Table::new());
         // Junk far below is fixed, since what held it up has been left out.
-        let is_loose = is_hinged(body) || (body.is_loose() && body.bounds()[1].y > cut_off);
+        let is_loose = is_hinged(body) || ((body.is_loose() || body.is_resting()) && body.bounds()[1].y > cut_off);
         def.name.iter().for_each(|name| set(&mut table, "name", name));
         def.look.iter().for_each(|look| set(&mut table, "look", look.name));
         set(&mut table, "at", precise(body.at().coords));
