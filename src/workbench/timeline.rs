@@ -9,8 +9,8 @@ use crate::scene::{PLAYER, Scene, SceneError};
 use crate::sim::{Event, Game, Input, Pilot, Reading, Simulation};
 use crate::time::{Seconds, Tick};
 
-/// Ticks that can be scrubbed through: 90 s.
-const REACH: u64 = 10_800;
+/// Ticks that can be scrubbed through: 70 s.
+const REACH: u64 = 8_400;
 
 /// Ticks between snapshots, for each `CROWD` bodies. Spreading them out keeps a huge scene's memory level.
 const SPACING: u64 = 60;

@@ -84,6 +84,9 @@ impl Overlay {
                 draw_sensors(canvas, view, character, feet);
             }
         }
+        if layers.has(Layer::Contacts) {
+            motion::draw_contacts(canvas, moment);
+        }
         for (index, actor) in seen().filter(|_| layers.has(Layer::Sensors)) {
             draw_tag(canvas, &mut labels, view, &actor.character, moment.feet(index));
             if let Some(Press { at, refusal: Some(reason), time }) = self.last_presses.get(&actor.name)
@@ -96,9 +99,6 @@ impl Overlay {
         }
         if let Some(player) = sim.player().filter(|_| layers.has(Layer::Support)) {
             support::draw(canvas, &mut labels, moment, &player.character);
-        }
-        if layers.has(Layer::Contacts) {
-            motion::draw_contacts(canvas, moment);
         }
         if layers.has(Layer::Velocity) {
             motion::draw_velocities(canvas, &mut labels, moment);
