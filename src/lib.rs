@@ -20,8 +20,18 @@
 //! assert!(hero.feet().y > 1.5);
 //! # Ok::<(), surefoot::TuningError>(())
 //! ```
+//!
+//! The default features are a whole game, so depend on it with `default-features = false`.
+//!
+//! - [`Character`] is the controller, [`Tuning`] its feel, and [`Intent`] what its player wants.
+//! - [`Footing`] and [`Refusal`] say whether it may jump, and why not.
+//! - [`Space`] fits it to a world with another up direction or length unit.
+//! - [`Hooks`] steps it beside other characters and your own hooks.
+//! - [`Character::leap`] follows a [`JumpArc`] to a point in a given time.
 
 #![deny(missing_docs)]
+// A browser has no command line, which leaves the code behind the commands unused.
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod physics;
@@ -70,16 +80,21 @@ mod workbench;
 #[cfg(feature = "app")]
 mod app;
 
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(all(feature = "app", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use app::browser::start as start_in_browser;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod bench;
 
 pub use character::{
-    Character, Event, Footing, Grounding, Intent, JumpArc, Outlines, Refusal, SensorSize, Surface, Tuning, TuningError,
+    Character, Event, Footing, Grounding, Hooks, Intent, JumpArc, Outlines, Refusal, SensorSize, Surface, Tuning,
+    TuningError,
 };
 pub use physics::Space;
 pub use {nalgebra, rapier2d};

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Instant;
 
 use macroquad::prelude as quad;
 
 use super::painter::Painter;
+use super::platform;
 use super::window::{self, blank_canvas};
 use crate::picture::Show;
 use crate::scenario::Run;
@@ -38,7 +38,7 @@ async fn measure(runs: Vec<Run>) -> Vec<f64> {
     let mut rates = vec![0.0; subjects.len()];
     for _ in 0..TURNS {
         for (subject, rate) in subjects.iter_mut().zip(&mut rates) {
-            let start = Instant::now();
+            let start = platform::now();
             for _ in 0..FRAMES {
                 if let Some((show, Run { sim, pilot })) = subject {
                     for _ in 0..TICKS_A_FRAME {
@@ -52,7 +52,7 @@ async fn measure(runs: Vec<Run>) -> Vec<f64> {
                 }
                 quad::next_frame().await;
             }
-            *rate = (f64::from(FRAMES) / start.elapsed().as_secs_f64()).max(*rate);
+            *rate = (f64::from(FRAMES) / (platform::now() - start).0).max(*rate);
         }
     }
     rates

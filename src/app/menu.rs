@@ -45,6 +45,7 @@ pub(super) struct Menu {
 impl Menu {
     /// Acts on this frame's input, and draws `items` in rows the size of `first` from there down.
     pub fn run(&mut self, context: &mut Context, items: &[Item], first: Area) -> Option<Choice> {
+        super::platform::make_room_for_menu();
         let row = |index: usize| row(first, index);
         let row_at = |point: Option<Point>| {
             (0..items.len()).find(|&index| point.is_some_and(|point| row(index).contains(point)))
@@ -89,6 +90,11 @@ impl Menu {
             .enumerate()
             .for_each(|(index, item)| draw_item(canvas, item, row(first, index), index == self.selected));
     }
+}
+
+/// Drops the last item, Quit, in a browser, where there is nothing to quit to.
+pub(super) fn quittable(items: &[Item]) -> &[Item] {
+    &items[..items.len() - usize::from(super::platform::IS_BROWSER)]
 }
 
 fn row(first: Area, index: usize) -> Area {

@@ -1,11 +1,14 @@
 //! The window: the only part of the program that knows macroquad, a device or a clock.
 
 mod audible;
+#[cfg(target_arch = "wasm32")]
+pub(crate) mod browser;
 mod controls;
 mod frame_rate;
 mod menu;
 mod pacing;
 mod painter;
+mod platform;
 mod saves;
 mod screens;
 mod session;
@@ -42,11 +45,6 @@ pub(crate) struct Launch {
     pub pause_at: Option<Seconds>,
     /// Where to write the trace of what is played.
     pub trace: Option<Box<dyn Write>>,
-}
-
-/// Seconds on a clock that goes on during a frame, for timing work. Unlike `Instant`, it runs in a browser.
-fn stopwatch() -> Seconds {
-    Seconds(macroquad::miniquad::date::now())
 }
 
 /// Everything that a screen reads and changes during one frame.

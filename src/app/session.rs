@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::controls::Action;
 use super::pacing::{Buttons, Pacer};
-use super::{Context, audible, stopwatch};
+use super::{Context, audible, platform};
 use crate::beat::Beats;
 use crate::picture::overlay::{DIMMING, Layer, Layers};
 use crate::picture::{Canvas, Effects, Show};
@@ -169,9 +169,9 @@ impl Session {
 
     fn simulate(&mut self, input: Input) -> Vec<Event> {
         self.show.watch(&mut self.sim, |sim| {
-            let began = stopwatch();
+            let began = platform::now();
             let events = if self.is_scenery { sim.step(input) } else { self.timeline.step(sim, input) };
-            self.costs.add(stopwatch() - began);
+            self.costs.add(platform::now() - began);
             events
         })
     }

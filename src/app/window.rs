@@ -2,7 +2,6 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use macroquad::miniquad::conf::{LinuxBackend, Platform};
 use macroquad::prelude as quad;
@@ -10,7 +9,7 @@ use macroquad::prelude as quad;
 use super::controls::{Action, Controls};
 use super::painter::Painter;
 use super::workbench::{Gui, Mode};
-use super::{Context, Launch, Saves, Sound, menu};
+use super::{Context, Launch, Saves, Sound, menu, platform};
 use crate::physics::Vector;
 use crate::picture::Canvas;
 use crate::scene::SceneError;
@@ -27,7 +26,11 @@ fn no_window(cause: &str) -> SceneError {
 }
 
 pub(crate) fn open(launch: Launch) -> Result<(), SceneError> {
-    let saves = Saves::open();
+    let mut saves = Saves::open();
+    // A page may fill the screen only in answer to a press.
+    if platform::IS_BROWSER && saves.settings.full_screen {
+        saves.settings.change(|settings| settings.full_screen = false);
+    }
     show(saves.settings.full_screen, run(launch, saves))
 }
 
@@ -50,6 +53,11 @@ pub(super) fn show(fullscreen: bool, frames: impl Future<Output = ()> + 'static)
         },
         ..Default::default()
     };
+    if platform::IS_BROWSER {
+        // This only hands the frames to the page.
+        macroquad::Window::from_config(config, frames);
+        return Ok(());
+    }
     // miniquad panics on a display that does not answer. That is bad input, and no bug to report.
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
@@ -74,7 +82,7 @@ pub(super) fn blank_canvas() -> Canvas {
 
 async fn run(launch: Launch, saves: Saves) {
     quad::prevent_quit();
-    let opened = Instant::now();
+    let opened = platform::now();
     let mut painter = Painter::new();
     let mut is_full_screen = saves.settings.full_screen;
     let mut context = Context {
@@ -90,7 +98,7 @@ async fn run(launch: Launch, saves: Saves) {
     let (mut mode, mut gui) = (Mode::first(&mut context), Gui::new());
     let mut notice_age = 0.0;
     loop {
-        let now = Seconds(opened.elapsed().as_secs_f64());
+        let now = platform::now() - opened;
         (context.dt, context.now, context.canvas) = ((now - context.now).0 as f32, now, blank_canvas());
         context.controls.poll(&context.saves.settings.keys, 1.0 / context.canvas.scale);
         context.launch.overlay ^= context.controls.pressed(Action::Overlay);

@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector as WorldVector;
 use rapier2d::pipeline::ModifiableManifold;
-use rapier2d::prelude::{ContactModificationContext, PhysicsHooks};
+use rapier2d::prelude::{ActiveEvents, ContactModificationContext, PhysicsHooks};
 
 use super::{Character, Surface};
 use crate::physics::PartId;
@@ -13,7 +13,8 @@ const SAME_FACE: f32 = 0.9998;
 /// Contacts with something that was not planned for are kept within this many metres.
 const UNPLANNED_GAP: f32 = 0.05;
 
-/// What the solver is to make of the contact with one piece, in the host's units.
+/// What the solver is to make of the contact with one piece, in the host's units. `touches` is
+/// false for one that is near, and is kept only in case the body is pushed toward it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Contact {
     Ignore,
@@ -21,10 +22,12 @@ pub(super) enum Contact {
     Floor {
         up: WorldVector,
         points: [(WorldVector, f32); 2],
+        touches: bool,
     },
     Barrier {
         normal: WorldVector,
         gap: f32,
+        touches: bool,
     },
 }
 
@@ -35,6 +38,10 @@ impl PhysicsHooks for Character {
             return;
         }
         let collider = if is_first { context.collider2 } else { context.collider1 };
+        // rapier would report a contact that is only near as a collision.
+        let is_reported = [self.collider, collider]
+            .into_iter()
+            .any(|collider| context.colliders[collider].active_events().contains(ActiveEvents::COLLISION_EVENTS));
 
         let Some(rigid) = context.rigid_mut() else {
             return;
@@ -52,8 +59,11 @@ impl PhysicsHooks for Character {
             (contact.anchor1, contact.anchor2) = (on_other, on_other);
         }
         match planned {
-            Some(Contact::Floor { up, points }) => bear(rigid, up * sign, points),
-            Some(Contact::Barrier { normal, gap }) => block(rigid, normal * sign, gap),
+            Some(Contact::Floor { touches: false, .. } | Contact::Barrier { touches: false, .. }) if is_reported => {
+                rigid.solver_contacts.clear()
+            }
+            Some(Contact::Floor { up, points, .. }) => bear(rigid, up * sign, points),
+            Some(Contact::Barrier { normal, gap, .. }) => block(rigid, normal * sign, gap),
             None if self.surfaces.of(collider) != Surface::OneWay => {
                 let near = UNPLANNED_GAP * self.space.units_per_metre();
                 rigid.solver_contacts.retain(|contact| contact.dist < near);

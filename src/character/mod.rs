@@ -4,6 +4,7 @@
 //! `hooks`, then `settle` → `feet`. `step` strings them together.
 
 mod arc;
+mod company;
 mod feet;
 mod grounding;
 mod hold;
@@ -31,6 +32,7 @@ use rapier2d::prelude::{
 };
 
 pub use arc::JumpArc;
+pub use company::Hooks;
 pub use feet::Footing;
 pub use grounding::{Grounding, Refusal};
 pub use surface::Surface;
@@ -91,7 +93,7 @@ pub struct Outlines<'a> {
 /// A running, jumping body in a rapier world.
 ///
 /// It is also the [`PhysicsHooks`](rapier2d::prelude::PhysicsHooks) that the world must be stepped
-/// with. With several characters, or hooks of your own, call each one's `modify_solver_contacts`.
+/// with. For several characters, or hooks of your own, see [`Hooks`].
 #[derive(Clone, Debug)]
 pub struct Character {
     body: RigidBodyHandle,
@@ -178,11 +180,36 @@ impl Character {
     }
 
     /// Says how this character treats `collider`. [`Surface::Ordinary`] forgets it.
+    ///
+    /// ```
+    /// # use surefoot::{*, nalgebra::{Point2, Vector2}, rapier2d::prelude::*};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let floor = world.insert_collider(ColliderBuilder::cuboid(10.0, 0.5), None);
+    /// # world.step();
+    /// # let mut hero = Character::spawn(&mut world, Tuning::default(), Point2::new(0.0, 0.5))?;
+    /// # hero.find_ground(&mut world);
+    /// hero.mark(floor, Surface::NeverGround);
+    /// hero.find_ground(&mut world);
+    /// assert_eq!(hero.footing().verdict, Err(Refusal::NotGround));
+    /// # Ok::<(), TuningError>(())
+    /// ```
     pub fn mark(&mut self, collider: ColliderHandle, surface: Surface) {
         self.surfaces.mark(collider, surface);
     }
 
     /// Sends the character off at `velocity`, as a blow or a spring would.
+    ///
+    /// ```
+    /// # use surefoot::{*, nalgebra::{Point2, Vector2}, rapier2d::prelude::*};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let floor = world.insert_collider(ColliderBuilder::cuboid(10.0, 0.5), None);
+    /// # world.step();
+    /// # let mut hero = Character::spawn(&mut world, Tuning::default(), Point2::new(0.0, 0.5))?;
+    /// # hero.find_ground(&mut world);
+    /// hero.knock_back(&mut world, Vector2::new(-4.0, 6.0));
+    /// assert!(!hero.can_jump());
+    /// # Ok::<(), TuningError>(())
+    /// ```
     pub fn knock_back(&mut self, world: &mut PhysicsWorld, velocity: Vector) {
         self.take_kick(self.space.vector_in(to_rapier(velocity)) - self.velocity);
         if !self.stance.is_grounded() {
@@ -204,6 +231,23 @@ impl Character {
     ///
     /// `height` is the arc's base height in metres. If something blocks the way, ordinary physics
     /// takes over. Returns whether the leap began: it needs what a jump needs, and finite numbers.
+    ///
+    /// ```
+    /// # use surefoot::{*, nalgebra::{Point2, Vector2}, rapier2d::prelude::*};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let floor = world.insert_collider(ColliderBuilder::cuboid(10.0, 0.5), None);
+    /// # world.step();
+    /// # let mut hero = Character::spawn(&mut world, Tuning::default(), Point2::new(0.0, 0.5))?;
+    /// # hero.find_ground(&mut world);
+    /// assert!(hero.leap(Point2::new(3.0, 0.5), 0.5, 1.5));
+    /// for _ in 0..30 {
+    ///     hero.before_step(&mut world, Intent::default());
+    ///     world.step_with_events(&hero, &());
+    ///     hero.after_step(&mut world);
+    /// }
+    /// assert!((hero.feet() - Point2::new(3.0, 0.5)).norm() < 0.001);
+    /// # Ok::<(), TuningError>(())
+    /// ```
     pub fn leap(&mut self, target: Point, seconds: f32, height: f32) -> bool {
         let to = self.space.vector_in(to_rapier(target.coords) - self.feet);
         let begins =
@@ -255,6 +299,11 @@ impl Character {
     /// Whether it is following the arc of a [`leap`](Self::leap).
     pub fn is_leaping(&self) -> bool {
         matches!(self.stance, Stance::Leaping(_))
+    }
+
+    /// The up direction and length unit that it was spawned with.
+    pub fn space(&self) -> Space {
+        self.space
     }
 
     /// The current tuning.

@@ -13,6 +13,9 @@ use crate::physics::{Frame, PartId, Vector};
 /// Contacts that will still be this far apart after the step are kept from the solver.
 const IDLE_GAP: f32 = 0.15;
 
+/// Closer than this after the step counts as touching, as it does for rapier.
+const TOUCHING_GAP: f32 = 0.02;
+
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
     /// Centred on the feet as the solver will find them.
@@ -227,15 +230,20 @@ fn contact_with(piece: &Piece, plan: &Plan, terrain: &Terrain, Setting { frame, 
         (-normal.dot(&(plan.velocity - piece.velocity_facing(terrain.hull, normal)))).max(0.0) * substep
     };
     if let Some(barrier) = plan.barriers.iter().find(|barrier| barrier.id == piece.id) {
-        let is_near = barrier.gap_after(travel, plan.dt) < IDLE_GAP;
+        let left = barrier.gap_after(travel, plan.dt);
         let normal = frame.space.direction_out(barrier.normal);
         let gap = barrier.gap + if barrier.hit { 0.0 } else { slack(barrier.normal) };
-        return if is_near { Contact::Barrier { normal, gap: gap * unit } } else { Contact::Ignore };
+        return if left < IDLE_GAP {
+            Contact::Barrier { normal, gap: gap * unit, touches: left < TOUCHING_GAP }
+        } else {
+            Contact::Ignore
+        };
     }
     let sole = terrain.hull.sole(if plan.standing { 0.0 } else { travel.x });
     let top = piece.shape.top(sole).filter(|top| plan.floors.contains(&piece.id) && top.point.y > travel.y - IDLE_GAP);
     let slack = if plan.standing { 0.0 } else { slack(Vector::y()) };
     top.map_or(Contact::Ignore, |top| Contact::Floor {
+        touches: plan.standing || top.point.y > travel.y - TOUCHING_GAP,
         up: frame.space.direction_out(Vector::y()),
         points: top.ends.map(|end| (frame.point_out(end), (top.point.y.max(0.0) - end.y + slack) * unit)),
     })

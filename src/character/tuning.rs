@@ -13,6 +13,15 @@ pub struct SensorSize {
 }
 
 /// A character's body and feel, in metres, seconds, kilograms and degrees.
+///
+/// ```
+/// let mut tuning = surefoot::Tuning::default();
+/// tuning.jump_height = 3.0;
+/// assert!(tuning.validate().is_ok());
+///
+/// tuning.max_slope = 120.0;
+/// assert_eq!(tuning.validate().unwrap_err().key, "max_slope");
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tuning {

@@ -6,6 +6,18 @@ use rapier2d::parry::bounding_volume::Aabb;
 use super::{Point, Vector, from_rapier, to_rapier};
 
 /// Which way is up in a world, and how long its metre is.
+///
+/// ```
+/// # use surefoot::{*, nalgebra::{Point2, Vector2}, rapier2d::prelude::*};
+/// let mut world = PhysicsWorld::new();
+/// world.gravity = Vector::new(0.0, 40.0 * 50.0);
+/// world.integration_parameters.length_unit = 50.0;
+///
+/// let pixels_with_y_down = Space::new(-Vector2::y(), 50.0).unwrap();
+/// let hero = Character::spawn_in(pixels_with_y_down, &mut world, Tuning::default(), Point2::new(320.0, 400.0))?;
+/// assert_eq!(hero.feet().y, 400.0);
+/// # Ok::<(), TuningError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
     up: Vector,

@@ -50,6 +50,9 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 pub(super) fn write(path: &Path, text: &str, overwrite: bool) -> Result<(), SaveError> {
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let attempt = || {
+        if cfg!(target_arch = "wasm32") {
+            return Err(io::Error::other("saving needs the installed game"));
+        }
         let mut part = tempfile::Builder::new().make_in(folder_of(&real), |path| File::create_new(path))?;
         let has_returns = fs::read(&real).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
         part.write_all(text.replace('\n', if has_returns { "\r\n" } else { "\n" }).as_bytes())?;

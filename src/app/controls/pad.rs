@@ -14,6 +14,25 @@ pub(super) struct Control {
     pub nav: Option<Nav>,
 }
 
+/// South, east, north, start, select, the four ways of the cross, and one that only a touch screen has.
+#[cfg(any(windows, target_os = "macos", target_arch = "wasm32", feature = "gamepad"))]
+fn button(id: u8) -> Control {
+    const BUTTONS: [(Option<Action>, Option<Nav>); 10] = [
+        (Some(Action::Jump), Some(Nav::Confirm)),
+        (None, Some(Nav::Back)),
+        (Some(Action::Restart), None),
+        (Some(Action::Pause), None),
+        (Some(Action::Overlay), None),
+        (Some(Action::Left), Some(Nav::Left)),
+        (Some(Action::Right), Some(Nav::Right)),
+        (Some(Action::Down), Some(Nav::Down)),
+        (None, Some(Nav::Up)),
+        (Some(Action::Workbench), None),
+    ];
+    let (action, nav) = BUTTONS.get(usize::from(id)).copied().unwrap_or_default();
+    Control { id, action, nav }
+}
+
 /// The two directions of a stick's axis, each with whether it is now down, if that is certain.
 #[cfg(any(test, windows, target_os = "macos", feature = "gamepad"))]
 fn stick(is_horizontal: bool, value: f32) -> Vec<(Control, bool)> {
@@ -32,18 +51,19 @@ mod device {
     #[cfg(target_os = "linux")]
     use gilrs_linux as gilrs;
 
-    use super::{Action, Control, Nav, stick};
+    use super::{Control, stick};
 
-    const BUTTONS: [(Button, Option<Action>, Option<Nav>); 9] = [
-        (Button::South, Some(Action::Jump), Some(Nav::Confirm)),
-        (Button::East, None, Some(Nav::Back)),
-        (Button::North, Some(Action::Restart), None),
-        (Button::Start, Some(Action::Pause), None),
-        (Button::Select, Some(Action::Overlay), None),
-        (Button::DPadLeft, Some(Action::Left), Some(Nav::Left)),
-        (Button::DPadRight, Some(Action::Right), Some(Nav::Right)),
-        (Button::DPadDown, Some(Action::Down), Some(Nav::Down)),
-        (Button::DPadUp, None, Some(Nav::Up)),
+    /// In the order of `button`.
+    const BUTTONS: [Button; 9] = [
+        Button::South,
+        Button::East,
+        Button::North,
+        Button::Start,
+        Button::Select,
+        Button::DPadLeft,
+        Button::DPadRight,
+        Button::DPadDown,
+        Button::DPadUp,
     ];
 
     pub struct Pads(Option<Gilrs>);
@@ -56,8 +76,8 @@ mod device {
         /// The changes since the last call. `None` among them is a pad that was unplugged.
         pub(in crate::app::controls) fn poll(&mut self) -> Vec<Option<(Control, bool)>> {
             let button = |pressed: Button, is_down: bool| {
-                let found = BUTTONS.iter().zip(0..).filter(|((button, ..), _)| *button == pressed);
-                found.map(|(&(_, action, nav), id)| (Control { id, action, nav }, is_down)).collect()
+                let found = BUTTONS.iter().zip(0..).filter(|(button, _)| **button == pressed);
+                found.map(|(_, id)| (super::button(id), is_down)).collect()
             };
             let mut changes = Vec::new();
             while let Some(event) = self.0.as_mut().and_then(Gilrs::next_event) {
@@ -77,7 +97,27 @@ mod device {
     }
 }
 
-#[cfg(not(any(windows, target_os = "macos", feature = "gamepad")))]
+#[cfg(target_arch = "wasm32")]
+mod device {
+    use crate::app::browser::page;
+
+    pub struct Pads;
+
+    impl Pads {
+        pub fn open() -> Self {
+            Self
+        }
+
+        pub(in crate::app::controls) fn poll(&mut self) -> Vec<Option<(super::Control, bool)>> {
+            let changes = std::iter::repeat_with(|| page::surefoot_pad_change()).take_while(|change| *change != -1);
+            changes
+                .map(|change| u8::try_from(change).ok().map(|code| (super::button(code / 2), code % 2 == 1)))
+                .collect()
+        }
+    }
+}
+
+#[cfg(not(any(windows, target_os = "macos", target_arch = "wasm32", feature = "gamepad")))]
 mod device {
     /// This build has no gamepad support.
     pub struct Pads;

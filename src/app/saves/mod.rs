@@ -4,7 +4,6 @@ mod store;
 
 use std::collections::BTreeMap;
 
-use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use super::controls::Bindings;
@@ -101,9 +100,7 @@ pub(super) struct Saves {
 
 impl Saves {
     pub fn open() -> Self {
-        let platform = etcetera::base_strategy::choose_native_strategy().ok();
-        let folders =
-            platform.map(|platform| [platform.config_dir(), platform.data_dir()].map(|folder| folder.join("surefoot")));
+        let folders = super::platform::save_folders();
         let folder = |index: usize| folders.as_ref().map(|folders| folders[index].as_path());
         Self { settings: Store::open(folder(0), "settings"), scores: Store::open(folder(1), "scores") }
     }

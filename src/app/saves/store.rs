@@ -1,13 +1,14 @@
 //! One saved file: versioned, written atomically, and never written over unless it was understood.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+use crate::app::platform;
 
 const FORMAT: u64 = 1;
 
@@ -22,7 +23,7 @@ pub(crate) struct Store<T> {
 
 /// `Ok(None)` if there is no file yet.
 fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, &'static str> {
-    let bytes = match fs::read(path) {
+    let bytes = match platform::read_save(path) {
         Ok(bytes) => bytes,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
         Err(_) => return Err("cannot be read"),
@@ -43,13 +44,7 @@ fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
         #[serde(flatten)]
         value: &'a T,
     }
-    path.parent().map(fs::create_dir_all).transpose()?;
-    let draft = path.with_extension(format!("{}.part", std::process::id()));
-    let written = File::create(&draft).and_then(|mut file| {
-        file.write_all(&serde_json::to_vec_pretty(&Versioned { format: FORMAT, value })?)?;
-        file.sync_all()
-    });
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    platform::write_save(path, &serde_json::to_string_pretty(&Versioned { format: FORMAT, value })?)
 }
 
 impl<T: Default + Serialize + DeserializeOwned> Store<T> {

@@ -4,7 +4,7 @@ use super::Next;
 use super::settings::SettingsMenu;
 use crate::app::Context;
 use crate::app::controls::Action;
-use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::menu::{Choice, Item, Menu, draw_board, quittable};
 use crate::physics::Vector;
 use crate::picture::Area;
 
@@ -29,7 +29,7 @@ impl Pause {
         }
         let room = draw_board(&mut context.canvas, "Paused", Vector::new(400.0, 370.0));
         let items = ["Resume", "Restart", "Settings", "Title menu", "Quit"].map(Item::new);
-        match self.menu.run(context, &items, Area::new(room.min.x, room.min.y, room.size().x, 52.0)) {
+        match self.menu.run(context, quittable(&items), Area::new(room.min.x, room.min.y, room.size().x, 52.0)) {
             Some(Choice::Chosen(0) | Choice::Back) => return Some(Resolution::Resume),
             Some(Choice::Chosen(1)) => return Some(Resolution::Restart),
             Some(Choice::Chosen(2)) => self.settings = Some(SettingsMenu::default()),

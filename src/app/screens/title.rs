@@ -3,7 +3,8 @@
 use super::settings::{Exit, SettingsMenu};
 use super::{Next, Screen, beat, built_in, calibration, course, go_to, play};
 use crate::app::Context;
-use crate::app::menu::{Choice, Item, Menu};
+use crate::app::menu::{Choice, Item, Menu, quittable};
+use crate::app::platform::IS_BROWSER;
 use crate::app::session::Session;
 use crate::physics::{Point, Vector};
 use crate::picture::colour::*;
@@ -63,7 +64,7 @@ impl Title {
             context.saves.scores.board(name).first().map(|record| format!("best {}", record.score)).unwrap_or_default()
         };
         let items = ENTRIES.map(|(name, ..)| Item::showing(name, best(name)));
-        self.menu.run(context, &items, Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, 56.0))
+        self.menu.run(context, quittable(&items), Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, 56.0))
     }
 }
 
@@ -95,7 +96,7 @@ impl Screen for Title {
                 Entry::Settings => self.settings = Some(SettingsMenu::with_calibration()),
                 Entry::Quit => return Next::Quit,
             },
-            Some(Choice::Back) => self.menu.selected = ENTRIES.len() - 1,
+            Some(Choice::Back) if !IS_BROWSER => self.menu.selected = ENTRIES.len() - 1,
             _ => {}
         }
         Next::Stay

@@ -108,6 +108,7 @@ impl Bench {
         self.desk.transport.frame(context, listens);
         if self.desk.transport.is_paused() {
             self.charter.stop_tapping(&mut self.desk);
+            crate::app::platform::make_room_for_menu();
         }
         let whole = std::mem::replace(&mut context.canvas.size, room);
         self.draw(context);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::app::screens::Lead;
 use crate::app::session::Session;
-use crate::app::{Context, stopwatch};
+use crate::app::{Context, platform};
 use crate::beat::Beats;
 use crate::scene::{Scene, SceneError};
 use crate::sim::Pilot;
@@ -224,8 +224,8 @@ impl Transport {
 
     /// Works on a replay for a while, and moves the session once it can.
     fn settle(&mut self) {
-        let (began, Session { timeline, pilot, .. }) = (stopwatch(), &mut self.session);
-        while stopwatch() - began < REPLAY_BUDGET {
+        let (began, Session { timeline, pilot, .. }) = (platform::now(), &mut self.session);
+        while platform::now() - began < REPLAY_BUDGET {
             let pilot = pilot.as_mut().filter(|_| timeline.end() < self.horizon);
             if !(timeline.catch_up() || pilot.is_some_and(|pilot| timeline.extend(pilot))) {
                 self.horizon = Tick(0);

@@ -13,7 +13,7 @@ const STILL: f32 = 0.03;
 const STILL_LOOKS: u8 = 3;
 
 /// Looks that outlast the wobble of a landing.
-const QUIET_LOOKS: u8 = 8;
+const QUIET_LOOKS: u8 = 7;
 
 /// A deep pile sways like a jelly. A piece that this many others press on is still below the first
 /// speed, and a piece among any others disturbs nothing below the second.
@@ -21,8 +21,7 @@ const HEMMED_IN: usize = 4;
 const CREEP: f32 = 0.2;
 const SWAY: f32 = 0.5;
 
-/// A piece that goes to and fro more slowly than this, and within this many metres, only rattles.
-const RATTLE_SPEED: f32 = 3.0;
+/// A piece that goes to and fro within this many metres only rattles, however fast.
 const RATTLE_ROOM: f32 = 0.12;
 
 /// The last four looks, as bits.
@@ -63,8 +62,9 @@ impl Calm {
         }
     }
 
+    /// A piece that rattled when it came to rest will do so again when it wakes.
     pub fn start_again(&mut self, pose: Pose) {
-        *self = Self { is_underway: false, ..Self::new(pose, self.radius) };
+        *self = Self { is_underway: false, turns: self.turns, ..Self::new(pose, self.radius) };
     }
 
     /// A move along x, along y, and of the corners by turning.
@@ -107,7 +107,7 @@ impl Calm {
             (self.home, self.is_underway) = (*body.position(), true);
         }
         let harmless = match (self.rattles(), self.is_underway) {
-            (true, _) => RATTLE_SPEED,
+            (true, _) => f32::MAX,
             (false, true) => 2.0 * STILL,
             (false, false) => SWAY,
         };

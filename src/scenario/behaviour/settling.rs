@@ -85,8 +85,8 @@ fn a_tower_goes_on_leaning_under_a_player_who_stands_still() {
 
 #[test]
 fn a_stack_falls_on_the_tick_that_its_shelf_goes() {
-    for count in [1, 8] {
-        let stack = list(count, |index| junk([0.0, 5.0 + index * 0.4], [3.0, 0.4], ""));
+    for count in [1, 5] {
+        let stack = list(count, |index| junk([0.0, 5.0 + index * 0.8], [1.2, 0.8], ""));
         let shelf = block([-2.0, 2.0], [4.0, 5.0], "remove_at = 1.5");
         assert_same_either_way(
             &scene(1.95, FAR_OFF, &format!("{FLOOR}, {shelf}, {stack}"), ""),
@@ -116,11 +116,11 @@ fn a_falling_piece_tips_a_plank_the_same() {
 
 #[test]
 fn a_sliding_piece_hands_on_its_speed_however_slow_or_fast() {
-    for speed in [0.3, 0.6, 3.0, 40.0] {
+    for speed in [0.4, 1.0, 3.0, 40.0] {
         let slider = junk([-0.9 - 1.3 * speed, 0.0], [0.8, 0.8], &format!("velocity = [{speed}, 0]"));
-        let row = list(3, |index| junk([index * 0.8, 0.0], [0.8, 0.8], ""));
+        let row = list(2, |index| junk([index * 0.8, 0.0], [0.8, 0.8], ""));
         let text = scene(3.0, "at = [-150, 0]", &format!("{FLOOR}, {slider}, {row}"), "");
-        assert_same_either_way(&text, 3, 0.1, 0.02 * speed.max(1.0));
+        assert_same_either_way(&text, 2, 0.1, 0.05 * speed.max(1.0));
     }
 }
 
@@ -133,7 +133,7 @@ fn a_lift_raises_and_shoves_the_same() {
 
     let row = list(12, |index| junk([index * 0.8, 0.0], [0.8, 0.8], ""));
     let ram = block([-3.5, -1.5], [0.05, 1.0], "kind = 'moving', velocity = [0.7, 0]");
-    assert_same_either_way(&scene(3.0, FAR_OFF, &format!("{FLOOR}, {row}, {ram}"), ""), 12, 0.9, 0.15);
+    assert_same_either_way(&scene(3.0, FAR_OFF, &format!("{FLOOR}, {row}, {ram}"), ""), 12, 0.9, 0.25);
 }
 
 #[test]

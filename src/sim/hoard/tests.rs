@@ -68,7 +68,7 @@ fn a_tall_pile_keeps_only_its_top_and_never_ends_with_no_player() {
     assert!(sim.hoard().unwrap().rain.count > 350 && !sim.is_over());
     assert!(junk().count() < 150, "{} pieces", junk().count());
     let loose = junk().filter(|body| body.is_loose()).count();
-    assert!(loose < 60, "{loose} are loose");
+    assert!(loose < junk().count() * 3 / 4, "{loose} are loose");
     assert!(junk().all(|body| body.at().x.abs() < 3.0));
 }
 

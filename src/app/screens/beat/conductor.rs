@@ -2,10 +2,10 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
 use crate::app::Context;
 use crate::app::controls::Action;
+use crate::app::platform::Job;
 use crate::app::sound::PlayingSong;
 use crate::beat::{BeatDef, Beats};
 use crate::music::{Soundtrack, Track, metronome};
@@ -61,7 +61,7 @@ pub(super) struct Conductor {
     def: Arc<BeatDef>,
     music: Soundtrack,
     track: Option<(Speed, Track)>,
-    rendering: Option<JoinHandle<(Speed, Track)>>,
+    rendering: Option<Job<(Speed, Track)>>,
     playing: Option<PlayingSong>,
 }
 
@@ -125,12 +125,12 @@ impl Conductor {
     /// The music at the chosen speed. It takes a second or so to make, which is done off this thread.
     fn ready_track(&mut self) -> Option<Track> {
         if let Some(job) = self.rendering.take_if(|job| job.is_finished()) {
-            self.track = job.join().ok();
+            self.track = job.result();
         }
         let ready = self.track.as_ref().filter(|(speed, _)| *speed == self.speed).map(|(_, track)| track.clone());
         if ready.is_none() && self.rendering.is_none() {
             let (def, music, speed) = (self.def.clone(), self.music.clone(), self.speed);
-            self.rendering = Some(thread::spawn(move || {
+            self.rendering = Some(Job::start(move || {
                 let seconds_at = |beat| def.tempo.time_at(Beats(beat)).0;
                 (speed, music.perform(def.last_beat().0.ceil() as u32, &seconds_at, speed.factor()))
             }));

@@ -81,7 +81,11 @@ impl Results {
             (Item::new("Quit"), Wish::Quit),
         ];
         let (items, wishes): (Vec<Item>, Vec<Wish>) = choices.into_iter().unzip();
-        match self.menu.run(context, &items, Area::new(room.centre().x - 200.0, room.max.y - 196.0, 400.0, 48.0)) {
+        match self.menu.run(
+            context,
+            crate::app::menu::quittable(&items),
+            Area::new(room.centre().x - 200.0, room.max.y - 196.0, 400.0, 48.0),
+        ) {
             Some(Choice::Chosen(index)) => Some(wishes[index]),
             Some(Choice::Back) => Some(Wish::Title),
             _ => retry,

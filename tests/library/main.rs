@@ -1,5 +1,8 @@
 //! The controller in a host's own world, through the public API alone.
 
+mod footing;
+mod sharing;
+
 use surefoot::nalgebra::{Point2, Vector2};
 use surefoot::rapier2d::prelude::*;
 use surefoot::{Character, Event, Intent, Refusal, Space, Surface, Tuning};
@@ -8,6 +11,9 @@ const RUN: Intent = Intent { run: 1.0, jump_pressed: false, jump_held: false, do
 const REST: Intent = Intent { run: 0.0, ..RUN };
 const HOLD: Intent = Intent { jump_held: true, ..REST };
 const PRESS: Intent = Intent { jump_pressed: true, ..HOLD };
+
+/// The hero passes through this group.
+const GHOSTS: Group = Group::GROUP_7;
 
 /// A world whose tests speak in metres with y up, whatever its own units are.
 struct Host {
@@ -36,6 +42,11 @@ fn hosts(ground: &[[f32; 2]]) -> impl Iterator<Item = Host> {
             );
             let space = Space::new(Vector2::new(0.0, up), unit).unwrap();
             let hero = Character::spawn_in(space, &mut world, Tuning::default(), Point2::origin()).unwrap();
+            world.colliders[hero.collider()].set_collision_groups(InteractionGroups::new(
+                Group::GROUP_3,
+                !GHOSTS,
+                Default::default(),
+            ));
             let mut host = Host { world, hero, scale };
             host.play(0.1, REST);
             host
@@ -66,14 +77,24 @@ impl Host {
         Point2::new(x * self.scale.x, y * self.scale.y)
     }
 
-    fn add_box(
+    fn put_box(
         &mut self,
         body: RigidBodyBuilder,
         centre: [f32; 2],
         half: [f32; 2],
     ) -> (RigidBodyHandle, ColliderHandle) {
         let shape = ColliderBuilder::cuboid(half[0] * self.scale.x, half[1] * self.scale.x).mass(200.0);
-        let added = self.world.insert(body.translation(Vector::from(centre) * self.scale), shape);
+        self.world.insert(body.translation(Vector::from(centre) * self.scale), shape)
+    }
+
+    /// The same, with a step to let queries see it.
+    fn add_box(
+        &mut self,
+        body: RigidBodyBuilder,
+        centre: [f32; 2],
+        half: [f32; 2],
+    ) -> (RigidBodyHandle, ColliderHandle) {
+        let added = self.put_box(body, centre, half);
         self.step(REST);
         added
     }

@@ -9,8 +9,8 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings};
 
-use super::clock::Reading;
 use super::playback::{Playback, Playhead};
+use crate::app::sound::{NO_DEVICE, clock::Reading};
 use crate::music::Effect;
 use crate::time::Seconds;
 
@@ -71,7 +71,7 @@ impl Device {
                     return None;
                 }
                 Err(TryRecvError::Empty) if !wait.is_too_long() => return None,
-                Err(_) => "No sound device was found, so the game plays in silence.",
+                Err(_) => NO_DEVICE,
             },
             Self::Open(mixer) => {
                 let pulse = mixer.pulse.reading();

@@ -11,7 +11,7 @@ use kira::Frame;
 use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 
-use super::clock::Reading;
+use crate::app::sound::clock::Reading;
 use crate::music::Track;
 use crate::time::Seconds;
 

@@ -1,0 +1,191 @@
+// The checks of browser-test. PICTURES may name a folder for screenshots.
+
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { address, browser, close } from "./browser.mjs";
+
+const SENSOR_YELLOW = [0xff, 0xee, 0x22], MENU_MUSTARD = [0xf0, 0xb5, 0x3e];
+const complaints = [];
+let passed = 0;
+
+// Runs in the page before the game does.
+function spy() {
+  Object.assign(window, { ticks: 0, events: [], songs: [], heard: [] });
+  const Real = AudioContext;
+  window.AudioContext = class extends Real {
+    constructor(options) {
+      super(options);
+      window.audio = this;
+    }
+
+    // A sound card whose clock runs a tenth slow, so that the game cannot keep to it by luck.
+    getOutputTimestamp() {
+      const stamp = super.getOutputTimestamp();
+      return { contextTime: 0.9 * stamp.contextTime, performanceTime: stamp.performanceTime };
+    }
+
+    get currentTime() {
+      return 0.9 * super.currentTime;
+    }
+  };
+  const start = AudioBufferSourceNode.prototype.start;
+  AudioBufferSourceNode.prototype.start = function (when, offset) {
+    if (this.buffer.duration > 10) songs.push({ zero: when - offset, loops: this.loop });
+    start.call(this, when, offset);
+  };
+  addEventListener("surefoot-trace", ({ detail }) => {
+    for (const line of detail.split("\n").filter(Boolean)) {
+      window.last = JSON.parse(line);
+      ticks++;
+      events.push(...last.events.filter((event) => event.who === "player").map((event) => event.type));
+    }
+    const stamp = window.audio?.getOutputTimestamp();
+    if (stamp) heard.push([last.time, stamp.contextTime + (performance.now() - stamp.performanceTime) / 1000]);
+  });
+}
+
+async function open(query, options = {}) {
+  const page = await (await browser.newContext({ viewport: { width: 640, height: 360 }, ...options })).newPage();
+  page.setDefaultTimeout(180_000);
+  // The software renderer's remarks on its own speed are not the game's.
+  const isComplaint = (message) => ["error", "warning"].includes(message.type()) && !message.text().includes("GL Driver");
+  page.on("console", (message) => isComplaint(message) && complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(String(error)));
+  await page.addInitScript(spy);
+  await page.goto(address(query));
+  return page;
+}
+
+const started = (page) => page.waitForSelector("body[data-state=playing]");
+
+async function expect(what, check) {
+  const deadline = Date.now() + 180_000;
+  while (!(await check())) {
+    assert.deepEqual(complaints, []);
+    assert(Date.now() < deadline, what);
+    await sleep(100);
+  }
+  passed++;
+  console.log(`ok  ${what}`);
+}
+
+async function photograph(page, name) {
+  if (process.env.PICTURES) await page.screenshot({ path: `${process.env.PICTURES}/${name}.png` });
+}
+
+async function pixels(page, colour) {
+  const png = (await page.screenshot()).toString("base64");
+  return page.evaluate(async ([png, colour]) => {
+    const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
+    const sheet = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+    sheet.drawImage(picture, 0, 0);
+    const { data } = sheet.getImageData(0, 0, picture.width, picture.height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) count += colour.every((part, index) => Math.abs(data[at + index] - part) < 10);
+    return count;
+  }, [png, colour]);
+}
+
+const hasMenu = async (page) => (await pixels(page, MENU_MUSTARD)) > 2000;
+const happened = (page, type) => page.evaluate((type) => events.includes(type), type);
+
+async function isStopped(page) {
+  const before = await page.evaluate(() => ticks);
+  await sleep(1000);
+  return before === (await page.evaluate(() => ticks));
+}
+
+// Headless Chromium never hides a page, so this does what the browser would.
+const setHidden = (page, hidden) => page.evaluate((hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  Object.defineProperty(document, "visibilityState", { value: hidden ? "hidden" : "visible", configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}, hidden);
+
+async function withKeys() {
+  const page = await open("trace&seed=6");
+  await started(page);
+  await expect("the loading bar fills", () => page.$eval("#loading", (bar) => bar.value > 1e6 && bar.position === 1));
+  await expect("the title menu shows, in silence", async () => (await hasMenu(page)) && page.evaluate(() => !window.audio));
+  await photograph(page, "title");
+  await page.keyboard.press("Enter");
+  await expect("the first press starts the music", () => page.evaluate(() => window.audio?.state === "running" && songs.length));
+  await expect("Hoard runs", () => page.evaluate(() => ticks > 30));
+  await page.keyboard.press("Space");
+  await expect("Space jumps", () => happened(page, "jump"));
+  assert((await pixels(page, SENSOR_YELLOW)) < 10);
+  await page.keyboard.press("F1");
+  await expect("F1 shows the sensors", async () => (await pixels(page, SENSOR_YELLOW)) > 40);
+  await photograph(page, "overlay");
+  await setHidden(page, true);
+  await expect("a hidden tab falls silent", () => page.evaluate(() => audio.state === "suspended"));
+  await setHidden(page, false);
+  await expect("and comes back paused", async () => (await hasMenu(page)) && isStopped(page));
+  await page.keyboard.press("Enter");
+  await expect("it resumes", async () => !(await isStopped(page)));
+  await page.keyboard.press("F2");
+  await expect("F2 opens the tuning panel", async () => (await isStopped(page)) && !(await hasMenu(page)));
+  await photograph(page, "tuning");
+
+  const board = () => page.evaluate(() => Object.values(JSON.parse(localStorage["surefoot/scores.json"] ?? "{}").boards ?? {})[0]);
+  await page.goto(address("scene=hoard/loaded-lid"));
+  await expect("a lost game's score is stored", async () => (await board())?.length === 1);
+  await page.reload();
+  await expect("after a reload the game adds to that board", async () => (await board())?.length === 2);
+  await page.goto(address("scene=nowhere"));
+  await expect("a wrong address gets a message", async () => (await page.textContent("#message")).includes('"nowhere"'));
+  await page.context().close();
+}
+
+async function withFingers() {
+  const page = await open("trace", { hasTouch: true, isMobile: true, viewport: { width: 780, height: 360 } });
+  await started(page);
+  await page.touchscreen.tap(110, 118);
+  await expect("a tap starts Hoard, and shows the buttons", () => page.isVisible("[data-button=jump]"));
+  const fingers = await page.context().newCDPSession(page);
+  const touchPoints = await Promise.all(["right", "jump"].map(async (name, id) => {
+    const box = await page.locator(`[data-button=${name}]`).boundingBox();
+    return { id, x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  }));
+  await fingers.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+  await expect("two fingers run and jump", async () => (await happened(page, "jump")) && page.evaluate(() => last.player.at[0] > 2));
+  await photograph(page, "touch");
+  await fingers.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await expect("lifting them lets go", () => page.evaluate(() => !document.querySelector(".down") && last.player.velocity[0] === 0));
+  await page.setViewportSize({ width: 360, height: 740 });
+  await sleep(500);
+  await photograph(page, "upright");
+  await page.tap("[data-button=pause]");
+  await expect("the buttons make way for the pause menu", async () => (await isStopped(page)) && page.isHidden("[data-button=jump]"));
+  await page.context().close();
+}
+
+async function onTheBeat() {
+  const page = await open("trace&scene=beat/lantern-walk&autoplay");
+  await started(page);
+  await page.keyboard.press("Shift");
+  await expect("a song plays", () => page.evaluate(() => window.last?.time > 5));
+  await photograph(page, "beat");
+  // The game catches up with the clock on each frame, so the last tick of a frame is the one to judge.
+  const lags = await page.evaluate(() => {
+    const lags = heard.map(([game, audio]) => audio - songs.findLast((song) => !song.loops).zero - game).slice(-240);
+    return lags.filter((lag, index) => lag < lags[index + 1]).sort((a, b) => a - b);
+  });
+  const median = lags[lags.length >> 1];
+  console.log(`    the game is ${(1000 * median).toFixed(0)} ms behind the audio clock`);
+  // On real time it would be half a second ahead by now.
+  assert(Math.abs(median) < 0.1);
+  await expect("it keeps to the audio clock", () => happened(page, "jump"));
+  await page.context().close();
+}
+
+try {
+  await withKeys();
+  await withFingers();
+  await onTheBeat();
+  assert.deepEqual(complaints, []);
+  console.log(`${passed} passed, 0 failed`);
+} finally {
+  await close();
+}

@@ -1,0 +1,63 @@
+//! The start of the game in a browser, where the page's address stands in for the command line.
+
+pub(super) mod page;
+
+use std::io::{self, LineWriter, Write};
+use std::path::Path;
+
+use super::Launch;
+use crate::scenario::Run;
+use crate::scene::{Location, Scene, SceneError};
+
+struct TraceEvents;
+
+impl Write for TraceEvents {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        page::tell("trace", &String::from_utf8_lossy(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Opens the game on the page.
+pub fn start() {
+    if let Err(error) = launch() {
+        page::tell("message", &error.to_string());
+    }
+}
+
+fn launch() -> Result<(), SceneError> {
+    let has = |name| page::option(name).is_some();
+    let not_a_seed = |seed: &str| SceneError::plain(format!("`seed` must be a whole number, and is \"{seed}\""));
+    let seed = page::option("seed").map(|seed| seed.parse().map_err(|_| not_a_seed(&seed))).transpose()?;
+    let load = |name: String| match Location::find(Path::new(&name)) {
+        Location::Disk(_) => Err(SceneError::plain(format!("there is no built-in scene called \"{name}\""))),
+        built_in => Scene::load(built_in),
+    };
+    let scene = page::option("scene").map(load).transpose()?;
+    let run = scene.map(|scene| {
+        let (seed, autoplay) = (seed.unwrap_or(scene.seed), scene.autoplay || has("autoplay"));
+        Run::new(Scene { seed, autoplay, ..scene }.into())
+    });
+    match run.transpose()? {
+        Some(mut run) if has("hash") => {
+            while run.advance().is_some() {}
+            page::tell("message", &format!("hash    {:016x}", run.sim.hash()));
+            Ok(())
+        }
+        run => super::open(Launch {
+            scene: run.map(|run| run.sim.scene),
+            adjust: Box::new(move |scene| {
+                scene.seed = seed.unwrap_or(scene.seed);
+                Ok(())
+            }),
+            keeps_seed: seed.is_some(),
+            overlay: has("overlay"),
+            pause_at: None,
+            trace: has("trace").then(|| Box::new(LineWriter::with_capacity(1 << 16, TraceEvents)) as _),
+        }),
+    }
+}

@@ -1,0 +1,82 @@
+// Fetches the game behind a loading bar, and gives it the clock, the page's address and local storage.
+// `canvas`, `importObject`, `wasm_memory` and `wasm_exports` belong to miniquad's gl.js.
+"use strict";
+
+(() => {
+  const [cover, bar, message] = ["cover", "loading", "message"].map((id) => document.getElementById(id));
+
+  function say(text) {
+    document.body.dataset.state = "stopped";
+    [cover.hidden, bar.hidden, message.textContent] = [false, true, text];
+  }
+  addEventListener("surefoot-message", (event) => say(event.detail));
+  addEventListener("error", (event) => {
+    if (event.error instanceof WebAssembly.RuntimeError) say("Surefoot has stopped. Reload the page to play on.");
+  });
+
+  const read = (pointer, length) => new TextDecoder().decode(new Uint8Array(wasm_memory.buffer, pointer >>> 0, length));
+
+  let offered = null;
+  function offer(text) {
+    offered = text === null ? null : new TextEncoder().encode(text);
+    return offered?.length ?? -1;
+  }
+
+  // Storage throws when it is full or forbidden.
+  function withStorage(use, otherwise) {
+    try {
+      return use(localStorage);
+    } catch {
+      return otherwise;
+    }
+  }
+
+  Object.assign(importObject.env, soundImports, padImports, {
+    surefoot_now: () => performance.now() / 1000,
+    surefoot_option: (...name) => offer(new URLSearchParams(location.search).get(read(...name))),
+    surefoot_stored: (...key) => offer(withStorage((storage) => storage.getItem(read(...key)), null)),
+    surefoot_take_text: (pointer) => new Uint8Array(wasm_memory.buffer).set(offered, pointer >>> 0),
+    surefoot_store: (key, keyLength, ...text) =>
+      withStorage((storage) => (storage.setItem(read(key, keyLength), read(...text)), true), false),
+    surefoot_tell: (topic, topicLength, ...text) =>
+      dispatchEvent(new CustomEvent(`surefoot-${read(topic, topicLength)}`, { detail: read(...text) })),
+
+    // The whole page and not only the canvas, which would hide the touch buttons.
+    sapp_set_fullscreen(wanted) {
+      (wanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.())?.catch(() => {});
+    },
+  });
+
+  async function download() {
+    const response = await fetch("surefoot.wasm");
+    if (!response.ok) throw new Error(`the server answered ${response.status} for surefoot.wasm`);
+    const reader = response.body.getReader(), chunks = [];
+    for (let part; !(part = await reader.read()).done;) {
+      chunks.push(part.value);
+      bar.value += part.value.length;
+    }
+    return new Blob(chunks).arrayBuffer();
+  }
+
+  const nextFrame = () => new Promise(requestAnimationFrame);
+
+  async function start() {
+    const bytes = await download();
+    message.textContent = "Tuning the band";
+    const { instance } = await WebAssembly.instantiate(bytes, importObject);
+    [wasm_exports, wasm_memory] = [instance.exports, instance.exports.memory];
+    await nextFrame();
+    wasm_exports.main();
+    await nextFrame();
+    if (document.body.dataset.state !== "stopped") {
+      [document.body.dataset.state, cover.hidden] = ["playing", true];
+      canvas.focus();
+    }
+  }
+
+  // Inside another page's frame, keys come only after a click.
+  addEventListener("pointerdown", () => canvas.focus());
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+
+  start().catch((error) => say(`Surefoot could not start: ${error.message}.\nIt needs WebGL, and a web server.`));
+})();

@@ -1,0 +1,87 @@
+// Plays the game's clips through Web Audio, and tells it what is being heard.
+"use strict";
+
+const soundImports = (() => {
+  const WAITING = 0, PLAYING = 1, ABSENT = 2;
+
+  // Seconds ahead for which the browser can still start a sound exactly.
+  const LEAD = 0.06;
+
+  // Milliseconds after the first press at which a silent device is given up.
+  const PATIENCE = 3000;
+
+  const clips = new Map(), voices = new Map();
+  let context = null, buses = null, volumes = [1, 1], firstPress = null, lastId = 0;
+
+  // Browsers let sound start only in answer to a press.
+  function wake() {
+    firstPress ??= performance.now();
+    if (!context && window.AudioContext && (navigator.userActivation?.hasBeenActive ?? true)) {
+      context = new AudioContext({ latencyHint: "interactive" });
+      buses = volumes.map((gain) => new GainNode(context, { gain }));
+      buses.forEach((bus) => bus.connect(context.destination));
+    }
+    if (context && context.state !== "running" && !document.hidden) context.resume().catch(() => {});
+  }
+  for (const press of ["keydown", "mousedown", "touchend", "surefoot-pad"]) addEventListener(press, wake, true);
+
+  document.addEventListener("visibilitychange", () => {
+    if (!context) return;
+    if (document.hidden) return void context.suspend().catch(() => {});
+    firstPress = null;
+    wake();
+  });
+
+  return {
+    surefoot_sound_state() {
+      if (context?.state === "running") return PLAYING;
+      return firstPress === null || document.hidden || performance.now() - firstPress < PATIENCE ? WAITING : ABSENT;
+    },
+
+    surefoot_set_volumes(...wanted) {
+      volumes = wanted;
+      buses?.forEach((bus, index) => bus.gain.setTargetAtTime(wanted[index], context.currentTime, 0.01));
+    },
+
+    surefoot_audio_soon: () => (context?.currentTime ?? 0) + LEAD,
+
+    surefoot_audio_heard() {
+      const stamp = context?.state === "running" ? context.getOutputTimestamp() : null;
+      return stamp?.performanceTime ? stamp.contextTime + (performance.now() - stamp.performanceTime) / 1000 : NaN;
+    },
+
+    surefoot_add_clip(pointer, length, sampleRate) {
+      if (length > 0 && window.AudioBuffer) {
+        const frames = new Float32Array(wasm_memory.buffer, pointer >>> 0, 2 * length);
+        const buffer = new AudioBuffer({ length, sampleRate, numberOfChannels: 2 });
+        for (const side of [0, 1]) {
+          const channel = buffer.getChannelData(side);
+          for (let frame = 0; frame < length; frame++) channel[frame] = frames[2 * frame + side];
+        }
+        clips.set(lastId + 1, buffer);
+      }
+      return ++lastId;
+    },
+
+    surefoot_drop_clip: (clip) => clips.delete(clip),
+
+    surefoot_play(clip, isMusic, gain, playbackRate, when, offset, loops) {
+      const id = ++lastId;
+      if (context && clips.has(clip)) {
+        const source = new AudioBufferSourceNode(context, { buffer: clips.get(clip), playbackRate, loop: !!loops });
+        const fader = new GainNode(context, { gain });
+        source.connect(fader).connect(buses[isMusic ? 0 : 1]);
+        source.onended = () => { voices.delete(id); fader.disconnect(); };
+        source.start(when, offset);
+        voices.set(id, { source, fader });
+      }
+      return id;
+    },
+
+    surefoot_stop(id, fade) {
+      const voice = voices.get(id);
+      voice?.fader.gain.setTargetAtTime(0, context.currentTime, fade / 4);
+      voice?.source.stop(context.currentTime + fade);
+    },
+  };
+})();

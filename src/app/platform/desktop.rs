@@ -1,0 +1,60 @@
+//! Threads and files.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+use etcetera::BaseStrategy;
+
+use crate::time::Seconds;
+
+/// Real time, from no particular start.
+pub fn now() -> Seconds {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    Seconds(START.elapsed().as_secs_f64())
+}
+
+/// Work that is too slow for one frame.
+pub struct Job<T>(Option<JoinHandle<T>>);
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self(thread::Builder::new().spawn(work).ok())
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.0.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    /// `None` if the work could not be done.
+    pub fn result(self) -> Option<T> {
+        self.0?.join().ok()
+    }
+}
+
+/// The folders for settings and for scores.
+pub fn save_folders() -> Option<[PathBuf; 2]> {
+    let platform = etcetera::base_strategy::choose_native_strategy().ok()?;
+    Some([platform.config_dir(), platform.data_dir()].map(|folder| folder.join("surefoot")))
+}
+
+pub fn read_save(path: &Path) -> io::Result<Vec<u8>> {
+    fs::read(path)
+}
+
+/// Replaces the file whole, or not at all.
+pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    let draft = path.with_extension(format!("{}.part", std::process::id()));
+    let written = File::create(&draft).and_then(|mut file| {
+        file.write_all(text.as_bytes())?;
+        file.sync_all()
+    });
+    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+/// Only a browser has touch buttons to move out of a menu's way.
+pub fn make_room_for_menu() {}

@@ -1,0 +1,85 @@
+//! When a jump is allowed, and why not.
+
+use super::*;
+
+const PIT: &[[f32; 2]] = &[[-50.0, 0.0], [2.0, 0.0], [2.0, -20.0], [50.0, -20.0]];
+
+#[test]
+fn a_slope_is_ground_up_to_the_steepest_and_not_past_it() {
+    for (degrees, verdict) in [(20.0f32, Ok(())), (49.0, Ok(())), (60.0, Err(Refusal::TooSteep))] {
+        let rise = 20.0 * degrees.to_radians().tan();
+        for mut host in hosts(&[[-20.0, -rise - 1.0], [20.0, rise - 1.0]]) {
+            let stood = *host.play(0.3, REST).last().unwrap();
+            assert_eq!(host.hero.footing().verdict, verdict, "at {degrees} degrees");
+            let slide = host.play(0.3, REST).last().unwrap().distance(stood);
+            assert_eq!(slide < 0.001, verdict.is_ok(), "it slid {slide} at {degrees} degrees");
+        }
+    }
+}
+
+#[test]
+fn coyote_time_lasts_a_tenth_of_a_second_at_any_rate() {
+    for (wait, jumps) in [(0.07, true), (0.13, false)] {
+        for mut host in hosts(PIT) {
+            while host.hero.footing().verdict.is_ok() {
+                host.step(RUN);
+            }
+            host.play(wait, RUN);
+            assert_eq!(host.step(PRESS) == [Event::Jump], jumps, "after {wait} s");
+        }
+    }
+}
+
+#[test]
+fn a_press_just_before_landing_jumps_and_one_at_the_apex_is_refused() {
+    for mut host in hosts(FLAT) {
+        host.step(PRESS);
+        while host.hero.velocity().y / host.scale.y > 0.0 {
+            host.step(HOLD);
+        }
+        let mut events = host.step(PRESS);
+        while host.feet().y > 0.5 {
+            events.extend(host.step(HOLD));
+        }
+        assert!(matches!(events[..], [Event::JumpRefused { reason: Refusal::Airborne, .. }]), "{events:?}");
+        events = host.step(PRESS);
+        (0..12).for_each(|_| events.extend(host.step(HOLD)));
+        assert!(matches!(events[..], [Event::Land { .. }, Event::Jump]), "{events:?}");
+    }
+}
+
+#[test]
+fn mashing_jump_never_climbs_a_wall_of_many_segments() {
+    let wall: Vec<[f32; 2]> = [[-5.0, 0.0]].into_iter().chain((0..40).map(|joint| [1.0, joint as f32 * 0.3])).collect();
+    for mut host in hosts(&wall) {
+        for step in 0..400 {
+            host.step(Intent { jump_pressed: step % 2 == 0, jump_held: true, ..RUN });
+            assert!(host.feet().y < 2.21, "{}", host.feet());
+        }
+    }
+}
+
+#[test]
+fn a_stack_of_loose_crates_is_ground_and_a_falling_crate_is_not() {
+    for (ground, verdict) in [(-3.0, Ok(())), (-90.0, Err(Refusal::Unsupported))] {
+        for mut host in hosts(&[[-50.0, ground], [50.0, ground]]) {
+            [-2.5, -1.5, -0.5]
+                .into_iter()
+                .for_each(|y| _ = host.put_box(RigidBodyBuilder::dynamic(), [9.0, y], [0.5, 0.5]));
+            host.hero.teleport(&mut host.world, Point2::new(9.0 * host.scale.x, 0.0));
+            host.play(0.3, REST);
+            assert_eq!(host.hero.footing().verdict, verdict);
+        }
+    }
+}
+
+#[test]
+fn a_one_way_platform_is_jumped_up_through_and_dropped_down_through() {
+    for mut host in hosts(FLAT) {
+        let (_, shelf) = host.add_box(RigidBodyBuilder::fixed(), [0.0, 1.8], [2.0, 0.1]);
+        host.hero.mark(shelf, Surface::OneWay);
+        host.step(PRESS);
+        assert_near(*host.play(1.0, HOLD).last().unwrap(), [0.0, 1.9], 0.002);
+        assert_near(*host.play(1.0, Intent { down: true, ..REST }).last().unwrap(), [0.0, 0.0], 0.002);
+    }
+}
