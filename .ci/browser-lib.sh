@@ -1,8 +1,15 @@
 # Builds the site, and readies Chromium and Playwright for the scripts that import browser.mjs.
 # Source it from the project's root. CHROMIUM may name the browser's program.
 
+source .ci/install-lib.sh
+
+find_chromium() { command -v "${CHROMIUM:-google-chrome}" || command -v chromium; }
+find_chromium >/dev/null || install chromium
+command -v npm >/dev/null || install nodejs npm
+
 build=${CARGO_TARGET_DIR:-$PWD/target}
-export SITE=$build/site PLAYWRIGHT_HOME=$build/playwright CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v google-chrome)}
+CHROMIUM=$(find_chromium)
+export CHROMIUM SITE=$build/site PLAYWRIGHT_HOME=$build/playwright
 
 ./build-web.sh "$SITE"
 [[ -d $PLAYWRIGHT_HOME/node_modules/playwright-core ]] ||
