@@ -30,8 +30,8 @@
 //! - [`Character::leap`] follows a [`JumpArc`] to a point in a given time.
 
 #![deny(missing_docs)]
-// A browser has no command line, which leaves the code behind the commands unused.
-#![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+// With no command line or no window, some code serves nobody. The default build still finds what is truly dead.
+#![cfg_attr(any(target_arch = "wasm32", all(feature = "cli", not(feature = "app"))), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod physics;

@@ -24,11 +24,16 @@ varying mediump vec2 uv; varying lowp vec4 tint;
 uniform mat4 Model; uniform mat4 Projection;
 void main() { gl_Position = Projection * Model * vec4(position, 1); tint = color0 / 255.0; uv = texcoord; }";
 
-const FRAGMENT_SHADER: &str = "#version 100
+const TEXTURED_SHADER: &str = "#version 100
 precision highp float;
 varying mediump vec2 uv; varying lowp vec4 tint;
 uniform sampler2D Texture;
 void main() { gl_FragColor = tint * texture2D(Texture, uv); }";
+
+const FLAT_SHADER: &str = "#version 100
+precision highp float;
+varying lowp vec4 tint;
+void main() { gl_FragColor = tint; }";
 
 /// The workbench's panels, ready to paint.
 pub(super) struct Panels {
@@ -43,8 +48,18 @@ pub(super) struct Painter {
     panel_glyphs: quad::Texture2D,
     sprites: BTreeMap<(Sprite, u32), Option<quad::Texture2D>>,
     scale: f32,
-    /// Blends premultiplied colours, which keeps dark fringes off filtered edges.
-    material: Option<quad::Material>,
+    /// Without a GPU, each texture read and each blend costs time, so a mark gets only those that it needs.
+    textured: Option<quad::Material>,
+    flat: Option<quad::Material>,
+    opaque: Option<quad::Material>,
+}
+
+/// It blends premultiplied colours, which keeps dark fringes off filtered edges.
+fn material(fragment: &str, blends: bool) -> Option<quad::Material> {
+    let blend = BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
+    let pipeline_params = PipelineParams { color_blend: blends.then_some(blend), ..Default::default() };
+    let parameters = quad::MaterialParams { pipeline_params, ..Default::default() };
+    quad::load_material(ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment }, parameters).ok()
 }
 
 fn position(point: Point) -> Pos2 {
@@ -101,23 +116,15 @@ fn clip_to(pixels: Option<epaint::Rect>) {
 
 impl Painter {
     pub fn new() -> Self {
-        let blend =
-            BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
-        let parameters = quad::MaterialParams {
-            pipeline_params: PipelineParams { color_blend: Some(blend), ..Default::default() },
-            ..Default::default()
-        };
         Self {
             fonts: Fonts::new(1.0, FONT_TEXTURE_SIDE, typefaces()),
             glyphs: quad::Texture2D::empty(),
             panel_glyphs: quad::Texture2D::empty(),
             sprites: BTreeMap::new(),
             scale: 1.0,
-            material: quad::load_material(
-                ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER },
-                parameters,
-            )
-            .ok(),
+            textured: material(TEXTURED_SHADER, true),
+            flat: material(FLAT_SHADER, true),
+            opaque: material(FLAT_SHADER, false),
         }
     }
 
@@ -142,11 +149,17 @@ impl Painter {
 
         let [red, green, blue, _] = canvas.background.0;
         quad::clear_background(quad::Color::from_rgba(red, green, blue, 255));
-        self.material.iter().for_each(quad::gl_use_material);
         let zoom = canvas.scale / quad::screen_dpi_scale();
         let mut mesh = epaint::Mesh::default();
         for (mark, shape) in canvas.marks.iter().zip(shapes) {
             mesh.clear();
+            let material = match mark {
+                Mark::Sprite { .. } | Mark::Text(_) => &self.textured,
+                Mark::Fill { colour: Colour([.., u8::MAX]), smooth: false, .. }
+                | Mark::Gradient { colours: [Colour([.., u8::MAX]), Colour([.., u8::MAX])], .. } => &self.opaque,
+                _ => &self.flat,
+            };
+            material.iter().for_each(quad::gl_use_material);
             if let Mark::Sprite { sprite, corner, across, down, tint } = mark {
                 if let Some(texture) = self.texture(*sprite, across.norm() * canvas.scale) {
                     draw(&sprite_mesh(&texture, *corner, *across, *down, *tint), &texture, zoom);
@@ -164,7 +177,7 @@ impl Painter {
         if let Some(image) = glyphs {
             self.panel_glyphs = glyph_texture(&image);
         }
-        self.material.iter().for_each(quad::gl_use_material);
+        self.textured.iter().for_each(quad::gl_use_material);
         for clipped in meshes {
             if let epaint::Primitive::Mesh(mesh) = &clipped.primitive {
                 clip_to(Some(clipped.clip_rect * scale));
