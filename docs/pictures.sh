@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes every picture in docs/pictures. Set SUREFOOT to use a program that is already built.
+# Makes the pictures in docs/pictures, but for the workbench's. Set SUREFOOT to use a program that is already built.
 set -eu
 cd "$(dirname "$0")/.."
 mkdir -p docs/pictures

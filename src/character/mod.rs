@@ -4,6 +4,7 @@
 //! `hooks`, then `settle` → `feet`. `step` strings them together.
 
 mod arc;
+mod burden;
 mod company;
 mod feet;
 mod grounding;

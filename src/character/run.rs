@@ -61,12 +61,12 @@ pub(super) fn restrain(
         let surface = barrier.velocity.x * toward;
         let free = (gap.max(0.0) / dt + (velocity.y - barrier.velocity.y) * normal.y) / normal.x.abs();
         after = after.min(surface + free.max((before - surface).min(0.0)));
-    } else if let Heft::Loose { mass, .. } = barrier.heft
+    } else if let Heft::Loose { mass, burden, .. } = barrier.heft
         && gap <= PUSH_GAP
         && normal.x.abs() > 0.5
         && after > before
     {
-        let pace = effort.ground * toward + tuning.run_speed * tuning.mass / (tuning.mass + mass);
+        let pace = effort.ground * toward + tuning.run_speed * tuning.mass / (tuning.mass + mass + burden);
         after = (before + (after - before) * PUSH_EFFORT).min(pace.max(before));
     }
     after * toward

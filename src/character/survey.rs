@@ -2,6 +2,7 @@
 
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle, RigidBodyType};
 
+use super::burden::taken_along;
 use super::hold::{HoldSearch, joined_bodies};
 use super::hull::Hull;
 use super::surface::{Surface, Surfaces};
@@ -15,6 +16,8 @@ pub(super) enum Heft {
     Driven,
     Loose {
         mass: f32,
+        /// The mass that it takes along, while the character pushes it.
+        burden: f32,
         joints: usize,
     },
 }
@@ -77,7 +80,8 @@ impl Piece {
 
     /// Whether it is too slight to carry, throw or shove a character of this mass.
     pub fn is_lighter_than(&self, own_mass: f32) -> bool {
-        self.surface != Surface::AlwaysGround && matches!(self.heft, Heft::Loose { mass, joints: 0 } if mass < own_mass)
+        self.surface != Surface::AlwaysGround
+            && matches!(self.heft, Heft::Loose { mass, joints: 0, .. } if mass < own_mass)
     }
 
     pub fn tread_top(&self, sole: Span) -> Option<Top> {
@@ -137,9 +141,11 @@ impl Surveyor<'_> {
 
     fn heft(&self, handle: Option<RigidBodyHandle>) -> Heft {
         match handle.and_then(|handle| Some((handle, self.world.bodies.get(handle)?))) {
-            Some((handle, body)) if body.is_dynamic() => {
-                Heft::Loose { mass: body.mass(), joints: joined_bodies(self.world, handle).count() }
-            }
+            Some((handle, body)) if body.is_dynamic() => Heft::Loose {
+                mass: body.mass(),
+                burden: taken_along(self.world, self.frame.space, self.collider, handle),
+                joints: joined_bodies(self.world, handle).count(),
+            },
             Some((_, body)) if body.is_kinematic() => Heft::Driven,
             _ => Heft::Fixed,
         }

@@ -1,5 +1,7 @@
 //! The flags that beat a scene's own values.
 
+use std::io::Write;
+
 use clap::Args;
 
 use crate::Tuning;
@@ -21,7 +23,16 @@ pub(super) struct Overrides {
 impl Overrides {
     pub fn load(&self, location: Location) -> Result<Scene, SceneError> {
         let mut scene = Scene::load(location)?;
-        self.apply(&mut scene).map(|()| scene)
+        self.apply(&mut scene)?;
+        if scene.player.is_none() && (self.tuning.grounding.is_some() || !self.tuning.settings.is_empty()) {
+            // With standard error closed, there is nobody to warn.
+            _ = writeln!(
+                std::io::stderr(),
+                "warning: --set and --grounding tune a [player], and {} has none",
+                scene.name
+            );
+        }
+        Ok(scene)
     }
 
     pub fn apply(&self, scene: &mut Scene) -> Result<(), SceneError> {

@@ -126,7 +126,7 @@ pub(super) fn check(paths: &[PathBuf]) -> Outcome {
         let checked = if is_tuning_file(&file) {
             Source::read(location).and_then(|source| apply_tuning_file(&source, &mut Default::default()))
         } else {
-            Scene::load(location).and_then(|scene| check_beatable(&scene))
+            Scene::load(location).and_then(Scene::unless_blank).and_then(|scene| check_beatable(&scene))
         };
         match checked {
             Ok(()) => _ = writeln!(io::stdout(), "valid   {file}"),

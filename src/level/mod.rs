@@ -165,6 +165,9 @@ impl Level {
         let moving = |builder: RigidBodyBuilder| builder.linvel(to_rapier(def.velocity)).angvel(def.spin.to_radians());
         let builder = match def.kind {
             BodyKind::Fixed => RigidBodyBuilder::fixed(),
+            BodyKind::Moving if def.path.is_none() && def.velocity == Vector::zeros() && def.spin == 0.0 => {
+                RigidBodyBuilder::fixed()
+            }
             BodyKind::Junk => moving(RigidBodyBuilder::dynamic()),
             BodyKind::Moving => moving(RigidBodyBuilder::kinematic_velocity_based().can_sleep(false)),
         };

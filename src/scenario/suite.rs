@@ -48,20 +48,19 @@ impl Suite {
     }
 
     fn cases(&self, location: &Location) -> Vec<Case> {
-        let loaded = Scene::load(location.clone());
-        let (name, variants) = match &loaded {
-            Ok(scene) => (scene.name.clone(), self.variants(scene)),
-            Err(_) => (location.stem(), vec![Variant::default()]),
+        let case = |name, variant, verdict| Case { location: location.clone(), name, variant, verdict };
+        let scene = match Scene::load(location.clone()).and_then(Scene::unless_blank) {
+            Ok(scene) => scene,
+            // Whatever the filter, since its name cannot be known.
+            Err(error) => return vec![case(location.stem(), Variant::default(), Verdict::Broken(error))],
         };
         let run = |variant: Variant| {
-            let case = Case { location: location.clone(), name: name.clone(), variant, verdict: Verdict::Valid };
-            let filter = self.filter.to_lowercase();
-            [case.title(), name.clone()].iter().any(|text| text.to_lowercase().contains(&filter)).then(|| {
-                let verdict = loaded.as_ref().map_err(Clone::clone).and_then(|scene| judge(variant.of(scene).into()));
-                Case { verdict: verdict.unwrap_or_else(Verdict::Broken), ..case }
-            })
+            let (case, filter) = (case(scene.name.clone(), variant, Verdict::Valid), self.filter.to_lowercase());
+            let is_wanted = [&case.title(), &case.name].iter().any(|text| text.to_lowercase().contains(&filter));
+            is_wanted
+                .then(|| Case { verdict: judge(variant.of(&scene).into()).unwrap_or_else(Verdict::Broken), ..case })
         };
-        variants.into_par_iter().filter_map(run).collect()
+        self.variants(&scene).into_par_iter().filter_map(run).collect()
     }
 
     fn variants(&self, scene: &Scene) -> Vec<Variant> {

@@ -47,18 +47,31 @@ impl Names {
     }
 }
 
+/// The cell that a body's corner is in, on a grid about as fine as the body is thin. Few such bodies can share one
+/// without overlapping, and rapier pays for every pair that does.
+fn spot(body: &BodyDef) -> [i64; 3] {
+    let corners = &body.figure.outline;
+    let thinness = outline::signed_area(corners)
+        / (2.0 * corners.iter().map(|corner| (corner - corners[0]).norm()).fold(0.0, f32::max));
+    let scale = libm::log2f(thinness).round();
+    let cell = (body.at + corners[0].coords) / libm::exp2f(scale);
+    [scale, cell.x.floor(), cell.y.floor()].map(|whole| whole as i64)
+}
+
 pub(super) fn read_bodies(root: &Table) -> Read<(Vec<Arc<BodyDef>>, Names)> {
     let (mut bodies, mut names) = (Vec::new(), BTreeMap::new());
     let mut spots: BTreeMap<_, usize> = BTreeMap::new();
     for table in root.tables("body", BODIES)? {
         let body = read_body(&table)?;
         if body.kind == BodyKind::Junk {
-            let count =
-                spots.entry([body.at, body.figure.outline[0]].map(|at| [at.x.to_bits(), at.y.to_bits()])).or_default();
+            let count = spots.entry(spot(&body)).or_default();
             *count += 1;
             if *count > COINCIDENT_JUNK {
                 return Err(table
-                    .error_at("at", format!("more than the limit of {COINCIDENT_JUNK} junk bodies have this same `at`"))
+                    .error_at(
+                        "at",
+                        format!("more than the limit of {COINCIDENT_JUNK} junk bodies have much the same `at`"),
+                    )
                     .help("spread them out, so that they do not start inside one another"));
             }
         }

@@ -54,6 +54,9 @@ impl SceneError {
     pub fn suggest<'a>(self, word: &str, choices: impl Iterator<Item = &'a str> + Clone) -> Self {
         let all = || choices.clone().take(40).map(|choice| format!("`{choice}`")).collect::<Vec<_>>().join(", ");
         match nearest(word, choices.clone()) {
+            Some(choice) if !word.is_ascii() && !choice.is_ascii() => self.help(format!(
+                "did you mean `{choice}`? Accents can be saved in two ways that look alike, so copy the name"
+            )),
             Some(choice) => self.help(format!("did you mean `{choice}`?")),
             None if choices.clone().next().is_none() => self,
             None => self.help(format!("use one of {}", all())),

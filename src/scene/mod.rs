@@ -160,6 +160,15 @@ impl Scene {
         Ok(scene)
     }
 
+    /// An empty file is a scene of nothing, but more likely a save that failed.
+    pub fn unless_blank(self) -> Read<Self> {
+        if self.source.text.trim().is_empty() {
+            return Err(SceneError::plain(format!("{} is empty", self.source.location.label()))
+                .help("save it again, or delete it"));
+        }
+        Ok(self)
+    }
+
     pub fn has_player(&self) -> bool {
         self.player.is_some() || self.beat.is_some()
     }

@@ -84,6 +84,9 @@ impl Location {
     /// A guess at what a path that leads nowhere was meant to be.
     pub fn likely_mend(&self) -> Option<String> {
         let Self::Disk(path) = self else { return None };
+        if path.to_string_lossy().contains(char::is_control) {
+            return Some("between double quotes a \\ starts an escape, so write the path with /".into());
+        }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut names: Vec<String> = std::fs::read_dir(folder)
             .ok()?
@@ -128,6 +131,7 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
         text.ok().filter(|_| odd.is_empty()).ok_or_else(|| "it starts as UTF-16 text but is damaged".to_owned())
     };
     let text = match bytes {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err("it is UTF-32 text; save it as UTF-8".into()),
         [0xff, 0xfe, ..] | [1..=127, 0, ..] => utf16(u16::from_le_bytes)?,
         [0xfe, 0xff, ..] | [0, 1..=127, ..] => utf16(u16::from_be_bytes)?,
         _ => String::from_utf8(bytes.to_vec()).map_err(|error| {

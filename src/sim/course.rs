@@ -67,6 +67,12 @@ impl Simulation {
     }
 
     pub(super) fn close_course_tick(&mut self, events: &mut Vec<Event>) {
+        // With no checkpoint to wait for, whoever fell out of the world is at the start again already.
+        for actor in self.actors.iter().filter(|actor| actor.mind.is_some() || self.course.snapshot.is_none()) {
+            if events.iter().any(|event| event.what == Happening::Died && event.who == actor.name) {
+                events.push(actor.event(Happening::Respawned, self.tick.start()));
+            }
+        }
         let Some(player) = self.reading(PLAYER).filter(|_| !self.scene.zones.is_empty()) else { return };
         let fell_out = events.iter().any(|event| event.what == Happening::Died && &*event.who == PLAYER);
         if fell_out && self.course.snapshot.is_some() && self.course.progress.status == Status::Playing {

@@ -92,3 +92,31 @@ fn what_cannot_be_read_one_way_only_is_explained() {
     refused("```toml\nseed = 1\n```", &["s.toml:1", "Markdown"]);
     refused("duration = '2'", &["`duration`", "without quotes"]);
 }
+
+#[test]
+fn a_broken_or_empty_scene_is_never_passed_over() {
+    for (text, cause) in [("name = 'cave'\n[player]\nrun_sped = 1", "`run_sped`"), (" \n", "b.toml is empty")] {
+        let desk = Desk::new().with("cave.toml", HOP).with("b.toml", text);
+        desk.run("test . --filter cave").exits(2).says(&["cave.toml", "1 could not be run"]);
+        desk.run("check b.toml").refuses(&[cause]);
+    }
+}
+
+#[test]
+fn junk_heaped_on_almost_one_spot_is_refused_before_it_is_simulated() {
+    let piece = |index| format!("[[body]]\nkind = 'junk'\nsize = [1, 1]\nat = [{index}e-4, 0]\n");
+    refused(&(0..300).map(piece).collect::<String>(), &["`at`", "limit of 100"]);
+}
+
+#[test]
+fn windows_habits_get_their_real_cause() {
+    refused("[player]\ntuning = \"art\\feel.tuning.toml\"", &["starts an escape"]);
+    Desk::new().with("s.toml", [0xff, 0xfe, 0, 0, b'a', 0, 0, 0]).run("check s.toml").refuses(&["UTF-32"]);
+}
+
+#[test]
+fn a_player_who_falls_out_of_a_scene_with_no_zones_respawns() {
+    let text =
+        "duration = 6\nplayer = {}\nexpect = [{ event = 'died', count = 1 }, { event = 'respawned', count = 1 }]";
+    Desk::scene(text).run("test s.toml").exits(0);
+}

@@ -170,3 +170,18 @@ fn an_infinite_map_merges_across_chunks_and_is_the_same_every_time() {
     assert_eq!((first.len(), first[0].as_str()), (9, "kind = 'fixed'; at = [0, -0.5]; size = [128, 1]"));
     assert_eq!(first, tables(&desk, " --solid Ground"));
 }
+
+#[test]
+fn a_collision_shape_keeps_its_own_class_and_properties() {
+    let shapes = r#"<object id="2" type="hazard" x="0" y="5" width="10" height="5"/>
+        <object id="3" x="0" y="0" width="10" height="2"><properties><property name="one_way" value="true"/></properties></object>"#;
+    let tileset =
+        TILESET.replace("</tileset>", &format!(r#"<tile id="0"><objectgroup>{shapes}</objectgroup></tile></tileset>"#));
+    assert_eq!(
+        tables(&desk(&map(&csv("1,1,0,0,0,0"))).with("t.tsx", tileset), ""),
+        [
+            "kind = 'fixed'; at = [1, -0.1]; size = [2, 0.2]; one_way = true",
+            "kind = 'hazard'; at = [1, -0.75]; size = [2, 0.5]"
+        ]
+    );
+}

@@ -24,6 +24,11 @@ const SWAY: f32 = 0.5;
 /// A piece that goes to and fro within this many metres only rattles, however fast.
 const RATTLE_ROOM: f32 = 0.12;
 
+/// A swing is a move of this many metres between two turns. A piece that has made three in the
+/// last three seconds is rocking.
+const SWING: std::ops::Range<f32> = 0.003..0.4;
+const SWINGS: u32 = 3;
+
 /// The last four looks, as bits.
 const LATELY: u16 = 0b1111;
 
@@ -46,6 +51,12 @@ pub(super) struct Calm {
     quiet_looks: u8,
     /// A bit for each of the last looks, set if it had turned back.
     turns: u16,
+    /// The same for turns that ended a swing, and how far it has come since the last turn.
+    swings: u64,
+    since_turn: f32,
+    /// Whether it has rocked where it is now. The solver would build that up again.
+    has_rocked: bool,
+    should_be_damped: bool,
 }
 
 impl Calm {
@@ -59,12 +70,16 @@ impl Calm {
             still_looks: 0,
             quiet_looks: 0,
             turns: 0,
+            swings: 0,
+            since_turn: 0.0,
+            has_rocked: false,
+            should_be_damped: false,
         }
     }
 
     /// A piece that rattled when it came to rest will do so again when it wakes.
     pub fn start_again(&mut self, pose: Pose) {
-        *self = Self { is_underway: false, turns: self.turns, ..Self::new(pose, self.radius) };
+        *self = Self { is_underway: false, turns: self.turns, swings: self.swings, ..Self::new(pose, self.radius) };
     }
 
     /// A move along x, along y, and of the corners by turning.
@@ -86,12 +101,30 @@ impl Calm {
         let is_steady = shift.norm() <= 1.01 * self.shift.norm() + NOISE;
         let has_turned = shift.dot(&self.shift) < 0.0;
         self.is_underway = pressing <= 1 || (self.is_underway && !has_turned && speed > STILL);
-        let is_still = if pressing >= HEMMED_IN { speed < CREEP } else { pressing > 0 && speed < STILL && is_steady };
+        self.turns = self.turns << 1 | u16::from(has_turned);
+        let has_turned_lately = self.turns & LATELY != 0;
+        let is_still = match pressing {
+            0 => false,
+            HEMMED_IN.. => speed < CREEP && (is_steady || has_turned_lately || self.swings != 0),
+            _ => speed < STILL && is_steady,
+        };
+        self.swings = self.swings << 1 | u64::from(has_turned && SWING.contains(&self.since_turn));
+        self.since_turn = shift.norm() + if has_turned { 0.0 } else { self.since_turn };
+        let is_slowing = has_turned || shift.norm() < 0.95 * self.shift.norm();
+        let rocks = pressing > 0 && self.swings.count_ones() >= SWINGS && self.since_turn < SWING.end;
+        self.has_rocked = rocks || (self.has_rocked && self.since_turn < RATTLE_ROOM);
+        self.should_be_damped = self.has_rocked && is_slowing;
         self.still_looks = if is_still { self.still_looks.saturating_add(1) } else { 0 };
-        (self.pose, self.shift, self.turns) = (pose, shift, self.turns << 1 | u16::from(has_turned));
-        let is_only_rattling = pressing > 1 && self.rattles() && self.turns & LATELY != 0;
+        (self.pose, self.shift) = (pose, shift);
+        let is_only_rattling =
+            pressing > 1 && ((self.rattles() && has_turned_lately) || (rocks && self.since_turn < RATTLE_ROOM));
         self.quiet_looks = if is_still || is_only_rattling { self.quiet_looks.saturating_add(1) } else { 0 };
         self.still_looks >= STILL_LOOKS || (is_only_rattling && (has_turned || is_steady))
+    }
+
+    /// Whether it is rocking, and is on the way to its next turn. Nothing else would ever stop it.
+    pub fn should_be_damped(&self) -> bool {
+        self.should_be_damped
     }
 
     /// Whether it has gone nowhere for a good while.

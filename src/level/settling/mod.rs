@@ -15,6 +15,9 @@ use calm::Calm;
 /// A heap of up to this many pieces rests and wakes as one. A larger one does so in parts.
 const SMALL_HEAP: usize = 48;
 
+/// New junk sags for this long, which hides whether it is also starting to slide.
+const SAGGING_STEPS: u64 = 36;
+
 /// A contact whose normal rises by this much carries the piece above it.
 const BEARING_RISE: f32 = 0.3;
 
@@ -30,6 +33,8 @@ struct Piece {
     mass: f32,
     /// The last step on which something that moves was near.
     stirred: u64,
+    /// The last on which that was a lift.
+    driven: u64,
     /// The step of the greatest recent stir, and how many more pieces it could reach from here.
     covered: u64,
     reach: usize,
@@ -73,7 +78,8 @@ impl Settling {
         self.pieces[slot(collider)] = Some(Piece {
             state: State::Loose,
             mass,
-            stirred: self.steps,
+            stirred: self.steps + SAGGING_STEPS,
+            driven: 0,
             covered: 0,
             reach: 0,
             in_large_heap_until: 0,

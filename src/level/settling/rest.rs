@@ -7,6 +7,12 @@ use super::{SMALL_HEAP, Settling, bears, other};
 /// Steps for which a piece must have been left alone.
 const QUIET_STEPS: u64 = 12;
 
+/// The share of its speed that a rocking piece keeps at a review.
+const DAMPING: f32 = 0.3;
+
+/// Junk that a lift has moved within this many steps rocks for a good reason.
+const DRIVEN_STEPS: u64 = 120;
+
 impl Settling {
     /// Rests the pieces that are calm, and that lie only on what is fixed or is coming to rest too.
     pub(super) fn review(&mut self, world: &mut PhysicsWorld) {
@@ -25,6 +31,13 @@ impl Settling {
         for collider in awake {
             if self.visit(collider, search) {
                 self.put_to_rest(world, collider);
+            } else if self
+                .piece(collider)
+                .is_some_and(|piece| piece.calm.should_be_damped() && self.steps > piece.driven + DRIVEN_STEPS)
+                && let Some(body) = world.colliders[collider].parent()
+            {
+                let body = &mut world.bodies[body];
+                body.set_vels(*body.vels() * DAMPING, false);
             }
         }
     }

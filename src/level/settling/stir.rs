@@ -9,6 +9,9 @@ use crate::time::DT;
 /// A blow wakes mass enough to bring its speed down to this many metres a second, up to a small heap of it.
 const UNSEEN: f32 = 0.2;
 
+/// The momentum of a lift.
+const UNSTOPPABLE: f32 = f32::INFINITY;
+
 /// The share of the load on a resting piece that may push it to one side.
 const STRAIN: f32 = 0.3;
 
@@ -55,7 +58,7 @@ impl Settling {
         let Some(piece) = self.piece_mut(collider) else {
             let speed = body.linvel().length()
                 + body.angvel().abs() * world.colliders[collider].compute_aabb().half_extents().length();
-            return Some(speed * if body.is_dynamic() { body.mass() } else { f32::MAX.sqrt() });
+            return Some(if body.is_dynamic() || speed == 0.0 { speed * body.mass() } else { UNSTOPPABLE });
         };
         let speed = piece.calm.headway(body)?;
         piece.stirred = steps;
@@ -67,7 +70,7 @@ impl Settling {
         let mut met: Vec<_> = world.contact_pairs_with(collider).map(|pair| other(pair, collider)).collect();
         met.push(collider);
         let mut resting = Vec::new();
-        self.spread(world, &mut met, f32::MAX, &mut resting);
+        self.spread(world, &mut met, UNSTOPPABLE, &mut resting);
         self.wake(world, resting);
     }
 
@@ -137,6 +140,9 @@ impl Settling {
                     (piece.covered, piece.reach) = (steps, left);
                 }
                 piece.stirred = steps;
+                if momentum == UNSTOPPABLE {
+                    piece.driven = steps;
+                }
                 resting.extend((piece.state == State::Resting).then_some(collider));
             }
         }

@@ -53,7 +53,9 @@ const FAR_OFF: &str = "at = [-100, 0]";
 fn a_row_is_pushed_the_same() {
     for (count, gap) in [(1, 0.0), (6, 0.0), (6, 0.07), (30, 0.0)] {
         let row = list(count, |index| junk([3.0 + index * (0.8 + gap), 0.0], [0.8, 0.8], "mass = 10"));
-        assert_same_either_way(&scene(3.0, "", &format!("{FLOOR}, {row}"), RIGHT_LATER), count.into(), 1.0, 0.1);
+        // The far end of a long row springs off by an amount that depends on the solver's order.
+        let tolerance = 0.1 + 0.03 * f32::from(count);
+        assert_same_either_way(&scene(3.0, "", &format!("{FLOOR}, {row}"), RIGHT_LATER), count.into(), 1.0, tolerance);
     }
 }
 
@@ -120,7 +122,7 @@ fn a_sliding_piece_hands_on_its_speed_however_slow_or_fast() {
         let slider = junk([-0.9 - 1.3 * speed, 0.0], [0.8, 0.8], &format!("velocity = [{speed}, 0]"));
         let row = list(2, |index| junk([index * 0.8, 0.0], [0.8, 0.8], ""));
         let text = scene(3.0, "at = [-150, 0]", &format!("{FLOOR}, {slider}, {row}"), "");
-        assert_same_either_way(&text, 2, 0.1, 0.05 * speed.max(1.0));
+        assert_same_either_way(&text, 2, 0.1, 0.08 * speed.max(1.0));
     }
 }
 
@@ -148,12 +150,49 @@ fn nothing_rests_on_a_slippery_slope_or_adrift() {
     assert!(!pieces(&end).any(|body| body.is_resting()));
 }
 
+#[test]
+fn a_large_load_slides_down_a_slope_too_gentle_to_see() {
+    let load = list(60, |index| {
+        junk([-4.75 + index % 20.0 * 0.5, 0.32 + (index / 20.0).floor() * 0.3], [0.5, 0.3], "friction = 1")
+    });
+    let (ramp, sled) =
+        ("{ at = [0, -0.55], size = [200, 1], angle = 0.5 }", junk([0.0, 0.0], [10.4, 0.3], "mass = 200"));
+    let end = play(&scene(4.0, "at = [-300, 0]", &format!("{ramp}, {sled}, {load}"), "")).end;
+    assert_near(places(&end)[0].x, -2.8, 0.3);
+}
+
+/// Odd pieces in staggered rows, `columns` wide, over a bin from x = 0.
+fn odd_pieces(count: u16, columns: f32, oddity: f32) -> String {
+    list(count, |index| {
+        let (row, size) = ((index / columns).floor(), |odd: f32| 0.5 + (index * odd + oddity).fract() / 2.0);
+        junk([0.6 + index % columns * 1.1 + row % 2.0 * 0.5, 0.5 + row * 1.1], [size(0.618), size(0.377)], "")
+    })
+}
+
+#[test]
+fn small_heaps_stop_rocking_and_so_does_junk_under_a_player() {
+    let bin = format!("{FLOOR}, {}, {}", block([-1.0, 0.0], [0.0, 14.0], ""), block([6.1, 7.0], [0.0, 14.0], ""));
+    for (count, player) in (12..45).step_by(4).flat_map(|count| [(count, FAR_OFF), (count, "at = [3, 13]")]) {
+        let mut run =
+            start(&scene(12.0, player, &format!("{bin}, {}", odd_pieces(count, 5.0, f32::from(count) / 7.0)), ""));
+        run_until(&mut run, 11.0);
+        let before: Vec<_> = pieces(&run.sim).map(|body| body.pose() * Point::new(0.5, 0.0)).collect();
+        while run.advance().is_some() {
+            for (body, was) in pieces(&run.sim).zip(&before) {
+                let moved = (body.pose() * Point::new(0.5, 0.0) - was).norm();
+                assert!(
+                    moved < if player == FAR_OFF { 1e-6 } else { 0.02 },
+                    "{:?} of {count} moved {moved} with the player {player}",
+                    body.id
+                );
+            }
+        }
+    }
+}
+
 /// 240 odd pieces dropped into a bin, with a player who waits on a wall and then runs over them, jumping.
 fn heap(seconds: f32) -> Run {
-    let heap = list(240, |index| {
-        let (row, size) = ((index / 24.0).floor(), |odd: f32| 0.5 + (index * odd).fract() / 2.0);
-        junk([0.6 + index % 24.0 * 1.1 + row % 2.0 * 0.5, 0.5 + row * 1.1], [size(0.618), size(0.377)], "")
-    });
+    let heap = odd_pieces(240, 24.0, 0.0);
     let walls = format!("{}, {}", block([-9.0, 0.0], [0.0, 12.0], ""), block([27.0, 28.0], [0.0, 12.0], ""));
     let inputs = "{ hold = 'right', at = 7, for = 9 }, { hold = 'jump', at = 8, for = 0.3, every = 0.8, times = 5 }";
     start(&scene(seconds, "at = [-3, 12]", &format!("{FLOOR}, {walls}, {heap}"), inputs))

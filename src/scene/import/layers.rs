@@ -145,7 +145,13 @@ impl Survey<'_> {
     fn object(&mut self, placed: &Placed, object: &Object) -> Result<(), SceneError> {
         let stamp = object.get_tile().map(|used| Stamp::of_object(object, &used));
         let tile = stamp.as_ref().and_then(|stamp| stamp.tile.as_ref());
-        let shapes = stamp.as_ref().map(|stamp| stamp.shapes(self.thickness())).unwrap_or_default();
+        let mut shapes = Vec::new();
+        for (stamp, shape) in stamp.iter().flat_map(|stamp| stamp.shapes().map(move |shape| (stamp, shape))) {
+            shapes.extend(stamp.outlines(shape, self.thickness()));
+            if !shape.user_type.is_empty() || !shape.properties.is_empty() {
+                self.skip("the class and properties of a collision shape", placed, "a tile object is one thing");
+            }
+        }
         let classes = [Some(object.user_type.as_str()), tile.map(|tile| tile.user_type.as_str())];
         let class = classes
             .into_iter()
@@ -159,6 +165,9 @@ impl Survey<'_> {
             .or_else(|| unclassed().filter(|_| !is_text && (class.is_none() || placed.role.is_some())));
         let Some(role) = role else {
             let why = match class {
+                Some(class) if Some(class) == properties::body_type(&object.properties) => {
+                    format!("its bodyType {class:?} is not static, dynamic or kinematic")
+                }
                 Some(class) => format!("its class {class:?} has no meaning here; see --class"),
                 None if is_text => "it is text".into(),
                 None => "it has no class and no bodyType, so it is taken for art".into(),
@@ -177,6 +186,10 @@ impl Survey<'_> {
         let properties = tile.map_or(placed.properties.clone(), |tile| placed.properties.under(&tile.properties));
         let properties = properties.under(&object.properties);
         let outlines = outline::moved(outlines, |point| point + placed.shift);
+        if !outlines.iter().flatten().all(|point| point.iter().all(|part| part.is_finite())) {
+            self.notes.add(format!("skipped {origin}: its place or size is not a finite number"));
+            return Ok(());
+        }
         let mut settings = self.settings(role, &properties);
         if let Some(id) = properties.path().filter(|_| role.is_body()) {
             let route = self.routes.get(&id).ok_or_else(|| {
@@ -194,21 +207,20 @@ impl Survey<'_> {
         let mut meanings = BTreeMap::new();
         for ([x, y], used) in cells(layer) {
             let key = (used.tileset_index(), used.id(), used.flip_d, used.flip_h, used.flip_v);
-            let Some((kind, outlines)) = meanings.entry(key).or_insert_with(|| self.tile(placed, &used)) else {
-                continue;
-            };
             let shift = offset(x, y).component_mul(&cell) + placed.shift;
-            let outlines = outline::moved(outlines.clone(), |point| point + shift);
-            if matches!(kind.0, Role::Junk | Role::Pickup | Role::Player) {
-                let origin = format!("the tile at {x}, {y} in layer {:?}", placed.layer.name);
-                self.add(Thing { role: kind.0, name: String::new(), origin, outlines, settings: kind.1.clone() })?;
-            } else {
-                let patch = patches.entry(kind.clone()).or_default();
-                outlines.into_iter().for_each(|outline| patch.add(outline));
+            for (kind, outlines) in &*meanings.entry(key).or_insert_with(|| self.tile(placed, &used)) {
+                let outlines = outline::moved(outlines.clone(), |point| point + shift);
+                if matches!(kind.0, Role::Junk | Role::Pickup | Role::Player) {
+                    let origin = format!("the tile at {x}, {y} in layer {:?}", placed.layer.name);
+                    self.add(Thing { role: kind.0, name: String::new(), origin, outlines, settings: kind.1.clone() })?;
+                } else {
+                    let patch = patches.entry(kind.clone()).or_default();
+                    outlines.into_iter().for_each(|outline| patch.add(outline));
+                }
             }
         }
-        if meanings.values().any(Option::is_none) {
-            let which = if meanings.values().all(Option::is_none) { "all tiles" } else { "some tiles" };
+        if meanings.values().any(Vec::is_empty) {
+            let which = if meanings.values().all(Vec::is_empty) { "all tiles" } else { "some tiles" };
             self.skip(which, placed, "they have no collision shapes; --solid makes whole tiles solid");
         }
         for ((role, settings), patch) in patches {
@@ -221,17 +233,23 @@ impl Survey<'_> {
         Ok(())
     }
 
-    /// What one tile stands for, in a cell at the origin.
-    fn tile(&mut self, placed: &Placed, used: &LayerTile) -> Option<((Role, Settings), Vec<Outline>)> {
+    /// What one tile stands for, in a cell at the origin. A collision shape may have a class and properties of its own.
+    fn tile(&mut self, placed: &Placed, used: &LayerTile) -> Vec<((Role, Settings), Vec<Outline>)> {
         let stamp = Stamp::in_cell(self.map, used);
-        let mut outlines = stamp.shapes(self.thickness());
         let tile = stamp.tile.as_ref();
-        let role = self.tile_role(tile).or(placed.role).or((!outlines.is_empty()).then_some(Role::Fixed))?;
-        if outlines.is_empty() {
-            outlines
-                .push(outline::rectangle(Pixel::origin(), offset(self.map.tile_width, self.map.tile_height).into()));
-        }
+        let role = self.tile_role(tile).or(placed.role);
         let properties = tile.map_or(placed.properties.clone(), |tile| placed.properties.under(&tile.properties));
-        Some(((role, self.settings(role, &properties)), outlines))
+        let mut parts: BTreeMap<(Role, Settings), Vec<Outline>> = BTreeMap::new();
+        for shape in stamp.shapes() {
+            let role = role_of(&shape.user_type, &shape.properties, self.options).or(role).unwrap_or(Role::Fixed);
+            let kind = (role, self.settings(role, &properties.under(&shape.properties)));
+            parts.entry(kind).or_default().extend(stamp.outlines(shape, self.thickness()));
+        }
+        parts.retain(|_, outlines| !outlines.is_empty());
+        if let Some(role) = role.filter(|_| parts.is_empty()) {
+            let cell = outline::rectangle(Pixel::origin(), offset(self.map.tile_width, self.map.tile_height).into());
+            parts.insert((role, self.settings(role, &properties)), vec![cell]);
+        }
+        parts.into_iter().collect()
     }
 }

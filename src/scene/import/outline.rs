@@ -151,10 +151,14 @@ impl<'map> Stamp<'map> {
         rectangle(self.corner, self.corner + self.size)
     }
 
-    /// The tile's collision shapes.
-    pub fn shapes(&self, thickness: f64) -> Vec<Outline> {
-        let objects = self.tile.iter().flat_map(|tile| &tile.collision).flat_map(|layer| layer.object_data());
-        let outlines = objects.flat_map(|object| of_object(object, thickness)).filter(|outline| outline.len() > 1);
+    /// The tile's collision shapes, as drawn in its tileset.
+    pub fn shapes(&self) -> impl Iterator<Item = &ObjectData> {
+        self.tile.iter().flat_map(|tile| &tile.collision).flat_map(|layer| layer.object_data())
+    }
+
+    /// One of those shapes, where this use of the tile puts it.
+    pub fn outlines(&self, shape: &ObjectData, thickness: f64) -> Vec<Outline> {
+        let outlines = of_object(shape, thickness).into_iter().filter(|outline| outline.len() > 1);
         let [diagonal, horizontal, vertical] = self.flips;
         moved(outlines.collect(), |point| {
             let share = point.coords.component_div(&self.natural);
