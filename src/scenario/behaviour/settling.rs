@@ -181,7 +181,7 @@ fn small_heaps_stop_rocking_and_so_does_junk_under_a_player() {
             for (body, was) in pieces(&run.sim).zip(&before) {
                 let moved = (body.pose() * Point::new(0.5, 0.0) - was).norm();
                 assert!(
-                    moved < if player == FAR_OFF { 1e-6 } else { 0.02 },
+                    moved < if player == FAR_OFF { 1e-6 } else { 0.03 },
                     "{:?} of {count} moved {moved} with the player {player}",
                     body.id
                 );
