@@ -27,11 +27,6 @@ impl Trial {
         self.0.sim.level.clone().world
     }
 
-    /// How many pieces of junk are loose.
-    pub fn loose(&self) -> usize {
-        self.0.sim.level.bodies().filter(|body| body.is_loose()).count()
-    }
-
     /// Where the player is from left to right, if there is one.
     pub fn player_x(&self) -> Option<f32> {
         self.0.sim.player().map(|player| player.character.feet().x)
