@@ -1,11 +1,13 @@
 //! What a character meets: fixed ground, junk, lifts and hinges, known by stable ids.
 
 mod body;
+mod contacts;
 mod hooks;
 mod junk;
 mod path;
 mod probe;
 mod settling;
+mod solver;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +22,7 @@ use settling::Settling;
 
 use crate::physics::{Point, Vector, from_rapier, to_rapier};
 use crate::time::{DT, Tick};
-use crate::{Character, Surface, Tuning, TuningError};
+use crate::{Character, Intent, Surface, Tuning, TuningError};
 
 /// A collider's user data is its body's id, with this bit set if it is solid from above only.
 const ONE_WAY_FLAG: u128 = 1 << 64;
@@ -139,17 +141,8 @@ impl Clone for Level {
 
 impl Level {
     pub fn new(gravity: f32, abyss: f32, settles: bool) -> Self {
-        let mut world = PhysicsWorld::new();
-        world.gravity = to_rapier(-Vector::y() * gravity);
-        world.integration_parameters.dt = DT;
-        // rapier's default suits 60 Hz and Earth's gravity. Under ours a pile would sag.
-        world.integration_parameters.contact_softness.natural_frequency = 60.0;
-        // The same against fixed things, or junk would be kicked when its neighbour comes to rest.
-        world.integration_parameters.static_contact_softness.natural_frequency = 60.0;
-        // At rapier's 5 cm, junk can hang on a corner that it has slid off.
-        world.integration_parameters.normalized_contact_recycle_distance = 0.01;
         Self {
-            world,
+            world: solver::new_world(gravity),
             entries: BTreeMap::new(),
             scheduled: Vec::new(),
             settling: Settling::default(),
@@ -325,10 +318,20 @@ impl Level {
         gone.into_iter().for_each(|id| self.remove(id));
     }
 
+    /// Lets a character act on its intent, with any junk that it might move made loose first.
+    pub fn steer(&mut self, character: &mut Character, intent: Intent) {
+        if self.settles {
+            let means_to_stay = intent.run == 0.0 && !intent.jump_pressed && !character.is_leaping();
+            self.settling.expect(&mut self.world, character.collider(), means_to_stay);
+        }
+        character.before_step(&mut self.world, intent);
+    }
+
     pub fn step(&mut self, characters: &[&Character]) {
         if self.settles {
             self.settling.before_step(&mut self.world);
         }
+        solver::suit_the_crowd(&mut self.world);
         self.solve(characters);
     }
 

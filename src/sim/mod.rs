@@ -102,7 +102,7 @@ impl Simulation {
             let Actor { character, mind, run, .. } = actor;
             let intent = mind.as_mut().map_or(input.intent(), |mind| mind.think(character, &self.level, goal));
             *run = intent.run;
-            character.before_step(&mut self.level.world, intent);
+            self.level.steer(character, intent);
         }
         self.level.step(&characters(&self.actors));
         self.actors.iter_mut().for_each(|actor| actor.finish_tick(&mut self.level, self.tick, &mut events));

@@ -18,7 +18,7 @@ const QUIET_LOOKS: u8 = 7;
 /// A deep pile sways like a jelly. A piece that this many others press on is still below the first
 /// speed, and a piece among any others disturbs nothing below the second.
 const HEMMED_IN: usize = 4;
-const CREEP: f32 = 0.2;
+const CREEP: f32 = 0.06;
 const SWAY: f32 = 0.5;
 
 /// A piece that goes to and fro within this many metres only rattles, however fast.

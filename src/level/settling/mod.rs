@@ -5,12 +5,14 @@
 //! collider keeps its handle and its contacts, whose impulses hold the pile up again when it wakes.
 
 mod calm;
+mod idle;
 mod rest;
 mod stir;
 
 use rapier2d::prelude::{ColliderHandle, ContactPair, PhysicsWorld, RigidBodyBuilder};
 
 use calm::Calm;
+use idle::Stander;
 
 /// A heap of up to this many pieces rests and wakes as one. A larger one does so in parts.
 const SMALL_HEAP: usize = 48;
@@ -50,6 +52,7 @@ pub(super) struct Settling {
     pieces: Vec<Option<Piece>>,
     /// How many of them could wake.
     resting: usize,
+    standers: Vec<Stander>,
     steps: u64,
     searches: u64,
 }
@@ -84,7 +87,6 @@ impl Settling {
             reach: 0,
             in_large_heap_until: 0,
             search: 0,
-
             calm: Calm::new(pose, radius),
         });
     }
@@ -132,6 +134,15 @@ impl Settling {
             self.review(world);
         }
         self.stir_ahead_of_movers(world);
+        self.pad_bodies(world);
+    }
+
+    /// rapier goes through every contact in the world unless most bodies are still, and a resting piece is no body.
+    fn pad_bodies(&self, world: &mut PhysicsWorld) {
+        let awake = world.active_bodies().count();
+        while self.resting > SMALL_HEAP.max(3 * awake) && world.bodies.len() <= 2 * awake {
+            world.insert_body(RigidBodyBuilder::fixed());
+        }
     }
 
     fn put_to_rest(&mut self, world: &mut PhysicsWorld, collider: ColliderHandle) {

@@ -1,6 +1,6 @@
 //! Decides which resting junk is about to be moved.
 
-use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody};
 
 use super::{Piece, SMALL_HEAP, Settling, State, other};
@@ -46,14 +46,18 @@ impl Settling {
                         .map(|(handle, _)| handle)
                         .filter(|&handle| handle != collider),
                 );
+                self.alert(collider, &met);
                 self.spread(world, &mut met, momentum, &mut resting);
             }
         }
         self.wake(world, resting);
     }
 
-    /// How hard a body could push. `None` for junk that hardly moves.
+    /// How hard a body could push. `None` for junk that hardly moves, and for an idle character.
     fn momentum(&mut self, world: &PhysicsWorld, body: &RigidBody, collider: ColliderHandle) -> Option<f32> {
+        if self.is_idle(collider) {
+            return None;
+        }
         let (any_rests, steps) = (self.resting > 0, self.steps);
         let Some(piece) = self.piece_mut(collider) else {
             let speed = body.linvel().length()
@@ -69,6 +73,16 @@ impl Settling {
     pub fn stir_around(&mut self, world: &mut PhysicsWorld, collider: ColliderHandle) {
         let mut met: Vec<_> = world.contact_pairs_with(collider).map(|pair| other(pair, collider)).collect();
         met.push(collider);
+        self.stir_hard(world, met);
+    }
+
+    /// The same for all that is in a box.
+    pub(super) fn stir_within(&mut self, world: &mut PhysicsWorld, bounds: Aabb) {
+        let met = world.intersect_aabb_conservative(bounds, QueryFilter::new()).map(|(handle, _)| handle).collect();
+        self.stir_hard(world, met);
+    }
+
+    fn stir_hard(&mut self, world: &mut PhysicsWorld, mut met: Vec<ColliderHandle>) {
         let mut resting = Vec::new();
         self.spread(world, &mut met, UNSTOPPABLE, &mut resting);
         self.wake(world, resting);
@@ -79,6 +93,7 @@ impl Settling {
     pub(super) fn stir_the_strained(&mut self, world: &mut PhysicsWorld) {
         let pushes = |&own: &ColliderHandle| {
             self.piece(own).is_none()
+                && !self.is_idle(own)
                 && world.contact_pairs_with(own).any(|pair| {
                     let push = pair.total_impulse();
                     push.x.abs() > push.y.abs() && self.piece(other(pair, own)).is_some()
