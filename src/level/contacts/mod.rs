@@ -1,6 +1,8 @@
 //! Finds the contacts between a level's polygons, in place of rapier's search for any convex shapes.
 
 mod polygons;
+#[cfg(test)]
+mod tests;
 
 use rapier2d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier2d::parry::query::details::NormalConstraints;

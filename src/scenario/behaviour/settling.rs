@@ -122,7 +122,10 @@ fn a_sliding_piece_hands_on_its_speed_however_slow_or_fast() {
         let slider = junk([-0.9 - 1.3 * speed, 0.0], [0.8, 0.8], &format!("velocity = [{speed}, 0]"));
         let row = list(2, |index| junk([index * 0.8, 0.0], [0.8, 0.8], ""));
         let text = scene(3.0, "at = [-150, 0]", &format!("{FLOOR}, {slider}, {row}"), "");
-        assert_same_either_way(&text, 2, 0.1, 0.08 * speed.max(1.0));
+        // How far the last piece springs ahead depends on the solver's order. The momentum does not.
+        assert_same_either_way(&text, 2, 0.1, 0.1 * speed.max(1.0));
+        let end = play(&text).end;
+        assert_near(pieces(&end).map(|body| body.velocity().x).sum(), speed, 0.01 * speed);
     }
 }
 
@@ -186,12 +189,37 @@ fn trembles(player: &str) -> Vec<f32> {
     (12..45).step_by(4).map(tremble).collect()
 }
 
-/// All nine should be still. This keeps what is reached; docs/performance.md gives the shortfall.
 #[test]
-fn small_heaps_mostly_stop_dead_and_some_do_under_a_standing_player() {
-    let still = |player| trembles(player).into_iter().filter(|tremble| *tremble < 1e-4).count();
-    assert!(still(FAR_OFF) >= 8);
-    assert!(still("at = [3, 13]") >= 4);
+fn small_heaps_stop_dead_even_under_a_standing_player() {
+    for player in [FAR_OFF, "at = [3, 13]"] {
+        assert_eq!(trembles(player), [0.0; 9], "{player}");
+    }
+}
+
+/// A player who stands for two seconds on a plank between two posts, and then gives `inputs`.
+fn after_idling(more: &str, inputs: &str) -> [Played; 2] {
+    let plank = junk([0.0, 1.0], [4.0, 0.3], "mass = 30");
+    let posts = [-1.0, 1.0].map(|x| junk([x, 0.0], [0.8, 1.0], "mass = 30")).join(", ");
+    let text = scene(3.2, "at = [0, 1.3]", &format!("{FLOOR}, {plank}, {posts}, {more}"), inputs);
+    let mut run = start(&text);
+    run_until(&mut run, 1.4);
+    assert!(pieces(&run.sim).all(|body| body.is_resting()), "junk is kept awake by an idle player");
+    [true, false].map(|settling| play(&format!("{text}world = {{ settling = {settling} }}")))
+}
+
+#[test]
+fn junk_that_rested_under_an_idle_player_gives_way_the_same() {
+    let ram = block([-4.0, -2.5], [1.5, 2.5], "kind = 'moving', velocity = [1, 0]");
+    let weight =
+        format!("{}, {}", junk([1.8, 5.0], [0.7, 0.7], "mass = 400"), block([1.4, 2.2], [4.5, 5.0], "remove_at = 2"));
+    let cases = [("", jump(2.0, 1.0)), ("", "{ hold = 'right', at = 2, for = 0.4 }".into())];
+    for (more, inputs) in cases.into_iter().chain([(&*ram, String::new()), (&*weight, String::new())]) {
+        let [on, off] = after_idling(more, &inputs);
+        assert!(off.most(|state| (state.at - off.at(1.9).at).norm()) > 0.1, "nothing happens after {more}{inputs}");
+        for (with, without) in on.states.iter().zip(&off.states) {
+            assert!((with.at - without.at).norm() < 0.03, "{more}{inputs}: {} and {}", with.at, without.at);
+        }
+    }
 }
 
 /// 240 odd pieces dropped into a bin, with a player who waits on a wall and then runs over them, jumping.
@@ -209,10 +237,10 @@ fn a_heap_comes_to_a_dead_stop_and_wakes_only_round_a_runner() {
     let rested = places(&run.sim);
     run_until(&mut run, 7.0);
     assert!(pieces(&run.sim).all(|body| body.is_resting()) && places(&run.sim) == rested);
-    let (mut most_loose, mut before) = (0, rested);
+    let (mut loose, mut before) = (Vec::new(), rested);
     while run.advance().is_some() {
         let (feet, level) = (run.sim.reading(PLAYER).unwrap().at, &run.sim.level);
-        most_loose = most_loose.max(pieces(&run.sim).filter(Body::is_loose).count());
+        loose.push(pieces(&run.sim).filter(Body::is_loose).count());
         for (body, was) in pieces(&run.sim).zip(&before) {
             let is_found = level.overlapping(body.at(), Vector::repeat(0.01)).iter().any(|found| found.id == body.id);
             assert!(is_found, "a query has lost {:?}", body.id);
@@ -222,7 +250,8 @@ fn a_heap_comes_to_a_dead_stop_and_wakes_only_round_a_runner() {
         before = places(&run.sim);
     }
     assert!(run.sim.reading(PLAYER).unwrap().at.x > 20.0);
-    assert!((30..200).contains(&most_loose), "{most_loose} were loose at once");
+    let usual = loose.iter().sum::<usize>() / loose.len();
+    assert!((30..120).contains(&usual), "{usual} of 240 were loose on average");
 }
 
 #[test]
