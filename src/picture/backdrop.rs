@@ -23,10 +23,10 @@ pub(crate) fn speckle(column: i32, row: i32) -> f32 {
     ((mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 16) as f32 / 65_536.0
 }
 
-/// Wallpaper, things on the wall, and far heaps that stand on `floor`.
-pub(crate) fn room(canvas: &mut Canvas, view: &View, floor: f32) {
+/// Wallpaper, things on the wall, and far heaps that stand on `floor`. What is wholly outside `shown` is left out.
+pub(crate) fn room(canvas: &mut Canvas, view: &View, floor: f32, shown: Area) {
     canvas.background = WALL;
-    let wall = view.distant(Vector::repeat(0.6));
+    let wall = view.distant(Vector::repeat(0.6)).within(shown);
     let seen = wall.world();
     for stripe in steps(seen.min.x, seen.max.x, STRIPE_SPACING) {
         let left = wall.point(Point::new(stripe as f32 * STRIPE_SPACING, 0.0)).x;
@@ -44,7 +44,7 @@ pub(crate) fn room(canvas: &mut Canvas, view: &View, floor: f32) {
             wall.place(canvas, Sprite::named(&format!("room/{name}")), centre, 1.0, WHITE.faded(0.85));
         }
     }
-    let heaps = view.distant(Vector::new(0.8, 1.0));
+    let heaps = view.distant(Vector::new(0.8, 1.0)).within(shown);
     let (heap, seen) = (Sprite::named("room/heap"), heaps.world());
     for tile in steps(seen.min.x, seen.max.x, heap.size().x) {
         heaps.place(canvas, heap, Point::new(tile as f32 * heap.size().x, floor + heap.size().y / 2.0), 1.003, WHITE);

@@ -32,10 +32,8 @@ pub(super) fn draw(canvas: &mut Canvas, moment: &Moment) {
             visible.push(body);
         }
     }
-    // Bodies with the same art go together, which makes one draw call of them.
-    visible.sort_by_key(|body| {
-        (body.def.kind == BodyKind::Fixed && body.def.look.is_none(), body.def.look.map(|look| look.name))
-    });
+    // Bodies with art go together, which makes one draw call of them. The ground comes last.
+    visible.sort_by_key(|body| (body.def.kind == BodyKind::Fixed && body.def.look.is_none(), body.def.look.is_some()));
     for body in &visible {
         draw_body(canvas, view, body, &moment.pose(body));
     }

@@ -91,12 +91,18 @@ impl View {
         Self { centre: self.centre.coords.component_mul(&pace).into(), ..*self }
     }
 
+    /// The same view, of only a part of the canvas.
+    pub fn within(&self, area: Area) -> Self {
+        let offset = (area.centre() - self.area.centre()) / self.scale;
+        Self { centre: self.centre + Vector::new(offset.x, -offset.y), area, ..*self }
+    }
+
     /// Draws a sprite of `size` metres, centred on `pose`. A negative width mirrors it.
     pub fn sprite(&self, canvas: &mut Canvas, sprite: Sprite, pose: &Isometry2<f32>, size: Vector, tint: Colour) {
-        if self.sees(pose.translation.vector.into(), size.norm() / 2.0) {
-            let corner = self.point(pose * Point::new(-size.x / 2.0, size.y / 2.0));
-            let (across, down) =
-                (self.vector(pose * (Vector::x() * size.x)), self.vector(pose * (Vector::y() * -size.y)));
+        let (across, down) = (self.vector(pose * (Vector::x() * size.x)), self.vector(pose * (Vector::y() * -size.y)));
+        let centre = self.point(pose.translation.vector.into());
+        if Area::around(self.area.centre(), self.area.size() + across.abs() + down.abs()).contains(centre) {
+            let corner = centre - (across + down) / 2.0;
             canvas.marks.push(Mark::Sprite { sprite, corner, across, down, tint });
         }
     }

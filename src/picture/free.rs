@@ -73,6 +73,6 @@ impl Dressing for Room {
     }
 
     fn backdrop(&self, canvas: &mut Canvas, moment: &Moment) {
-        backdrop::room(canvas, &moment.view, self.floor);
+        backdrop::room(canvas, &moment.view, self.floor, canvas.area());
     }
 }

@@ -125,8 +125,7 @@ impl Show {
 
     /// Runs one tick by way of `step`, and takes in what happened.
     pub fn watch(&mut self, sim: &mut Simulation, step: impl FnOnce(&mut Simulation) -> Vec<Event>) -> Vec<Event> {
-        let moving = sim.level.bodies().filter(|body| body.def.kind != BodyKind::Fixed);
-        self.before = moving.map(|body| (body.id, (body.pose(), body.velocity()))).collect();
+        self.before = sim.level.moving_bodies().map(|body| (body.id, (body.pose(), body.velocity()))).collect();
         let events = step(sim);
         for (puppet, actor) in self.puppets.iter_mut().zip(&sim.actors) {
             puppet.follow(actor.reading(), actor.run);
@@ -158,8 +157,9 @@ impl Show {
     fn find_impacts(&mut self, sim: &Simulation) {
         self.impacts.clear();
         let seen = self.camera.view(Vector::new(16.0, 9.0), Vector::zeros());
-        for body in sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk && seen.sees(body.at(), 3.0)) {
-            let Some((_, before)) = self.before.get(&body.id) else { continue };
+        for (&id, (_, before)) in self.before.iter().filter(|(_, (_, before))| before.norm() > KNOCK_SPEED) {
+            let is_seen_junk = |body: &Body| body.def.kind == BodyKind::Junk && seen.sees(body.at(), 3.0);
+            let Some(body) = sim.level.body(id).filter(is_seen_junk) else { continue };
             let lost = before.norm() - body.velocity().norm();
             if lost > KNOCK_SPEED {
                 let strength = (lost * body.def.mass / HARDEST_IMPACT).sqrt().min(1.0);

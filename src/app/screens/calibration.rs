@@ -133,7 +133,12 @@ impl Screen for Calibration {
             context.controls.label(Action::Jump)
         );
         let canvas = &mut context.canvas;
-        backdrop::room(canvas, &View { centre: Point::new(0.0, 4.0), scale: 60.0, area: canvas.area() }, 0.0);
+        backdrop::room(
+            canvas,
+            &View { centre: Point::new(0.0, 4.0), scale: 60.0, area: canvas.area() },
+            0.0,
+            canvas.area(),
+        );
         let room = draw_board(canvas, "Calibration", Vector::new(640.0, 430.0));
         let words = if let Stage::Done { words, .. } = &self.stage { words } else { &invitation };
         for (row, line) in font::wrap(words, 22.0, room.size().x - 60.0).into_iter().enumerate() {

@@ -9,12 +9,15 @@ use crate::picture::{Align, Area, Canvas, Colour, Sprite, View, clip};
 /// Metres between one height mark and the next.
 const MARK_SPACING: f32 = 5.0;
 
+const PLAQUE: Vector = Vector::new(50.0, 26.0);
+
 /// The height at which the last of the dusk has gone from the sky.
 const DARKEST: f32 = 60.0;
 
 pub(super) fn draw(canvas: &mut Canvas, view: &View, hoard: &Hoard) {
-    backdrop::room(canvas, view, 0.0);
     let [left, right] = [-1.0, 1.0].map(|side| view.point(Point::new(side * hoard.room.half_width, 0.0)).x);
+    let [from, to] = [left, right].map(|x| x.clamp(0.0, canvas.size.x));
+    backdrop::room(canvas, view, 0.0, Area::new(from, 0.0, to - from, canvas.size.y));
     for y in marks(view) {
         let y = view.point(Point::new(0.0, y)).y;
         canvas.dashes(Point::new(left, y), Point::new(right, y), 2.5, CREAM.faded(0.3));
@@ -26,8 +29,10 @@ pub(super) fn draw(canvas: &mut Canvas, view: &View, hoard: &Hoard) {
 }
 
 fn marks(view: &View) -> impl Iterator<Item = f32> {
-    let seen = view.world();
-    steps(seen.min.y, seen.max.y, MARK_SPACING).filter(|mark| *mark > 0).map(|mark| mark as f32 * MARK_SPACING)
+    // A plaque shows before its middle does.
+    let seen = view.world().grown(PLAQUE.y / view.scale);
+    let all = steps(seen.min.y, seen.max.y, MARK_SPACING).map(|mark| mark as f32 * MARK_SPACING);
+    all.filter(move |y| *y > 0.0 && (seen.min.y..seen.max.y).contains(y))
 }
 
 /// Sky and rooftops, which sink away as the pile grows.
@@ -38,7 +43,7 @@ fn draw_outside(canvas: &mut Canvas, view: &View, area: Area) {
         INK.mixed(SKY, 0.06 + 0.1 * dusk),
         INK.mixed(PLUM.mixed(CORAL, 0.45 * dusk), 0.35 + 0.5 * dusk),
     );
-    let sky = view.distant(Vector::new(0.0, 0.04));
+    let sky = view.distant(Vector::new(0.0, 0.04)).within(area);
     let seen = sky.world();
     for row in steps(seen.min.y - 1.0, seen.max.y, 1.0) {
         for column in steps(seen.min.x - 1.0, seen.max.x, 1.0).filter(|column| speckle(*column + 50, row) < 0.5) {
@@ -60,7 +65,10 @@ fn draw_outside(canvas: &mut Canvas, view: &View, area: Area) {
 }
 
 fn draw_rooftops(canvas: &mut Canvas, layer: &View, area: Area, tallest: f32, paint: Colour) {
-    let (width, seen, variety) = (0.36 * tallest, layer.world(), (10.0 * tallest) as i32);
+    let (width, seen, variety) = (0.36 * tallest, layer.within(area).world(), (10.0 * tallest) as i32);
+    if seen.min.y > tallest + width {
+        return;
+    }
     let mut fill = |corners: &[Point], colour| {
         canvas.fill_flush(clip::polygon(corners.iter().map(|at| layer.point(*at)).collect(), &area.corners()), colour);
     };
@@ -83,8 +91,7 @@ pub(super) fn draw_depth(canvas: &mut Canvas, view: &View, hoard: &Hoard) {
     for y in marks(view) {
         let colour = if hoard.height >= y { MUSTARD } else { CREAM };
         for side in [-1.0, 1.0] {
-            let plaque =
-                Area::around(view.point(Point::new(side * (hoard.room.half_width + 0.5), y)), Vector::new(50.0, 26.0));
+            let plaque = Area::around(view.point(Point::new(side * (hoard.room.half_width + 0.5), y)), PLAQUE);
             canvas.fill(plaque.rounded(7.0), INK);
             canvas.outline(plaque.rounded(7.0), 2.0, colour.faded(0.8));
             canvas.text(format!("{y} m"), plaque.centre(), 15.0, Align::Centre, colour);

@@ -1,32 +1,39 @@
 //! Paints a draw list with OpenGL. epaint smooths edges in the mesh, which costs far less than multisampling.
 
-use std::collections::BTreeMap;
+mod atlas;
+mod shapes;
+
 use std::sync::Arc;
 
 use epaint::text::{FontData, FontDefinitions};
-use epaint::{Color32, FontFamily, FontId, Fonts, Pos2, Shape, Stroke, TessellationOptions, Tessellator};
+use epaint::{FontFamily, Fonts, Shape, TessellationOptions, Tessellator};
 use macroquad::miniquad::conf::Icon;
-use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation, PipelineParams, ShaderSource};
+use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation, PassAction, PipelineParams, ShaderSource};
 use macroquad::prelude as quad;
 
-use crate::physics::outline::signed_area;
-use crate::physics::{Point, Vector};
 use crate::picture::{Canvas, Colour, Mark, Sprite, font};
+use atlas::Atlas;
 
 pub(super) const FONT_TEXTURE_SIDE: usize = 2048;
 
 /// macroquad drops whatever is past 5,000 indices in one mesh.
 const INDICES_A_MESH: usize = 4_500;
 
+/// epaint keeps discs up to this many real pixels in radius among its glyphs. They take two triangles, not fifty.
+const SMALL_DISC: f32 = 6.0;
+
+/// A mark of fewer real pixels than this is not worth the draw call that a cheaper brush would take.
+const SMALL_MARK: f32 = 4_000.0;
+
 const VERTEX_SHADER: &str = "#version 100
 attribute vec3 position; attribute vec2 texcoord; attribute vec4 color0;
-varying mediump vec2 uv; varying lowp vec4 tint;
+varying highp vec2 uv; varying lowp vec4 tint;
 uniform mat4 Model; uniform mat4 Projection;
 void main() { gl_Position = Projection * Model * vec4(position, 1); tint = color0 / 255.0; uv = texcoord; }";
 
 const TEXTURED_SHADER: &str = "#version 100
 precision highp float;
-varying mediump vec2 uv; varying lowp vec4 tint;
+varying highp vec2 uv; varying lowp vec4 tint;
 uniform sampler2D Texture;
 void main() { gl_FragColor = tint * texture2D(Texture, uv); }";
 
@@ -34,6 +41,26 @@ const FLAT_SHADER: &str = "#version 100
 precision highp float;
 varying lowp vec4 tint;
 void main() { gl_FragColor = tint; }";
+
+/// Without a GPU, each texture read and each blend costs time. Each brush can paint all that those before it can.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Brush {
+    Opaque,
+    Flat,
+    Textured,
+}
+
+impl Brush {
+    fn needed_for(mark: &Mark, scale: f32) -> Self {
+        match mark {
+            Mark::Disc { radius, .. } if radius * scale <= SMALL_DISC => Self::Textured,
+            Mark::Sprite { .. } | Mark::Text(_) => Self::Textured,
+            Mark::Fill { colour: Colour([.., u8::MAX]), smooth: false, .. }
+            | Mark::Gradient { colours: [Colour([.., u8::MAX]), Colour([.., u8::MAX])], .. } => Self::Opaque,
+            _ => Self::Flat,
+        }
+    }
+}
 
 /// The workbench's panels, ready to paint.
 pub(super) struct Panels {
@@ -46,9 +73,8 @@ pub(super) struct Painter {
     fonts: Fonts,
     glyphs: quad::Texture2D,
     panel_glyphs: quad::Texture2D,
-    sprites: BTreeMap<(Sprite, u32), Option<quad::Texture2D>>,
+    sprites: Atlas,
     scale: f32,
-    /// Without a GPU, each texture read and each blend costs time, so a mark gets only those that it needs.
     textured: Option<quad::Material>,
     flat: Option<quad::Material>,
     opaque: Option<quad::Material>,
@@ -62,34 +88,13 @@ fn material(fragment: &str, blends: bool) -> Option<quad::Material> {
     quad::load_material(ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment }, parameters).ok()
 }
 
-fn position(point: Point) -> Pos2 {
-    Pos2::new(point.x, point.y)
-}
-
-fn premultiplied(Colour([red, green, blue, alpha]): Colour) -> Color32 {
-    let scaled = |channel: u8| (u16::from(channel) * u16::from(alpha) / 255) as u8;
-    Color32::from_rgba_premultiplied(scaled(red), scaled(green), scaled(blue), alpha)
-}
-
-/// Without the near-repeats that clipping leaves, which would make spikes of smoothed corners.
-fn path(points: &[Point], closed: bool) -> Vec<Pos2> {
-    let mut path: Vec<Pos2> = points.iter().copied().map(position).collect();
-    path.dedup_by(|a, b| a.distance(*b) < 0.05);
-    if closed && path.len() > 1 && path[0].distance(path[path.len() - 1]) < 0.05 {
-        path.pop();
-    }
-    if closed && signed_area(points) < 0.0 {
-        path.reverse();
-    }
-    path
-}
-
-/// A fan of triangles with hard edges.
-fn fan(corners: impl IntoIterator<Item = (Point, Colour)>) -> epaint::Mesh {
-    let mut mesh = epaint::Mesh::default();
-    corners.into_iter().for_each(|(point, colour)| mesh.colored_vertex(position(point), premultiplied(colour)));
-    (2..mesh.vertices.len() as u32).for_each(|corner| mesh.add_triangle(0, corner - 1, corner));
-    mesh
+/// macroquad's own way also clears the depth buffer, which nothing uses.
+fn clear(Colour([red, green, blue, _]): Colour) {
+    let color = Some((f32::from(red) / 255.0, f32::from(green) / 255.0, f32::from(blue) / 255.0, 1.0));
+    // SAFETY: as in `clip_to`.
+    let context = unsafe { quad::get_internal_gl() }.quad_context;
+    context.begin_default_pass(PassAction::Clear { color, depth: None, stencil: None });
+    context.end_render_pass();
 }
 
 /// The game's typeface, for every family.
@@ -120,7 +125,7 @@ impl Painter {
             fonts: Fonts::new(1.0, FONT_TEXTURE_SIDE, typefaces()),
             glyphs: quad::Texture2D::empty(),
             panel_glyphs: quad::Texture2D::empty(),
-            sprites: BTreeMap::new(),
+            sprites: Atlas::default(),
             scale: 1.0,
             textured: material(TEXTURED_SHADER, true),
             flat: material(FLAT_SHADER, true),
@@ -130,44 +135,45 @@ impl Painter {
 
     pub fn paint(&mut self, canvas: &Canvas) {
         if (canvas.scale / self.scale - 1.0).abs() > 0.25 {
-            self.sprites.clear();
+            self.sprites = Atlas::default();
             self.scale = canvas.scale;
         }
         self.fonts.begin_pass(canvas.scale.clamp(0.25, 8.0), FONT_TEXTURE_SIDE);
         // All text is laid out first, because that can grow the glyph texture.
-        let shapes: Vec<Shape> = canvas.marks.iter().map(|mark| self.shape(mark)).collect();
+        let shapes: Vec<Shape> =
+            canvas.marks.iter().map(|mark| shapes::shape(&self.fonts, mark, canvas.scale)).collect();
         if self.fonts.font_image_delta().is_some() {
             self.glyphs = glyph_texture(&self.fonts.image());
         }
-        let options = TessellationOptions {
-            prerasterized_discs: false,
-            round_line_segments_to_pixels: false,
-            ..Default::default()
-        };
-        let mut tessellator =
-            Tessellator::new(self.fonts.pixels_per_point(), options, self.fonts.font_image_size(), Vec::new());
+        let options = TessellationOptions { round_line_segments_to_pixels: false, ..Default::default() };
+        let discs = self.fonts.texture_atlas().lock().prepared_discs();
+        let [mut with_discs, mut plain] = [discs, Vec::new()]
+            .map(|discs| Tessellator::new(self.fonts.pixels_per_point(), options, self.fonts.font_image_size(), discs));
 
-        let [red, green, blue, _] = canvas.background.0;
-        quad::clear_background(quad::Color::from_rgba(red, green, blue, 255));
+        clear(canvas.background);
         let zoom = canvas.scale / quad::screen_dpi_scale();
         let mut mesh = epaint::Mesh::default();
+        let mut brush = Brush::Opaque;
         for (mark, shape) in canvas.marks.iter().zip(shapes) {
+            if let Mark::Sprite { sprite, corner, across, down, tint } = *mark {
+                self.textured.iter().for_each(quad::gl_use_material);
+                if let Some(patch) = self.sprites.patch(sprite, across.norm() * canvas.scale) {
+                    draw(&patch.mesh(corner, across, down, tint), &patch.texture, zoom);
+                }
+                continue;
+            }
+            let needed = Brush::needed_for(mark, canvas.scale);
             mesh.clear();
-            let material = match mark {
-                Mark::Sprite { .. } | Mark::Text(_) => &self.textured,
-                Mark::Fill { colour: Colour([.., u8::MAX]), smooth: false, .. }
-                | Mark::Gradient { colours: [Colour([.., u8::MAX]), Colour([.., u8::MAX])], .. } => &self.opaque,
-                _ => &self.flat,
+            if needed == Brush::Textured { &mut with_discs } else { &mut plain }.tessellate_shape(shape, &mut mesh);
+            let is_small = mesh.is_empty() || mesh.calc_bounds().area() * canvas.scale.powi(2) < SMALL_MARK;
+            brush = if is_small { brush.max(needed) } else { needed };
+            let material = match brush {
+                Brush::Opaque => &self.opaque,
+                Brush::Flat => &self.flat,
+                Brush::Textured => &self.textured,
             };
             material.iter().for_each(quad::gl_use_material);
-            if let Mark::Sprite { sprite, corner, across, down, tint } = mark {
-                if let Some(texture) = self.texture(*sprite, across.norm() * canvas.scale) {
-                    draw(&sprite_mesh(&texture, *corner, *across, *down, *tint), &texture, zoom);
-                }
-            } else {
-                tessellator.tessellate_shape(shape, &mut mesh);
-                draw(&mesh, &self.glyphs, zoom);
-            }
+            draw(&mesh, &self.glyphs, zoom);
         }
         quad::gl_use_default_material();
     }
@@ -187,58 +193,6 @@ impl Painter {
         clip_to(None);
         quad::gl_use_default_material();
     }
-
-    fn shape(&self, mark: &Mark) -> Shape {
-        match mark {
-            Mark::Fill { points, .. } | Mark::Stroke { points, .. } if points.len() < 2 => Shape::Noop,
-            Mark::Fill { points, colour, smooth: true } => {
-                Shape::convex_polygon(path(points, true), premultiplied(*colour), Stroke::NONE)
-            }
-            Mark::Fill { points, colour, smooth: false } => {
-                Shape::mesh(fan(points.iter().map(|point| (*point, *colour))))
-            }
-            Mark::Gradient { area, colours: [top, bottom] } => {
-                Shape::mesh(fan(area.corners().into_iter().zip([*top, *top, *bottom, *bottom])))
-            }
-            Mark::Stroke { points, closed: true, width, colour } => {
-                Shape::closed_line(path(points, true), Stroke::new(*width, premultiplied(*colour)))
-            }
-            Mark::Stroke { points, closed: false, width, colour } => {
-                Shape::line(path(points, false), Stroke::new(*width, premultiplied(*colour)))
-            }
-            Mark::Disc { centre, radius, colour } => {
-                Shape::circle_filled(position(*centre), *radius, premultiplied(*colour))
-            }
-            Mark::Text(text) => {
-                let face = FontId::proportional(text.size.clamp(4.0, 240.0).round());
-                let galley = self.fonts.layout_no_wrap(text.words.clone(), face, Color32::PLACEHOLDER);
-                let corner = text.at - Vector::new(text.align.share() * galley.size().x, galley.size().y / 2.0);
-                Shape::galley(position(corner), galley, premultiplied(text.colour))
-            }
-            Mark::Sprite { .. } => Shape::Noop,
-        }
-    }
-
-    fn texture(&mut self, sprite: Sprite, pixels_wide: f32) -> Option<quad::Texture2D> {
-        let width = sprite.raster_width(pixels_wide);
-        let upload = || {
-            sprite
-                .rasterise(width)
-                .map(|pixmap| quad::Texture2D::from_rgba8(pixmap.width() as u16, pixmap.height() as u16, pixmap.data()))
-        };
-        self.sprites.entry((sprite, width)).or_insert_with(upload).clone()
-    }
-}
-
-/// The sprite's box, widened to take in the texture's clear border.
-fn sprite_mesh(texture: &quad::Texture2D, corner: Point, across: Vector, down: Vector, tint: Colour) -> epaint::Mesh {
-    let (right, below) = (across / (texture.width() - 2.0), down / (texture.height() - 2.0));
-    let uvs = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-    let mut mesh =
-        fan(uvs
-            .map(|[u, v]| (corner + right * (u * texture.width() - 1.0) + below * (v * texture.height() - 1.0), tint)));
-    mesh.vertices.iter_mut().zip(uvs).for_each(|(vertex, uv)| vertex.uv = uv.into());
-    mesh
 }
 
 fn draw(mesh: &epaint::Mesh, texture: &quad::Texture2D, zoom: f32) {
