@@ -217,7 +217,8 @@ fn junk_that_rested_under_an_idle_player_gives_way_the_same() {
         let [on, off] = after_idling(more, &inputs);
         assert!(off.most(|state| (state.at - off.at(1.9).at).norm()) > 0.1, "nothing happens after {more}{inputs}");
         for (with, without) in on.states.iter().zip(&off.states) {
-            assert!((with.at - without.at).norm() < 0.03, "{more}{inputs}: {} and {}", with.at, without.at);
+            let tolerance = 0.02 + 0.01 * (without.at - off.states[0].at).norm();
+            assert!((with.at - without.at).norm() < tolerance, "{more}{inputs}: {} and {}", with.at, without.at);
         }
     }
 }
