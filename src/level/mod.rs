@@ -321,7 +321,7 @@ impl Level {
     /// Lets a character act on its intent, with any junk that it might move made loose first.
     pub fn steer(&mut self, character: &mut Character, intent: Intent) {
         if self.settles {
-            let means_to_stay = intent.run == 0.0 && !intent.jump_pressed && !character.is_leaping();
+            let means_to_stay = intent.run == 0.0 && !intent.jump_pressed && !intent.down && !character.is_leaping();
             self.settling.expect(&mut self.world, character.collider(), means_to_stay);
         }
         character.before_step(&mut self.world, intent);

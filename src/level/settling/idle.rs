@@ -3,7 +3,7 @@
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, Vector};
 
-use super::Settling;
+use super::{Settling, other};
 
 /// A character is idle once it has asked for nothing, and stayed within this many metres, for this many steps.
 const LEEWAY: f32 = 0.08;
@@ -18,6 +18,7 @@ pub(super) struct Stander {
     /// Where it was, and when, at the last sign that it might go somewhere.
     home: Vector,
     since: u64,
+    mass: f32,
     /// Takes in all that it could be standing or leaning on.
     bounds: Aabb,
 }
@@ -28,12 +29,13 @@ impl Settling {
         let own = &world.colliders[collider];
         let Some(body) = own.parent().map(|body| &world.bodies[body]) else { return };
         let bounds = own.compute_aabb().loosened(own.contact_skin());
-        let fresh = Stander { collider, home: body.translation(), since: self.steps, bounds };
+        let fresh = Stander { collider, home: body.translation(), since: self.steps, mass: body.mass(), bounds };
         let was_idle = self.is_idle(collider);
         let Some(stander) = self.standers.iter_mut().find(|stander| stander.collider == collider) else {
             return self.standers.push(fresh);
         };
-        if !means_to_stay || stander.home.distance(fresh.home) > LEEWAY || body.linvel().length() > THROWN {
+        let is_moved = stander.home.distance(fresh.home) > LEEWAY || body.linvel().length() > THROWN;
+        if !means_to_stay || is_moved || stander.mass != fresh.mass {
             let left = std::mem::replace(stander, fresh);
             if was_idle {
                 self.stir_within(world, left.bounds);
@@ -45,12 +47,18 @@ impl Settling {
         self.standers.iter().any(|stander| stander.collider == collider && self.steps > stander.since + IDLE_STEPS)
     }
 
-    /// Ends the idleness of any character among what `mover` is about to meet, and could press into the junk.
-    pub(super) fn alert(&mut self, mover: ColliderHandle, met: &[ColliderHandle]) {
-        // Characters pass through each other.
-        if self.standers.iter().all(|stander| stander.collider != mover) {
-            let alerted = self.standers.iter_mut().filter(|stander| met.contains(&stander.collider));
-            alerted.for_each(|stander| stander.since = self.steps);
+    /// A blow to a character, or the loss of what it stands on, goes on to all else that it touches. That is added
+    /// to `met`, and the character is idle no more.
+    pub(super) fn pass_through_characters(&mut self, world: &PhysicsWorld, met: &mut Vec<ColliderHandle>) {
+        for stander in &mut self.standers {
+            if met.contains(&stander.collider) {
+                stander.since = self.steps;
+                met.extend(world.contact_pairs_with(stander.collider).map(|pair| other(pair, stander.collider)));
+            }
         }
+    }
+
+    pub(super) fn is_character(&self, collider: ColliderHandle) -> bool {
+        self.standers.iter().any(|stander| stander.collider == collider)
     }
 }

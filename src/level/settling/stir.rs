@@ -46,7 +46,10 @@ impl Settling {
                         .map(|(handle, _)| handle)
                         .filter(|&handle| handle != collider),
                 );
-                self.alert(collider, &met);
+                // Characters pass through each other.
+                if !self.is_character(collider) {
+                    self.pass_through_characters(world, &mut met);
+                }
                 self.spread(world, &mut met, momentum, &mut resting);
             }
         }
@@ -73,6 +76,7 @@ impl Settling {
     pub fn stir_around(&mut self, world: &mut PhysicsWorld, collider: ColliderHandle) {
         let mut met: Vec<_> = world.contact_pairs_with(collider).map(|pair| other(pair, collider)).collect();
         met.push(collider);
+        self.pass_through_characters(world, &mut met);
         self.stir_hard(world, met);
     }
 

@@ -2,6 +2,7 @@
 
 mod creatures;
 mod feel;
+mod idling;
 mod junk;
 mod levels;
 mod platforms;

@@ -4,15 +4,15 @@ use super::*;
 use crate::level::{Body, BodyKind};
 use crate::physics::{Point, Vector};
 
-fn junk([x, bottom]: [f32; 2], [width, height]: [f32; 2], more: &str) -> String {
+pub(super) fn junk([x, bottom]: [f32; 2], [width, height]: [f32; 2], more: &str) -> String {
     block([x - width / 2.0, x + width / 2.0], [bottom, bottom + height], &format!("kind = 'junk', {more}"))
 }
 
-fn list(count: u16, body: impl Fn(f32) -> String) -> String {
+pub(super) fn list(count: u16, body: impl Fn(f32) -> String) -> String {
     (0..count).map(|index| body(index.into())).collect::<Vec<_>>().join(", ")
 }
 
-fn pieces(sim: &Simulation) -> impl Iterator<Item = Body<'_>> {
+pub(super) fn pieces(sim: &Simulation) -> impl Iterator<Item = Body<'_>> {
     sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk)
 }
 
@@ -20,7 +20,7 @@ fn places(sim: &Simulation) -> Vec<Point> {
     pieces(sim).map(|body| body.at()).collect()
 }
 
-fn run_until(run: &mut Run, seconds: f64) {
+pub(super) fn run_until(run: &mut Run, seconds: f64) {
     while run.sim.tick < Seconds(seconds).nearest_state() {
         run.advance().unwrap();
     }
@@ -193,33 +193,6 @@ fn trembles(player: &str) -> Vec<f32> {
 fn small_heaps_stop_dead_even_under_a_standing_player() {
     for player in [FAR_OFF, "at = [3, 13]"] {
         assert_eq!(trembles(player), [0.0; 9], "{player}");
-    }
-}
-
-/// A player who stands for two seconds on a plank between two posts, and then gives `inputs`.
-fn after_idling(more: &str, inputs: &str) -> [Played; 2] {
-    let plank = junk([0.0, 1.0], [4.0, 0.3], "mass = 30");
-    let posts = [-1.0, 1.0].map(|x| junk([x, 0.0], [0.8, 1.0], "mass = 30")).join(", ");
-    let text = scene(3.2, "at = [0, 1.3]", &format!("{FLOOR}, {plank}, {posts}, {more}"), inputs);
-    let mut run = start(&text);
-    run_until(&mut run, 1.4);
-    assert!(pieces(&run.sim).all(|body| body.is_resting()), "junk is kept awake by an idle player");
-    [true, false].map(|settling| play(&format!("{text}world = {{ settling = {settling} }}")))
-}
-
-#[test]
-fn junk_that_rested_under_an_idle_player_gives_way_the_same() {
-    let ram = block([-4.0, -2.5], [1.5, 2.5], "kind = 'moving', velocity = [1, 0]");
-    let weight =
-        format!("{}, {}", junk([1.8, 5.0], [0.7, 0.7], "mass = 400"), block([1.4, 2.2], [4.5, 5.0], "remove_at = 2"));
-    let cases = [("", jump(2.0, 1.0)), ("", "{ hold = 'right', at = 2, for = 0.4 }".into())];
-    for (more, inputs) in cases.into_iter().chain([(&*ram, String::new()), (&*weight, String::new())]) {
-        let [on, off] = after_idling(more, &inputs);
-        assert!(off.most(|state| (state.at - off.at(1.9).at).norm()) > 0.1, "nothing happens after {more}{inputs}");
-        for (with, without) in on.states.iter().zip(&off.states) {
-            let tolerance = 0.02 + 0.01 * (without.at - off.states[0].at).norm();
-            assert!((with.at - without.at).norm() < tolerance, "{more}{inputs}: {} and {}", with.at, without.at);
-        }
     }
 }
 
