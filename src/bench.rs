@@ -33,7 +33,7 @@ impl Trial {
     }
 }
 
-/// Frames a second in the real window: first with nothing in it, then playing on from each trial.
+/// Frames a second in the real window: first with nothing in it, then playing a minute of each trial.
 #[cfg(feature = "app")]
 pub fn frame_rates(trials: Vec<Trial>) -> Result<Vec<f64>, String> {
     crate::app::frame_rates(trials.into_iter().map(|trial| trial.0).collect()).map_err(|error| error.to_string())

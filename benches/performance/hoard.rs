@@ -58,10 +58,10 @@ pub fn slowest_ticks() -> Measured {
 
 pub fn frames() -> Measured {
     let stages = |seed| {
-        let mut trial = game(seed, STEADY_RAIN)?;
-        play(&mut trial, 50)?;
-        let early = trial.clone();
-        play(&mut trial, 540).map(|_| vec![early, trial])
+        let early = game(seed, STEADY_RAIN)?;
+        let mut late = early.clone();
+        play(&mut late, 540)?;
+        play(&mut late.clone(), 60).map(|_| vec![early, late])
     };
     let trials = (1..=10).find_map(|seed| stages(seed).ok()).ok_or("the bot never lasted ten minutes")?;
     let [empty, early, late] = frame_rates(trials)?[..] else {

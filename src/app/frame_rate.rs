@@ -13,14 +13,14 @@ use crate::scenario::Run;
 use crate::scene::SceneError;
 use crate::time::DT;
 
-/// Each subject gets this many turns, of this many frames. Its best turn counts.
-const TURNS: usize = 6;
+/// A minute of play, in turns, so that a busy machine slows every subject alike.
+const TURNS: u32 = 36;
 const FRAMES: u32 = 100;
 
 /// As at 60 frames a second.
 const TICKS_A_FRAME: u8 = 2;
 
-/// Frames a second with nothing in the window, and then playing on from each run.
+/// Frames a second with nothing in the window, and then playing a minute of each run.
 pub(crate) fn frame_rates(runs: Vec<Run>) -> Result<Vec<f64>, SceneError> {
     let rates = Rc::new(RefCell::new(Vec::new()));
     let measured = rates.clone();
@@ -35,9 +35,9 @@ async fn measure(runs: Vec<Run>) -> Vec<f64> {
     let mut painter = Painter::new();
     let games = runs.into_iter().map(|run| Some((Show::new(&run.sim), run)));
     let mut subjects: Vec<_> = std::iter::once(None).chain(games).collect();
-    let mut rates = vec![0.0; subjects.len()];
+    let mut times = vec![0.0; subjects.len()];
     for _ in 0..TURNS {
-        for (subject, rate) in subjects.iter_mut().zip(&mut rates) {
+        for (subject, time) in subjects.iter_mut().zip(&mut times) {
             let start = platform::now();
             for _ in 0..FRAMES {
                 if let Some((show, Run { sim, pilot })) = subject {
@@ -52,8 +52,8 @@ async fn measure(runs: Vec<Run>) -> Vec<f64> {
                 }
                 quad::next_frame().await;
             }
-            *rate = (f64::from(FRAMES) / (platform::now() - start).0).max(*rate);
+            *time += (platform::now() - start).0;
         }
     }
-    rates
+    times.into_iter().map(|time| f64::from(TURNS * FRAMES) / time).collect()
 }
