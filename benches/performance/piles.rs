@@ -16,7 +16,7 @@ fn drop_in_bare_rapier(pile: &Pile) -> Result<[f64; 2], String> {
 
 pub fn beside_box2d() -> Measured {
     let pile = Pile::new(2_000, 110.0);
-    let (mut peer, mut handicap, mut least) = ("Box2D", 1.0, [f64::MAX; 5]);
+    let (mut peer, mut handicap, mut least) = ("Box2D", 1.0, [f64::MAX; 6]);
     for _ in 0..ROUNDS {
         let [peer_10, peer_60] = match box2d::drop_pile(&pile) {
             Some(times) => times,
@@ -27,10 +27,12 @@ pub fn beside_box2d() -> Measured {
         };
         let mut alone = Trial::new(&pile.scene(true))?;
         let own_10 = play(&mut alone, 10)?;
-        let times = [peer_10, peer_60, own_10, own_10 + play(&mut alone, 50)?, run_across(&pile)?];
+        let own_60 = own_10 + play(&mut alone, 50)?;
+        let unsettled = play(&mut Trial::new(&pile.scene(false))?, 10)?;
+        let times = [peer_10, peer_60, own_10, own_60, run_across(&pile)?, unsettled];
         least = std::array::from_fn(|index| least[index].min(times[index]));
     }
-    let [peer_10, peer_60, own_10, own_60, with_runner] = least;
+    let [peer_10, peer_60, own_10, own_60, with_runner, unsettled] = least;
     let compare = |work, own: f64, other: f64, times: f64| {
         report(work, format!("{own:.2} s, {peer} {other:.2} s"), other / own, Target::AtLeast(times * handicap));
     };
@@ -39,6 +41,8 @@ pub fn beside_box2d() -> Measured {
     let figures = format!("{own_60:.2} s, {own_10:.2} s");
     report("the same, 60 s over its own first 10 s", figures, own_60 / own_10, Target::AtMost(1.6));
     compare("the same, 60 s with a runner: times faster", with_runner, peer_60, 4.0);
+    let (figures, times) = (format!("{unsettled:.2} s, {peer} {peer_10:.2} s"), peer_10 / unsettled);
+    println!("| the same, first 10 s with settling off: times faster | {figures} | {times:.2} | none | |");
     Ok(())
 }
 
