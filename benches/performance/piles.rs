@@ -65,7 +65,8 @@ pub fn overhead() -> Measured {
     let (mut own, mut bare) = (0.0, 0.0);
     for _ in 0..20 * TICKS_A_SECOND / STRETCH {
         let mut least = [f64::MAX; 2];
-        for _ in 0..ROUNDS {
+        // The answer is a small difference between two times, so each needs more rounds.
+        for _ in 0..3 * ROUNDS {
             let (mut copy, mut world) = (trial.clone(), trial.bare_world());
             least[0] = least[0].min(timed(|| (0..STRETCH).for_each(|_| _ = copy.step())));
             least[1] = least[1].min(timed(|| (0..STRETCH).for_each(|_| world.step())));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBodyHandle};
+use smallvec::SmallVec;
 
 use super::surface::{Surface, Surfaces};
 use crate::physics::{Frame, Vector, for_each_part};
@@ -29,6 +30,8 @@ struct Bearer {
     body: Root,
     contact: Option<(ColliderHandle, ColliderHandle, Vector)>,
 }
+
+type Bearers = SmallVec<[Bearer; 8]>;
 
 pub(super) struct HoldSearch<'a> {
     world: &'a PhysicsWorld,
@@ -103,9 +106,9 @@ impl<'a> HoldSearch<'a> {
     }
 
     /// What `handle` hangs from or touches, with the likeliest way to a root last.
-    fn bearers(&self, handle: RigidBodyHandle) -> Vec<Bearer> {
+    fn bearers(&self, handle: RigidBodyHandle) -> Bearers {
         let joined = joined_bodies(self.world, handle);
-        let mut bearers: Vec<Bearer> = joined.map(|body| Bearer { body: Some(body), contact: None }).collect();
+        let mut bearers: Bearers = joined.map(|body| Bearer { body: Some(body), contact: None }).collect();
         for &upper in self.world.bodies[handle].colliders() {
             for pair in self.world.contact_pairs_with(upper).filter(|pair| pair.has_any_active_contact()) {
                 let (lower, sign) =

@@ -1,5 +1,6 @@
 //! Exact questions about convex polygons. A segment is a polygon of two points.
 
+use rapier2d::glamx::Vec4;
 use smallvec::SmallVec;
 
 use super::{Point, Vector};
@@ -141,7 +142,25 @@ impl Convex {
 
     /// The direction of greatest clearance. The clearance is negative when the two overlap.
     pub fn separation(&self, offset: Vector, other: &Self) -> (Vector, f32) {
-        self.gaps(offset, other).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Vector::y(), f32::MAX))
+        let mut best = None;
+        for (normals, sign) in [(&self.normals, -1.0), (&other.normals, 1.0)] {
+            // What `gaps` gives, but four at a time: a search down a pile spends most of its time here.
+            for batch in normals.chunks(4) {
+                let lanes = |axis: usize| [0, 1, 2, 3].map(|lane| batch.get(lane).map_or(0.0, |normal| normal[axis]));
+                let (x, y) = (Vec4::from(lanes(0)) * sign, Vec4::from(lanes(1)) * sign);
+                let gaps = x * offset.x + y * offset.y - self.reaches(-x, -y) - other.reaches(x, y);
+                for (normal, gap) in batch.iter().zip(gaps.to_array()) {
+                    if best.is_none_or(|(_, most): (Vector, f32)| gap.total_cmp(&most).is_ge()) {
+                        best = Some((normal * sign, gap));
+                    }
+                }
+            }
+        }
+        best.unwrap_or((Vector::y(), f32::MAX))
+    }
+
+    fn reaches(&self, x: Vec4, y: Vec4) -> Vec4 {
+        self.points.iter().fold(Vec4::MIN, |most, point| (x * point.x + y * point.y).max(most))
     }
 }
 
@@ -171,6 +190,17 @@ mod tests {
     fn the_tread_of_a_steep_face_is_its_peak() {
         assert_eq!(ramp().tread(0.8), Span { left: 0.0, right: 2.0 });
         assert_eq!(ramp().tread(0.95), Span::around(2.0, 0.0));
+    }
+
+    #[test]
+    fn separation_is_the_greatest_of_the_gaps() {
+        for sides in 2..14 {
+            let corner =
+                |index: i32| Point::from([libm::cosf, libm::sinf].map(|part| part(index as f32 * 6.0 / sides as f32)));
+            let (round, offset) = (Convex::new((0..sides).map(corner)), Vector::new(0.3 * sides as f32 - 1.0, 0.7));
+            let greatest = round.gaps(offset, &ramp()).max_by(|a, b| a.1.total_cmp(&b.1));
+            assert_eq!(Some(round.separation(offset, &ramp())), greatest);
+        }
     }
 
     #[test]
