@@ -63,7 +63,6 @@ impl View {
     }
 
     /// The place in the world that a point of the canvas shows.
-    #[cfg(feature = "app")]
     pub fn place_at(&self, point: Point) -> Point {
         let offset = (point - self.area.centre()) / self.scale;
         self.centre + Vector::new(offset.x, -offset.y)
@@ -93,8 +92,7 @@ impl View {
 
     /// The same view, of only a part of the canvas.
     pub fn within(&self, area: Area) -> Self {
-        let offset = (area.centre() - self.area.centre()) / self.scale;
-        Self { centre: self.centre + Vector::new(offset.x, -offset.y), area, ..*self }
+        Self { centre: self.place_at(area.centre()), area, ..*self }
     }
 
     /// Draws a sprite of `size` metres, centred on `pose`. A negative width mirrors it.

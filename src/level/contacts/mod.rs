@@ -51,6 +51,14 @@ fn update(manifolds: &mut Vec<ContactManifold>, first: Polygon, second: Polygon,
     }
 }
 
+macro_rules! leave_to_rapier {
+    ($(fn $query:ident($($argument:ident: $type:ty),*) -> $answer:ty;)*) => {$(
+        fn $query(&self, $($argument: $type),*) -> Result<$answer, Unsupported> {
+            DefaultQueryDispatcher.$query($($argument),*)
+        }
+    )*};
+}
+
 impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for PolygonContacts {
     fn contact_manifolds(
         &self,
@@ -71,34 +79,13 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for PolygonCont
         }
     }
 
-    fn contact_manifold_convex_convex(
-        &self,
-        pose: &Pose,
-        first: &dyn Shape,
-        second: &dyn Shape,
-        first_limits: Option<&dyn NormalConstraints>,
-        second_limits: Option<&dyn NormalConstraints>,
-        reach: f32,
-        manifold: &mut ContactManifold,
-    ) -> Result<(), Unsupported> {
-        DefaultQueryDispatcher.contact_manifold_convex_convex(
-            pose,
-            first,
-            second,
-            first_limits,
-            second_limits,
-            reach,
-            manifold,
-        )
+    leave_to_rapier! {
+        fn contact_manifold_convex_convex(
+            pose: &Pose, first: &dyn Shape, second: &dyn Shape,
+            first_limits: Option<&dyn NormalConstraints>, second_limits: Option<&dyn NormalConstraints>,
+            reach: f32, manifold: &mut ContactManifold
+        ) -> ();
     }
-}
-
-macro_rules! leave_to_rapier {
-    ($(fn $query:ident($($argument:ident: $type:ty),*) -> $answer:ty;)*) => {$(
-        fn $query(&self, $($argument: $type),*) -> Result<$answer, Unsupported> {
-            DefaultQueryDispatcher.$query($($argument),*)
-        }
-    )*};
 }
 
 impl QueryDispatcher for PolygonContacts {

@@ -226,6 +226,7 @@ fn a_heap_comes_to_a_dead_stop_and_wakes_only_round_a_runner() {
     assert!(run.sim.reading(PLAYER).unwrap().at.x > 20.0);
     let usual = loose.iter().sum::<usize>() / loose.len();
     assert!((30..120).contains(&usual), "{usual} of 240 were loose on average");
+    assert!(loose.iter().all(|&count| count < 220), "{:?} were loose at once", loose.iter().max());
 }
 
 #[test]
