@@ -2,6 +2,7 @@
 
 mod creatures;
 mod feel;
+mod golden;
 mod idling;
 mod junk;
 mod levels;
