@@ -24,7 +24,7 @@ impl Trial {
 
     /// A copy of the physics world, to be stepped with nothing of ours.
     pub fn bare_world(&self) -> PhysicsWorld {
-        self.0.sim.level.clone().world
+        self.0.sim.world.clone().physics
     }
 
     /// Where the player is from left to right, if there is one.

@@ -45,7 +45,7 @@ mod time;
 mod embedded;
 
 #[cfg(feature = "cli")]
-mod level;
+mod world;
 
 #[cfg(feature = "cli")]
 mod creature;
@@ -60,7 +60,10 @@ mod hoard;
 mod beat;
 
 #[cfg(feature = "cli")]
-mod music;
+mod audio;
+
+#[cfg(feature = "cli")]
+mod draw;
 
 #[cfg(feature = "cli")]
 mod scene;
@@ -69,7 +72,10 @@ mod scene;
 mod sim;
 
 #[cfg(feature = "cli")]
-mod picture;
+mod view;
+
+#[cfg(feature = "cli")]
+mod import;
 
 #[cfg(feature = "cli")]
 mod scenario;

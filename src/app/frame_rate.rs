@@ -8,10 +8,10 @@ use macroquad::prelude as quad;
 use super::painter::Painter;
 use super::platform;
 use super::window::{self, blank_canvas};
-use crate::picture::Show;
 use crate::scenario::Run;
 use crate::scene::SceneError;
 use crate::time::DT;
+use crate::view::Presenter;
 
 /// A minute of play, in turns, so that a busy machine slows every subject alike.
 const TURNS: u32 = 36;
@@ -33,21 +33,21 @@ pub(crate) fn frame_rates(runs: Vec<Run>) -> Result<Vec<f64>, SceneError> {
 
 async fn measure(runs: Vec<Run>) -> Vec<f64> {
     let mut painter = Painter::new();
-    let games = runs.into_iter().map(|run| Some((Show::new(&run.sim), run)));
+    let games = runs.into_iter().map(|run| Some((Presenter::new(&run.sim), run)));
     let mut subjects: Vec<_> = std::iter::once(None).chain(games).collect();
     let mut times = vec![0.0; subjects.len()];
     for _ in 0..TURNS {
         for (subject, time) in subjects.iter_mut().zip(&mut times) {
             let start = platform::now();
             for _ in 0..FRAMES {
-                if let Some((show, Run { sim, pilot })) = subject {
+                if let Some((presenter, Run { sim, pilot })) = subject {
                     for _ in 0..TICKS_A_FRAME {
                         let input = pilot.input(sim);
-                        show.watch(sim, |sim| sim.step(input));
+                        presenter.watch(sim, |sim| sim.step(input));
                     }
                     let mut canvas = blank_canvas();
-                    show.animate(sim, canvas.size, 1.0, f32::from(TICKS_A_FRAME) * DT);
-                    show.draw(&mut canvas, sim, 1.0, false);
+                    presenter.animate(sim, canvas.size, 1.0, f32::from(TICKS_A_FRAME) * DT);
+                    presenter.draw(&mut canvas, sim, 1.0, false);
                     painter.paint(&canvas);
                 }
                 quad::next_frame().await;

@@ -2,12 +2,12 @@
 
 use super::Context;
 use super::controls::{Action, Nav};
-use crate::music::Effect;
+use crate::audio::Effect;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Canvas, Sprite, font};
 use crate::physics::{Point, Vector};
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, Canvas, Sprite, font};
 
-pub(super) struct Item {
+pub(crate) struct Item {
     pub label: String,
     /// Shown at the right.
     pub value: String,
@@ -24,13 +24,13 @@ impl Item {
         Self { label: label.into(), value: value.into(), adjustable: false }
     }
 
-    pub fn dial(label: impl Into<String>, value: impl Into<String>) -> Self {
+    pub fn stepper(label: impl Into<String>, value: impl Into<String>) -> Self {
         Self { adjustable: true, ..Self::showing(label, value) }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Choice {
+pub(crate) enum Choice {
     Chosen(usize),
     /// An item, and -1 or 1.
     Adjusted(usize, i8),
@@ -38,7 +38,7 @@ pub(super) enum Choice {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Menu {
+pub(crate) struct Menu {
     pub selected: usize,
 }
 
@@ -93,7 +93,7 @@ impl Menu {
 }
 
 /// Drops the last item, Quit, in a browser, where there is nothing to quit to.
-pub(super) fn quittable(items: &[Item]) -> &[Item] {
+pub(crate) fn quittable(items: &[Item]) -> &[Item] {
     &items[..items.len() - usize::from(super::platform::IS_BROWSER)]
 }
 
@@ -132,7 +132,7 @@ fn draw_item(canvas: &mut Canvas, item: &Item, row: Area, is_selected: bool) {
 }
 
 /// Dims the picture and puts a titled board in its middle. Returns the room below the title.
-pub(super) fn draw_board(canvas: &mut Canvas, title: &str, size: Vector) -> Area {
+pub(crate) fn draw_board(canvas: &mut Canvas, title: &str, size: Vector) -> Area {
     canvas.dim(0.55);
     let board = Area::around(canvas.area().centre(), size);
     canvas.panel(board, INK);
@@ -148,7 +148,7 @@ pub(super) fn draw_board(canvas: &mut Canvas, title: &str, size: Vector) -> Area
 }
 
 /// The keys along the bottom of the screen, each group with what it does.
-pub(super) fn draw_keys(context: &mut Context, keys: &[(&[Action], &str)]) {
+pub(crate) fn draw_keys(context: &mut Context, keys: &[(&[Action], &str)]) {
     const SIZE: f32 = 16.0;
     let words = keys.iter().flat_map(|(actions, what)| {
         actions.iter().map(|action| (context.controls.label(*action), true)).chain([((*what).to_owned(), false)])
@@ -175,7 +175,7 @@ pub(super) fn draw_keys(context: &mut Context, keys: &[(&[Action], &str)]) {
     }
 }
 
-pub(super) fn draw_notice(canvas: &mut Canvas, notice: &str) {
+pub(crate) fn draw_notice(canvas: &mut Canvas, notice: &str) {
     const SIZE: f32 = 17.0;
     let lines = font::wrap(notice, SIZE, 820.0);
     let width = lines.iter().map(|line| font::width(line, SIZE)).fold(0.0, f32::max);

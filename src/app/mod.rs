@@ -3,29 +3,31 @@
 mod audible;
 #[cfg(target_arch = "wasm32")]
 pub(crate) mod browser;
-mod controls;
+pub(crate) mod controls;
+mod focus;
 mod frame_rate;
-mod menu;
+mod gui;
+pub(crate) mod menu;
 mod pacing;
 mod painter;
-mod platform;
-mod saves;
-mod screens;
-mod session;
-mod sound;
+pub(crate) mod platform;
+pub(crate) mod saves;
+pub(crate) mod screens;
+pub(crate) mod session;
+pub(crate) mod sound;
 mod window;
-mod workbench;
 
 use std::io::Write;
 use std::sync::Arc;
 
 use controls::Controls;
 pub(crate) use frame_rate::frame_rates;
+pub(crate) use gui::Gui;
 use saves::Saves;
-use sound::Sound;
+pub(crate) use sound::Sound;
 pub(crate) use window::open;
 
-use crate::picture::Canvas;
+use crate::draw::Canvas;
 use crate::scene::{Scene, SceneError};
 use crate::time::Seconds;
 
@@ -48,15 +50,15 @@ pub(crate) struct Launch {
 }
 
 /// Everything that a screen reads and changes during one frame.
-struct Context {
-    canvas: Canvas,
+pub(crate) struct Context {
+    pub canvas: Canvas,
     /// Real time since the window opened, and since the last frame.
-    now: Seconds,
-    dt: f32,
-    controls: Controls,
-    sound: Sound,
-    saves: Saves,
+    pub now: Seconds,
+    pub dt: f32,
+    pub controls: Controls,
+    pub sound: Sound,
+    pub saves: Saves,
     /// Messages that are waiting to be shown.
-    notices: Vec<String>,
-    launch: Launch,
+    pub notices: Vec<String>,
+    pub launch: Launch,
 }

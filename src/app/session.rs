@@ -6,19 +6,20 @@ use super::controls::Action;
 use super::pacing::{Buttons, Pacer};
 use super::{Context, audible, platform};
 use crate::beat::Beats;
-use crate::picture::overlay::{DIMMING, Layer, Layers};
-use crate::picture::{Canvas, Effects, Show};
+use crate::draw::{Canvas, Effects};
 use crate::scenario::{Run, write_trace_line};
 use crate::scene::{Button, Scene, SceneError};
 use crate::sim::{Event, Input, Pilot, Simulation};
 use crate::time::Tick;
+use crate::view::Presenter;
+use crate::view::overlay::{DIMMING, Layer, Layers};
 use crate::workbench::{Costs, Forecast, Timeline, draw_trail, start_on};
 
-pub(super) struct Session {
+pub(crate) struct Session {
     /// What a restart plays. After a rewind, `sim` may have an older tuning.
     pub scene: Arc<Scene>,
     pub sim: Simulation,
-    pub show: Show,
+    pub presenter: Presenter,
     pub timeline: Timeline,
     /// The script or bot that is playing, if the player is not. It takes up where the timeline ends.
     pub pilot: Option<Pilot>,
@@ -42,7 +43,7 @@ impl Session {
     fn starting(sim: Simulation, pilot: Option<Pilot>) -> Self {
         Self {
             scene: sim.scene.clone(),
-            show: Show::new(&sim),
+            presenter: Presenter::new(&sim),
             timeline: Timeline::new(&sim),
             counts: pilot.is_none(),
             sim,
@@ -91,12 +92,12 @@ impl Session {
     pub fn seek(&mut self, tick: Tick) {
         // A tick early, so that there is always one for the picture to take its poses from.
         self.sim = self.timeline.snapshot(Tick(tick.0.saturating_sub(1))).clone();
-        self.show = Show::new(&self.sim);
-        self.show.recall(self.timeline.outcomes_until(self.sim.tick));
+        self.presenter = Presenter::new(&self.sim);
+        self.presenter.recall(self.timeline.outcomes_until(self.sim.tick));
         while let Some(input) = self.timeline.input_after(self.sim.tick).filter(|_| self.sim.tick < tick) {
             self.simulate(input);
         }
-        (self.show.effects, self.forecast, self.counts) = (Effects::default(), Forecast::default(), false);
+        (self.presenter.effects, self.forecast, self.counts) = (Effects::default(), Forecast::default(), false);
     }
 
     /// Whether the next tick has been played before.
@@ -168,7 +169,7 @@ impl Session {
     }
 
     fn simulate(&mut self, input: Input) -> Vec<Event> {
-        self.show.watch(&mut self.sim, |sim| {
+        self.presenter.watch(&mut self.sim, |sim| {
             let began = platform::now();
             let events = if self.is_scenery { sim.step(input) } else { self.timeline.step(sim, input) };
             self.costs.add(platform::now() - began);
@@ -180,7 +181,7 @@ impl Session {
     pub fn tick(&mut self, context: &mut Context, input: Input) -> Vec<Event> {
         let events = self.simulate(input);
         if !self.is_scenery {
-            audible::play(&mut context.sound, &self.sim, &self.show, &events);
+            audible::play(&mut context.sound, &self.sim, &self.presenter, &events);
             if let Some(Err(error)) =
                 context.launch.trace.as_mut().map(|trace| write_trace_line(trace, &self.sim, &events, false))
             {
@@ -202,9 +203,9 @@ impl Session {
 
     /// Draws the moment `blend` of the way through the last tick, through the game's camera.
     pub fn draw_at(&mut self, context: &mut Context, blend: f32) {
-        self.show.effects.calm = context.saves.settings.reduced_motion;
-        self.show.animate(&self.sim, context.canvas.size, blend, context.dt.min(0.1));
-        self.show.draw_world(&mut context.canvas, &self.sim, blend);
+        self.presenter.effects.calm = context.saves.settings.reduced_motion;
+        self.presenter.animate(&self.sim, context.canvas.size, blend, context.dt.min(0.1));
+        self.presenter.draw_world(&mut context.canvas, &self.sim, blend);
         if context.launch.overlay && !self.is_scenery {
             context.canvas.dim(DIMMING);
             self.draw_overlay(&mut context.canvas, blend, context.saves.settings.layers.clone(), false);
@@ -212,7 +213,7 @@ impl Session {
     }
 
     pub fn draw_overlay(&mut self, canvas: &mut Canvas, blend: f32, layers: Layers, is_paused: bool) {
-        let view = self.show.view(canvas.size);
+        let view = self.presenter.view(canvas.size);
         if layers.has(Layer::Trail) {
             draw_trail(canvas, &view, &self.timeline, self.sim.tick);
         }
@@ -220,11 +221,11 @@ impl Session {
             self.forecast.update(&self.sim, &self.timeline, is_paused);
             self.forecast.draw(canvas, &view);
         }
-        self.show.layers = layers;
-        self.show.draw_overlay(canvas, &self.sim, blend);
-        if self.show.layers.has(Layer::Cost) {
+        self.presenter.layers = layers;
+        self.presenter.draw_overlay(canvas, &self.sim, blend);
+        if self.presenter.layers.has(Layer::Cost) {
             // A game has its own display and the cards at the top.
-            let top = if self.show.is_on_bench { 10.0 } else { canvas.size.y - 190.0 };
+            let top = if self.presenter.is_on_bench { 10.0 } else { canvas.size.y - 190.0 };
             self.costs.draw(canvas, top, &self.sim);
         }
     }

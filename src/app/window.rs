@@ -7,11 +7,11 @@ use macroquad::miniquad::conf::{LinuxBackend, Platform};
 use macroquad::prelude as quad;
 
 use super::controls::{Action, Controls};
+use super::focus::Focus;
 use super::painter::Painter;
-use super::workbench::{Gui, Mode};
-use super::{Context, Launch, Saves, Sound, menu, platform};
+use super::{Context, Gui, Launch, Saves, Sound, menu, platform};
+use crate::draw::Canvas;
 use crate::physics::Vector;
-use crate::picture::Canvas;
 use crate::scene::SceneError;
 use crate::time::Seconds;
 
@@ -95,7 +95,7 @@ async fn run(launch: Launch, saves: Saves) {
         notices: Vec::new(),
         launch,
     };
-    let (mut mode, mut gui) = (Mode::first(&mut context), Gui::new());
+    let (mut mode, mut gui) = (Focus::first(&mut context), Gui::new());
     let mut notice_age = 0.0;
     loop {
         let now = platform::now() - opened;

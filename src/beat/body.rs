@@ -6,9 +6,9 @@ use nalgebra::Vector2;
 use rapier2d::prelude::{ColliderBuilder, ColliderHandle, RigidBodyBuilder, RigidBodyHandle};
 
 use super::{BeatDef, Beats, Place};
-use crate::level::{BodyDef, BodyKind, Figure, Level};
 use crate::physics::{Point, Vector, from_rapier, to_rapier};
 use crate::time::{DT, Seconds};
+use crate::world::{BodyDef, BodyKind, Figure, World};
 
 const HALF_SIZE: Vector = Vector::new(0.35, 0.75);
 
@@ -34,34 +34,34 @@ pub(crate) struct RunnerBody {
 }
 
 impl RunnerBody {
-    pub(super) fn build(def: &BeatDef, duration: Seconds, level: &mut Level) -> Self {
-        lay_ground(def, def.last_beat().max(def.tempo.beat_at(duration)), level);
+    pub(super) fn build(def: &BeatDef, duration: Seconds, world: &mut World) -> Self {
+        lay_ground(def, def.last_beat().max(def.tempo.beat_at(duration)), world);
         let start = middle_of(def.on_ground(Beats(0.0)));
-        let (body, collider) = level.world.insert(
+        let (body, collider) = world.physics.insert(
             RigidBodyBuilder::kinematic_velocity_based().can_sleep(false).translation(to_rapier(start)),
             ColliderBuilder::cuboid(HALF_SIZE.x, HALF_SIZE.y),
         );
-        level.treat_as_character(collider);
+        world.treat_as_character(collider);
         Self { body, collider }
     }
 
     /// Makes the next physics step end with the feet at `feet`. Placing the body anew each tick
     /// keeps a snap to the ground, or a return to a checkpoint, from counting as speed.
-    pub(super) fn steer(&self, feet: Place, velocity: Vector2<f64>, level: &mut Level) {
+    pub(super) fn steer(&self, feet: Place, velocity: Vector2<f64>, world: &mut World) {
         let velocity: Vector = velocity.cast();
-        let body = &mut level.world.bodies[self.body];
+        let body = &mut world.physics.bodies[self.body];
         body.set_translation(to_rapier(middle_of(feet) - velocity * DT), true);
         body.set_linvel(to_rapier(velocity), true);
     }
 
-    pub(super) fn kick_junk(&self, level: &mut Level) {
-        let world = &mut level.world;
-        let speed = from_rapier(world.bodies[self.body].linvel()).x;
+    pub(super) fn kick_junk(&self, world: &mut World) {
+        let physics = &mut world.physics;
+        let speed = from_rapier(physics.bodies[self.body].linvel()).x;
         let touching =
-            world.narrow_phase.contact_pairs_with(self.collider).filter(|pair| pair.has_any_active_contact());
+            physics.narrow_phase.contact_pairs_with(self.collider).filter(|pair| pair.has_any_active_contact());
         for pair in touching.filter(|_| speed > 0.0) {
             let other = if pair.collider1 == self.collider { pair.collider2 } else { pair.collider1 };
-            let junk = world.colliders[other].parent().and_then(|handle| world.bodies.get_mut(handle));
+            let junk = physics.colliders[other].parent().and_then(|handle| physics.bodies.get_mut(handle));
             if let Some(junk) = junk.filter(|body| body.is_dynamic()) {
                 junk.set_linvel(to_rapier(Vector::new(speed * KICK_CARRY, KICK_SPEED)), true);
                 junk.set_angvel(KICK_SPIN, true);
@@ -74,7 +74,7 @@ fn middle_of(feet: Place) -> Vector {
     feet.coords.cast() + Vector::y() * HALF_SIZE.y
 }
 
-fn lay_ground(def: &BeatDef, until: Beats, level: &mut Level) {
+fn lay_ground(def: &BeatDef, until: Beats, world: &mut World) {
     let bottom = f64::from(def.bottom());
     for island in def.islands(-VERGE..def.tempo.x_at(until) + VERGE) {
         let corners = def.ground_over(island);
@@ -84,7 +84,7 @@ fn lay_ground(def: &BeatDef, until: Beats, level: &mut Level) {
             let outline = top.iter().chain(&underside).map(|corner| Point::from((corner - top[0]).cast())).collect();
             if let Some(figure) = Figure::polygon(outline, 0.0) {
                 let plain = BodyDef::new(BodyKind::Fixed, top[0].cast(), figure);
-                level.add(Arc::new(BodyDef { friction: GROUND_FRICTION, ..plain }));
+                world.add(Arc::new(BodyDef { friction: GROUND_FRICTION, ..plain }));
             }
         }
     }

@@ -4,10 +4,10 @@
 
 mod body;
 mod chart;
-mod course;
+mod def;
+mod event;
 mod fairness;
 mod ground;
-mod happening;
 mod hazard;
 mod judge;
 mod jump;
@@ -17,10 +17,10 @@ mod tempo;
 
 pub(crate) use body::RunnerBody;
 pub(crate) use chart::{Chart, Danger, LEGEND};
-pub(crate) use course::BeatDef;
+pub(crate) use def::BeatDef;
+pub(crate) use event::{BeatEvent, Outcome, Report};
 pub(crate) use fairness::{Flaw, Trouble};
 pub(crate) use ground::GroundLine;
-pub(crate) use happening::{Happening, Outcome, Report};
 pub(crate) use hazard::Hazard;
 pub(crate) use judge::{Grade, SURE_WINDOW, Scorecard};
 pub(crate) use jump::{Flight, Jump, Jumping, Stride};

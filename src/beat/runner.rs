@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use nalgebra::Vector2;
 
-use super::{BeatDef, Beats, Grade, Happening, Motion, Outcome, Place, Report, RunnerBody, Scorecard};
-use crate::level::Level;
+use super::{BeatDef, BeatEvent, Beats, Grade, Motion, Outcome, Place, Report, RunnerBody, Scorecard};
 use crate::time::{Seconds, Tick};
+use crate::world::World;
 
 /// The song plays on for at least this long after a death, and goes back on the next whole beat.
 const MOURNING: Beats = Beats(1.0);
@@ -41,7 +41,7 @@ impl Runner {
     pub const COUNT_IN: Beats = Beats(3.0);
 
     /// Adds the runner to `level`, with ground for a run of at least `duration`.
-    pub fn new(def: Arc<BeatDef>, duration: Seconds, level: &mut Level) -> Self {
+    pub fn new(def: Arc<BeatDef>, duration: Seconds, world: &mut World) -> Self {
         let motion = Motion::Running { from: Beats(0.0) };
         Self {
             motion,
@@ -51,7 +51,7 @@ impl Runner {
             lag: Seconds(0.0),
             now: Seconds(0.0),
             sequel: motion.sequel(&def),
-            body: RunnerBody::build(&def, duration, level),
+            body: RunnerBody::build(&def, duration, world),
             def,
         }
     }
@@ -93,7 +93,7 @@ impl Runner {
     }
 
     /// Plays `tick`, in which jump went down at `press`, and steers the body for the physics step.
-    pub fn advance(&mut self, tick: Tick, press: Option<Seconds>, level: &mut Level) -> Vec<Report> {
+    pub fn advance(&mut self, tick: Tick, press: Option<Seconds>, world: &mut World) -> Vec<Report> {
         let mut reports = Vec::new();
         if let Some(press) = press {
             // A press may reach the simulation late, but cannot undo more than a moment.
@@ -106,13 +106,13 @@ impl Runner {
         self.pass_time(|time| time.tick() <= tick, &mut reports);
         self.now = tick.end();
         let (feet, velocity) = self.state_at(self.now);
-        self.body.steer(feet, velocity, level);
+        self.body.steer(feet, velocity, world);
         reports
     }
 
     /// Throws aside the junk that the physics step found in the way.
-    pub fn scatter_junk(&self, level: &mut Level) {
-        self.body.kick_junk(level);
+    pub fn scatter_junk(&self, world: &mut World) {
+        self.body.kick_junk(world);
     }
 
     fn press(&mut self, time: Seconds, reports: &mut Vec<Report>) {
@@ -127,17 +127,17 @@ impl Runner {
             let error = time - self.time_at(mark);
             let grade = Grade::of(error)?;
             self.card.record(Some(error));
-            Some(Outcome::Game(Happening::Graded { beat: mark, grade, error: error.0 }))
+            Some(Outcome::Game(BeatEvent::Graded { beat: mark, grade, error: error.0 }))
         });
         let outcomes = snaps_down.into_iter().chain([Outcome::Jump]).chain(graded);
-        reports.extend(outcomes.map(|what| Report { time, ..self.report(what, beat) }));
+        reports.extend(outcomes.map(|kind| Report { time, ..self.report(kind, beat) }));
     }
 
     fn pass_time(&mut self, has_come: impl Fn(Seconds) -> bool, reports: &mut Vec<Report>) {
         while let Some((beat, due)) = self.next_due().filter(|(beat, _)| has_come(self.time_at(*beat))) {
             let time = self.time_at(beat);
             let place = self.motion.place_at(beat, &self.def);
-            reports.extend(self.meet(beat, due).map(|what| Report { what, time, at: place }));
+            reports.extend(self.meet(beat, due).map(|kind| Report { kind, time, at: place }));
         }
     }
 
@@ -175,17 +175,17 @@ impl Runner {
             Due::Miss => {
                 let beat = self.next_mark()?;
                 self.card.record(None);
-                Some(Outcome::Game(Happening::Missed { beat }))
+                Some(Outcome::Game(BeatEvent::Missed { beat }))
             }
             Due::Checkpoint => {
                 self.checkpoints_reached += 1;
-                Some(Outcome::Game(Happening::Checkpoint { beat }))
+                Some(Outcome::Game(BeatEvent::Checkpoint { beat }))
             }
             Due::Finish => {
                 self.has_finished = true;
                 Some(Outcome::Finished)
             }
-            Due::Rewind => Some(Outcome::Game(Happening::Rewound { beat: self.rewind(beat) })),
+            Due::Rewind => Some(Outcome::Game(BeatEvent::Rewound { beat: self.rewind(beat) })),
         }
     }
 
@@ -212,7 +212,7 @@ impl Runner {
         Outcome::Land { speed: (-self.motion.velocity_at(beat, &self.def).y).max(0.0) }
     }
 
-    fn report(&self, what: Outcome, beat: Beats) -> Report {
-        Report { what, time: self.time_at(beat), at: self.motion.place_at(beat, &self.def) }
+    fn report(&self, kind: Outcome, beat: Beats) -> Report {
+        Report { kind, time: self.time_at(beat), at: self.motion.place_at(beat, &self.def) }
     }
 }

@@ -6,11 +6,11 @@
 use rapier2d::prelude::ColliderHandle;
 
 use super::grounding::Evidence;
-use super::hold::WALL_RISE;
 use super::hull::SLOP;
-use super::jump::Springboard;
+use super::jump::TakeOff;
 use super::obstacles::LEANING;
 use super::stance::Stance;
+use super::support::WALL_RISE;
 use super::survey::Piece;
 use super::terrain::{ONE_WAY_SLOP, Terrain};
 use super::{Character, Grounding, Refusal, Surface};
@@ -90,7 +90,7 @@ impl Feet<'_> {
                 None
             } else if self.is_passing(piece) {
                 Some((0, Refusal::PassingThrough))
-            } else if normal.y > WALL_RISE && !piece.is_held() {
+            } else if normal.y > WALL_RISE && !piece.is_supported() {
                 Some((1, Refusal::Unsupported))
             } else if normal.y > WALL_RISE && normal.y < hull.walkable_rise {
                 Some((2, Refusal::TooSteep))
@@ -148,8 +148,8 @@ impl Character {
             return Err(Refusal::MidJump);
         }
         if !self.presses.has_coyote() {
-            let lift = rest.piece.hold.map_or(0.0, |root| root.at(rest.top.point).y);
-            self.springboard = Springboard { lift, climb: 0.0, clearance: feet.at.y - rest.height() };
+            let lift = rest.piece.root.map_or(0.0, |root| root.at(rest.top.point).y);
+            self.take_off = TakeOff { lift, climb: 0.0, clearance: feet.at.y - rest.height() };
         }
         Ok((self.velocity - rest.velocity()).dot(&Vector::new(-rest.top.gradient, 1.0).normalize()))
     }

@@ -5,7 +5,7 @@ use rapier2d::pipeline::ModifiableManifold;
 use rapier2d::prelude::{ActiveEvents, ContactModificationContext, PhysicsHooks};
 
 use super::{Character, Surface};
-use crate::physics::PartId;
+use crate::physics::SubshapeId;
 
 /// Normals closer than about a degree are the same face.
 const SAME_FACE: f32 = 0.9998;
@@ -47,7 +47,7 @@ impl PhysicsHooks for Character {
             return;
         };
         let index = if is_first { rigid.manifold.subshape2 } else { rigid.manifold.subshape1 };
-        let planned = self.plan.as_ref().and_then(|plan| plan.contact(PartId { collider, index }));
+        let planned = self.plan.as_ref().and_then(|plan| plan.contact(SubshapeId { collider, index }));
         // rapier's normal points from the first collider to the second.
         let sign = if is_first { -1.0 } else { 1.0 };
         *rigid.friction = 0.0;

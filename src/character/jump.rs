@@ -13,7 +13,7 @@ const UPHILL_BONUS: f32 = 0.3;
 
 /// What a jump leaves from.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Springboard {
+pub(super) struct TakeOff {
     /// The upward speed that is inherited.
     pub lift: f32,
     /// The upward speed that comes of running up a slope.
@@ -38,13 +38,13 @@ pub(super) fn plain_launch(tuning: &Tuning, gravity: f32) -> f32 {
 
 impl Jump {
     /// The jump and its upward speed.
-    pub fn launch(board: Springboard, tuning: &Tuning, gravity: f32) -> (Self, f32) {
+    pub fn launch(from: TakeOff, tuning: &Tuning, gravity: f32) -> (Self, f32) {
         let plain = plain_launch(tuning, gravity);
         let hang = (APEX_BAND * plain).powi(2) * (1.0 / tuning.apex_gravity - 1.0);
         let speed_for = |height: f32| (2.0 * gravity * height - hang).max(0.0).sqrt();
-        let level = speed_for(tuning.jump_height - board.clearance.min(tuning.jump_height / 2.0));
-        let speed = (level + board.climb.max(0.0) / 2.0).min(speed_for(tuning.jump_height * (1.0 + UPHILL_BONUS)));
-        (Self { lift: board.lift, held: Some(SHORTEST_HOLD * plain / gravity) }, board.lift + speed)
+        let level = speed_for(tuning.jump_height - from.clearance.min(tuning.jump_height / 2.0));
+        let speed = (level + from.climb.max(0.0) / 2.0).min(speed_for(tuning.jump_height * (1.0 + UPHILL_BONUS)));
+        (Self { lift: from.lift, held: Some(SHORTEST_HOLD * plain / gravity) }, from.lift + speed)
     }
 
     /// The upward speed, once the button has had its say.

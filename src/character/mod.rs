@@ -1,25 +1,25 @@
 //! The controller: a dynamic body that runs and jumps in a rapier world.
 //!
 //! Each step goes `survey` → `terrain` → `obstacles` → `plan`, then through the solver by way of
-//! `hooks`, then `settle` → `feet`. `step` strings them together.
+//! `hooks`, then `landing` → `feet`. `step` strings them together.
 
 mod arc;
 mod burden;
-mod company;
 mod feet;
 mod grounding;
-mod hold;
 mod hooks;
 mod hull;
 mod jump;
+mod landing;
 mod limits;
 mod obstacles;
 mod plan;
 mod presses;
 mod run;
-mod settle;
+mod shared_hooks;
 mod stance;
 mod step;
+mod support;
 mod surface;
 mod survey;
 mod terrain;
@@ -33,16 +33,16 @@ use rapier2d::prelude::{
 };
 
 pub use arc::JumpArc;
-pub use company::Hooks;
 pub use feet::Footing;
 pub use grounding::{Grounding, Refusal};
+pub use shared_hooks::Hooks;
 pub use surface::Surface;
 #[cfg(feature = "cli")]
 pub(crate) use tuning::{DIALS, Dial};
 pub use tuning::{SensorSize, Tuning, TuningError};
 
 use crate::physics::{Point, Space, Vector, from_rapier, to_rapier};
-use {arc::Leap, hull::Hull, jump::Springboard, plan::Plan, presses::Presses, stance::Stance, surface::Surfaces};
+use {arc::Leap, hull::Hull, jump::TakeOff, plan::Plan, presses::Presses, stance::Stance, surface::Surfaces};
 
 /// What the player, or a creature's mind, wants during one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -108,7 +108,7 @@ pub struct Character {
     stance: Stance,
     /// The sideways speed of the last ground, which running is relative to, in the air too.
     ground_speed: f32,
-    springboard: Springboard,
+    take_off: TakeOff,
     presses: Presses,
     dropping: bool,
     air_time: f32,
@@ -146,7 +146,7 @@ impl Character {
             velocity: Vector::zeros(),
             stance: Stance::Falling,
             ground_speed: 0.0,
-            springboard: Springboard::default(),
+            take_off: TakeOff::default(),
             presses: Presses::default(),
             dropping: false,
             air_time: 0.0,
@@ -333,7 +333,9 @@ impl Character {
     pub(crate) fn bearers_of(&self, world: &PhysicsWorld, collider: ColliderHandle) -> Vec<RigidBodyHandle> {
         let frame = crate::physics::Frame { space: self.space, origin: self.feet };
         let body = world.colliders.get(collider).and_then(|collider| collider.parent());
-        body.map_or(Vec::new(), |body| hold::HoldSearch::new(world, &frame, &self.surfaces, self.body).chain(body))
+        body.map_or(Vec::new(), |body| {
+            support::SupportSearch::new(world, &frame, &self.surfaces, self.body).chain(body)
+        })
     }
 
     /// Everything remembered between steps that rapier's state does not show, for a state hash.
@@ -346,7 +348,7 @@ impl Character {
             Stance::Jumping(jump) => [3.0, jump.lift, jump.held.unwrap_or(-1.0)],
             Stance::Leaping(leap) => [4.0, leap.elapsed, leap.covered.x],
         };
-        let Springboard { lift, climb, clearance } = self.springboard;
+        let TakeOff { lift, climb, clearance } = self.take_off;
         let rest = [self.ground_speed, lift, climb, clearance, self.dropping.into(), self.can_jump().into()];
         stance.into_iter().chain(rest).chain(self.presses.memory())
     }

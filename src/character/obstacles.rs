@@ -3,11 +3,11 @@
 //! Left to itself, a solver stops a square foot on the seam of a flush wall. Here obstacles are
 //! met in the order of the move, so that a face hidden behind an earlier one is never hit.
 
-use super::hold::WALL_RISE;
 use super::hull::{FOOTHOLD, SLOP};
-use super::survey::{Heft, Piece};
+use super::support::WALL_RISE;
+use super::survey::{Mobility, Piece};
 use super::terrain::Terrain;
-use crate::physics::{PartId, Vector};
+use crate::physics::{SubshapeId, Vector};
 
 /// A normal with more rise or fall than this belongs to a ledge or a ceiling, not to a wall.
 pub(super) const LEANING: f32 = 0.3;
@@ -21,9 +21,9 @@ const WALL_PROBE: f32 = 0.15;
 /// A limit on the body's move: it may come `gap` nearer along `normal`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Barrier {
-    pub id: PartId,
-    pub heft: Heft,
-    pub held: bool,
+    pub id: SubshapeId,
+    pub mobility: Mobility,
+    pub supported: bool,
     /// Points from the obstacle to the body.
     pub normal: Vector,
     pub gap: f32,
@@ -67,7 +67,7 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
         let start = Vector::x() * nudge;
         let meetings: Vec<_> = pending.iter().map(|piece| meet(terrain, piece, start, travel, sweep.dt)).collect();
         let hits = meetings.iter().enumerate().filter_map(|(index, meeting)| Some((index, (*meeting)?)));
-        let first = hits.filter(|(_, barrier)| barrier.hit && barrier.held).min_by(|a, b| {
+        let first = hits.filter(|(_, barrier)| barrier.hit && barrier.supported).min_by(|a, b| {
             let moment = |barrier: &Barrier| {
                 barrier.gap.max(0.0) / (barrier.gap - barrier.gap_after(travel, sweep.dt)).max(1e-9)
             };
@@ -110,7 +110,15 @@ fn meet(terrain: &Terrain, piece: &Piece, start: Vector, travel: Vector, dt: f32
             return None;
         }
     }
-    Some(Barrier { id: piece.id, heft: piece.heft, held: piece.is_held(), normal: best.0, gap: best.1, velocity, hit })
+    Some(Barrier {
+        id: piece.id,
+        mobility: piece.mobility,
+        supported: piece.is_supported(),
+        normal: best.0,
+        gap: best.1,
+        velocity,
+        hit,
+    })
 }
 
 /// The side of `piece`, if the body only clips its top or underside and can slip past.
@@ -129,7 +137,7 @@ fn way_round(
     let (side, gap) = if sides[0].1 > sides[1].1 { sides[0] } else { sides[1] };
     let is_ceiling = barrier.normal.y < 0.0;
     let most = if is_ceiling { sweep.corner_nudge.max(FOOTHOLD) } else { FOOTHOLD };
-    let others = || terrain.obstacles().filter(|other| other.is_held() && other.id != piece.id);
+    let others = || terrain.obstacles().filter(|other| other.is_supported() && other.id != piece.id);
     let beside = start + side * (-gap).max(0.0);
     let beyond = beside + Vector::y() * (sweep.travel.y + hull.chamfer);
     let means_to_go_under =
@@ -154,7 +162,7 @@ fn for_solver(barrier: Barrier, Sweep { standing, climb, dt, .. }: Sweep) -> Bar
     let Barrier { normal, gap, velocity, .. } = barrier;
     // A steep face is a wall to a runner, not a ramp. Loose junk overhead may still be lifted.
     let is_wall =
-        standing && barrier.hit && normal.x.abs() > LEANING && (normal.y > WALL_RISE || !barrier.heft.is_loose());
+        standing && barrier.hit && normal.x.abs() > LEANING && (normal.y > WALL_RISE || !barrier.mobility.is_loose());
     if is_wall && velocity.y.abs() * dt < SLOP {
         let gap = (gap + normal.y * climb * f32::from(gap > SLOP)) / normal.x.abs();
         Barrier { normal: Vector::x() * normal.x.signum(), gap: gap.max(barrier.gap.min(0.0)), ..barrier }

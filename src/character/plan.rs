@@ -5,10 +5,10 @@ use super::jump::{self, Jump};
 use super::obstacles::{self, Barrier, Barriers, LEANING, Sweep};
 use super::run::{self, Effort};
 use super::stance::Stance;
-use super::survey::{Heft, Piece};
+use super::survey::{Mobility, Piece};
 use super::terrain::{Approach, ONE_WAY_SLOP, Rest, Terrain};
 use super::{Character, Intent};
-use crate::physics::{Frame, PartId, Vector};
+use crate::physics::{Frame, SubshapeId, Vector};
 
 /// Contacts that will still be this far apart after the step are kept from the solver.
 const IDLE_GAP: f32 = 0.15;
@@ -28,13 +28,13 @@ pub(super) struct Plan {
     pub velocity: Vector,
     /// The velocity at the end of the step, if nothing gets in the way.
     pub end_velocity: Vector,
-    pub floors: Vec<PartId>,
+    pub floors: Vec<SubshapeId>,
     /// What the feet stand on, if it is immovable.
     pub firm_floor: Option<Barrier>,
     pub barriers: Vec<Barrier>,
     /// Whether the body bears a load rigidly, so that no weight can press it into a firm floor.
     pub braced: bool,
-    contacts: Vec<(PartId, Contact)>,
+    contacts: Vec<(SubshapeId, Contact)>,
 }
 
 impl Plan {
@@ -44,10 +44,10 @@ impl Plan {
             self.barriers.iter().filter(|barrier| barrier.gap_after(self.velocity * self.dt, self.dt) < IDLE_GAP);
         !self.standing
             && self.barriers.iter().any(|barrier| barrier.hit)
-            && near.all(|barrier| !barrier.heft.is_loose())
+            && near.all(|barrier| !barrier.mobility.is_loose())
     }
 
-    pub fn contact(&self, id: PartId) -> Option<Contact> {
+    pub fn contact(&self, id: SubshapeId) -> Option<Contact> {
         self.contacts.iter().find(|(planned, _)| *planned == id).map(|(_, contact)| *contact)
     }
 }
@@ -64,14 +64,14 @@ pub(super) struct Setting<'a> {
 }
 
 impl Character {
-    pub(super) fn take_off(&mut self, gravity: f32) {
-        let (jump, speed) = Jump::launch(self.springboard, &self.tuning, gravity);
+    pub(super) fn launch(&mut self, gravity: f32) {
+        let (jump, speed) = Jump::launch(self.take_off, &self.tuning, gravity);
         let is_thrown_faster = !self.stance.is_grounded() && self.velocity.y > speed;
         if !is_thrown_faster {
             self.velocity.y = speed;
         }
         self.stance = Stance::Jumping(jump);
-        self.springboard = Default::default();
+        self.take_off = Default::default();
     }
 
     pub(super) fn plan_step(&mut self, intent: Intent, setting: Setting) -> Plan {
@@ -131,17 +131,19 @@ impl Character {
         }
         let Barriers { all: barriers, nudge } = found;
 
-        let firm_floor = rest.filter(|rest| !rest.piece.heft.is_loose()).map(|rest| Barrier {
+        let firm_floor = rest.filter(|rest| !rest.piece.mobility.is_loose()).map(|rest| Barrier {
             id: rest.piece.id,
-            heft: rest.piece.heft,
-            held: true,
+            mobility: rest.piece.mobility,
+            supported: true,
             normal: Vector::y(),
             gap: 0.0,
             velocity: rest.velocity(),
             hit: false,
         });
         let is_load = |barrier: &Barrier| {
-            barrier.heft != Heft::Fixed && barrier.normal.y < -LEANING && barrier.gap_after(sweep.travel, dt) < IDLE_GAP
+            barrier.mobility != Mobility::Fixed
+                && barrier.normal.y < -LEANING
+                && barrier.gap_after(sweep.travel, dt) < IDLE_GAP
         };
         let mut plan = Plan {
             frame: Frame { origin: setting.frame.point_out([nudge, 0.0].into()), ..setting.frame },
@@ -183,7 +185,7 @@ impl Character {
         let mut speed = rest.velocity().x;
         if rest.piece.is_lighter_than(self.tuning.mass) {
             // Light junk carries a character at rest, but never speeds up a run.
-            let base = rest.piece.hold.map_or(0.0, |root| root.at(rest.top.point).x);
+            let base = rest.piece.root.map_or(0.0, |root| root.at(rest.top.point).x);
             let most = if intent.run == 0.0 { self.tuning.run_speed } else { 0.0 };
             speed = base + (speed - base).clamp(-most, most);
         } else if matches!(self.stance, Stance::Standing(support) if support.body == rest.piece.body) {
@@ -209,7 +211,7 @@ impl Character {
             }
             (Stance::Standing(support), Some(rest)) => {
                 let level =
-                    Vector::new(run, if rest.piece.heft.is_loose() { support.momentum } else { rest.velocity().y });
+                    Vector::new(run, if rest.piece.mobility.is_loose() { support.momentum } else { rest.velocity().y });
                 return (level, level);
             }
             (Stance::Jumping(jump), _) => {

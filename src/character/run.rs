@@ -1,10 +1,10 @@
 //! Horizontal motion: running, pushing, and not climbing steep faces.
 
 use super::Tuning;
-use super::hold::WALL_RISE;
 use super::hull::Hull;
 use super::obstacles::Barrier;
-use super::survey::Heft;
+use super::support::WALL_RISE;
+use super::survey::Mobility;
 use crate::physics::Vector;
 
 /// Speed above a run fades at this share of the usual rate while the run goes on.
@@ -56,12 +56,12 @@ pub(super) fn restrain(
     }
     let toward = -normal.x.signum();
     let (before, mut after) = (effort.before * toward, velocity.x * toward);
-    if barrier.held && normal.y > WALL_RISE && normal.y < hull.walkable_rise {
+    if barrier.supported && normal.y > WALL_RISE && normal.y < hull.walkable_rise {
         // On a frictionless steep face, any push toward it would turn into a climb or a brake.
         let surface = barrier.velocity.x * toward;
         let free = (gap.max(0.0) / dt + (velocity.y - barrier.velocity.y) * normal.y) / normal.x.abs();
         after = after.min(surface + free.max((before - surface).min(0.0)));
-    } else if let Heft::Loose { mass, burden, .. } = barrier.heft
+    } else if let Mobility::Loose { mass, burden, .. } = barrier.mobility
         && gap <= PUSH_GAP
         && normal.x.abs() > 0.5
         && after > before

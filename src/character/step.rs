@@ -2,8 +2,8 @@
 
 use rapier2d::prelude::{LockedAxes, PhysicsWorld};
 
+use super::landing::keep_out;
 use super::plan::{Plan, Setting};
-use super::settle::keep_out;
 use super::stance::Stance;
 use super::survey::{Piece, Surveyor};
 use super::terrain::Terrain;
@@ -27,7 +27,7 @@ impl Character {
         self.take_kick(self.space.vector_in(body.linvel()) - self.velocity);
         let intent = Intent { run: if intent.run.is_nan() { 0.0 } else { intent.run.clamp(-1.0, 1.0) }, ..intent };
         if self.presses.decide(intent.jump_pressed, self.footing.verdict, &self.tuning, dt, &mut self.events) {
-            self.take_off(self.gravity(world));
+            self.launch(self.gravity(world));
         }
         let pieces = self.survey(world, frame);
         let plan = self.plan_step(intent, self.setting(world, &pieces, frame));
@@ -76,7 +76,7 @@ impl Character {
         let pieces = self.survey(world, frame);
         let hull = self.hull.clone();
         let terrain = Terrain::with_floors(&hull, &pieces, &plan.floors);
-        let shift = self.settle(plan, travel, &terrain, self.gravity(world));
+        let shift = self.land(plan, travel, &terrain, self.gravity(world));
         let own = self.collider;
         let pressed = |other| {
             weight_is_borne || world.contact_pair(own, other).is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
@@ -84,7 +84,7 @@ impl Character {
         self.sense(&terrain, shift, pressed);
         self.presses.observe(self.footing.verdict.is_ok(), self.stance.is_mid_jump(), &self.tuning, plan.dt);
         if !self.stance.is_grounded() && !self.can_jump() {
-            self.springboard = Default::default();
+            self.take_off = Default::default();
         }
         self.air_time = if self.stance.is_grounded() { 0.0 } else { self.air_time + plan.dt };
         self.feet = frame.point_out(shift.into());

@@ -3,14 +3,14 @@
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle, RigidBodyType};
 
 use super::burden::taken_along;
-use super::hold::{HoldSearch, joined_bodies};
 use super::hull::Hull;
+use super::support::{SupportSearch, joined_bodies};
 use super::surface::{Surface, Surfaces};
-use crate::physics::{Convex, Frame, PartId, Point, Span, Top, Vector, for_each_part};
+use crate::physics::{Convex, Frame, Point, Span, SubshapeId, Top, Vector, for_each_subshape};
 
 /// How hard a piece is to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Heft {
+pub(super) enum Mobility {
     Fixed,
     /// Moves, and nothing stops it.
     Driven,
@@ -22,7 +22,7 @@ pub(super) enum Heft {
     },
 }
 
-impl Heft {
+impl Mobility {
     pub fn is_loose(self) -> bool {
         matches!(self, Self::Loose { .. })
     }
@@ -57,21 +57,21 @@ impl Motion {
 
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
-    pub id: PartId,
+    pub id: SubshapeId,
     pub body: Option<RigidBodyHandle>,
     pub shape: Convex,
     /// The walkable stretch of its top.
     pub tread: Span,
     pub surface: Surface,
-    pub heft: Heft,
+    pub mobility: Mobility,
     pub motion: Motion,
     /// The motion of whatever holds it up in the end, or `None` if it is in the air.
-    pub hold: Option<Motion>,
+    pub root: Option<Motion>,
 }
 
 impl Piece {
-    pub fn is_held(&self) -> bool {
-        self.hold.is_some()
+    pub fn is_supported(&self) -> bool {
+        self.root.is_some()
     }
 
     pub fn is_one_way(&self) -> bool {
@@ -81,7 +81,7 @@ impl Piece {
     /// Whether it is too slight to carry, throw or shove a character of this mass.
     pub fn is_lighter_than(&self, own_mass: f32) -> bool {
         self.surface != Surface::AlwaysGround
-            && matches!(self.heft, Heft::Loose { mass, joints: 0, .. } if mass < own_mass)
+            && matches!(self.mobility, Mobility::Loose { mass, joints: 0, .. } if mass < own_mass)
     }
 
     pub fn tread_top(&self, sole: Span) -> Option<Top> {
@@ -120,7 +120,7 @@ impl Surveyor<'_> {
             let body = body.and_then(|body| world.bodies.get(body)).filter(|body| !body.is_fixed());
             body.map_or_else(Motion::default, |body| Motion::of(body, frame, world.integration_parameters.dt))
         };
-        let mut holds = HoldSearch::new(world, frame, self.surfaces, self.body);
+        let mut supports = SupportSearch::new(world, frame, self.surfaces, self.body);
         let mut nearby: Vec<_> = world.intersect_aabb_conservative(bounds, filter).collect();
         nearby.retain(|(_, collider)| collider.is_enabled() && own.solver_groups().test(collider.solver_groups()));
         nearby.sort_by_key(|(handle, _)| handle.into_raw_parts());
@@ -128,26 +128,35 @@ impl Surveyor<'_> {
         let mut pieces = Vec::new();
         for (handle, collider) in nearby {
             let body = collider.parent();
-            let (heft, motion) = (self.heft(body), motion_of(body));
-            let hold = body.map_or(Some(None), |body| holds.root(body)).map(motion_of);
-            for_each_part(collider, &bounds, frame, |index, shape| {
-                let id = PartId { collider: handle, index };
+            let (mobility, motion) = (self.mobility(body), motion_of(body));
+            let root = body.map_or(Some(None), |body| supports.root(body)).map(motion_of);
+            for_each_subshape(collider, &bounds, frame, |index, shape| {
+                let id = SubshapeId { collider: handle, index };
                 let tread = shape.tread(hull.walkable_rise);
-                pieces.push(Piece { id, body, shape, tread, surface: self.surfaces.of(handle), heft, motion, hold });
+                pieces.push(Piece {
+                    id,
+                    body,
+                    shape,
+                    tread,
+                    surface: self.surfaces.of(handle),
+                    mobility,
+                    motion,
+                    root,
+                });
             });
         }
         pieces
     }
 
-    fn heft(&self, handle: Option<RigidBodyHandle>) -> Heft {
+    fn mobility(&self, handle: Option<RigidBodyHandle>) -> Mobility {
         match handle.and_then(|handle| Some((handle, self.world.bodies.get(handle)?))) {
-            Some((handle, body)) if body.is_dynamic() => Heft::Loose {
+            Some((handle, body)) if body.is_dynamic() => Mobility::Loose {
                 mass: body.mass(),
                 burden: taken_along(self.world, self.frame.space, self.collider, handle),
                 joints: joined_bodies(self.world, handle).count(),
             },
-            Some((_, body)) if body.is_kinematic() => Heft::Driven,
-            _ => Heft::Fixed,
+            Some((_, body)) if body.is_kinematic() => Mobility::Driven,
+            _ => Mobility::Fixed,
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::hull::{FOOTHOLD, Hull, SLOP};
 use super::survey::Piece;
-use crate::physics::{PartId, Span, Top, Vector};
+use crate::physics::{Span, SubshapeId, Top, Vector};
 
 /// A one-way platform this little above the feet is still under them.
 pub(super) const ONE_WAY_SLOP: f32 = 0.005;
@@ -47,13 +47,13 @@ impl<'a> Terrain<'a> {
     pub fn sort(hull: &'a Hull, pieces: &'a [Piece], approach: Approach) -> Self {
         let mut terrain = Self { hull, pieces, is_floor: vec![false; pieces.len()] };
         let underfoot =
-            pieces.iter().filter(|piece| piece.is_held()).filter_map(|piece| piece.tread_top(hull.sole(0.0)));
+            pieces.iter().filter(|piece| piece.is_supported()).filter_map(|piece| piece.tread_top(hull.sole(0.0)));
         let level = underfoot.map(|top| top.point.y).filter(|y| (-hull.step..=SLOP).contains(y)).reduce(f32::max);
 
         // Plain floors first and then the nearest, so that each stair is measured from the one before it.
-        let held = pieces.iter().enumerate().filter(|(_, piece)| piece.is_held());
+        let supported = pieces.iter().enumerate().filter(|(_, piece)| piece.is_supported());
         let mut order: Vec<_> =
-            held.map(|(index, piece)| (terrain.is_open_below(piece), terrain.inset(piece).0, index)).collect();
+            supported.map(|(index, piece)| (terrain.is_open_below(piece), terrain.inset(piece).0, index)).collect();
         order.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
         for (is_plain, _, index) in order {
             let piece = &pieces[index];
@@ -65,8 +65,8 @@ impl<'a> Terrain<'a> {
     }
 
     /// The same choice of floors, over pieces surveyed after the step.
-    pub fn with_floors(hull: &'a Hull, pieces: &'a [Piece], floors: &[PartId]) -> Self {
-        let is_floor = pieces.iter().map(|piece| piece.is_held() && floors.contains(&piece.id)).collect();
+    pub fn with_floors(hull: &'a Hull, pieces: &'a [Piece], floors: &[SubshapeId]) -> Self {
+        let is_floor = pieces.iter().map(|piece| piece.is_supported() && floors.contains(&piece.id)).collect();
         Self { hull, pieces, is_floor }
     }
 
@@ -182,11 +182,11 @@ impl<'a> Terrain<'a> {
                 && -other.shape.reach(-Vector::y()) < height + self.hull.height
         };
         top_of(piece, self.hull.sole(0.0)).max(height) <= ONE_WAY_SLOP
-            && !self.pieces.iter().any(|other| other.is_held() && !other.is_one_way() && covers(other))
+            && !self.pieces.iter().any(|other| other.is_supported() && !other.is_one_way() && covers(other))
     }
 
     fn walls(&self, besides: &Piece) -> impl Iterator<Item = &'a Piece> {
-        self.obstacles().filter(move |other| other.is_held() && other.id != besides.id)
+        self.obstacles().filter(move |other| other.is_supported() && other.id != besides.id)
     }
 
     /// Whether the body fits on `piece` at `x`. A wall on the `onward` side gets no allowance for

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Outcome, Status, files};
-use crate::scene::import::{self, Imported, Options, Role};
+use crate::import;
+use crate::import::{Imported, Options, Role};
 
 #[derive(Args)]
 pub(super) struct Arguments {

@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 
 use super::scene_args::{Overrides, moment, seconds};
 use super::{Outcome, Status, files};
-use crate::picture::animation::{Animation, Census};
+use crate::draw::animation::{Animation, Census};
 use crate::scenario::{Aim, Film, Shot};
 use crate::scene::{Location, Scene, SceneError};
 use crate::time::Seconds;

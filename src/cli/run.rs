@@ -44,7 +44,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         events
             .iter()
             .filter(|event| &*event.who == PLAYER)
-            .for_each(|event| *counts.entry(event.what.name()).or_default() += 1);
+            .for_each(|event| *counts.entry(event.kind.name()).or_default() += 1);
         if let Some(trace) = &mut trace {
             write_trace_line(trace, &run.sim, &events, arguments.bodies)?;
         }
@@ -64,7 +64,7 @@ fn summarise(Run { sim, .. }: &Run, counts: &BTreeMap<&str, u64>) -> io::Result<
         sim.scene.name,
         sim.tick.end().0,
         sim.tick.0,
-        sim.level.bodies().count()
+        sim.world.bodies().count()
     )?;
     if let Some(player) = sim.reading(PLAYER) {
         let counts: Vec<String> = counts.iter().map(|(kind, count)| format!("{kind} {count}")).collect();

@@ -1,9 +1,9 @@
 //! Goes after a goal: runs, and leaps onto things and over gaps.
 
 use super::{Goal, Hindrance, hindrance};
-use crate::level::Level;
 use crate::physics::{Point, Vector};
 use crate::time::DT;
+use crate::world::World;
 use crate::{Character, Intent, JumpArc};
 
 /// It sets off only when the goal is this much further than near enough, so that it does not fidget.
@@ -25,7 +25,7 @@ pub(crate) struct Follower {
 }
 
 impl Follower {
-    pub fn think(&mut self, body: &mut Character, level: &Level, goal: Goal) -> Intent {
+    pub fn think(&mut self, body: &mut Character, world: &World, goal: Goal) -> Intent {
         let away = goal.at - body.feet();
         if away.x.abs() > goal.within + DAWDLE.min(goal.within) {
             self.heading = away.x.signum();
@@ -38,10 +38,10 @@ impl Follower {
             return intent;
         }
         self.pause = (self.pause - DT).max(0.0);
-        let hindered = (self.heading != 0.0).then(|| hindrance(body, level, self.heading, 0.15)).flatten();
+        let hindered = (self.heading != 0.0).then(|| hindrance(body, world, self.heading, 0.15)).flatten();
         let is_safe_drop = || {
             let beyond = body.feet() + Vector::new(self.heading * (body.tuning().size.x + 0.3), 0.1);
-            level.floor_below(beyond, body.tuning().size, 3.0 - away.y.min(0.0)).is_some()
+            world.floor_below(beyond, body.tuning().size, 3.0 - away.y.min(0.0)).is_some()
         };
         let at_brink = hindered == Some(Hindrance::Edge) && !(away.y < STOREY && is_safe_drop());
         if at_brink {
@@ -50,7 +50,7 @@ impl Follower {
         let wants_up = away.y > STOREY && away.x.abs() < 4.0;
         if self.pause == 0.0 && body.can_jump() && (at_brink || wants_up || hindered == Some(Hindrance::Wall)) {
             self.pause = PAUSE;
-            match best_leap(body, level, goal) {
+            match best_leap(body, world, goal) {
                 Some(leap) => _ = body.leap(leap.to, leap.seconds, leap.height),
                 None if hindered == Some(Hindrance::Wall) => (intent.jump_pressed, self.pause) = (true, 3.0 * PAUSE),
                 None => {}
@@ -67,9 +67,9 @@ struct Leap {
 }
 
 /// The clear leap that brings it most nearer to the goal, within what its legs could do.
-fn best_leap(body: &Character, level: &Level, goal: Goal) -> Option<Leap> {
+fn best_leap(body: &Character, world: &World, goal: Goal) -> Option<Leap> {
     let (tuning, feet) = (body.tuning(), body.feet());
-    let gravity = (-level.world.gravity.y).max(1.0);
+    let gravity = (-world.physics.gravity.y).max(1.0);
     let reach = (tuning.run_speed * 2.0 * (2.0 * tuning.jump_height / gravity).sqrt()).min(6.0);
     let distance =
         |place: Point| ((goal.at.x - place.x).abs() - goal.within).max(0.0) + 1.5 * (goal.at.y - place.y).max(0.0);
@@ -79,10 +79,10 @@ fn best_leap(body: &Character, level: &Level, goal: Goal) -> Option<Leap> {
         .filter_map(|start| {
             Some(Point::new(
                 start.x,
-                level.floor_below(start, Vector::new(tuning.size.x / 2.0, tuning.size.y), tuning.jump_height + 1.5)?,
+                world.floor_below(start, Vector::new(tuning.size.x / 2.0, tuning.size.y), tuning.jump_height + 1.5)?,
             ))
         })
-        .filter_map(|place| Some(Point::new(place.x, level.floor_below(place + Vector::y() * 0.3, tuning.size, 0.4)?)))
+        .filter_map(|place| Some(Point::new(place.x, world.floor_below(place + Vector::y() * 0.3, tuning.size, 0.4)?)))
         .filter(|place| distance(*place) < distance(feet) - LOOK_STEP)
         .collect();
     // Short hops look more like a cat than bounds do.
@@ -98,7 +98,7 @@ fn best_leap(body: &Character, level: &Level, goal: Goal) -> Option<Leap> {
             let is_low_enough = (0..8).all(|step| place(step).y <= feet.y + tuning.jump_height + 0.5);
             let is_clear = || {
                 (0..8).all(|step| {
-                    level
+                    world
                         .sweep(place(step), tuning.size - Vector::repeat(0.02), place(step + 1) - place(step))
                         .is_none()
                 })

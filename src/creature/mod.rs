@@ -3,8 +3,8 @@
 mod follow;
 mod patrol;
 
-use crate::level::Level;
 use crate::physics::{Point, Vector};
+use crate::world::World;
 use crate::{Character, Intent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,11 +34,11 @@ impl Mind {
         }
     }
 
-    pub fn think(&mut self, body: &mut Character, level: &Level, goal: Option<Goal>) -> Intent {
+    pub fn think(&mut self, body: &mut Character, world: &World, goal: Option<Goal>) -> Intent {
         match (self, goal) {
-            (Self::Follow(follower), Some(goal)) => follower.think(body, level, goal),
+            (Self::Follow(follower), Some(goal)) => follower.think(body, world, goal),
             (Self::Follow(_), None) => Intent::default(),
-            (Self::Patrol(patroller), _) => patroller.think(body, level),
+            (Self::Patrol(patroller), _) => patroller.think(body, world),
         }
     }
 
@@ -58,17 +58,17 @@ enum Hindrance {
     Edge,
 }
 
-fn hindrance(body: &Character, level: &Level, heading: f32, distance: f32) -> Option<Hindrance> {
+fn hindrance(body: &Character, world: &World, heading: f32, distance: f32) -> Option<Hindrance> {
     let tuning = body.tuning();
     // High and low enough to clear a slope of 45 degrees.
     let slack = tuning.step_height + distance + 0.02;
     let raised = body.feet() + Vector::y() * slack;
     let size = Vector::new(tuning.size.x - 0.02, (tuning.size.y - slack).max(0.05));
-    if level.sweep(raised, size, Vector::x() * heading * distance).is_some() {
+    if world.sweep(raised, size, Vector::x() * heading * distance).is_some() {
         return Some(Hindrance::Wall);
     }
     let toe = raised + Vector::x() * heading * (tuning.size.x / 2.0 + distance);
-    level
+    world
         .sweep(toe, Vector::new(0.2, 0.02), -Vector::y() * (2.0 * slack + tuning.size.x * 1.2))
         .is_none()
         .then_some(Hindrance::Edge)

@@ -1,7 +1,7 @@
 //! Walks to and fro, turning at walls and edges.
 
 use super::hindrance;
-use crate::level::Level;
+use crate::world::World;
 use crate::{Character, Intent};
 
 const PACE: f32 = 0.5;
@@ -18,8 +18,8 @@ impl Default for Patroller {
 }
 
 impl Patroller {
-    pub fn think(&mut self, body: &Character, level: &Level) -> Intent {
-        let is_hindered = |heading: f32| body.is_grounded() && hindrance(body, level, heading, 0.1).is_some();
+    pub fn think(&mut self, body: &Character, world: &World) -> Intent {
+        let is_hindered = |heading: f32| body.is_grounded() && hindrance(body, world, heading, 0.1).is_some();
         if is_hindered(self.heading) {
             if is_hindered(-self.heading) {
                 return Intent::default();

@@ -1,11 +1,11 @@
 //! The super jump, which keeps its speed and smashes junk until there is none overhead.
 
 use super::rain::Rain;
-use super::{Happening, News};
+use super::{HoardEvent, Reports};
 use crate::Character;
-use crate::level::{Body, BodyKind, Level};
 use crate::physics::Vector;
 use crate::time::DT;
+use crate::world::{Body, BodyKind, World};
 
 const SPEED: f32 = 18.0;
 
@@ -27,11 +27,11 @@ pub(super) struct Blast {
 
 impl Blast {
     /// Clears the way and sets the speed for one tick. Returns whether the blast goes on.
-    pub fn drive(&mut self, level: &mut Level, rain: &Rain, player: &mut Character, news: &mut News) -> bool {
+    pub fn drive(&mut self, world: &mut World, rain: &Rain, player: &mut Character, reports: &mut Reports) -> bool {
         let (size, velocity) = (player.tuning().size, player.velocity());
         let waist = player.feet() + Vector::y() * size.y / 2.0;
         let above = |height: f32| {
-            let found = level.overlapping(waist, Vector::new(size.x + 2.0 * BERTH.x, size.y / 2.0 + height));
+            let found = world.overlapping(waist, Vector::new(size.x + 2.0 * BERTH.x, size.y / 2.0 + height));
             found.into_iter().filter(|body| body.def.kind == BodyKind::Junk)
         };
         let is_covered = above(LOOK_UP).any(|body| rain.falls.iter().all(|fall| fall.body != Some(body.id)));
@@ -39,14 +39,14 @@ impl Blast {
         let smashed: Vec<_> = above(BERTH.y).map(smashed).collect();
         let is_stopped = self.has_begun && velocity.y < 1.0 && smashed.is_empty();
         for (body, piece, at) in smashed {
-            level.remove(body);
-            news.push((Happening::Smashed { piece }, at));
+            world.remove(body);
+            reports.push((HoardEvent::Smashed { piece }, at));
         }
         self.clear = if is_covered { 0.0 } else { self.clear + DT };
         let is_driving = !is_stopped && self.clear < FOLLOW_THROUGH;
         if is_driving {
             // Under cover there is no steering, or the blast would tunnel about the pile.
-            player.knock_back(&mut level.world, Vector::new(if is_covered { 0.0 } else { velocity.x }, SPEED));
+            player.knock_back(&mut world.physics, Vector::new(if is_covered { 0.0 } else { velocity.x }, SPEED));
         }
         self.has_begun = true;
         is_driving || velocity.y > SPEED / 3.0

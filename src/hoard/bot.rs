@@ -2,8 +2,8 @@
 
 use super::trap::{Map, Plight};
 use super::{Hoard, LootKind};
-use crate::level::Level;
 use crate::physics::Vector;
+use crate::world::World;
 use crate::{Character, Tuning};
 
 /// Ticks between one choice of where to go and the next.
@@ -39,14 +39,14 @@ pub(crate) struct Bot {
 #[derive(Clone, Copy)]
 struct View<'a> {
     hoard: &'a Hoard,
-    level: &'a Level,
+    world: &'a World,
     player: &'a Character,
     tuning: &'a Tuning,
 }
 
 impl Bot {
-    pub fn play(&mut self, hoard: &Hoard, level: &Level, player: &Character) -> Buttons {
-        let view = View { hoard, level, player, tuning: player.tuning() };
+    pub fn play(&mut self, hoard: &Hoard, world: &World, player: &Character) -> Buttons {
+        let view = View { hoard, world, player, tuning: player.tuning() };
         if self.ticks.is_multiple_of(THINK_TICKS) {
             self.think(view);
         }
@@ -75,7 +75,7 @@ impl Bot {
 
     fn way_out(&self, view: View) -> f32 {
         let feet = view.player.feet();
-        match Map::draw(view.level, &view.hoard.room, view.player, &[]).explore(view.tuning.jump_height).opening {
+        match Map::draw(view.world, &view.hoard.room, view.player, &[]).explore(view.tuning.jump_height).opening {
             Some(opening) => opening.x + 0.4_f32.copysign(opening.x - feet.x),
             // With no way to be seen, it shoves one way and then the other.
             None => feet.x + if (self.ticks / 100).is_multiple_of(2) { 2.0 } else { -2.0 },
@@ -125,8 +125,8 @@ impl View<'_> {
         let size = self.tuning.size;
         let threats = self.hoard.rain.falls.iter().filter(|fall| {
             (fall.x - x).abs() < (fall.size().x + size.x) / 2.0 + BERTH
-                && fall.seconds_to(height + size.y + 1.0, self.level) < to
-                && fall.seconds_to(height, self.level) > from
+                && fall.seconds_to(height + size.y + 1.0, self.world) < to
+                && fall.seconds_to(height, self.world) > from
         });
         threats.map(|fall| if fall.kind.stuns() { 9.0 } else { 4.0 + fall.kind.mass / 40.0 }).fold(0.0, f32::max)
     }

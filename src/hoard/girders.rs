@@ -1,8 +1,8 @@
 //! Notices a falling girder being stopped by the player's head.
 
 use crate::Character;
-use crate::level::{BodyId, Level};
 use crate::physics::Vector;
+use crate::world::{BodyId, World};
 
 /// A girder that comes down more slowly than this is only shifting.
 const FALLING_SPEED: f32 = 4.0;
@@ -17,16 +17,16 @@ pub(super) struct Girders {
 }
 
 impl Girders {
-    pub fn watch(&mut self, level: &Level) {
-        let girders = level.moving_bodies().filter(|body| body.def.look.is_some_and(|kind| kind.stuns()));
+    pub fn watch(&mut self, world: &World) {
+        let girders = world.moving_bodies().filter(|body| body.def.look.is_some_and(|kind| kind.stuns()));
         let speeds = girders.map(|body| (body.id, -body.velocity().y));
         self.falling = speeds.filter(|(_, speed)| *speed > FALLING_SPEED).collect();
     }
 
-    pub fn have_struck(&self, level: &Level, player: &Character) -> bool {
+    pub fn have_struck(&self, world: &World, player: &Character) -> bool {
         let size = player.tuning().size;
         let brow = player.feet() + Vector::y() * 0.85 * size.y;
-        let at_head = || level.overlapping(brow, Vector::new(size.x, 0.15 * size.y + 0.12));
+        let at_head = || world.overlapping(brow, Vector::new(size.x, 0.15 * size.y + 0.12));
         let has_struck = |&(id, before): &(BodyId, f32)| {
             at_head().iter().any(|body| body.id == id && before + body.velocity().y > BLOW)
         };

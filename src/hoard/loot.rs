@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::room::Room;
 use super::skyline::Skyline;
-use super::{Dice, Happening, News};
+use super::{Dice, HoardEvent, Reports};
 use crate::Character;
 use crate::physics::Point;
 use crate::time::{DT, Seconds};
@@ -133,7 +133,7 @@ impl Treasure {
         room: &Room,
         skyline: &Skyline,
         player: &Character,
-        news: &mut News,
+        reports: &mut Reports,
     ) -> u8 {
         if time >= self.next_at {
             let (kind, hover) = self.choose(time);
@@ -151,7 +151,7 @@ impl Treasure {
             let points = loot.kind.points() * self.multiplier();
             (self.points, self.streak) = (self.points + points, self.streak + 1);
             trophies += u8::from(loot.kind == LootKind::Trophy);
-            news.push((Happening::Collected { loot: loot.kind, points }, loot.at));
+            reports.push((HoardEvent::Collected { loot: loot.kind, points }, loot.at));
         }
         // Saving a super jump, rather than spending it on a gem, costs no streak.
         if self.loot.iter().any(|loot| loot.seconds_left() <= 0.0 && loot.hover <= HIGH) {

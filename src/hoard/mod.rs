@@ -4,8 +4,8 @@ mod blast;
 mod bot;
 mod burial;
 mod dice;
+mod event;
 mod girders;
-mod happening;
 mod loot;
 mod rain;
 mod rescue;
@@ -17,7 +17,7 @@ mod trap;
 
 pub(crate) use bot::{Bot, Buttons};
 pub(crate) use dice::Dice;
-pub(crate) use happening::{Happening, News};
+pub(crate) use event::{HoardEvent, Reports};
 pub(crate) use loot::LootKind;
 pub(crate) use rain::Fall;
 pub(crate) use room::USUAL_WIDTH;
@@ -26,9 +26,9 @@ pub(crate) use trap::COUNTDOWN;
 
 use crate::Character;
 use crate::creature::Goal;
-use crate::level::Level;
 use crate::physics::Point;
 use crate::time::{DT, Tick};
+use crate::world::World;
 use {
     blast::Blast, girders::Girders, loot::Treasure, rain::Rain, rescue::Rescue, room::Room, skyline::Skyline,
     trap::Trap,
@@ -76,10 +76,10 @@ pub(crate) struct Hoard {
 
 impl Hoard {
     /// Builds the room in `level`.
-    pub fn new(def: &HoardDef, seed: u64, level: &mut Level) -> Self {
-        let room = Room::build(def.width, level);
+    pub fn new(def: &HoardDef, seed: u64, world: &mut World) -> Self {
+        let room = Room::build(def.width, world);
         Self {
-            skyline: Skyline::survey(&room, level),
+            skyline: Skyline::survey(&room, world),
             room,
             rain: Rain::new(def.pieces_per_second, seed),
             treasure: Treasure::new(seed),
@@ -124,64 +124,70 @@ impl Hoard {
     }
 
     /// Spends a super jump, if the player has one and is not in the middle of another.
-    pub fn super_jump(&mut self, player: &Character, news: &mut News) -> bool {
+    pub fn super_jump(&mut self, player: &Character, reports: &mut Reports) -> bool {
         let begins = self.super_jumps > 0 && self.blast.is_none();
         if begins {
             (self.super_jumps, self.stun) = (self.super_jumps - 1, 0.0);
             self.blast = Some(Blast::default());
-            news.push((Happening::SuperJump, player.feet()));
+            reports.push((HoardEvent::SuperJump, player.feet()));
         }
         begins
     }
 
-    pub fn before_step(&mut self, tick: Tick, level: &mut Level, mut player: Option<&mut Character>, news: &mut News) {
+    pub fn before_step(
+        &mut self,
+        tick: Tick,
+        world: &mut World,
+        mut player: Option<&mut Character>,
+        reports: &mut Reports,
+    ) {
         if let (Some(blast), Some(player)) = (&mut self.blast, player.as_deref_mut())
-            && !blast.drive(level, &self.rain, player, news)
+            && !blast.drive(world, &self.rain, player, reports)
         {
             self.blast = None;
         }
         if let Some(player) = player.as_deref_mut().filter(|player| self.room.has_lost(player.feet())) {
-            rescue::put_on_top(player, player.feet().x, level, &self.room, &self.skyline);
+            rescue::put_on_top(player, player.feet().x, world, &self.room, &self.skyline);
         }
         let feet = player.map(|player| player.feet());
         if tick.0.is_multiple_of(SURVEY_TICKS) {
-            self.skyline = Skyline::survey(&self.room, level);
-            burial::bury(&mut self.room, &self.skyline, level, feet);
+            self.skyline = Skyline::survey(&self.room, world);
+            burial::bury(&mut self.room, &self.skyline, world, feet);
         }
         if !self.is_over {
-            self.rain.announce(tick.start(), &self.room, feet, news);
+            self.rain.announce(tick.start(), &self.room, feet, reports);
         }
-        self.rain.pour(&mut self.room, &self.skyline, level, feet);
-        self.girders.watch(level);
+        self.rain.pour(&mut self.room, &self.skyline, world, feet);
+        self.girders.watch(world);
     }
 
-    pub fn after_step(&mut self, tick: Tick, level: &Level, player: Option<&Character>, news: &mut News) {
-        self.rain.release_landed(level);
+    pub fn after_step(&mut self, tick: Tick, world: &World, player: Option<&Character>, reports: &mut Reports) {
+        self.rain.release_landed(world);
         let Some(player) = player.filter(|_| !self.is_over) else {
             return;
         };
         self.stun = (self.stun - DT).max(0.0);
-        if !self.is_stunned() && !self.is_blasting() && self.girders.have_struck(level, player) {
+        if !self.is_stunned() && !self.is_blasting() && self.girders.have_struck(world, player) {
             self.stun = STUN;
             self.treasure.streak = 0;
-            news.push((Happening::Stunned, player.feet()));
+            reports.push((HoardEvent::Stunned, player.feet()));
         }
         if player.is_grounded() {
             self.height = self.height.max(player.feet().y);
         }
-        let trophies = self.treasure.step(tick.start(), &self.room, &self.skyline, player, news);
+        let trophies = self.treasure.step(tick.start(), &self.room, &self.skyline, player, reports);
         self.super_jumps = (self.super_jumps + trophies).min(MOST_SUPER_JUMPS);
         // A super jump in hand is a way out, so it fires by itself rather than go to waste.
-        let has_run_out = self.trap.step(tick, level, &self.room, player, self.blast.is_some(), news);
-        if has_run_out && !self.super_jump(player, news) {
+        let has_run_out = self.trap.step(tick, world, &self.room, player, self.blast.is_some(), reports);
+        if has_run_out && !self.super_jump(player, reports) {
             self.is_over = true;
-            news.push((Happening::Trapped, player.feet()));
+            reports.push((HoardEvent::Trapped, player.feet()));
         }
     }
 
     /// Brings back creature number `index` if it is buried or left behind, and returns whether it did.
-    pub fn rescue(&mut self, index: usize, creature: &mut Character, level: &mut Level, player: Option<Point>) -> bool {
-        self.rescue.tend(index, creature, level, &self.room, &self.skyline, player)
+    pub fn rescue(&mut self, index: usize, creature: &mut Character, world: &mut World, player: Option<Point>) -> bool {
+        self.rescue.tend(index, creature, world, &self.room, &self.skyline, player)
     }
 
     pub fn hash(&self, feed: &mut dyn FnMut(f64)) {

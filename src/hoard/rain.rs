@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::room::Room;
 use super::skyline::Skyline;
-use super::{Dice, Happening, News};
-use crate::level::{BodyDef, BodyId, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JunkKind, Level};
+use super::{Dice, HoardEvent, Reports};
 use crate::physics::{Point, Vector};
 use crate::time::{DT, Seconds};
+use crate::world::{BodyDef, BodyId, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JunkKind, World};
 
 /// Seconds from a warning until the piece is let go.
 const NOTICE: f32 = 0.8;
@@ -46,8 +46,8 @@ impl Fall {
     }
 
     /// Roughly the seconds until its underside is down to `height`, which is near the top of the pile.
-    pub fn seconds_to(&self, height: f32, level: &Level) -> f32 {
-        match self.body.and_then(|id| level.body(id)) {
+    pub fn seconds_to(&self, height: f32, world: &World) -> f32 {
+        match self.body.and_then(|id| world.body(id)) {
             Some(body) => (body.at().y - self.size().y / 2.0 - height) / FALL_SPEED,
             None => NOTICE - self.age + DROP_HEIGHT / FALL_SPEED,
         }
@@ -96,13 +96,13 @@ impl Rain {
         Self { falls: Vec::new(), count: 0, steady_rate, due, storm: 0.0, storm_pieces: 0.0, has_aimed: false, dice }
     }
 
-    pub(super) fn announce(&mut self, time: Seconds, room: &Room, player: Option<Point>, news: &mut News) {
+    pub(super) fn announce(&mut self, time: Seconds, room: &Room, player: Option<Point>, reports: &mut Reports) {
         self.due += DT * self.steady_rate.unwrap_or_else(|| rising_rate(time) * room.breadth());
         while self.due >= 1.0 {
             self.due -= 1.0;
             let fall = self.choose(time, room, player);
             let at = Point::new(fall.x, player.map_or(0.0, |feet| feet.y));
-            news.push((Happening::Warning { piece: fall.kind.name, x: fall.x }, at));
+            reports.push((HoardEvent::Warning { piece: fall.kind.name, x: fall.x }, at));
             self.falls.push(fall);
         }
     }
@@ -150,26 +150,26 @@ impl Rain {
     }
 
     /// Lets go of the pieces whose notice is up, and holds those in the air to their speed.
-    pub(super) fn pour(&mut self, room: &mut Room, skyline: &Skyline, level: &mut Level, player: Option<Point>) {
+    pub(super) fn pour(&mut self, room: &mut Room, skyline: &Skyline, world: &mut World, player: Option<Point>) {
         for fall in &mut self.falls {
             fall.age += DT;
             if fall.body.is_none() && fall.age >= NOTICE {
                 let ground = skyline.perch(fall.x, fall.size().x).max(player.map_or(f32::MIN, |feet| feet.y));
-                let def = place(fall, ground + DROP_HEIGHT, level);
-                room.enclose(def.at.y, level);
-                fall.body = Some(level.add(Arc::new(def)));
+                let def = place(fall, ground + DROP_HEIGHT, world);
+                room.enclose(def.at.y, world);
+                fall.body = Some(world.add(Arc::new(def)));
                 self.count += 1;
             }
             if let Some(id) = fall.body {
-                level.set_velocity(id, -Vector::y() * FALL_SPEED);
+                world.set_velocity(id, -Vector::y() * FALL_SPEED);
             }
         }
     }
 
     /// Leaves to gravity each piece that has met something.
-    pub(super) fn release_landed(&mut self, level: &Level) {
+    pub(super) fn release_landed(&mut self, world: &World) {
         let is_undisturbed =
-            |id| level.body(id).is_some_and(|body| body.velocity().y < 0.01 - FALL_SPEED && body.spin().abs() < 0.01);
+            |id| world.body(id).is_some_and(|body| body.velocity().y < 0.01 - FALL_SPEED && body.spin().abs() < 0.01);
         self.falls.retain(|fall| fall.body.is_none_or(is_undisturbed));
     }
 
@@ -182,9 +182,9 @@ impl Rain {
 }
 
 /// The piece with its underside at `height`, or higher if that is what it takes to start clear of everything.
-fn place(fall: &Fall, height: f32, level: &Level) -> BodyDef {
+fn place(fall: &Fall, height: f32, world: &World) -> BodyDef {
     let half = fall.size() / 2.0;
-    let near = level.bodies().filter(|body| body.def.kind != BodyKind::Junk || body.at().y > height - DROP_HEIGHT);
+    let near = world.bodies().filter(|body| body.def.kind != BodyKind::Junk || body.at().y > height - DROP_HEIGHT);
     let below =
         near.map(|body| body.bounds()).filter(|[low, high]| low.x < fall.x + half.x && high.x > fall.x - half.x);
     let underside = below.map(|[_, high]| high.y + 0.2).fold(height, f32::max);

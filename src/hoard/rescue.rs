@@ -3,9 +3,9 @@
 use super::room::Room;
 use super::skyline::Skyline;
 use crate::Character;
-use crate::level::Level;
 use crate::physics::Point;
 use crate::time::DT;
+use crate::world::World;
 
 /// Seconds for which it is left to find its own way.
 const PATIENCE: f32 = 1.5;
@@ -27,7 +27,7 @@ impl Rescue {
         &mut self,
         index: usize,
         creature: &mut Character,
-        level: &mut Level,
+        world: &mut World,
         room: &Room,
         skyline: &Skyline,
         player: Option<Point>,
@@ -42,7 +42,7 @@ impl Rescue {
             return false;
         }
         *astray = 0.0;
-        put_on_top(creature, player.unwrap_or(feet).x, level, room, skyline);
+        put_on_top(creature, player.unwrap_or(feet).x, world, room, skyline);
         true
     }
 
@@ -52,9 +52,9 @@ impl Rescue {
 }
 
 /// Sets `character` down on the pile, to whichever side of `x` is higher.
-pub(super) fn put_on_top(character: &mut Character, x: f32, level: &mut Level, room: &Room, skyline: &Skyline) {
+pub(super) fn put_on_top(character: &mut Character, x: f32, world: &mut World, room: &Room, skyline: &Skyline) {
     let width = character.tuning().size.x;
     let [left, right] = [-BESIDE, BESIDE].map(|side| room.fit(x + side, width));
     let x = if skyline.perch(left, width) > skyline.perch(right, width) { left } else { right };
-    character.teleport(&mut level.world, Point::new(x, skyline.perch(x, width) + 0.3));
+    character.teleport(&mut world.physics, Point::new(x, skyline.perch(x, width) + 0.3));
 }

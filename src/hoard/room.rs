@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::level::{BodyDef, BodyId, BodyKind, Figure, Level};
 use crate::physics::{Point, Vector};
+use crate::world::{BodyDef, BodyId, BodyKind, Figure, World};
 
 /// The width that the game is balanced for.
 pub(crate) const USUAL_WIDTH: f32 = 14.0;
@@ -25,9 +25,9 @@ pub(crate) struct Room {
 }
 
 impl Room {
-    pub(super) fn build(width: f32, level: &mut Level) -> Self {
+    pub(super) fn build(width: f32, world: &mut World) -> Self {
         let half_width = width / 2.0;
-        let (floor_body, walls) = (add_floor(half_width, 0.0, level), add_walls(half_width, 0.0, SPARE_WALL, level));
+        let (floor_body, walls) = (add_floor(half_width, 0.0, world), add_walls(half_width, 0.0, SPARE_WALL, world));
         Self { half_width, floor: 0.0, wall_top: SPARE_WALL, floor_body, walls }
     }
 
@@ -51,32 +51,32 @@ impl Room {
         x.clamp(-limit, limit)
     }
 
-    pub(super) fn raise_floor(&mut self, height: f32, level: &mut Level) {
-        level.remove(self.floor_body);
-        (self.floor, self.floor_body) = (height, add_floor(self.half_width, height, level));
+    pub(super) fn raise_floor(&mut self, height: f32, world: &mut World) {
+        world.remove(self.floor_body);
+        (self.floor, self.floor_body) = (height, add_floor(self.half_width, height, world));
     }
 
     /// Makes sure that the walls stand well above `height`.
-    pub(super) fn enclose(&mut self, height: f32, level: &mut Level) {
+    pub(super) fn enclose(&mut self, height: f32, world: &mut World) {
         if height + SPARE_WALL / 2.0 > self.wall_top {
-            self.walls.into_iter().for_each(|wall| level.remove(wall));
+            self.walls.into_iter().for_each(|wall| world.remove(wall));
             self.wall_top = height + SPARE_WALL;
-            self.walls = add_walls(self.half_width, self.floor, self.wall_top, level);
+            self.walls = add_walls(self.half_width, self.floor, self.wall_top, world);
         }
     }
 }
 
-fn add_floor(half_width: f32, top: f32, level: &mut Level) -> BodyId {
-    add_block(Point::new(0.0, top - THICKNESS / 2.0), Vector::new(2.0 * (half_width + THICKNESS), THICKNESS), level)
+fn add_floor(half_width: f32, top: f32, world: &mut World) -> BodyId {
+    add_block(Point::new(0.0, top - THICKNESS / 2.0), Vector::new(2.0 * (half_width + THICKNESS), THICKNESS), world)
 }
 
-fn add_walls(half_width: f32, bottom: f32, top: f32, level: &mut Level) -> [BodyId; 2] {
+fn add_walls(half_width: f32, bottom: f32, top: f32, world: &mut World) -> [BodyId; 2] {
     [-1.0, 1.0].map(|side| {
         let middle = Point::new(side * (half_width + THICKNESS / 2.0), (bottom + top) / 2.0);
-        add_block(middle, Vector::new(THICKNESS, top - bottom), level)
+        add_block(middle, Vector::new(THICKNESS, top - bottom), world)
     })
 }
 
-fn add_block(middle: Point, size: Vector, level: &mut Level) -> BodyId {
-    level.add(Arc::new(BodyDef::new(BodyKind::Fixed, middle, Figure::rectangle(size, 0.0))))
+fn add_block(middle: Point, size: Vector, world: &mut World) -> BodyId {
+    world.add(Arc::new(BodyDef::new(BodyKind::Fixed, middle, Figure::rectangle(size, 0.0))))
 }

@@ -2,7 +2,7 @@
 
 use super::room::Room;
 use super::slab;
-use crate::level::Level;
+use crate::world::World;
 
 const COLUMN: f32 = 0.2;
 
@@ -14,12 +14,12 @@ pub(crate) struct Skyline {
 }
 
 impl Skyline {
-    pub(super) fn survey(room: &Room, level: &Level) -> Self {
+    pub(super) fn survey(room: &Room, world: &World) -> Self {
         let columns = ((2.0 * room.half_width / COLUMN).round() as usize).max(1);
         let mut skyline = Self { left: -room.half_width, tops: vec![room.floor; columns] };
-        let settled: Vec<_> = level.bodies().filter(|body| body.is_settled() && !room.is_made_of(body.id)).collect();
+        let landed: Vec<_> = world.bodies().filter(|body| body.has_landed() && !room.is_made_of(body.id)).collect();
         // Newest first, so that most of the rest are seen at a glance to be hidden.
-        for body in settled.iter().rev() {
+        for body in landed.iter().rev() {
             let [low, high] = body.bounds();
             if high.y <= skyline.lowest(low.x, high.x) {
                 continue;

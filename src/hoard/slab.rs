@@ -1,14 +1,14 @@
 //! How much of an upright strip a body fills.
 
-use crate::level::Body;
 use crate::physics::Point;
+use crate::world::Body;
 
 /// A convex part of a body, where it is now.
 pub(super) struct Part(Vec<Point>);
 
 pub(super) fn parts<'a>(body: &Body<'a>) -> impl Iterator<Item = Part> + 'a {
     let pose = body.pose();
-    body.def.figure.parts.iter().map(move |part| Part(part.iter().map(|point| pose * point).collect()))
+    body.def.figure.subshapes.iter().map(move |part| Part(part.iter().map(|point| pose * point).collect()))
 }
 
 impl Part {

@@ -2,8 +2,8 @@
 
 use super::trap::light_load;
 use crate::Character;
-use crate::level::Level;
 use crate::physics::Vector;
+use crate::world::World;
 
 /// Junk this close over the head is thrown.
 const REACH: f32 = 0.2;
@@ -15,16 +15,16 @@ const ASIDE: f32 = 2.5;
 /// A player who rises faster than this is jumping.
 const RISING: f32 = 3.0;
 
-pub(crate) fn toss(level: &mut Level, player: &Character, has_pressed_jump: bool) {
+pub(crate) fn toss(world: &mut World, player: &Character, has_pressed_jump: bool) {
     let is_jumping = (has_pressed_jump && player.can_jump()) || (!player.is_grounded() && player.velocity().y > RISING);
     if !is_jumping {
         return;
     }
-    let launch = (2.0 * -level.world.gravity.y * player.tuning().jump_height).sqrt();
+    let launch = (2.0 * -world.physics.gravity.y * player.tuning().jump_height).sqrt();
     let speed = LEAD * if player.is_grounded() { launch } else { player.velocity().y };
-    for id in light_load(level, player, REACH) {
-        if let Some(body) = level.body(id).filter(|body| body.velocity().y < speed / LEAD) {
-            level.set_velocity(id, Vector::new(ASIDE.copysign(body.at().x - player.feet().x), speed));
+    for id in light_load(world, player, REACH) {
+        if let Some(body) = world.body(id).filter(|body| body.velocity().y < speed / LEAD) {
+            world.set_velocity(id, Vector::new(ASIDE.copysign(body.at().x - player.feet().x), speed));
         }
     }
 }

@@ -4,12 +4,12 @@ mod convex;
 mod frame;
 #[cfg(feature = "cli")]
 pub(crate) mod outline;
-mod parts;
+mod subshapes;
 
 pub(crate) use convex::{Convex, Span, Top};
 pub(crate) use frame::Frame;
 pub use frame::Space;
-pub(crate) use parts::{PartId, for_each_part};
+pub(crate) use subshapes::{SubshapeId, for_each_subshape};
 
 use nalgebra::{Point2, Vector2};
 

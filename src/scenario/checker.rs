@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::Run;
 use crate::Refusal;
-use crate::level::BodyId;
 use crate::scene::expect::{Claim, Condition, Quantity, Subject, When};
 use crate::scene::{Scene, SceneError};
 use crate::sim::{Event, Reading, Simulation};
 use crate::time::{Seconds, Tick};
+use crate::world::BodyId;
 
 /// How many event times a failure lists.
 const TIMES_SHOWN: usize = 8;
@@ -77,12 +77,12 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
                     .is_none_or(|span| (span.start() - ROUNDING..=span.end() + ROUNDING).contains(&event.time.0))
             };
             for event in events.iter().filter(|event| &*event.who == who && is_in_time(event)) {
-                if event.what.name() == *kind && (reason.is_none() || event.what.refusal() == *reason) {
+                if event.kind.name() == *kind && (reason.is_none() || event.kind.refusal() == *reason) {
                     findings.count += 1;
                     findings.times.extend((findings.times.len() < TIMES_SHOWN).then_some(event.time));
                     findings.tick = findings.tick.or((findings.count as f64 > *count.end()).then_some(sim.tick));
                 } else if kind.starts_with("jump") {
-                    findings.refusal = findings.refusal.or(event.what.refusal().map(|reason| (sim.tick, reason)));
+                    findings.refusal = findings.refusal.or(event.kind.refusal().map(|reason| (sim.tick, reason)));
                 }
             }
         }
@@ -113,7 +113,7 @@ pub(super) fn observe_subject(sim: &Simulation, subject: &Subject) -> Option<(Re
     Some(match subject {
         Subject::Character(who) => (sim.reading(who)?, 0.0),
         Subject::Body(index) => {
-            let body = sim.level.body(BodyId(*index as u64))?;
+            let body = sim.world.body(BodyId(*index as u64))?;
             (Reading { at: body.at(), velocity: body.velocity(), ..Reading::default() }, body.angle())
         }
     })

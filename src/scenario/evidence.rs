@@ -68,9 +68,9 @@ fn row(sim: &Simulation, subject: &Subject, events: &[Event]) -> String {
     let Some((state, angle)) = observe_subject(sim, subject) else { return format!("{when}  gone") };
     let own = match subject {
         Subject::Character(who) => {
-            let describe = |event: &Event| match event.what.refusal() {
-                Some(reason) => format!("{} ({})", event.what.name(), reason.name()),
-                None => event.what.name().into(),
+            let describe = |event: &Event| match event.kind.refusal() {
+                Some(reason) => format!("{} ({})", event.kind.name(), reason.name()),
+                None => event.kind.name().into(),
             };
             let events: Vec<String> = events.iter().filter(|event| &*event.who == who).map(describe).collect();
             let flags = format!("{:>8} {:>8}", state.grounded, state.can_jump);

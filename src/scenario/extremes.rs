@@ -86,7 +86,7 @@ proptest! {
         let mut run = Run::new(scene.unwrap().into()).unwrap();
         while run.advance().is_some() {
             let player = run.sim.reading(PLAYER).unwrap();
-            let bodies = run.sim.level.bodies().flat_map(|body| [body.at().coords, body.velocity(), [body.angle(), body.spin()].into()]);
+            let bodies = run.sim.world.bodies().flat_map(|body| [body.at().coords, body.velocity(), [body.angle(), body.spin()].into()]);
             let is_finite = bodies.chain([player.at.coords, player.velocity]).all(|pair| pair.iter().all(|it| it.is_finite()));
             prop_assert!(is_finite, "tick {} of\n{text}", run.sim.tick.0);
         }

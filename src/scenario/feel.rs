@@ -1,11 +1,11 @@
 //! Measures how a tuning feels, by playing it on small levels.
 
 use crate::Tuning;
-use crate::level::{BodyDef, BodyKind, Figure};
 use crate::physics::{Point, Vector};
 use crate::scene::{Button, CharacterDef, Scene, SceneError};
 use crate::sim::{Actor, Input, Reading, Simulation};
 use crate::time::{DT, Tick};
+use crate::world::{BodyDef, BodyKind, Figure};
 
 /// No single move is given longer.
 const PATIENCE: Tick = Tick(120 * 120);

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use resvg::tiny_skia::Pixmap;
 
 use super::Run;
+use crate::draw::raster::Rasteriser;
+use crate::draw::{Canvas, Framing};
 use crate::physics::{Point, Vector};
-use crate::picture::raster::Rasteriser;
-use crate::picture::{Canvas, Framing, Show};
 use crate::scene::{Scene, SceneError};
 use crate::sim::{Event, Simulation};
 use crate::time::{DT, Seconds, Tick};
+use crate::view::Presenter;
 
 /// Metres shown round the edge of a whole level.
 const MARGIN: f32 = 2.0;
@@ -35,7 +36,7 @@ pub(crate) struct Shot {
 
 pub(crate) struct Film {
     run: Run,
-    show: Show,
+    presenter: Presenter,
     rasteriser: Rasteriser,
     pub shot: Shot,
     whole_level: Framing,
@@ -46,8 +47,8 @@ pub(crate) struct Film {
 impl Film {
     pub fn new(scene: Arc<Scene>, shot: Shot) -> Result<Self, SceneError> {
         let run = Run::new(scene)?;
-        let (show, whole_level) = (Show::new(&run.sim), frame_everything(&run.sim));
-        let mut film = Self { run, show, rasteriser: Rasteriser::default(), shot, whole_level, blend: 1.0 };
+        let (presenter, whole_level) = (Presenter::new(&run.sim), frame_everything(&run.sim));
+        let mut film = Self { run, presenter, rasteriser: Rasteriser::default(), shot, whole_level, blend: 1.0 };
         film.animate();
         Ok(film)
     }
@@ -63,7 +64,7 @@ impl Film {
         }
         let Run { sim, pilot } = &mut self.run;
         let input = pilot.input(sim);
-        let events = self.show.watch(sim, |sim| sim.step(input));
+        let events = self.presenter.watch(sim, |sim| sim.step(input));
         self.blend = 1.0;
         self.animate();
         Some(events)
@@ -83,12 +84,14 @@ impl Film {
     pub fn frame(&mut self) -> Result<Pixmap, SceneError> {
         match self.shot.aim {
             Aim::Follow => {}
-            Aim::WholeLevel => self.show.look_at(self.whole_level),
-            Aim::At(centre) => self.show.look_at(Framing { centre, span: Vector::repeat(12.0), lag: Vector::zeros() }),
+            Aim::WholeLevel => self.presenter.look_at(self.whole_level),
+            Aim::At(centre) => {
+                self.presenter.look_at(Framing { centre, span: Vector::repeat(12.0), lag: Vector::zeros() })
+            }
         }
         let mut canvas = self.blank();
-        self.show.draw(&mut canvas, &self.run.sim, self.blend, self.shot.overlay);
-        crate::picture::hoard::hud::draw(&mut canvas, &self.run.sim, None);
+        self.presenter.draw(&mut canvas, &self.run.sim, self.blend, self.shot.overlay);
+        crate::view::hoard::hud::draw(&mut canvas, &self.run.sim, None);
         self.rasteriser.paint(&canvas).ok_or_else(|| SceneError::plain("the picture is too large to draw"))
     }
 
@@ -101,13 +104,13 @@ impl Film {
     }
 
     fn animate(&mut self) {
-        self.show.animate(&self.run.sim, self.blank().size, 1.0, DT);
+        self.presenter.animate(&self.run.sim, self.blank().size, 1.0, DT);
     }
 }
 
 fn frame_everything(sim: &Simulation) -> Framing {
     let corners =
-        sim.level.bodies().flat_map(|body| body.def.figure.outline.iter().map(move |corner| body.pose() * corner));
+        sim.world.bodies().flat_map(|body| body.def.figure.outline.iter().map(move |corner| body.pose() * corner));
     let heads = sim.actors.iter().map(|actor| actor.start + actor.character.tuning().size.y * Vector::y());
     let boxes = corners.chain(heads).map(|point| (point, point));
     let (least, most) = boxes.reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1))).unwrap_or_default();

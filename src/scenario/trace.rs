@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::physics::Vector;
 use crate::scene::PLAYER;
-use crate::sim::{Event, Happening, Reading, Simulation};
+use crate::sim::{Event, EventKind, Reading, Simulation};
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -53,14 +53,14 @@ impl From<Reading> for CharacterState {
 }
 
 fn describe(event: &Event, sim: &Simulation) -> Value {
-    let mut described = json!({ "type": event.what.name(), "who": &*event.who, "time": event.time.0 });
-    let details = match event.what {
-        Happening::Land { speed } => json!({ "speed": speed }),
-        Happening::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed.0 }),
-        Happening::Hoard(what) => json!(what),
-        Happening::Beat(what) => json!(what),
-        Happening::Pickup { zone } | Happening::Checkpoint { zone } => json!({ "zone": sim.scene.zones[zone].name }),
-        Happening::Jump | Happening::Died | Happening::Respawned | Happening::Finished => Value::Null,
+    let mut described = json!({ "type": event.kind.name(), "who": &*event.who, "time": event.time.0 });
+    let details = match event.kind {
+        EventKind::Land { speed } => json!({ "speed": speed }),
+        EventKind::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed.0 }),
+        EventKind::Hoard(kind) => json!(kind),
+        EventKind::Beat(kind) => json!(kind),
+        EventKind::Pickup { zone } | EventKind::Checkpoint { zone } => json!({ "zone": sim.scene.zones[zone].name }),
+        EventKind::Jump | EventKind::Died | EventKind::Respawned | EventKind::Finished => Value::Null,
     };
     if let (Value::Object(described), Value::Object(details)) = (&mut described, details) {
         described.extend(details);
@@ -74,7 +74,7 @@ pub(crate) fn write_trace_line(
     events: &[Event],
     with_bodies: bool,
 ) -> io::Result<()> {
-    let named_bodies = sim.level.bodies().filter_map(|body| {
+    let named_bodies = sim.world.bodies().filter_map(|body| {
         let name = body.def.name.as_deref()?;
         Some((
             name,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::limits::*;
 use super::reader::{Field, Read, Table};
-use crate::level::{BodyDef, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JointDef, JunkKind, Path};
 use crate::physics::{Point, Vector, outline};
+use crate::world::{BodyDef, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JointDef, JunkKind, Path};
 
 const KEYS: &[&str] = &[
     "name",

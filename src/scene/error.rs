@@ -69,7 +69,7 @@ impl SceneError {
     }
 }
 
-pub(super) fn nearest<'a>(word: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(word: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(100).collect::<String>().to_lowercase();
     let scored = choices.map(|choice| (strsim::jaro_winkler(&word, &choice.to_lowercase()), choice));
     scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)

@@ -13,8 +13,8 @@ use crate::time::{Seconds, Tick};
 pub(super) fn event_types() -> Vec<&'static str> {
     let mut types = [
         &["jump", "land", "jump_refused", "died", "finished", "pickup", "checkpoint", "respawned"],
-        crate::hoard::Happening::NAMES,
-        crate::beat::Happening::NAMES,
+        crate::hoard::HoardEvent::NAMES,
+        crate::beat::BeatEvent::NAMES,
     ]
     .concat();
     // Games share some names.

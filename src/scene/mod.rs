@@ -7,7 +7,7 @@ mod course;
 mod error;
 pub(crate) mod expect;
 mod hoard;
-pub(crate) mod import;
+
 mod inputs;
 pub(crate) mod limits;
 mod matrix;
@@ -28,13 +28,13 @@ pub(crate) use matrix::{Matrix, Variant};
 use reader::{Field, Read, Table};
 pub(crate) use source::{Location, Source};
 
+use crate::audio::Soundtrack;
 use crate::beat::BeatDef;
 use crate::course::Zone;
 use crate::hoard::HoardDef;
-use crate::level::{BodyDef, JointDef};
-use crate::music::Soundtrack;
 use crate::physics::Point;
 use crate::time::Seconds;
+use crate::world::{BodyDef, JointDef};
 
 /// The newest version of the file format that this program reads.
 const FORMAT: u64 = 1;

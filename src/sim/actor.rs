@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Event, Happening};
+use super::{Event, EventKind};
 use crate::creature::{Goal, Mind};
-use crate::level::Level;
 use crate::physics::{Point, Vector};
 use crate::scene::CharacterDef;
 use crate::time::{Seconds, Tick};
+use crate::world::World;
 use crate::{Character, TuningError};
 
 /// A leader has reached a place on its route within this, and goes on once the player is within the second.
@@ -29,14 +29,14 @@ pub(crate) struct Actor {
 
 impl Actor {
     pub(super) fn spawn(
-        level: &mut Level,
+        world: &mut World,
         name: &str,
         def: &CharacterDef,
         mind: Option<Mind>,
     ) -> Result<Self, TuningError> {
-        let mut character = level.add_character(def.tuning.clone(), def.at)?;
+        let mut character = world.add_character(def.tuning.clone(), def.at)?;
         if def.velocity != Vector::zeros() {
-            character.knock_back(&mut level.world, def.velocity);
+            character.knock_back(&mut world.physics, def.velocity);
         }
         Ok(Self { name: name.into(), character, mind, start: def.at, route: Vec::new(), run: 0.0 })
     }
@@ -51,24 +51,24 @@ impl Actor {
         self.route.last().map(|&at| Goal { at, within: ARRIVED / 3.0 })
     }
 
-    pub(super) fn event(&self, what: Happening, time: Seconds) -> Event {
-        Event { what, who: self.name.clone(), time, at: self.character.feet() }
+    pub(super) fn event(&self, kind: EventKind, time: Seconds) -> Event {
+        Event { kind, who: self.name.clone(), time, at: self.character.feet() }
     }
 
-    pub(super) fn finish_tick(&mut self, level: &mut Level, tick: Tick, events: &mut Vec<Event>) {
-        for event in self.character.after_step(&mut level.world) {
+    pub(super) fn finish_tick(&mut self, world: &mut World, tick: Tick, events: &mut Vec<Event>) {
+        for event in self.character.after_step(&mut world.physics) {
             events.push(match event {
-                crate::Event::Jump => self.event(Happening::Jump, tick.start()),
-                crate::Event::Land { speed } => self.event(Happening::Land { speed }, tick.start()),
+                crate::Event::Jump => self.event(EventKind::Jump, tick.start()),
+                crate::Event::Land { speed } => self.event(EventKind::Land { speed }, tick.start()),
                 crate::Event::JumpRefused { reason, waited } => {
                     let pressed = (tick.start() - Seconds(waited.into())).nearest_state().end();
-                    self.event(Happening::JumpRefused { reason, pressed }, tick.start())
+                    self.event(EventKind::JumpRefused { reason, pressed }, tick.start())
                 }
             });
         }
-        if self.character.feet().y + self.character.tuning().size.y < level.abyss {
-            events.push(self.event(Happening::Died, tick.start()));
-            self.character.teleport(&mut level.world, self.start);
+        if self.character.feet().y + self.character.tuning().size.y < world.abyss {
+            events.push(self.event(EventKind::Died, tick.start()));
+            self.character.teleport(&mut world.physics, self.start);
         }
     }
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Actor, Event, Happening, Input, Simulation};
+use super::{Actor, Event, EventKind, Input, Simulation};
 use crate::course::{Progress, Status, ZoneKind};
-use crate::level::Level;
 use crate::physics::{Convex, Span};
 use crate::scene::{Button, PLAYER, Scene};
 use crate::time::Tick;
+use crate::world::World;
 
 /// The level as it was when a checkpoint was reached.
 struct Snapshot {
-    level: Level,
+    world: World,
     actors: Vec<Actor>,
     clock: Tick,
 }
@@ -26,10 +26,10 @@ pub(crate) struct Course {
 }
 
 impl Course {
-    pub(super) fn new(scene: &Scene, level: &Level, actors: &[Actor]) -> Self {
+    pub(super) fn new(scene: &Scene, world: &World, actors: &[Actor]) -> Self {
         let can_go_back = !scene.zones.is_empty() && scene.beat.is_none() && scene.hoard.is_none();
         let snapshot =
-            can_go_back.then(|| Arc::new(Snapshot { level: level.clone(), actors: actors.to_vec(), clock: Tick(0) }));
+            can_go_back.then(|| Arc::new(Snapshot { world: world.clone(), actors: actors.to_vec(), clock: Tick(0) }));
         Self { progress: Progress::new(&scene.zones), clock: Tick(0), snapshot, retry_was_held: false }
     }
 
@@ -56,9 +56,9 @@ impl Simulation {
         let retries = input.holds(Button::Retry) && !course.retry_was_held && course.progress.status == Status::Playing;
         course.retry_was_held = input.holds(Button::Retry);
         if let Some(snapshot) = course.snapshot.as_ref().filter(|_| retries || course.progress.is_due_back(self.tick)) {
-            (self.level, self.actors, course.clock) = (snapshot.level.clone(), snapshot.actors.clone(), snapshot.clock);
+            (self.world, self.actors, course.clock) = (snapshot.world.clone(), snapshot.actors.clone(), snapshot.clock);
             course.progress.status = Status::Playing;
-            events.extend(self.actors.first().map(|player| player.event(Happening::Respawned, self.tick.start())));
+            events.extend(self.actors.first().map(|player| player.event(EventKind::Respawned, self.tick.start())));
         }
         course.clock = course.clock.next();
         if course.progress.status != Status::Playing {
@@ -69,30 +69,30 @@ impl Simulation {
     pub(super) fn close_course_tick(&mut self, events: &mut Vec<Event>) {
         // With no checkpoint to wait for, whoever fell out of the world is at the start again already.
         for actor in self.actors.iter().filter(|actor| actor.mind.is_some() || self.course.snapshot.is_none()) {
-            if events.iter().any(|event| event.what == Happening::Died && event.who == actor.name) {
-                events.push(actor.event(Happening::Respawned, self.tick.start()));
+            if events.iter().any(|event| event.kind == EventKind::Died && event.who == actor.name) {
+                events.push(actor.event(EventKind::Respawned, self.tick.start()));
             }
         }
         let Some(player) = self.reading(PLAYER).filter(|_| !self.scene.zones.is_empty()) else { return };
-        let fell_out = events.iter().any(|event| event.what == Happening::Died && &*event.who == PLAYER);
+        let fell_out = events.iter().any(|event| event.kind == EventKind::Died && &*event.who == PLAYER);
         if fell_out && self.course.snapshot.is_some() && self.course.progress.status == Status::Playing {
             return self.course.progress.die(self.tick);
         }
         let size = self.player().map_or(crate::Tuning::default().size, |player| player.character.tuning().size);
         let body = Convex::rectangle(Span::around(0.0, size.x / 2.0), 0.0, size.y);
         for zone in self.course.progress.enter(&self.scene.zones, &body, player.at, player.grounded, self.tick) {
-            let what = match self.scene.zones[zone].kind {
-                ZoneKind::Goal => Happening::Finished,
-                ZoneKind::Hazard => Happening::Died,
-                ZoneKind::Pickup => Happening::Pickup { zone },
-                ZoneKind::Checkpoint => Happening::Checkpoint { zone },
+            let kind = match self.scene.zones[zone].kind {
+                ZoneKind::Goal => EventKind::Finished,
+                ZoneKind::Hazard => EventKind::Died,
+                ZoneKind::Pickup => EventKind::Pickup { zone },
+                ZoneKind::Checkpoint => EventKind::Checkpoint { zone },
             };
-            events.push(Event { what, who: PLAYER.into(), time: self.tick.start(), at: player.at });
-            if let (Happening::Checkpoint { .. }, Some(_)) = (what, self.player()) {
-                let (mut level, mut actors) = (self.level.clone(), self.actors.clone());
+            events.push(Event { kind, who: PLAYER.into(), time: self.tick.start(), at: player.at });
+            if let (EventKind::Checkpoint { .. }, Some(_)) = (kind, self.player()) {
+                let (mut world, mut actors) = (self.world.clone(), self.actors.clone());
                 // The player comes back at rest, and not at a run toward whatever killed them.
-                actors[0].character.teleport(&mut level.world, player.at);
-                self.course.snapshot = Some(Arc::new(Snapshot { level, actors, clock: self.course.clock }));
+                actors[0].character.teleport(&mut world.physics, player.at);
+                self.course.snapshot = Some(Arc::new(Snapshot { world, actors, clock: self.course.clock }));
             }
         }
     }

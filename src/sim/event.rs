@@ -7,7 +7,7 @@ use crate::physics::Point;
 use crate::time::Seconds;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Happening {
+pub(crate) enum EventKind {
     Jump,
     Land {
         speed: f32,
@@ -26,11 +26,11 @@ pub(crate) enum Happening {
         zone: usize,
     },
     Respawned,
-    Hoard(crate::hoard::Happening),
-    Beat(crate::beat::Happening),
+    Hoard(crate::hoard::HoardEvent),
+    Beat(crate::beat::BeatEvent),
 }
 
-impl Happening {
+impl EventKind {
     /// The event's type, as traces and expectations spell it.
     pub fn name(&self) -> &'static str {
         match self {
@@ -42,8 +42,8 @@ impl Happening {
             Self::Pickup { .. } => "pickup",
             Self::Checkpoint { .. } => "checkpoint",
             Self::Respawned => "respawned",
-            Self::Hoard(what) => what.name(),
-            Self::Beat(what) => what.name(),
+            Self::Hoard(kind) => kind.name(),
+            Self::Beat(kind) => kind.name(),
         }
     }
 
@@ -54,7 +54,7 @@ impl Happening {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Event {
-    pub what: Happening,
+    pub kind: EventKind,
     /// `player`, or a creature's name.
     pub who: Arc<str>,
     pub time: Seconds,

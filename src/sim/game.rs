@@ -4,14 +4,14 @@ use super::{Actor, Event, Input, Reading};
 use crate::beat::Runner;
 use crate::creature::Goal;
 use crate::hoard::Hoard;
-use crate::level::Level;
 use crate::scene::Scene;
 use crate::time::Tick;
+use crate::world::World;
 
 /// All of the simulation that a game's rules may change.
 pub(super) struct Stage<'a> {
     pub tick: Tick,
-    pub level: &'a mut Level,
+    pub world: &'a mut World,
     pub actors: &'a mut [Actor],
     pub events: &'a mut Vec<Event>,
 }
@@ -51,10 +51,10 @@ pub(crate) enum Game {
 
 impl Game {
     /// Adds whatever the scene's mode builds for itself to `level`.
-    pub(super) fn new(scene: &Scene, level: &mut Level) -> Self {
+    pub(super) fn new(scene: &Scene, world: &mut World) -> Self {
         match (&scene.beat, &scene.hoard) {
-            (Some(def), _) => Self::Beat(Box::new(super::beat::start(def, scene, level))),
-            (_, Some(def)) => Self::Hoard(Box::new(super::hoard::start(def, scene, level))),
+            (Some(def), _) => Self::Beat(Box::new(super::beat::start(def, scene, world))),
+            (_, Some(def)) => Self::Hoard(Box::new(super::hoard::start(def, scene, world))),
             _ => Self::Free,
         }
     }

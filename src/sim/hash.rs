@@ -10,7 +10,7 @@ impl Simulation {
     pub fn hash(&self) -> u64 {
         let mut hasher = FnvHasher::default();
         let mut feed = |number: f64| hasher.write(&number.to_le_bytes());
-        for body in self.level.bodies() {
+        for body in self.world.bodies() {
             let pose = body.pose();
             let (at, turn, velocity) = (pose.translation, pose.rotation, body.velocity());
             feed(body.id.0 as f64);

@@ -6,15 +6,16 @@ mod balance;
 mod tests;
 
 use super::game::{Rules, Stage};
-use super::{Actor, Event, Game, Happening, Input, Simulation};
+use super::{Actor, Event, EventKind, Game, Input, Simulation};
 use crate::creature::Goal;
-use crate::hoard::{self, Bot, Buttons, Hoard, HoardDef, News};
-use crate::level::Level;
+use crate::hoard;
+use crate::hoard::{Bot, Buttons, Hoard, HoardDef, Reports};
 use crate::scene::{Button, Scene};
 use crate::time::Tick;
+use crate::world::World;
 
-pub(super) fn start(def: &HoardDef, scene: &Scene, level: &mut Level) -> Hoard {
-    Hoard::new(def, scene.seed, level)
+pub(super) fn start(def: &HoardDef, scene: &Scene, world: &mut World) -> Hoard {
+    Hoard::new(def, scene.seed, world)
 }
 
 fn player(actors: &mut [Actor]) -> Option<&mut Actor> {
@@ -22,42 +23,42 @@ fn player(actors: &mut [Actor]) -> Option<&mut Actor> {
 }
 
 /// Every event is somebody's, so a scene with no player reports none of these.
-fn publish(news: News, stage: Stage) {
+fn publish(reports: Reports, stage: Stage) {
     if let Some(player) = player(stage.actors) {
-        let event = |(what, at)| Event { at, ..player.event(Happening::Hoard(what), stage.tick.start()) };
-        stage.events.extend(news.into_iter().map(event));
+        let event = |(kind, at)| Event { at, ..player.event(EventKind::Hoard(kind), stage.tick.start()) };
+        stage.events.extend(reports.into_iter().map(event));
     }
 }
 
 impl Rules for Hoard {
     fn before_step(&mut self, stage: Stage, input: &mut Input) {
-        let mut news = News::new();
+        let mut reports = Reports::new();
         let player = player(stage.actors).map(|actor| &mut actor.character);
         if self.is_stunned() || self.is_over() {
             *input = Input::default();
         }
         let asks_for_super_jump = input.holds(Button::Down) && input.press.is_some();
-        if asks_for_super_jump && player.as_ref().is_some_and(|player| self.super_jump(player, &mut news)) {
+        if asks_for_super_jump && player.as_ref().is_some_and(|player| self.super_jump(player, &mut reports)) {
             input.press = None;
         }
         if let Some(player) = &player {
-            hoard::toss(stage.level, player, input.press.is_some());
+            hoard::toss(stage.world, player, input.press.is_some());
         }
-        Hoard::before_step(self, stage.tick, stage.level, player, &mut news);
-        publish(news, stage);
+        Hoard::before_step(self, stage.tick, stage.world, player, &mut reports);
+        publish(reports, stage);
     }
 
     fn after_step(&mut self, stage: Stage) {
-        let mut news = News::new();
+        let mut reports = Reports::new();
         let player = player(stage.actors).map(|actor| &actor.character);
         let feet = player.map(|player| player.feet());
-        Hoard::after_step(self, stage.tick, stage.level, player, &mut news);
+        Hoard::after_step(self, stage.tick, stage.world, player, &mut reports);
         for (index, creature) in stage.actors.iter_mut().filter(|actor| actor.mind.is_some()).enumerate() {
-            if self.rescue(index, &mut creature.character, stage.level, feet) {
-                stage.events.push(creature.event(Happening::Hoard(hoard::Happening::Returned), stage.tick.start()));
+            if self.rescue(index, &mut creature.character, stage.world, feet) {
+                stage.events.push(creature.event(EventKind::Hoard(hoard::HoardEvent::Returned), stage.tick.start()));
             }
         }
-        publish(news, stage);
+        publish(reports, stage);
     }
 
     fn lure(&self) -> Option<Goal> {
@@ -115,6 +116,6 @@ impl Autoplayer {
         let (Some(hoard), Some(player)) = (sim.hoard(), sim.player()) else {
             return Input::default();
         };
-        self.fingers.input(self.bot.play(hoard, &sim.level, &player.character), sim.tick.next())
+        self.fingers.input(self.bot.play(hoard, &sim.world, &player.character), sim.tick.next())
     }
 }

@@ -14,7 +14,7 @@ mod reading;
 use std::sync::Arc;
 
 pub(crate) use actor::Actor;
-pub(crate) use event::{Event, Happening};
+pub(crate) use event::{Event, EventKind};
 pub(crate) use game::Game;
 use game::Stage;
 pub(crate) use input::{Input, Script};
@@ -23,9 +23,9 @@ pub(crate) use reading::Reading;
 
 use crate::course::Status;
 use crate::creature::{Goal, Mind};
-use crate::level::Level;
 use crate::scene::{PLAYER, Scene, SceneError};
 use crate::time::Tick;
+use crate::world::World;
 use crate::{Character, TuningError};
 
 /// How close a follower keeps to the player.
@@ -36,7 +36,7 @@ pub(crate) struct Simulation {
     pub scene: Arc<Scene>,
     /// The last tick that was run.
     pub tick: Tick,
-    pub level: Level,
+    pub world: World,
     /// The player, if there is one, and then the creatures.
     pub actors: Vec<Actor>,
     pub game: Game,
@@ -45,22 +45,22 @@ pub(crate) struct Simulation {
 
 impl Simulation {
     pub fn new(scene: Arc<Scene>) -> Result<Self, SceneError> {
-        let mut level = Level::new(scene.gravity, scene.abyss(), scene.settling);
-        scene.bodies.iter().for_each(|body| _ = level.add(body.clone()));
-        scene.joints.iter().for_each(|joint| level.add_joint(joint));
-        let game = Game::new(&scene, &mut level);
+        let mut world = World::new(scene.gravity, scene.abyss(), scene.settling);
+        scene.bodies.iter().for_each(|body| _ = world.add(body.clone()));
+        scene.joints.iter().for_each(|joint| world.add_joint(joint));
+        let game = Game::new(&scene, &mut world);
         let player = scene.player.iter().map(|def| (PLAYER, def, None));
         let creatures =
             scene.creatures.iter().map(|def| (def.name.as_str(), &def.character, Some(Mind::new(def.behaviour))));
         let actors: Result<Vec<Actor>, TuningError> =
-            player.chain(creatures).map(|(name, def, mind)| Actor::spawn(&mut level, name, def, mind)).collect();
+            player.chain(creatures).map(|(name, def, mind)| Actor::spawn(&mut world, name, def, mind)).collect();
         let mut actors = actors.map_err(|error| SceneError::plain(error.to_string()))?;
-        level.refresh(&characters(&actors));
-        actors.iter_mut().for_each(|actor| actor.character.find_ground(&mut level.world));
+        world.refresh(&characters(&actors));
+        actors.iter_mut().for_each(|actor| actor.character.find_ground(&mut world.physics));
         for (actor, def) in actors.iter_mut().rev().zip(scene.creatures.iter().rev()) {
             actor.route = def.route.iter().rev().copied().collect();
         }
-        Ok(Self { course: course::Course::new(&scene, &level, &actors), scene, tick: Tick(0), level, actors, game })
+        Ok(Self { course: course::Course::new(&scene, &world, &actors), scene, tick: Tick(0), world, actors, game })
     }
 
     pub fn player(&self) -> Option<&Actor> {
@@ -88,10 +88,10 @@ impl Simulation {
         let mut events = Vec::new();
         self.tick = self.tick.next();
         self.open_course_tick(&mut input, &mut events);
-        self.level.prepare(self.course.clock);
+        self.world.prepare(self.course.clock);
         if let Some(rules) = self.game.rules_mut() {
             rules.before_step(
-                Stage { tick: self.tick, level: &mut self.level, actors: &mut self.actors, events: &mut events },
+                Stage { tick: self.tick, world: &mut self.world, actors: &mut self.actors, events: &mut events },
                 &mut input,
             );
         }
@@ -100,16 +100,16 @@ impl Simulation {
         for actor in &mut self.actors {
             let goal = actor.lead(player).or(lure).or(player.map(|at| Goal { at, within: HEEL }));
             let Actor { character, mind, run, .. } = actor;
-            let intent = mind.as_mut().map_or(input.intent(), |mind| mind.think(character, &self.level, goal));
+            let intent = mind.as_mut().map_or(input.intent(), |mind| mind.think(character, &self.world, goal));
             *run = intent.run;
-            self.level.steer(character, intent);
+            self.world.steer(character, intent);
         }
-        self.level.step(&characters(&self.actors));
-        self.actors.iter_mut().for_each(|actor| actor.finish_tick(&mut self.level, self.tick, &mut events));
+        self.world.step(&characters(&self.actors));
+        self.actors.iter_mut().for_each(|actor| actor.finish_tick(&mut self.world, self.tick, &mut events));
         if let Some(rules) = self.game.rules_mut() {
             rules.after_step(Stage {
                 tick: self.tick,
-                level: &mut self.level,
+                world: &mut self.world,
                 actors: &mut self.actors,
                 events: &mut events,
             });

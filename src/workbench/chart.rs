@@ -3,8 +3,8 @@
 use toml_edit::DocumentMut;
 
 use super::text;
+use crate::audio::Soundtrack;
 use crate::beat::{BeatDef, Beats};
-use crate::music::Soundtrack;
 use crate::scene::Scene;
 use crate::time::Seconds;
 

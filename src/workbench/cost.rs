@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use crate::level::BodyKind;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Canvas};
 use crate::physics::{Point, Vector};
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, Canvas};
 use crate::sim::Simulation;
 use crate::time::{DT, Seconds};
+use crate::world::BodyKind;
 
 const TICKS_KEPT: usize = 240;
 
@@ -31,7 +31,7 @@ impl Costs {
             self.0.iter().fold(0.0, |sum, cost| sum + cost) / self.0.len().max(1) as f32,
             self.0.iter().copied().fold(0.0, f32::max),
         );
-        let junk = || sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk);
+        let junk = || sim.world.bodies().filter(|body| body.def.kind == BodyKind::Junk);
         let awake = junk().filter(|body| body.is_loose()).count();
         canvas.panel(card, INK.faded(0.92));
         let summary = format!("tick {mean:.2} ms, worst {worst:.2}, budget {:.1}", DT * 1e3);

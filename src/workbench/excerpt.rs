@@ -4,10 +4,10 @@ use nalgebra::Isometry2;
 use toml_edit::{DocumentMut, Table};
 
 use super::text::{self, exact, list, number, pair, set};
-use crate::level::{Body, BodyId, BodyKind, JointDef};
 use crate::physics::Vector;
 use crate::scene::PLAYER;
 use crate::sim::Simulation;
+use crate::world::{Body, BodyId, BodyKind, JointDef};
 
 /// Bodies further than this from the player's path are left out.
 const MARGIN: f32 = 6.0;
@@ -28,7 +28,7 @@ pub(super) fn write(document: &mut DocumentMut, sim: &Simulation, path: &[super:
     let hinged: Vec<usize> =
         sim.scene.joints.iter().flat_map(|joint| joint.second.into_iter().chain([joint.first])).collect();
     let is_hinged = |body: &Body| hinged.contains(&(body.id.0 as usize));
-    let nearby: Vec<Body> = sim.level.bodies().filter(|body| is_near(body) || is_hinged(body)).collect();
+    let nearby: Vec<Body> = sim.world.bodies().filter(|body| is_near(body) || is_hinged(body)).collect();
     let cut_off = path.iter().map(|sample| sample.reading.at.y).fold(f32::MAX, f32::min) - MARGIN / 2.0;
     for body in &nearby {
         let (def, mut table) = (body.def, Table::new());
@@ -66,7 +66,7 @@ pub(super) fn write(document: &mut DocumentMut, sim: &Simulation, path: &[super:
 
 /// A hinge where its body has carried it, with its limits counted from the present angle.
 fn hinge(joint: &JointDef, sim: &Simulation) -> Option<Table> {
-    let body = |index: usize| sim.level.body(BodyId(index as u64));
+    let body = |index: usize| sim.world.body(BodyId(index as u64));
     let (first, mut table) = (body(joint.first)?, Table::new());
     let mut turned = first.angle() - first.def.angle;
     set(&mut table, "body", first.def.name.as_ref()?);

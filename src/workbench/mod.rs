@@ -1,4 +1,4 @@
-//! What the designer's workbench does, apart from its panels. Nothing here knows a window or a clock.
+//! The designer's workbench. Only `panels/` knows that there is a window.
 
 pub(crate) mod chart;
 mod cost;
@@ -6,6 +6,7 @@ pub(crate) mod dials;
 mod draft;
 mod excerpt;
 mod file;
+pub(crate) mod panels;
 mod paths;
 mod press;
 mod record;

@@ -3,13 +3,13 @@
 use nalgebra::Isometry2;
 
 use super::{Press, Sample, Timeline};
+use crate::draw::colour::*;
+use crate::draw::{Align, Canvas, Colour, View};
 use crate::physics::{Point, Vector, outline};
-use crate::picture::colour::*;
-use crate::picture::overlay::draw_verdict_mark;
-use crate::picture::{Align, Canvas, Colour, View};
 use crate::scene::{Button, PLAYER};
 use crate::sim::{Input, Simulation};
 use crate::time::Tick;
+use crate::view::overlay::draw_verdict_mark;
 
 /// Ticks of the trail, of a comparison on each side of the playhead, and of a prediction.
 const TRAIL: u64 = 720;

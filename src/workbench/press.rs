@@ -1,14 +1,14 @@
 //! One press of jump, and what came of it, in words.
 
 use super::Sample;
-use crate::beat::{self, Motion, Runner};
+use crate::beat::{Motion, Runner};
 use crate::course::Status;
-use crate::level::Body;
-use crate::picture::overlay::{noun_for, underfoot};
 use crate::scene::PLAYER;
-use crate::sim::{Actor, Event, Happening, Simulation};
+use crate::sim::{Actor, Event, EventKind, Simulation};
 use crate::time::{DT, Seconds, Tick};
-use crate::{Refusal, hoard};
+use crate::view::overlay::{noun_for, underfoot};
+use crate::world::Body;
+use crate::{Refusal, beat, hoard};
 
 /// The ground is mentioned if it was left, or came, within this many ticks of a press.
 const NEAR_MISS: usize = 48;
@@ -65,15 +65,15 @@ impl Press {
     }
 
     /// Gives a jump to the latest press, and a refusal to the one that it names.
-    pub(super) fn settle(presses: &mut [Self], event: &Event, tick: Tick) {
+    pub(super) fn resolve(presses: &mut [Self], event: &Event, tick: Tick) {
         let mut waiting = presses.iter_mut().rev().take(8).filter(|press| press.outcome.is_none());
-        let press = match event.what {
+        let press = match event.kind {
             _ if &*event.who != PLAYER => None,
-            Happening::Jump => waiting.next(),
-            Happening::JumpRefused { pressed, .. } => {
+            EventKind::Jump => waiting.next(),
+            EventKind::JumpRefused { pressed, .. } => {
                 waiting.min_by_key(|press| press.before.0.abs_diff(pressed.nearest_state().0))
             }
-            Happening::Beat(beat::Happening::Graded { beat, error, .. }) => {
+            EventKind::Beat(beat::BeatEvent::Graded { beat, error, .. }) => {
                 let timing = match (error * 1e3).round() {
                     0.0 => "exactly on".into(),
                     early if early < 0.0 => format!("{} ms early for", -early),
@@ -82,7 +82,7 @@ impl Press {
                 let words = format!(" {timing} the mark on beat {}", (beat.0 * 1e3).round() / 1e3);
                 return presses.last_mut().into_iter().for_each(|press| press.if_jumped.clone_from(&words));
             }
-            Happening::Hoard(hoard::Happening::SuperJump) => {
+            EventKind::Hoard(hoard::HoardEvent::SuperJump) => {
                 return presses.last_mut().into_iter().for_each(|press| press.if_unused = "spent on a super jump");
             }
             _ => None,
@@ -91,17 +91,17 @@ impl Press {
     }
 
     pub(super) fn forget_after(&mut self, tick: Tick) {
-        self.outcome.take_if(|(settled, _)| *settled > tick);
+        self.outcome.take_if(|(resolved, _)| *resolved > tick);
     }
 
     /// `None` while it waits in the buffer, or if the game used it for something else.
     pub fn jumped(&self) -> Option<bool> {
-        self.outcome.as_ref().map(|(_, event)| event.what == Happening::Jump)
+        self.outcome.as_ref().map(|(_, event)| event.kind == EventKind::Jump)
     }
 
     pub fn words(&self) -> String {
         let Some((tick, event)) = &self.outcome else { return self.if_unused.into() };
-        let Some(reason) = event.what.refusal() else {
+        let Some(reason) = event.kind.refusal() else {
             return match tick.0 - self.before.next().0 {
                 0 => format!("jumped{}", self.if_jumped),
                 waited => format!("jumped after {:.2} s in the buffer", waited as f32 * DT),

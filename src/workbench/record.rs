@@ -9,7 +9,7 @@ use super::text::{self, set};
 use super::{Press, Timeline, excerpt};
 use crate::scenario::Run;
 use crate::scene::{BUTTONS, Button, Location, PLAYER, Scene, SceneError, Source};
-use crate::sim::{Event, Happening, Input};
+use crate::sim::{Event, EventKind, Input};
 use crate::time::{Seconds, Tick};
 
 /// How far an event may move, in seconds, and a landing, in metres, before the test fails.
@@ -113,9 +113,9 @@ impl Take {
         let events: Vec<Event> =
             std::iter::from_fn(|| run.advance()).flatten().filter(|event| &*event.who == PLAYER).collect();
         source.text += &expectations(&events, run.sim.scene.duration);
-        let outcomes = events.iter().filter(|event| event.what == Happening::Jump || event.what.refusal().is_some());
+        let outcomes = events.iter().filter(|event| event.kind == EventKind::Jump || event.kind.refusal().is_some());
         let ends = run.sim.reading(PLAYER).zip(timeline.samples.get(to));
-        let is_faithful = outcomes.map(|event| event.what == Happening::Jump).eq(seen)
+        let is_faithful = outcomes.map(|event| event.kind == EventKind::Jump).eq(seen)
             && (run.sim.is_over()
                 || ends.is_some_and(|(end, played)| (end.at - played.reading.at).norm() < X_TOLERANCE));
         Ok(Self { source, span, is_faithful })
@@ -148,14 +148,14 @@ fn expectations(events: &[Event], duration: Seconds) -> String {
     let mut expect = |comment: &str, keys: String| tables += &format!("\n# {comment}\n[[expect]]\n{keys}\n");
     for event in events {
         let ends = [-TIME_TOLERANCE, TIME_TOLERANCE].map(|side| ((event.time.0 + side) * 1e3).round() / 1e3);
-        let (kind, during) = (event.what.name(), ends.map(|time| time.clamp(0.0, duration.0)));
+        let (kind, during) = (event.kind.name(), ends.map(|time| time.clamp(0.0, duration.0)));
         let (when, happens) = (format!("At {:.2} s", event.time.0), format!("event = \"{kind}\"\nduring = {during:?}"));
-        match event.what {
-            Happening::Jump => expect(&format!("{when}, a jump."), happens),
-            Happening::JumpRefused { reason, .. } => {
+        match event.kind {
+            EventKind::Jump => expect(&format!("{when}, a jump."), happens),
+            EventKind::JumpRefused { reason, .. } => {
                 expect(&format!("{when}, a refusal: {reason}."), format!("{happens}\nreason = \"{}\"", reason.name()));
             }
-            Happening::Land { .. } => {
+            EventKind::Land { .. } => {
                 expect(&format!("{when}, a landing..."), happens);
                 let [x, y] = [(event.at.x, X_TOLERANCE), (event.at.y, Y_TOLERANCE)]
                     .map(|(place, leeway)| format!("[{:.2}, {:.2}]", place - leeway, place + leeway));
@@ -165,7 +165,7 @@ fn expectations(events: &[Event], duration: Seconds) -> String {
         }
     }
     for (kind, plural) in [("jump", "jumps"), ("jump_refused", "refusals"), ("died", "deaths")] {
-        let count = events.iter().filter(|event| event.what.name() == kind).count();
+        let count = events.iter().filter(|event| event.kind.name() == kind).count();
         expect(&format!("No other {plural}."), format!("event = \"{kind}\"\ncount = {count}"));
     }
     tables

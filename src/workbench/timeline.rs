@@ -88,7 +88,7 @@ impl Timeline {
     /// The player's jumps and refusals up to the end of `tick`.
     pub fn outcomes_until(&self, tick: Tick) -> impl Iterator<Item = &Event> {
         let outcomes = self.presses.iter().filter_map(|press| press.outcome.as_ref());
-        outcomes.filter(move |(settled, _)| *settled <= tick).map(|(_, event)| event)
+        outcomes.filter(move |(resolved, _)| *resolved <= tick).map(|(_, event)| event)
     }
 
     pub fn inputs(&self) -> &[Input] {
@@ -134,14 +134,14 @@ impl Timeline {
         self.presses
             .extend(input.press.filter(|_| sim.scene.has_player()).map(|time| Press::new(sim, time, &self.samples)));
         let events = sim.step(input);
-        events.iter().for_each(|event| Press::settle(&mut self.presses, event, sim.tick));
+        events.iter().for_each(|event| Press::resolve(&mut self.presses, event, sim.tick));
         self.samples.push(Sample::of(sim));
         self.keep_snapshot(sim);
         events
     }
 
     fn keep_snapshot(&mut self, sim: &Simulation) {
-        let spacing = SPACING * (1 + sim.level.world.bodies.len() / CROWD) as u64;
+        let spacing = SPACING * (1 + sim.world.physics.bodies.len() / CROWD) as u64;
         if self.snapshots.keys().next_back().is_none_or(|last| sim.tick.0 >= last.0 + spacing) {
             self.snapshots.insert(sim.tick, sim.clone());
         }
@@ -219,6 +219,6 @@ fn retune(sim: &mut Simulation, scene: &Arc<Scene>) {
     let defs = scene.player.iter().chain(scene.creatures.iter().map(|creature| &creature.character));
     for (actor, def) in sim.actors.iter_mut().zip(defs).filter(|(actor, def)| *actor.character.tuning() != def.tuning) {
         // A scene's tuning has been checked already.
-        _ = actor.character.retune(&mut sim.level.world, def.tuning.clone());
+        _ = actor.character.retune(&mut sim.world.physics, def.tuning.clone());
     }
 }

@@ -12,7 +12,7 @@ use crate::physics::Point;
 
 /// Moving about a menu. Its keys cannot be rebound, so the settings can always be reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Nav {
+pub(crate) enum Nav {
     Up,
     Down,
     Left,
@@ -29,7 +29,7 @@ enum Source {
 
 /// What happened since the last frame.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Happened {
+pub(crate) struct Happened {
     /// Each action that went down (`true`) or came up.
     pub changes: Vec<(Action, bool)>,
     pub navs: Vec<Nav>,
@@ -126,7 +126,7 @@ impl EventHandler for State {
     }
 }
 
-pub(super) struct Controls {
+pub(crate) struct Controls {
     state: State,
     subscriber: usize,
     pads: pad::Pads,

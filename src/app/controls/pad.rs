@@ -74,7 +74,7 @@ mod device {
         }
 
         /// The changes since the last call. `None` among them is a pad that was unplugged.
-        pub(in crate::app::controls) fn poll(&mut self) -> Vec<Option<(Control, bool)>> {
+        pub(crate) fn poll(&mut self) -> Vec<Option<(Control, bool)>> {
             let button = |pressed: Button, is_down: bool| {
                 let found = BUTTONS.iter().zip(0..).filter(|(button, _)| **button == pressed);
                 found.map(|(_, id)| (super::button(id), is_down)).collect()
@@ -108,7 +108,7 @@ mod device {
             Self
         }
 
-        pub(in crate::app::controls) fn poll(&mut self) -> Vec<Option<(super::Control, bool)>> {
+        pub(crate) fn poll(&mut self) -> Vec<Option<(super::Control, bool)>> {
             let changes = std::iter::repeat_with(|| page::surefoot_pad_change()).take_while(|change| *change != -1);
             changes
                 .map(|change| u8::try_from(change).ok().map(|code| (super::button(code / 2), code % 2 == 1)))
@@ -127,7 +127,7 @@ mod device {
             Self
         }
 
-        pub(in crate::app::controls) fn poll(&mut self) -> Vec<Option<(super::Control, bool)>> {
+        pub(crate) fn poll(&mut self) -> Vec<Option<(super::Control, bool)>> {
             Vec::new()
         }
     }

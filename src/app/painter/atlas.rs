@@ -6,8 +6,8 @@ use etagere::{AtlasAllocator, size2};
 use macroquad::prelude as quad;
 
 use super::shapes::fan;
+use crate::draw::{Area, Colour, Sprite};
 use crate::physics::{Point, Vector};
-use crate::picture::{Area, Colour, Sprite};
 
 const PAGE_SIDE: u16 = 1024;
 

@@ -11,7 +11,7 @@ use macroquad::miniquad::conf::Icon;
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation, PassAction, PipelineParams, ShaderSource};
 use macroquad::prelude as quad;
 
-use crate::picture::{Canvas, Colour, Mark, Sprite, font};
+use crate::draw::{Canvas, Colour, Mark, Sprite, font};
 use atlas::Atlas;
 
 pub(super) const FONT_TEXTURE_SIDE: usize = 2048;

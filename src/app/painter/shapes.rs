@@ -2,9 +2,9 @@
 
 use epaint::{Color32, FontId, Fonts, Pos2, Shape, Stroke};
 
+use crate::draw::{Area, Colour, Mark};
 use crate::physics::outline::signed_area;
 use crate::physics::{Point, Vector};
-use crate::picture::{Area, Colour, Mark};
 
 fn position(point: Point) -> Pos2 {
     Pos2::new(point.x, point.y)

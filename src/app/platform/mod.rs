@@ -6,8 +6,8 @@ mod browser;
 mod desktop;
 
 #[cfg(target_arch = "wasm32")]
-pub(super) use browser::*;
+pub(crate) use browser::*;
 #[cfg(not(target_arch = "wasm32"))]
-pub(super) use desktop::*;
+pub(crate) use desktop::*;
 
-pub(super) const IS_BROWSER: bool = cfg!(target_arch = "wasm32");
+pub(crate) const IS_BROWSER: bool = cfg!(target_arch = "wasm32");

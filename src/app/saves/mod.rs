@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::controls::Bindings;
-use crate::picture::overlay::Layers;
+use crate::view::overlay::Layers;
 use store::Store;
 
 /// How many scores each board keeps.
@@ -15,7 +15,7 @@ const BOARD_LENGTH: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     /// From 0 to 1.
     pub music_volume: f32,
     pub effects_volume: f32,
@@ -43,7 +43,7 @@ impl Default for Settings {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub score: u64,
     pub seed: u64,
     /// A few words to show beside the score.
@@ -52,14 +52,14 @@ pub(super) struct Record {
 
 /// The shortest time and the most pickups, which need not come from one run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct LevelRecord {
+pub(crate) struct LevelRecord {
     pub seconds: f64,
     pub pickups: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Scores {
+pub(crate) struct Scores {
     levels: BTreeMap<String, LevelRecord>,
     /// By the name of the scene, best first.
     boards: BTreeMap<String, Vec<Record>>,
@@ -93,7 +93,7 @@ impl Scores {
     }
 }
 
-pub(super) struct Saves {
+pub(crate) struct Saves {
     pub settings: Store<Settings>,
     pub scores: Store<Scores>,
 }

@@ -6,11 +6,12 @@ use crate::app::Context;
 use crate::app::controls::{Action, Nav};
 use crate::app::menu::{Choice, Item, Menu, draw_board};
 use crate::app::sound::PlayingSong;
-use crate::music::Soundtrack;
+use crate::audio::Soundtrack;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Canvas, View, font};
 use crate::physics::{Point, Vector};
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, Canvas, View, backdrop, font};
 use crate::time::Seconds;
+use crate::view::backdrop;
 
 const SECONDS_APART: f64 = 0.6;
 const CLICKS: u32 = 64;
@@ -43,17 +44,17 @@ struct Calibration {
     back: Opener,
 }
 
-pub(super) fn open(context: &mut Context) -> Box<dyn Screen> {
+pub(crate) fn open(context: &mut Context) -> Box<dyn Screen> {
     open_for(super::title, context)
 }
 
 /// Calibrates, and then goes `back`.
-pub(super) fn open_for(back: Opener, context: &mut Context) -> Box<dyn Screen> {
+pub(crate) fn open_for(back: Opener, context: &mut Context) -> Box<dyn Screen> {
     context.sound.stop_music();
     Box::new(Calibration { stage: Stage::Tapping(None), errors: Vec::new(), menu: Menu::default(), back })
 }
 
-pub(super) fn median(mut times: Vec<Seconds>) -> Option<Seconds> {
+pub(crate) fn median(mut times: Vec<Seconds>) -> Option<Seconds> {
     times.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (lower, upper) = (times.get(times.len().checked_sub(1)? / 2)?, times[times.len() / 2]);
     Some(Seconds((lower.0 + upper.0) / 2.0))

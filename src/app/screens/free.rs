@@ -7,9 +7,9 @@ use super::{Next, Opened, Screen, go_to};
 use crate::app::controls::Action;
 use crate::app::session::Session;
 use crate::app::{Context, menu};
+use crate::draw::colour::{CREAM, MUSTARD};
+use crate::draw::{Align, font};
 use crate::physics::Point;
-use crate::picture::colour::{CREAM, MUSTARD};
-use crate::picture::{Align, font};
 use crate::scene::Scene;
 use crate::time::Seconds;
 

@@ -11,20 +11,20 @@ mod title;
 
 use std::sync::Arc;
 
-pub(super) use beat::Lead;
+pub(crate) use beat::Lead;
 
 use super::Context;
 use super::session::Session;
 use crate::scene::{Location, Scene, SceneError};
 
-pub(super) enum Next {
+pub(crate) enum Next {
     Stay,
     Open(Box<dyn Screen>),
     Title,
     Quit,
 }
 
-pub(super) trait Screen {
+pub(crate) trait Screen {
     /// Acts on this frame's input, and draws.
     fn frame(&mut self, context: &mut Context) -> Next;
 
@@ -36,7 +36,7 @@ pub(super) trait Screen {
 
 type Opened = Result<Box<dyn Screen>, SceneError>;
 
-pub(super) fn first(context: &mut Context) -> Box<dyn Screen> {
+pub(crate) fn first(context: &mut Context) -> Box<dyn Screen> {
     let opened = context.launch.scene.take().map(|scene| play(scene, context));
     match opened.map(|opened| go_to(opened, context)) {
         Some(Next::Open(screen)) => screen,
@@ -44,7 +44,7 @@ pub(super) fn first(context: &mut Context) -> Box<dyn Screen> {
     }
 }
 
-pub(super) fn title(context: &mut Context) -> Box<dyn Screen> {
+pub(crate) fn title(context: &mut Context) -> Box<dyn Screen> {
     Box::new(title::Title::new(context))
 }
 
@@ -59,7 +59,7 @@ fn play(scene: Arc<Scene>, context: &mut Context) -> Opened {
 }
 
 /// The screen that goes on with a session which is under way.
-pub(super) fn rejoin(session: Session, context: &mut Context) -> Box<dyn Screen> {
+pub(crate) fn rejoin(session: Session, context: &mut Context) -> Box<dyn Screen> {
     match Lead::joining(&session, None) {
         Some(lead) => beat::rejoin(session, lead, context),
         None if session.scene.hoard.is_some() => hoard::rejoin(session, context),

@@ -5,17 +5,17 @@ use super::settings::SettingsMenu;
 use crate::app::Context;
 use crate::app::controls::Action;
 use crate::app::menu::{Choice, Item, Menu, draw_board, quittable};
+use crate::draw::Area;
 use crate::physics::Vector;
-use crate::picture::Area;
 
-pub(super) enum Resolution {
+pub(crate) enum Resolution {
     Resume,
     Restart,
     Leave(Next),
 }
 
 #[derive(Default)]
-pub(super) struct Pause {
+pub(crate) struct Pause {
     menu: Menu,
     settings: Option<SettingsMenu>,
 }

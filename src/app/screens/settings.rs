@@ -4,8 +4,8 @@ use crate::app::Context;
 use crate::app::controls::{Action, Nav};
 use crate::app::menu::{Choice, Item, Menu, draw_board};
 use crate::app::saves::Settings;
+use crate::draw::Area;
 use crate::physics::Vector;
-use crate::picture::Area;
 
 const LONGEST_OFFSET_MS: i16 = 500;
 
@@ -45,11 +45,11 @@ impl SettingsMenu {
         let percent = |volume: f32| format!("{:.0}%", volume * 100.0);
         let switch = |is_on: bool| if is_on { "on" } else { "off" };
         match row {
-            Row::Music => Item::dial("Music", percent(settings.music_volume)),
-            Row::Effects => Item::dial("Effects", percent(settings.effects_volume)),
-            Row::FullScreen => Item::dial("Full screen", switch(settings.full_screen)),
-            Row::ReducedMotion => Item::dial("Reduced motion", switch(settings.reduced_motion)),
-            Row::Offset => Item::dial("Audio offset", format!("{:+} ms", settings.audio_offset_ms)),
+            Row::Music => Item::stepper("Music", percent(settings.music_volume)),
+            Row::Effects => Item::stepper("Effects", percent(settings.effects_volume)),
+            Row::FullScreen => Item::stepper("Full screen", switch(settings.full_screen)),
+            Row::ReducedMotion => Item::stepper("Reduced motion", switch(settings.reduced_motion)),
+            Row::Offset => Item::stepper("Audio offset", format!("{:+} ms", settings.audio_offset_ms)),
             Row::Calibrate => Item::new("Find the offset by tapping"),
             Row::Key(action) if self.rebinding == Some(action) => {
                 Item::showing(format!("{action:?}"), "press a key, or Esc to cancel")

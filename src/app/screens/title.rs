@@ -6,9 +6,9 @@ use crate::app::Context;
 use crate::app::menu::{Choice, Item, Menu, quittable};
 use crate::app::platform::IS_BROWSER;
 use crate::app::session::Session;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Sprite};
 use crate::physics::{Point, Vector};
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, Sprite};
 use crate::scene::Scene;
 
 #[derive(Clone, Copy)]
@@ -71,7 +71,7 @@ impl Title {
 impl Screen for Title {
     fn frame(&mut self, context: &mut Context) -> Next {
         if let Some(session) = &mut self.demo {
-            session.show.pan = 190.0;
+            session.presenter.pan = 190.0;
             session.advance(context);
             session.draw(context);
             if session.sim.is_over() {

@@ -7,7 +7,7 @@ use super::tunes::{self, FADE_OUT};
 use super::{NO_DEVICE, loudness};
 use crate::app::browser::page;
 use crate::app::platform;
-use crate::music::{Clip, Effect, Track};
+use crate::audio::{Clip, Effect, Track};
 use crate::time::Seconds;
 
 /// Seconds. Long enough to hide a click, when a song stops in mid-note.

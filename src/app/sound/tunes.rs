@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use crate::audio::{Clip, Song};
 use crate::embedded::ASSETS;
-use crate::music::{Clip, Song};
 
 /// Each one's name in `assets/songs`, and its beats a minute.
 const TUNES: [(&str, f64); 2] = [("attic", 96.0), ("hoard", 126.0)];

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use crate::Character;
 use crate::hoard::room::Room;
 use crate::hoard::slab;
-use crate::level::{BodyId, Level};
 use crate::physics::{Point, Vector};
+use crate::world::{BodyId, World};
 
 /// The grid's extent from the player's feet, in cells.
 const SIDEWAYS: f32 = 150.0;
@@ -51,8 +51,8 @@ pub(in crate::hoard) struct Reach {
 }
 
 impl Map {
-    /// Maps all that is settled, bar the bodies in `without`.
-    pub fn draw(level: &Level, room: &Room, player: &Character, without: &[BodyId]) -> Self {
+    /// Maps all that has landed, bar the bodies in `without`.
+    pub fn draw(world: &World, room: &Room, player: &Character, without: &[BodyId]) -> Self {
         let (feet, tuning) = (player.feet(), player.tuning());
         // Coarser for a jump that would otherwise leave the grid.
         let cell = (tuning.jump_height / (ROWS - BELOW) as f32).clamp(tuning.size.min() / 8.0, tuning.size.min() / 2.0);
@@ -70,7 +70,7 @@ impl Map {
             roomy: ((ROOMY * tuning.size.x / cell) as i32).min(columns / 2),
         };
         let (half_width, height) = (tuning.size.x / 2.0 - SLACK * cell, tuning.size.y - SLACK * cell);
-        for body in level.bodies().filter(|body| body.is_settled() && !without.contains(&body.id)) {
+        for body in world.bodies().filter(|body| body.has_landed() && !without.contains(&body.id)) {
             let [low, high] = body.bounds();
             if high.y < map.origin.y {
                 continue;

@@ -7,10 +7,10 @@ pub(super) use give::light_load;
 pub(super) use map::Map;
 
 use super::room::Room;
-use super::{Happening, News};
+use super::{HoardEvent, Reports};
 use crate::Character;
-use crate::level::{BodyId, Level};
 use crate::time::{DT, Tick};
+use crate::world::{BodyId, World};
 
 /// Seconds from the start of the countdown to the end of the run.
 pub(crate) const COUNTDOWN: f32 = 5.0;
@@ -51,28 +51,28 @@ impl Trap {
     pub(super) fn step(
         &mut self,
         tick: Tick,
-        level: &Level,
+        world: &World,
         room: &Room,
         player: &Character,
         is_blasting: bool,
-        news: &mut News,
+        reports: &mut Reports,
     ) -> bool {
         if is_blasting {
             self.plight = Plight::Free;
         } else if tick.0.is_multiple_of(SEARCH_TICKS) || self.countdown.is_some_and(|left| left <= DT) {
-            self.plight = judge(level, room, player);
+            self.plight = judge(world, room, player);
         }
         self.confined = if self.plight == Plight::Free { 0.0 } else { self.confined + DT };
         self.buried = if self.plight == Plight::Buried { self.buried + DT } else { 0.0 };
         let is_due = self.buried > BURIED_GRACE || self.confined > PENNED_GRACE;
         self.countdown = match self.countdown {
             None if is_due => {
-                news.push((Happening::Countdown, player.feet()));
+                reports.push((HoardEvent::Countdown, player.feet()));
                 Some(COUNTDOWN)
             }
             None => None,
             Some(_) if self.plight == Plight::Free => {
-                news.push((Happening::Escaped, player.feet()));
+                reports.push((HoardEvent::Escaped, player.feet()));
                 None
             }
             // While the cover is loose or off, the count waits.
@@ -87,17 +87,17 @@ impl Trap {
 }
 
 /// Searches with all junk solid, then without a light load on the head, then without all that might be shifted.
-fn judge(level: &Level, room: &Room, player: &Character) -> Plight {
+fn judge(world: &World, room: &Room, player: &Character) -> Plight {
     let tuning = player.tuning();
-    let search = |without: &[BodyId]| Map::draw(level, room, player, without).explore(tuning.jump_height);
+    let search = |without: &[BodyId]| Map::draw(world, room, player, without).explore(tuning.jump_height);
     let as_it_is = search(&[]);
     if as_it_is.is_roomy {
         return Plight::Free;
     }
-    let hat = light_load(level, player, tuning.jump_height);
+    let hat = light_load(world, player, tuning.jump_height);
     if !hat.is_empty() && search(&hat).is_roomy {
         return Plight::Free;
     }
-    let has_hope = as_it_is.opening.is_some() || search(&give::shiftable(level, player)).opening.is_some();
+    let has_hope = as_it_is.opening.is_some() || search(&give::shiftable(world, player)).opening.is_some();
     if has_hope { Plight::Penned } else { Plight::Buried }
 }

@@ -3,9 +3,9 @@
 //! Each situation is played once for each rule. Every few ticks the simulation is copied and jump
 //! is pressed in the copy, so that each press is a real one and none disturbs the next.
 
-mod draft;
 mod firm;
 mod sight;
+mod situation;
 mod treacherous;
 
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use rayon::prelude::*;
 use super::Run;
 use crate::Grounding;
 use crate::scene::{Button, Scene, SceneError};
-use crate::sim::{Happening, Simulation};
+use crate::sim::{EventKind, Simulation};
 use crate::time::Tick;
-use draft::Draft;
 use sight::{Sight, Truth};
+use situation::Situation;
 
 /// Ticks from one press to the next.
 const PRESS_SPACING: u64 = 3;
@@ -28,10 +28,10 @@ pub(crate) const FULL_ROUNDS: u32 = 160;
 
 pub(crate) struct Kind {
     pub name: &'static str,
-    build: fn(&mut Draft) -> Truth,
+    build: fn(&mut Situation) -> Truth,
 }
 
-const fn kind(name: &'static str, build: fn(&mut Draft) -> Truth) -> Kind {
+const fn kind(name: &'static str, build: fn(&mut Situation) -> Truth) -> Kind {
     Kind { name, build }
 }
 
@@ -110,23 +110,23 @@ impl Audit {
         Ok((0..self.rules.len()).map(|rule| (0..self.kinds.len()).map(|kind| score(rule, kind)).collect()).collect())
     }
 
-    fn draft(&self, kind: &Kind, round: u32) -> (Draft, Truth) {
-        let mut draft = Draft::new(self.seed, kind.name, round);
-        let truth = (kind.build)(&mut draft);
-        (draft, truth)
+    fn situation(&self, kind: &Kind, round: u32) -> (Situation, Truth) {
+        let mut situation = Situation::new(self.seed, kind.name, round);
+        let truth = (kind.build)(&mut situation);
+        (situation, truth)
     }
 
     fn play(&self, kind: &Kind, round: u32) -> Result<Vec<Score>, SceneError> {
-        let (draft, truth) = self.draft(kind, round);
-        let mut start = Run::new(Arc::new(Scene::from_text(&draft.text(Grounding::Surefoot))?))?;
+        let (situation, truth) = self.situation(kind, round);
+        let mut start = Run::new(Arc::new(Scene::from_text(&situation.text(Grounding::Surefoot))?))?;
         // Nothing is pressed while a pile settles, so every rule can share that time.
-        while start.sim.tick < draft.warm_up.last_tick() && start.advance().is_some() {}
+        while start.sim.tick < situation.warm_up.last_tick() && start.advance().is_some() {}
         Ok(self.rules.iter().map(|&rule| score(under_rule(start.clone(), rule), &truth, round)).collect())
     }
 
     /// A scenario that replays `miss`, and fails for as long as `rule` gets it wrong.
     pub fn scene_of(&self, rule: Grounding, kind: &Kind, miss: Miss) -> String {
-        let (draft, _) = self.draft(kind, miss.round);
+        let (situation, _) = self.situation(kind, miss.round);
         let (time, verb) = (miss.tick.start().0, if miss.should_jump { "refuses" } else { "allows" });
         format!(
             "name = \"Audit: {kind}\"\nabout = \"`{rule}` wrongly {verb} the press at {time:.3} s (seed {seed}, round {round}).\"\n{scene}\n\
@@ -135,18 +135,18 @@ impl Audit {
             rule = rule.name(),
             seed = self.seed,
             round = miss.round,
-            scene = draft.text(rule),
+            scene = situation.text(rule),
             count = u8::from(miss.should_jump),
         )
     }
 }
 
 fn under_rule(mut run: Run, rule: Grounding) -> Run {
-    let Simulation { level, actors, tick, .. } = &mut run.sim;
+    let Simulation { world, actors, tick, .. } = &mut run.sim;
     for character in actors.iter_mut().map(|actor| &mut actor.character) {
         let tuning = crate::Tuning { grounding: rule, ..character.tuning().clone() };
-        if character.retune(&mut level.world, tuning).is_ok() && *tick == Tick(0) {
-            character.find_ground(&mut level.world);
+        if character.retune(&mut world.physics, tuning).is_ok() && *tick == Tick(0) {
+            character.find_ground(&mut world.physics);
         }
     }
     run
@@ -170,7 +170,7 @@ fn score(mut run: Run, truth: &Truth, round: u32) -> Score {
             Some(Some(should_jump)) => {
                 input.press = Some(tick.start());
                 input.set(Button::Jump, true);
-                let jumped = pressed.step(input).iter().any(|event| event.what == Happening::Jump);
+                let jumped = pressed.step(input).iter().any(|event| event.kind == EventKind::Jump);
                 score.judged += 1;
                 score.misses.extend((jumped != should_jump).then_some(Miss { round, tick, should_jump }));
             }

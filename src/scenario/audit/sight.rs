@@ -5,7 +5,7 @@ use rapier2d::parry::query;
 use rapier2d::prelude::Collider;
 
 use crate::physics::{Point, Vector};
-use crate::sim::{Event, Happening, Simulation};
+use crate::sim::{Event, EventKind, Simulation};
 use crate::time::DT;
 
 /// Free fall passes through vertical speeds below this within one tick.
@@ -43,7 +43,7 @@ impl Sight {
         self.velocity = (feet(sim) - self.feet) / DT;
         self.feet = feet(sim);
         self.still_for = if self.velocity.y.abs() < STILL_SPEED { self.still_for + 1 } else { 0 };
-        self.jumps += events.iter().filter(|event| event.what == Happening::Jump).count() as u32;
+        self.jumps += events.iter().filter(|event| event.kind == EventKind::Jump).count() as u32;
     }
 
     /// Looks at the next tick, as it goes without a press.
@@ -64,7 +64,7 @@ impl Sight {
 
 /// The distance from the player's body to the nearest other.
 pub(super) fn clearance(sim: &Simulation) -> f32 {
-    let colliders = &sim.level.world.colliders;
+    let colliders = &sim.world.physics.colliders;
     let Some(own) = sim.player().map(|player| player.character.collider()) else {
         return f32::MAX;
     };

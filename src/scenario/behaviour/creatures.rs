@@ -14,7 +14,7 @@ fn the_cat_follows_over_a_crate_a_gap_and_a_ledge() {
     let cat = played.end.reading("cat").unwrap();
     assert_near(cat.at.y, 1.7, 0.01);
     assert_near(cat.at.x, 18.9, 0.4);
-    assert!(played.events.iter().all(|event| event.what.name() != "died"));
+    assert!(played.events.iter().all(|event| event.kind.name() != "died"));
 }
 
 #[test]

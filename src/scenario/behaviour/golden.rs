@@ -31,7 +31,7 @@ fn pin(location: Location) -> String {
         // The state's hash also changes when the state is only arranged another way.
         let line = String::from_utf8(line).unwrap();
         digest.write(line.split_once("\"hash\"").unwrap().1.split_once(',').unwrap().1.as_bytes());
-        for body in run.sim.level.bodies() {
+        for body in run.sim.world.bodies() {
             [body.at().x, body.at().y, body.angle()].iter().for_each(|number| digest.write(&number.to_le_bytes()));
         }
         count += events.len();

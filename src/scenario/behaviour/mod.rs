@@ -88,11 +88,11 @@ impl Played {
     }
 
     fn count(&self, kind: &str) -> usize {
-        self.events.iter().filter(|event| event.what.name() == kind && &*event.who == PLAYER).count()
+        self.events.iter().filter(|event| event.kind.name() == kind && &*event.who == PLAYER).count()
     }
 
     fn reasons(&self) -> Vec<crate::Refusal> {
-        self.events.iter().filter_map(|event| event.what.refusal()).collect()
+        self.events.iter().filter_map(|event| event.kind.refusal()).collect()
     }
 }
 

@@ -34,8 +34,8 @@ fn overlaps(sim: &Simulation, sensor: SensorSize, margin: f32) -> usize {
     let (size, feet) = (character.tuning().size, character.feet());
     let half = rapier2d::math::Vector::new(size.x * sensor.width, size.y * sensor.depth) / 2.0;
     let filter = QueryFilter::new().exclude_rigid_body(character.body());
-    sim.level
-        .world
+    sim.world
+        .physics
         .intersect_shape(Pose::translation(feet.x, feet.y - half.y), &Cuboid::new(half + margin), filter)
         .count()
 }

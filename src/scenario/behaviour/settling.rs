@@ -1,8 +1,8 @@
 //! Junk at rest must behave as if it had never stopped being simulated.
 
 use super::*;
-use crate::level::{Body, BodyKind};
 use crate::physics::{Point, Vector};
+use crate::world::{Body, BodyKind};
 
 pub(super) fn junk([x, bottom]: [f32; 2], [width, height]: [f32; 2], more: &str) -> String {
     block([x - width / 2.0, x + width / 2.0], [bottom, bottom + height], &format!("kind = 'junk', {more}"))
@@ -13,7 +13,7 @@ pub(super) fn list(count: u16, body: impl Fn(f32) -> String) -> String {
 }
 
 pub(super) fn pieces(sim: &Simulation) -> impl Iterator<Item = Body<'_>> {
-    sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk)
+    sim.world.bodies().filter(|body| body.def.kind == BodyKind::Junk)
 }
 
 fn places(sim: &Simulation) -> Vec<Point> {
@@ -213,10 +213,10 @@ fn a_heap_comes_to_a_dead_stop_and_wakes_only_round_a_runner() {
     assert!(pieces(&run.sim).all(|body| body.is_resting()) && places(&run.sim) == rested);
     let (mut loose, mut before) = (Vec::new(), rested);
     while run.advance().is_some() {
-        let (feet, level) = (run.sim.reading(PLAYER).unwrap().at, &run.sim.level);
+        let (feet, world) = (run.sim.reading(PLAYER).unwrap().at, &run.sim.world);
         loose.push(pieces(&run.sim).filter(Body::is_loose).count());
         for (body, was) in pieces(&run.sim).zip(&before) {
-            let is_found = level.overlapping(body.at(), Vector::repeat(0.01)).iter().any(|found| found.id == body.id);
+            let is_found = world.overlapping(body.at(), Vector::repeat(0.01)).iter().any(|found| found.id == body.id);
             assert!(is_found, "a query has lost {:?}", body.id);
             assert!(body.is_loose() || (body.at() - feet).norm() > 0.8, "a piece rests under the runner");
             assert!(body.is_loose() || (body.at() - was).norm() == 0.0, "{:?} moved at rest", body.id);
@@ -233,9 +233,9 @@ fn a_heap_comes_to_a_dead_stop_and_wakes_only_round_a_runner() {
 fn no_resting_piece_hangs_in_the_air() {
     let mut run = heap(13.0);
     while run.advance().is_some() {
-        let level = &run.sim.level;
+        let world = &run.sim.world;
         for body in pieces(&run.sim).filter(|body| body.is_resting() && run.sim.tick.0.is_multiple_of(60)) {
-            assert!(!level.in_the_way(body, -Vector::y() * 0.5).is_empty(), "nothing is under {:?}", body.id);
+            assert!(!world.in_the_way(body, -Vector::y() * 0.5).is_empty(), "nothing is under {:?}", body.id);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds and decodes the music that a beat level names.
 
+use crate::audio::{Clip, Song, Soundtrack};
 use crate::embedded::ASSETS;
-use crate::music::{Clip, Song, Soundtrack};
 use crate::scene::reader::{Field, Read, Table};
 use crate::scene::{Location, Source};
 

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::characters::{creature, player, rule};
 use super::{choice, flag, list, number, pair, table, whole, words};
 use crate::Refusal;
-use crate::level::JUNK_KINDS;
 use crate::scene::limits::*;
 use crate::scene::{FORMAT, beat, bodies, course, expect, inputs};
+use crate::world::JUNK_KINDS;
 
 pub(super) fn scene() -> Value {
     let world = table(

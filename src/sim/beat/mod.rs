@@ -6,13 +6,13 @@ mod tests;
 use std::sync::Arc;
 
 use super::game::{Rules, Stage};
-use super::{Event, Game, Happening, Input, Reading, Simulation};
+use super::{Event, EventKind, Game, Input, Reading, Simulation};
 use crate::beat::{BeatDef, Grade, Motion, Outcome, Report, Runner};
-use crate::level::Level;
 use crate::scene::{PLAYER, Scene};
+use crate::world::World;
 
-pub(super) fn start(def: &Arc<BeatDef>, scene: &Scene, level: &mut Level) -> Runner {
-    Runner::new(def.clone(), scene.duration, level)
+pub(super) fn start(def: &Arc<BeatDef>, scene: &Scene, world: &mut World) -> Runner {
+    Runner::new(def.clone(), scene.duration, world)
 }
 
 impl Simulation {
@@ -22,25 +22,25 @@ impl Simulation {
     }
 }
 
-fn event(Report { what, time, at }: Report) -> Event {
-    let what = match what {
-        Outcome::Jump => Happening::Jump,
-        Outcome::Land { speed } => Happening::Land { speed: speed as f32 },
-        Outcome::Refused(reason) => Happening::JumpRefused { reason, pressed: time },
-        Outcome::Died => Happening::Died,
-        Outcome::Finished => Happening::Finished,
-        Outcome::Game(what) => Happening::Beat(what),
+fn event(Report { kind, time, at }: Report) -> Event {
+    let kind = match kind {
+        Outcome::Jump => EventKind::Jump,
+        Outcome::Land { speed } => EventKind::Land { speed: speed as f32 },
+        Outcome::Refused(reason) => EventKind::JumpRefused { reason, pressed: time },
+        Outcome::Died => EventKind::Died,
+        Outcome::Finished => EventKind::Finished,
+        Outcome::Game(kind) => EventKind::Beat(kind),
     };
-    Event { what, who: PLAYER.into(), time, at: at.cast() }
+    Event { kind, who: PLAYER.into(), time, at: at.cast() }
 }
 
 impl Rules for Runner {
     fn before_step(&mut self, stage: Stage, input: &mut Input) {
-        stage.events.extend(self.advance(stage.tick, input.press, stage.level).into_iter().map(event));
+        stage.events.extend(self.advance(stage.tick, input.press, stage.world).into_iter().map(event));
     }
 
     fn after_step(&mut self, stage: Stage) {
-        self.scatter_junk(stage.level);
+        self.scatter_junk(stage.world);
     }
 
     fn reading(&self) -> Option<Reading> {

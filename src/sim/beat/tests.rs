@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::beat::{Grade, SURE_WINDOW, Scorecard, Trouble};
 use crate::scene::{Button, Hold, Location, Scene, check_beatable};
-use crate::sim::{Happening, Pilot, Script, Simulation};
+use crate::sim::{EventKind, Pilot, Script, Simulation};
 use crate::time::Seconds;
 
 /// The scorecard of a run with one press a mark, if every press jumps and the run finishes.
@@ -14,7 +14,7 @@ fn clear(scene: &Arc<Scene>, mut pilot: Pilot) -> Option<Scorecard> {
     let mut sim = Simulation::new(scene.clone()).unwrap();
     while !sim.is_over() {
         let input = pilot.input(&sim);
-        if sim.step(input).iter().any(|event| matches!(event.what, Happening::Died | Happening::JumpRefused { .. })) {
+        if sim.step(input).iter().any(|event| matches!(event.kind, EventKind::Died | EventKind::JumpRefused { .. })) {
             return None;
         }
     }

@@ -59,7 +59,7 @@ fn play(style: Style, seed: u64, limit: f64) -> Outcome {
             Style::Still => Input::default(),
         };
         for event in sim.step(input) {
-            match (event.what.name(), &*event.who) {
+            match (event.kind.name(), &*event.who) {
                 ("stunned" | "countdown", PLAYER) => outcome.first_danger = outcome.first_danger.min(outcome.seconds),
                 ("returned", _) => outcome.cat_returns += 1.0,
                 _ => {}

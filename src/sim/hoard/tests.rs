@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use super::*;
 use crate::hoard::LootKind;
-use crate::level::BodyKind;
 use crate::physics::Vector;
 use crate::scene::Location;
+use crate::world::BodyKind;
 
 pub(super) fn shipped(seed: u64) -> Simulation {
     let scene = Scene::load(Location::BuiltIn("hoard.toml".into())).unwrap_or_else(|error| panic!("{error}"));
@@ -48,12 +48,12 @@ fn a_copy_of_a_game_goes_on_as_the_game_does() {
 fn a_downpour_keeps_its_rate_and_no_piece_starts_inside_another() {
     let (mut sim, mut newest) = (start("hoard = { pieces_per_second = 50 }"), None);
     autoplay(&mut sim, 4, |sim, _| {
-        for body in sim.level.bodies().filter(|body| body.is_loose() && Some(body.id) > newest) {
+        for body in sim.world.bodies().filter(|body| body.is_loose() && Some(body.id) > newest) {
             let [low, high] = body.bounds();
             let meets = |[other_low, other_high]: [crate::physics::Point; 2]| other_low < high && low < other_high;
-            assert!(!sim.level.bodies().any(|other| other.id != body.id && meets(other.bounds())));
+            assert!(!sim.world.bodies().any(|other| other.id != body.id && meets(other.bounds())));
         }
-        newest = sim.level.bodies().last().map(|body| body.id);
+        newest = sim.world.bodies().last().map(|body| body.id);
     });
     let hoard = sim.hoard().unwrap();
     let waiting = hoard.rain.falls.iter().filter(|fall| fall.body.is_none()).count() as u64;
@@ -64,7 +64,7 @@ fn a_downpour_keeps_its_rate_and_no_piece_starts_inside_another() {
 fn a_tall_pile_keeps_only_its_top_and_never_ends_with_no_player() {
     let mut sim = start("hoard = { width = 6, pieces_per_second = 6 }");
     autoplay(&mut sim, 60, |_, _| {});
-    let junk = || sim.level.bodies().filter(|body| body.def.kind == BodyKind::Junk);
+    let junk = || sim.world.bodies().filter(|body| body.def.kind == BodyKind::Junk);
     assert!(sim.hoard().unwrap().rain.count > 350 && !sim.is_over());
     assert!(junk().count() < 150, "{} pieces", junk().count());
     let loose = junk().filter(|body| body.is_loose()).count();
@@ -79,7 +79,7 @@ fn every_fall_is_announced_over_a_second_before_it_reaches_head_height() {
         let player = &sim.player().unwrap().character;
         let head = player.feet().y + player.tuning().size.y;
         for fall in sim.hoard().unwrap().rain.falls.iter().filter(|_| player.is_grounded()) {
-            if fall.body.and_then(|id| sim.level.body(id)).is_some_and(|body| body.bounds()[0].y < head) {
+            if fall.body.and_then(|id| sim.world.body(id)).is_some_and(|body| body.bounds()[0].y < head) {
                 assert!(fall.age > 1.0, "{fall:?}");
                 arrivals += 1;
             }
@@ -94,7 +94,7 @@ fn a_trophy_scores_and_charges_a_super_jump() {
     let (mut points, mut charges) = (0, Vec::new());
     autoplay(&mut sim, 20, |sim, events| {
         for event in events {
-            if let Happening::Hoard(hoard::Happening::Collected { loot, points: worth }) = event.what {
+            if let EventKind::Hoard(hoard::HoardEvent::Collected { loot, points: worth }) = event.kind {
                 points += worth;
                 charges.extend((loot == LootKind::Trophy).then(|| sim.hoard().unwrap().super_jumps));
             }
@@ -108,8 +108,8 @@ fn a_trophy_scores_and_charges_a_super_jump() {
 fn a_streak_multiplies_loot_until_some_fades() {
     let (mut sim, mut worths) = (start("player = {}\nhoard = { pieces_per_second = 0 }"), Vec::new());
     autoplay(&mut sim, 12, |_, events| {
-        worths.extend(events.iter().filter_map(|event| match event.what {
-            Happening::Hoard(hoard::Happening::Collected { loot, points }) => Some(points / loot.points()),
+        worths.extend(events.iter().filter_map(|event| match event.kind {
+            EventKind::Hoard(hoard::HoardEvent::Collected { loot, points }) => Some(points / loot.points()),
             _ => None,
         }));
     });
@@ -121,7 +121,7 @@ fn a_streak_multiplies_loot_until_some_fades() {
 #[test]
 fn a_player_who_is_forced_out_of_the_room_is_put_back() {
     let mut sim = start("player = {}\nhoard = { pieces_per_second = 0 }");
-    sim.actors[0].character.teleport(&mut sim.level.world, [9.0, -4.0].into());
+    sim.actors[0].character.teleport(&mut sim.world.physics, [9.0, -4.0].into());
     (0..60).for_each(|_| _ = sim.step(Input::default()));
     let player = sim.player().unwrap().reading();
     assert!(player.grounded && player.at.x < 7.0);

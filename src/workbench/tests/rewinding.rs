@@ -74,8 +74,8 @@ fn the_support_is_traced_down_a_stack_to_the_floor() {
         body = [{ kind = "junk", at = [0, 1.5] }, { kind = "junk", at = [0, 0.5] }, { at = [0, -0.5], size = [9, 1] }]"#;
     let sim = played(&Scene::from_text(scene).unwrap().into(), 30).state_at(Tick(30));
     let character = &sim.player().unwrap().character;
-    let chain = character.bearers_of(&sim.level.world, character.footing().support.unwrap());
-    let heights: Vec<f32> = chain.iter().map(|body| sim.level.world.bodies[*body].translation().y).collect();
+    let chain = character.bearers_of(&sim.world.physics, character.footing().support.unwrap());
+    let heights: Vec<f32> = chain.iter().map(|body| sim.world.physics.bodies[*body].translation().y).collect();
     assert_eq!(heights.iter().map(|y| (y * 2.0).round()).collect::<Vec<_>>(), [3.0, 1.0, -1.0]);
 }
 
@@ -117,7 +117,7 @@ fn measure_the_timeline() {
             began.elapsed()
         };
         let slowest = (first..end).step_by(59).map(seek).max().unwrap();
-        let bodies = timeline.state_at(Tick(end)).level.bodies().count();
+        let bodies = timeline.state_at(Tick(end)).world.bodies().count();
         println!("seed {seed}: {} s, {bodies} bodies, slowest seek {slowest:?}, peak memory {}", end / 120, peak());
     }
 }

@@ -7,8 +7,8 @@ use crate::app::Context;
 use crate::app::controls::Action;
 use crate::app::platform::Job;
 use crate::app::sound::PlayingSong;
+use crate::audio::{Soundtrack, Track, metronome};
 use crate::beat::{BeatDef, Beats};
-use crate::music::{Soundtrack, Track, metronome};
 use crate::time::Seconds;
 
 /// The music starts this long before a count-in, so that its first click is whole.
@@ -41,7 +41,7 @@ impl fmt::Display for Speed {
 
 /// How many real seconds ago each of this frame's jump presses came, oldest first. Key events carry
 /// no time, so they are taken to be spread evenly through the frame.
-pub(in crate::app::screens) fn press_ages(context: &Context) -> impl Iterator<Item = f64> + use<> {
+pub(crate) fn press_ages(context: &Context) -> impl Iterator<Item = f64> + use<> {
     let count = context.controls.happened().changes.iter().filter(|change| **change == (Action::Jump, true)).count();
     let frame = f64::from(context.dt).min(LONGEST_FRAME);
     (0..count).rev().map(move |index| frame * (index as f64 + 0.5) / count as f64)

@@ -5,9 +5,9 @@ use crate::app::controls::Action;
 use crate::app::session::Session;
 use crate::app::{Context, menu};
 use crate::beat::{Beats, Runner};
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Canvas, Sprite, font};
 use crate::physics::{Point, Vector};
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, Canvas, Sprite, font};
 
 const KEYS: &[(&[Action], &str)] = &[
     (&[Action::Jump], "jump"),

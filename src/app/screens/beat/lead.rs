@@ -6,16 +6,17 @@ use super::conductor::{Conductor, CountIn, Speed, press_ages};
 use super::hud;
 use crate::app::Context;
 use crate::app::session::Session;
-use crate::beat::{self, Beats, Grade, Motion, Runner};
-use crate::music::Effect;
-use crate::sim::{Event, Happening};
+use crate::audio::Effect;
+use crate::beat;
+use crate::beat::{Beats, Grade, Motion, Runner};
+use crate::sim::{Event, EventKind};
 use crate::time::{Seconds, TICKS_PER_SECOND};
 
 /// If the game falls this far behind the music, it counts in again where it was, and does not
 /// run blindly through what the player never saw.
 const LONGEST_STALL: Seconds = Seconds(0.75);
 
-pub(in crate::app) struct Lead {
+pub(crate) struct Lead {
     pub(super) conductor: Conductor,
     /// The simulation's time that is shown. It is negative during the first count-in.
     pub(super) shown: Seconds,
@@ -82,13 +83,13 @@ impl Lead {
     }
 
     fn react(&mut self, event: &Event, session: &Session, context: &mut Context) {
-        match (event.what, session.sim.runner().map(|runner| runner.motion)) {
-            (Happening::Died, Some(Motion::Dead { .. })) => self.conductor.hush(context),
-            (Happening::Beat(beat::Happening::Rewound { beat }), Some(Motion::Waiting { until })) => {
+        match (event.kind, session.sim.runner().map(|runner| runner.motion)) {
+            (EventKind::Died, Some(Motion::Dead { .. })) => self.conductor.hush(context),
+            (EventKind::Beat(beat::BeatEvent::Rewound { beat }), Some(Motion::Waiting { until })) => {
                 self.conductor.cue(CountIn { from: beat, to: until });
                 self.heard = None;
             }
-            (Happening::Beat(beat::Happening::Checkpoint { .. }), _) => {
+            (EventKind::Beat(beat::BeatEvent::Checkpoint { .. }), _) => {
                 context.sound.play_effect(Effect::Checkpoint, 0.45, 1.0);
             }
             _ => {}

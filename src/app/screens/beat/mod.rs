@@ -8,7 +8,7 @@ mod results;
 mod songs;
 
 pub(super) use conductor::press_ages;
-pub(in crate::app) use lead::Lead;
+pub(crate) use lead::Lead;
 pub(super) use play::rejoin;
 pub(super) use songs::menu;
 

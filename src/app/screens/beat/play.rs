@@ -12,7 +12,7 @@ use crate::app::screens::{Next, Opened, Screen, go_to};
 use crate::app::session::Session;
 use crate::beat::Beats;
 use crate::scene::{Scene, SceneError};
-use crate::sim::Happening;
+use crate::sim::EventKind;
 use crate::time::Seconds;
 
 const FIRST_COUNT_IN: CountIn = CountIn { from: Beats(-4.0), to: Beats(0.0) };
@@ -39,7 +39,7 @@ pub(super) fn open(scene: Arc<Scene>, speed: Speed, context: &mut Context) -> Op
     Play::open(scene, conductor, context)
 }
 
-pub(in crate::app::screens) fn rejoin(session: Session, lead: Lead, context: &mut Context) -> Box<dyn Screen> {
+pub(crate) fn rejoin(session: Session, lead: Lead, context: &mut Context) -> Box<dyn Screen> {
     context.sound.stop_music();
     let finished = session.sim.is_over().then(|| session.sim.tick.end());
     Box::new(Play { session, lead, phase: Phase::Playing, finished })
@@ -65,7 +65,7 @@ impl Play {
             self.lead.interrupt(&self.session);
         }
         let events = self.lead.follow(&mut self.session, context, true);
-        let finish = events.iter().find(|event| event.what == Happening::Finished);
+        let finish = events.iter().find(|event| event.kind == EventKind::Finished);
         self.finished = self.finished.or(finish.map(|event| event.time));
         self.draw(context);
         hud::draw_prompts(context, &self.lead.conductor, self.lead.heard);

@@ -4,14 +4,14 @@ use crate::app::Context;
 use crate::app::menu::{Choice, Item, Menu, draw_board};
 use crate::app::saves::Record;
 use crate::app::screens::calibration::median;
+use crate::audio::Effect;
 use crate::beat::{Grade, Scorecard};
-use crate::music::Effect;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Canvas};
 use crate::physics::{Point, Vector};
-use crate::picture::beat::look_of;
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, Canvas};
 use crate::scene::Scene;
 use crate::time::Seconds;
+use crate::view::beat::look_of;
 
 /// An odd number, so that one bar stands on zero. Each is 10 ms wide, and so has one grade.
 const BINS: usize = 27;

@@ -6,9 +6,9 @@ use crate::app::Context;
 use crate::app::menu::{Choice, Item, Menu};
 use crate::app::screens::{Next, Screen, built_in, calibration, go_to};
 use crate::app::session::Session;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, font};
 use crate::physics::{Point, Vector};
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, font};
 use crate::scene::Scene;
 
 /// From easy to hard.
@@ -32,7 +32,7 @@ struct Songs {
     preview: Option<(usize, Session)>,
 }
 
-pub(in crate::app::screens) fn menu(context: &mut Context) -> Box<dyn Screen> {
+pub(crate) fn menu(context: &mut Context) -> Box<dyn Screen> {
     context.sound.play_loop("attic");
     let mut scenes = Vec::new();
     for path in SONGS {
@@ -69,7 +69,7 @@ impl Songs {
                 (Item::showing(name, best.unwrap_or_default()), about)
             }
             Row::Speed => {
-                (Item::dial("Speed", self.speed.to_string()), "Slow a song down to learn it. Scores count at 1x.")
+                (Item::stepper("Speed", self.speed.to_string()), "Slow a song down to learn it. Scores count at 1x.")
             }
             Row::Calibrate => (
                 Item::showing("Calibrate", format!("{:+} ms", context.saves.settings.audio_offset_ms)),

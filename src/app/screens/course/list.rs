@@ -8,10 +8,10 @@ use crate::app::menu::{Choice, Item, Menu, draw_board};
 use crate::app::screens::{Next, Screen, built_in, go_to};
 use crate::app::session::Session;
 use crate::course::ZoneKind;
+use crate::draw::colour::STEEL;
+use crate::draw::{Align, Area, font};
 use crate::embedded::SCENES;
 use crate::physics::{Point, Vector};
-use crate::picture::colour::STEEL;
-use crate::picture::{Align, Area, font};
 use crate::scene::Scene;
 
 const ROW: f32 = 52.0;
@@ -22,7 +22,7 @@ struct LevelList {
     preview: Option<Session>,
 }
 
-pub(in crate::app::screens) fn menu(context: &mut Context) -> Box<dyn Screen> {
+pub(crate) fn menu(context: &mut Context) -> Box<dyn Screen> {
     let mut paths: Vec<_> =
         SCENES.get_dir("levels").into_iter().flat_map(|folder| folder.files()).map(|file| file.path()).collect();
     paths.sort();

@@ -12,13 +12,13 @@ use super::{Next, Opened, Screen, go_to};
 use crate::app::controls::Action;
 use crate::app::session::Session;
 use crate::app::{Context, menu};
+use crate::audio::Effect;
 use crate::course::Status;
-use crate::music::Effect;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Sprite, font};
 use crate::physics::Point;
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, Sprite, font};
 use crate::scene::{Button, Scene};
-use crate::sim::Happening;
+use crate::sim::EventKind;
 use crate::time::Seconds;
 use finish::Finish;
 
@@ -81,9 +81,9 @@ impl CoursePlay {
             self.session.tap(Button::Retry);
         }
         for event in self.session.advance(context) {
-            match event.what {
-                Happening::Finished => context.sound.play_effect(Effect::Win, 0.9, 1.0),
-                Happening::Checkpoint { .. } => context.sound.play_effect(Effect::Checkpoint, 0.8, 1.0),
+            match event.kind {
+                EventKind::Finished => context.sound.play_effect(Effect::Win, 0.9, 1.0),
+                EventKind::Checkpoint { .. } => context.sound.play_effect(Effect::Checkpoint, 0.8, 1.0),
                 _ => {}
             }
         }

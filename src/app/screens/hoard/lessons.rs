@@ -2,12 +2,13 @@
 
 use crate::app::controls::Action;
 use crate::app::{Context, menu};
-use crate::hoard::{self, LootKind};
+use crate::draw::Align;
+use crate::draw::colour::CREAM;
+use crate::hoard;
+use crate::hoard::LootKind;
 use crate::physics::Point;
-use crate::picture::Align;
-use crate::picture::colour::CREAM;
 use crate::scene::PLAYER;
-use crate::sim::{Event, Happening, Simulation};
+use crate::sim::{Event, EventKind, Simulation};
 
 /// Running counts as learnt this far from the start.
 const A_RUN: f32 = 2.0;
@@ -38,10 +39,10 @@ pub(super) struct Lessons {
 
 impl Lessons {
     pub fn follow(&mut self, sim: &Simulation, events: &[Event]) {
-        let did = |what: Happening| events.iter().any(|event| event.what == what && &*event.who == PLAYER);
+        let did = |kind: EventKind| events.iter().any(|event| event.kind == kind && &*event.who == PLAYER);
         self.has_run |= sim.player().is_some_and(|player| (player.character.feet().x - player.start.x).abs() > A_RUN);
-        self.has_jumped |= did(Happening::Jump);
-        self.has_super_jumped |= did(Happening::Hoard(hoard::Happening::SuperJump));
+        self.has_jumped |= did(EventKind::Jump);
+        self.has_super_jumped |= did(EventKind::Hoard(hoard::HoardEvent::SuperJump));
         self.has_had_streak |= sim.hoard().is_some_and(|hoard| hoard.treasure.multiplier() > 2);
     }
 

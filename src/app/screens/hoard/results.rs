@@ -4,10 +4,10 @@ use crate::app::Context;
 use crate::app::controls::Action;
 use crate::app::menu::{Choice, Item, Menu, draw_board};
 use crate::app::saves::Record;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Canvas, font};
 use crate::hoard::Hoard;
 use crate::physics::{Point, Vector};
-use crate::picture::colour::*;
-use crate::picture::{Align, Area, Canvas, font};
 use crate::sim::Simulation;
 
 /// Seconds before the menu appears, so that a last desperate jump does not choose from it.

@@ -1,10 +1,11 @@
 //! The sounds of the game's own events. Feet and falling junk sound as they do in every mode.
 
 use crate::app::Sound;
-use crate::hoard::{self, LootKind};
-use crate::level::JUNK_KINDS;
-use crate::music::Effect;
-use crate::sim::{Event, Happening, Simulation};
+use crate::audio::Effect;
+use crate::hoard;
+use crate::hoard::LootKind;
+use crate::sim::{Event, EventKind, Simulation};
+use crate::world::JUNK_KINDS;
 
 /// Loot rises in pitch by this share with each step of the multiplier.
 const STREAK_PITCH: f32 = 0.06;
@@ -19,8 +20,8 @@ impl Sounds {
     pub fn play(&mut self, sound: &mut Sound, sim: &Simulation, events: &[Event]) {
         let Some(hoard) = sim.hoard() else { return };
         for event in events {
-            if let Happening::Hoard(what) = event.what
-                && let Some((effect, volume, pitch)) = voice(what, hoard.treasure.multiplier())
+            if let EventKind::Hoard(kind) = event.kind
+                && let Some((effect, volume, pitch)) = voice(kind, hoard.treasure.multiplier())
             {
                 sound.play_effect(effect, volume, pitch);
             }
@@ -34,21 +35,23 @@ impl Sounds {
 }
 
 /// An effect with its volume and pitch.
-fn voice(what: hoard::Happening, multiplier: u32) -> Option<(Effect, f32, f32)> {
+fn voice(kind: hoard::HoardEvent, multiplier: u32) -> Option<(Effect, f32, f32)> {
     let streak = 1.0 + STREAK_PITCH * (multiplier - 1) as f32;
-    Some(match what {
-        hoard::Happening::Warning { piece, .. } if JUNK_KINDS.iter().any(|kind| kind.name == piece && kind.stuns()) => {
+    Some(match kind {
+        hoard::HoardEvent::Warning { piece, .. }
+            if JUNK_KINDS.iter().any(|kind| kind.name == piece && kind.stuns()) =>
+        {
             (Effect::Warning, 0.6, 1.0)
         }
-        hoard::Happening::Warning { .. } | hoard::Happening::Countdown => return None,
-        hoard::Happening::Collected { loot: LootKind::Coin, .. } => (Effect::Coin, 0.8, streak),
-        hoard::Happening::Collected { loot: LootKind::Gem, .. } => (Effect::Gem, 0.9, streak),
-        hoard::Happening::Collected { loot: LootKind::Trophy, .. } => (Effect::Trophy, 1.0, 1.0),
-        hoard::Happening::Stunned => (Effect::Stun, 1.0, 1.0),
-        hoard::Happening::SuperJump => (Effect::SuperJump, 1.0, 1.0),
-        hoard::Happening::Smashed { .. } => (Effect::Crash, 0.5, 1.3),
-        hoard::Happening::Escaped => (Effect::Checkpoint, 0.7, 1.0),
-        hoard::Happening::Trapped => (Effect::GameOver, 1.0, 1.0),
-        hoard::Happening::Returned => (Effect::Meow, 0.35, 1.0),
+        hoard::HoardEvent::Warning { .. } | hoard::HoardEvent::Countdown => return None,
+        hoard::HoardEvent::Collected { loot: LootKind::Coin, .. } => (Effect::Coin, 0.8, streak),
+        hoard::HoardEvent::Collected { loot: LootKind::Gem, .. } => (Effect::Gem, 0.9, streak),
+        hoard::HoardEvent::Collected { loot: LootKind::Trophy, .. } => (Effect::Trophy, 1.0, 1.0),
+        hoard::HoardEvent::Stunned => (Effect::Stun, 1.0, 1.0),
+        hoard::HoardEvent::SuperJump => (Effect::SuperJump, 1.0, 1.0),
+        hoard::HoardEvent::Smashed { .. } => (Effect::Crash, 0.5, 1.3),
+        hoard::HoardEvent::Escaped => (Effect::Checkpoint, 0.7, 1.0),
+        hoard::HoardEvent::Trapped => (Effect::GameOver, 1.0, 1.0),
+        hoard::HoardEvent::Returned => (Effect::Meow, 0.35, 1.0),
     })
 }

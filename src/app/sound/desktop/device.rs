@@ -10,8 +10,9 @@ use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings};
 
 use super::playback::{Playback, Playhead};
-use crate::app::sound::{NO_DEVICE, clock::Reading};
-use crate::music::Effect;
+use crate::app::sound::NO_DEVICE;
+use crate::app::sound::clock::Reading;
+use crate::audio::Effect;
 use crate::time::Seconds;
 
 #[cfg(target_os = "linux")]

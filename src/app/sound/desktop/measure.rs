@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Sound;
-use crate::music::{SAMPLE_RATE, Soundtrack};
+use crate::audio::{SAMPLE_RATE, Soundtrack};
 use crate::time::Seconds;
 
 const CLICKS: u32 = 60;

@@ -10,7 +10,7 @@ use maudio::context::ContextBuilder;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
-use crate::music::SAMPLE_RATE;
+use crate::audio::SAMPLE_RATE;
 
 const CHANNELS: u16 = 2;
 const PERIOD_MILLISECONDS: u32 = 10;

@@ -16,7 +16,7 @@ use kira::{Decibels, Frame, Tween};
 
 use super::clock::{Audio, SongClock};
 use super::loudness;
-use crate::music::{Clip, Effect, Track};
+use crate::audio::{Clip, Effect, Track};
 use crate::time::Seconds;
 use device::Device;
 use loops::Loops;

@@ -12,7 +12,7 @@ use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 
 use crate::app::sound::clock::Reading;
-use crate::music::Track;
+use crate::audio::Track;
 use crate::time::Seconds;
 
 /// Long enough to hide a click, when a song starts or stops in mid-note.
@@ -102,7 +102,7 @@ mod tests {
     use kira::info::MockInfoBuilder;
 
     use super::*;
-    use crate::music::Clip;
+    use crate::audio::Clip;
 
     #[test]
     fn a_track_is_heard_at_its_place_on_the_timeline_until_the_song_is_stopped() {

@@ -1,0 +1,140 @@
+//! Gives the window to the game or to the workbench, which takes a session from a screen and gives it back.
+
+use std::sync::Arc;
+
+use super::controls::Action;
+use super::screens::{self, Next, Screen};
+use super::{Context, Gui};
+use crate::draw::Align;
+use crate::draw::colour::MUSTARD;
+use crate::physics::{Point, Vector};
+use crate::workbench::panels::{Bench, Exit, files};
+use crate::workbench::{Draft, Outside};
+
+/// What has the window.
+pub(super) enum Focus {
+    Game(Box<Game>),
+    Bench(Box<Bench>),
+}
+
+/// A screen, and the draft of the scene that it plays, which outlasts restarts and visits to the workbench.
+pub(super) struct Game {
+    screen: Box<dyn Screen>,
+    draft: Option<Draft>,
+}
+
+impl Focus {
+    pub fn first(context: &mut Context) -> Self {
+        let mut game = Game::new(screens::first(context), None);
+        let bench = context.launch.pause_at.take().and_then(|time| {
+            let mut bench = game.open_bench(context)?;
+            bench.desk.transport.run_script_to(time.nearest_state());
+            Some(bench)
+        });
+        bench.map_or(Self::Game(game), Self::Bench)
+    }
+
+    /// Acts on this frame's input, and draws. Returns `None` when the window should close.
+    pub fn frame(self, context: &mut Context, gui: &mut Gui, is_closing: bool) -> Option<Self> {
+        match self {
+            Self::Game(game) => game.frame(context, is_closing),
+            Self::Bench(mut bench) => match bench.frame(context, gui, is_closing) {
+                None => Some(Self::Bench(bench)),
+                Some(Exit::ToGame) => {
+                    let (session, draft) = bench.close(context);
+                    if session.is_replaying() {
+                        context.notices.push("The rest of the run is replaying. Move to take over.".into());
+                    }
+                    Some(Self::Game(Game::new(screens::rejoin(session, context), Some(draft))))
+                }
+                Some(Exit::Away(next)) => {
+                    bench.close(context);
+                    Game::after(next, None, context)
+                }
+            },
+        }
+    }
+}
+
+fn plays(screen: &mut dyn Screen, draft: &Draft) -> bool {
+    screen.session().is_some_and(|session| session.scene.source.location == *draft.location())
+}
+
+impl Game {
+    fn new(mut screen: Box<dyn Screen>, draft: Option<Draft>) -> Box<Self> {
+        let kept = draft.filter(|draft| plays(&mut *screen, draft));
+        let draft = screen.session().map(|session| {
+            let mut draft = kept.unwrap_or_else(|| Draft::new(session.scene.clone()));
+            draft.reseed(session.scene.seed);
+            session.counts &= !draft.is_unsaved();
+            draft
+        });
+        Box::new(Self { screen, draft })
+    }
+
+    fn after(next: Next, draft: Option<Draft>, context: &mut Context) -> Option<Focus> {
+        let screen = match next {
+            Next::Open(screen) => screen,
+            Next::Title => screens::title(context),
+            Next::Stay | Next::Quit => return None,
+        };
+        Some(Focus::Game(Self::new(screen, draft)))
+    }
+
+    fn open_bench(&mut self, context: &mut Context) -> Option<Box<Bench>> {
+        let (session, draft) = self.screen.session().zip(self.draft.take())?;
+        Some(Box::new(Bench::open(session.hand_over(), draft, context)))
+    }
+
+    fn frame(mut self: Box<Self>, context: &mut Context, is_closing: bool) -> Option<Focus> {
+        self.follow_files(context);
+        let mut next = self.screen.frame(context);
+        if is_closing {
+            next = Next::Quit;
+        }
+        let Some(draft) = &self.draft else {
+            return if matches!(next, Next::Stay) { Some(Focus::Game(self)) } else { Self::after(next, None, context) };
+        };
+        files::draw_fault(&mut context.canvas, draft, 92.0);
+        if draft.is_unsaved() {
+            let corner = Point::from(context.canvas.size) - Vector::new(14.0, 62.0);
+            context.canvas.caption("unsaved changes", corner, 15.0, Align::Right, MUSTARD);
+        }
+        let leaves_scene = match &mut next {
+            Next::Stay => {
+                let is_wanted =
+                    context.controls.pressed(Action::Workbench) || matches!(draft.outside, Some(Outside::Clash));
+                let bench = is_wanted.then(|| self.open_bench(context)).flatten();
+                return Some(bench.map_or(Focus::Game(self), Focus::Bench));
+            }
+            Next::Open(screen) => !plays(&mut **screen, draft),
+            Next::Title | Next::Quit => true,
+        };
+        if leaves_scene && draft.is_unsaved() {
+            let mut bench = self.open_bench(context)?;
+            bench.ask_to_leave(next);
+            return Some(Focus::Bench(bench));
+        }
+        Self::after(next, self.draft, context)
+    }
+
+    /// New tuning is taken up on the spot. Any other change starts the scene again, or a song where it was.
+    fn follow_files(&mut self, context: &mut Context) {
+        let (Some(draft), Some(session)) = (&mut self.draft, self.screen.session()) else { return };
+        let before = draft.scene.clone();
+        files::watch(draft, context);
+        if Arc::ptr_eq(&before, &draft.scene) {
+            return;
+        }
+        if before.source.text == draft.scene.source.text {
+            return session.retune(session.sim.tick, draft.scene.clone());
+        }
+        match session.afresh(draft.scene.clone(), session.beat()) {
+            Ok(mut session) => {
+                session.counts &= !draft.is_unsaved();
+                self.screen = screens::rejoin(session, context);
+            }
+            Err(error) => draft.outside = Some(Outside::Broken(error)),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Feeds egui from the window's events, and keeps what it draws for the painter.
+
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect, vec2};
+use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
+
+use super::Context;
+use super::controls::key_name;
+use super::painter::{FONT_TEXTURE_SIDE, Panels, typefaces};
+use crate::draw::Canvas;
+
+const REPEATING: [Key; 8] =
+    [Key::ArrowLeft, Key::ArrowRight, Key::Comma, Key::Period, Key::OpenBracket, Key::CloseBracket, Key::Z, Key::Y];
+
+/// Events that wait for a frame, in the canvas's units.
+#[derive(Default)]
+struct Feed {
+    events: Vec<Event>,
+    modifiers: Modifiers,
+    to_canvas: f32,
+}
+
+fn key_of(code: KeyCode) -> Option<Key> {
+    match code {
+        KeyCode::LeftBracket => Some(Key::OpenBracket),
+        KeyCode::RightBracket => Some(Key::CloseBracket),
+        KeyCode::KpEnter => Some(Key::Enter),
+        _ => Key::from_name(&key_name(code)),
+    }
+}
+
+impl Feed {
+    fn key(&mut self, code: KeyCode, mut mods: KeyMods, pressed: bool, repeat: bool) {
+        // X11 reports the modifiers as they were before this key.
+        match code {
+            KeyCode::LeftShift | KeyCode::RightShift => mods.shift = pressed,
+            KeyCode::LeftControl | KeyCode::RightControl => mods.ctrl = pressed,
+            KeyCode::LeftAlt | KeyCode::RightAlt => mods.alt = pressed,
+            KeyCode::LeftSuper | KeyCode::RightSuper => mods.logo = pressed,
+            _ => {}
+        }
+        let mac_cmd = cfg!(target_os = "macos") && mods.logo;
+        let modifiers =
+            Modifiers { alt: mods.alt, ctrl: mods.ctrl, shift: mods.shift, mac_cmd, command: mods.ctrl || mods.logo };
+        self.modifiers = modifiers;
+        self.events.extend(key_of(code).map(|key| Event::Key { key, physical_key: None, pressed, repeat, modifiers }));
+    }
+
+    fn button(&mut self, button: MouseButton, x: f32, y: f32, pressed: bool) {
+        let button = match button {
+            MouseButton::Left => PointerButton::Primary,
+            MouseButton::Right => PointerButton::Secondary,
+            _ => PointerButton::Middle,
+        };
+        let pos = Pos2::new(x, y) * self.to_canvas;
+        self.events.push(Event::PointerButton { pos, button, pressed, modifiers: self.modifiers });
+    }
+}
+
+impl EventHandler for Feed {
+    fn update(&mut self) {}
+
+    fn draw(&mut self) {}
+
+    fn mouse_motion_event(&mut self, x: f32, y: f32) {
+        self.events.push(Event::PointerMoved(Pos2::new(x, y) * self.to_canvas));
+    }
+
+    /// A notch is 1 on Linux, and about 120 elsewhere.
+    fn mouse_wheel_event(&mut self, x: f32, y: f32) {
+        let delta = vec2(x, y) / if cfg!(target_os = "linux") { 1.0 } else { 120.0 };
+        self.events.push(Event::MouseWheel { unit: MouseWheelUnit::Line, delta, modifiers: Modifiers::NONE });
+    }
+
+    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.button(button, x, y, true);
+    }
+
+    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.button(button, x, y, false);
+    }
+
+    fn char_event(&mut self, character: char, mods: KeyMods, _: bool) {
+        // Some platforms send the arrows as private-use characters. AltGr comes as Ctrl and Alt together.
+        let is_text = !character.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&character);
+        if is_text && !mods.logo && (!mods.ctrl || mods.alt) {
+            self.events.push(Event::Text(character.into()));
+        }
+    }
+
+    fn key_down_event(&mut self, code: KeyCode, mods: KeyMods, repeat: bool) {
+        self.key(code, mods, true, repeat);
+    }
+
+    fn key_up_event(&mut self, code: KeyCode, mods: KeyMods) {
+        self.key(code, mods, false, false);
+    }
+
+    fn window_minimized_event(&mut self) {
+        self.modifiers = Modifiers::NONE;
+    }
+}
+
+pub(crate) struct Gui {
+    egui: egui::Context,
+    subscriber: usize,
+    feed: Feed,
+    /// This frame's events.
+    events: Vec<Event>,
+    picture: Option<Panels>,
+}
+
+impl Gui {
+    pub fn new() -> Self {
+        let egui = egui::Context::default();
+        egui.set_fonts(typefaces());
+        egui.options_mut(|options| options.zoom_with_keyboard = false);
+        egui.all_styles_mut(crate::workbench::panels::style::apply);
+        Self { egui, subscriber: register_input_subscriber(), feed: Feed::default(), events: Vec::new(), picture: None }
+    }
+
+    /// Call once a frame, whether or not the panels are shown.
+    pub fn poll(&mut self, canvas: &Canvas) {
+        self.feed.to_canvas = 1.0 / canvas.scale;
+        repeat_all_miniquad_input(&mut self.feed, self.subscriber);
+        // A button's press ends a frame's events, so that on a slow machine a click is still seen as held.
+        let press =
+            self.feed.events.iter().position(|event| matches!(event, Event::PointerButton { pressed: true, .. }));
+        self.events = self.feed.events.drain(..press.map_or(self.feed.events.len(), |index| index + 1)).collect();
+    }
+
+    /// Whether keys are meant for a text field, and not for the game or a shortcut.
+    pub(crate) fn is_typing(&self) -> bool {
+        self.egui.wants_keyboard_input()
+    }
+
+    pub(crate) fn modifiers(&self) -> Modifiers {
+        self.feed.modifiers
+    }
+
+    /// The keys that went down in this frame. Only those that step through time or history repeat.
+    pub(crate) fn keys(&self) -> Vec<(Key, Modifiers)> {
+        let pressed = |event: &Event| match event {
+            Event::Key { key, pressed: true, repeat, modifiers, .. } if !repeat || REPEATING.contains(key) => {
+                Some((*key, *modifiers))
+            }
+            _ => None,
+        };
+        self.events.iter().filter_map(pressed).collect()
+    }
+
+    /// Widgets are laid out on what this returns, until `end`.
+    pub(crate) fn begin(&mut self, context: &Context) -> egui::Context {
+        let (canvas, is_typing) = (&context.canvas, self.is_typing());
+        let pastes = is_typing && self.keys().iter().any(|(key, modifiers)| *key == Key::V && modifiers.command);
+        // Otherwise Tab would give a button the focus, and the jump key would press it.
+        let is_for_egui =
+            |event: &&Event| is_typing || !matches!(event, Event::Key { pressed: true, .. } | Event::Text(_));
+        let pasted = pastes.then(window::clipboard_get).flatten().map(Event::Paste);
+        let mut input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(canvas.size.x, canvas.size.y))),
+            max_texture_side: Some(FONT_TEXTURE_SIDE),
+            time: Some(context.now.0),
+            modifiers: self.feed.modifiers,
+            events: self.events.iter().filter(is_for_egui).cloned().chain(pasted).collect(),
+            ..Default::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(canvas.scale.clamp(0.25, 8.0));
+        self.egui.begin_pass(input);
+        self.egui.clone()
+    }
+
+    pub(crate) fn end(&mut self) {
+        let output = self.egui.end_pass();
+        // The glyphs are the only texture.
+        let glyphs = (!output.textures_delta.set.is_empty()).then(|| self.egui.fonts(|fonts| fonts.image()));
+        self.picture = Some(Panels { meshes: self.egui.tessellate(output.shapes, output.pixels_per_point), glyphs });
+    }
+
+    pub(super) fn take_picture(&mut self) -> Option<Panels> {
+        self.picture.take()
+    }
+}

@@ -1,0 +1,51 @@
+//! Why a file gives no clip.
+
+use std::fmt;
+
+use symphonia::core::errors::Error as SymphoniaError;
+
+use crate::audio::clip::MAX_MINUTES;
+
+/// Why a file gives no clip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DecodeError {
+    /// No bytes, or no samples.
+    Empty,
+    /// None of the known formats.
+    NotAudio,
+    /// A known format that holds an unknown encoding, such as Opus in OGG.
+    Unsupported,
+    /// Less audio than the file says it has.
+    Truncated,
+    /// Data that breaks the rules of its format.
+    Damaged,
+    /// More than 20 minutes.
+    TooLong,
+}
+
+impl DecodeError {
+    pub(super) fn from_symphonia(error: SymphoniaError) -> DecodeError {
+        match error {
+            // The bytes are in memory, so the only way to fail a read is to run out.
+            SymphoniaError::IoError(_) => DecodeError::Truncated,
+            SymphoniaError::Unsupported(_) | SymphoniaError::ResetRequired => DecodeError::Unsupported,
+            _ => DecodeError::Damaged,
+        }
+    }
+}
+
+impl fmt::Display for DecodeError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const FORMATS: &str = "OGG Vorbis, WAV, MP3 or FLAC";
+        match self {
+            Self::Empty => write!(f, "the file is empty: it holds no sound"),
+            Self::NotAudio => write!(f, "the file is not {FORMATS} audio"),
+            Self::Unsupported => write!(f, "the audio has an unsupported encoding: use {FORMATS}"),
+            Self::Truncated => write!(f, "the file is cut short or damaged: part of its audio is missing"),
+            Self::Damaged => write!(f, "the file is damaged: its audio cannot be read"),
+            Self::TooLong => write!(f, "the audio is longer than {MAX_MINUTES} minutes"),
+        }
+    }
+}
+
+impl std::error::Error for DecodeError {}

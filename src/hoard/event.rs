@@ -1,0 +1,54 @@
+//! What the game's rules report.
+
+use serde::Serialize;
+
+use super::LootKind;
+use crate::physics::Point;
+
+/// A tick's events, each with its place.
+pub(crate) type Reports = Vec<(HoardEvent, Point)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum HoardEvent {
+    /// A fall is announced.
+    Warning {
+        piece: &'static str,
+        x: f32,
+    },
+    Stunned,
+    Collected {
+        loot: LootKind,
+        points: u32,
+    },
+    SuperJump,
+    /// A super jump has knocked a piece out of the game.
+    Smashed {
+        piece: Option<&'static str>,
+    },
+    /// The countdown to being trapped has begun.
+    Countdown,
+    Escaped,
+    Trapped,
+    /// A creature that was buried or left behind is back on top.
+    Returned,
+}
+
+impl HoardEvent {
+    pub const NAMES: &[&str] =
+        &["warning", "stunned", "collected", "super_jump", "smashed", "countdown", "escaped", "trapped", "returned"];
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Warning { .. } => "warning",
+            Self::Stunned => "stunned",
+            Self::Collected { .. } => "collected",
+            Self::SuperJump => "super_jump",
+            Self::Smashed { .. } => "smashed",
+            Self::Countdown => "countdown",
+            Self::Escaped => "escaped",
+            Self::Trapped => "trapped",
+            Self::Returned => "returned",
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Watches a simulation tick by tick, and draws it at any moment in between.
+
+use std::collections::BTreeMap;
+
+use nalgebra::Isometry2;
+
+use super::overlay::{self, Layers, Overlay};
+use super::puppet::{Costume, Mood, Puppet};
+use super::{bodies, zones};
+use crate::course::Status;
+use crate::draw::Camera;
+use crate::draw::colour::{SKY, WHITE};
+use crate::draw::{Canvas, Effects, Framing, View};
+use crate::physics::{Point, Vector};
+use crate::sim::{Event, EventKind, Game, Simulation};
+use crate::world::{Body, BodyId, BodyKind};
+
+/// A change of speed in one tick that is heard and seen as a knock.
+const KNOCK_SPEED: f32 = 3.5;
+
+/// Kilogram metres a second at which an impact is as strong as it gets.
+const HARDEST_IMPACT: f32 = 1500.0;
+
+/// Past this many canvas units a metre the art is only a blur, so the workbench shows bare shapes.
+const CLOSEST_ART: f32 = 160.0;
+
+/// Junk hitting something during the last tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    pub body: BodyId,
+    /// From 0 to 1.
+    pub strength: f32,
+}
+
+/// The simulation as it is to be drawn now.
+pub(crate) struct DrawState<'a> {
+    pub sim: &'a Simulation,
+    pub view: View,
+    /// How far through the last tick, from 0 to 1.
+    pub blend: f32,
+    /// Reduced motion.
+    pub calm: bool,
+    presenter: &'a Presenter,
+}
+
+impl DrawState<'_> {
+    pub fn pose(&self, body: &Body) -> Isometry2<f32> {
+        self.presenter
+            .before
+            .get(&body.id)
+            .map_or(body.pose(), |(before, _)| before.lerp_slerp(&body.pose(), self.blend))
+    }
+
+    /// The feet of one of `sim.actors`.
+    pub fn feet(&self, actor: usize) -> Point {
+        self.presenter.puppets[actor].feet(self.blend)
+    }
+
+    pub fn facing(&self, actor: usize) -> f32 {
+        self.presenter.puppets[actor].facing()
+    }
+
+    /// Simulated seconds.
+    pub fn time(&self) -> f64 {
+        self.sim.tick.start().0 + f64::from(self.blend * crate::time::DT)
+    }
+}
+
+/// What a game mode adds to the picture.
+pub(crate) trait Theme {
+    fn follow(&mut self, _sim: &Simulation, _events: &[Event], _effects: &mut Effects) {}
+
+    fn framing(&self, drawn: &DrawState) -> Framing;
+
+    /// Everything behind the bodies.
+    fn backdrop(&self, canvas: &mut Canvas, drawn: &DrawState);
+
+    /// Everything in front of the characters.
+    fn foreground(&self, _canvas: &mut Canvas, _moment: &DrawState) {}
+
+    fn player_mood(&self, _sim: &Simulation) -> Option<Mood> {
+        None
+    }
+
+    /// What the mode adds to the designer's overlay.
+    fn overlay(&self, _canvas: &mut Canvas, _moment: &DrawState) {}
+}
+
+pub(crate) struct Presenter {
+    pub effects: Effects,
+    /// Canvas units by which the picture is moved right, to make room for a menu.
+    pub pan: f32,
+    /// What could be heard of the last tick.
+    pub impacts: Vec<Impact>,
+    pub layers: Layers,
+    /// Whether the workbench's panels are beside the picture, in place of a game's display above it.
+    pub is_on_bench: bool,
+    theme: Box<dyn Theme>,
+    camera: Camera,
+    puppets: Vec<Puppet>,
+    overlay: Overlay,
+    /// Each moving body's pose and velocity before the last tick.
+    before: BTreeMap<BodyId, (Isometry2<f32>, Vector)>,
+}
+
+impl Presenter {
+    pub fn new(sim: &Simulation) -> Self {
+        Self {
+            effects: Effects::default(),
+            pan: 0.0,
+            impacts: Vec::new(),
+            layers: Layers::default(),
+            is_on_bench: false,
+            theme: match sim.game {
+                Game::Free => Box::new(super::room::Room::new(sim)),
+                Game::Beat(_) => super::beat::theme(sim),
+                Game::Hoard(_) => super::hoard::theme(sim),
+            },
+            camera: Camera::default(),
+            puppets: sim
+                .actors
+                .iter()
+                .map(|actor| Puppet::new(actor.character.tuning().size, actor.reading()))
+                .collect(),
+            overlay: Overlay::default(),
+            before: BTreeMap::new(),
+        }
+    }
+
+    /// Runs one tick by way of `step`, and takes in what happened.
+    pub fn watch(&mut self, sim: &mut Simulation, step: impl FnOnce(&mut Simulation) -> Vec<Event>) -> Vec<Event> {
+        self.before = sim.world.moving_bodies().map(|body| (body.id, (body.pose(), body.velocity()))).collect();
+        let events = step(sim);
+        for (puppet, actor) in self.puppets.iter_mut().zip(&sim.actors) {
+            puppet.follow(actor.reading(), actor.run);
+            let weight = (actor.character.tuning().mass / 60.0).min(1.0);
+            for event in events.iter().filter(|event| event.who == actor.name) {
+                puppet.react(event.kind);
+                match event.kind {
+                    EventKind::Jump => self.effects.dust(event.at, 0.15 * weight),
+                    EventKind::Land { speed } if speed > 4.0 => {
+                        self.effects.dust(event.at, (speed / 26.0).min(1.0) * weight)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.find_impacts(sim);
+        self.overlay.follow(events.iter());
+        zones::follow(sim, &events, &mut self.effects);
+        self.theme.follow(sim, &events, &mut self.effects);
+        events
+    }
+
+    /// Takes in jumps and refusals from before it began to watch.
+    #[cfg(feature = "app")]
+    pub fn recall<'a>(&mut self, events: impl Iterator<Item = &'a Event>) {
+        self.overlay.follow(events);
+    }
+
+    fn find_impacts(&mut self, sim: &Simulation) {
+        self.impacts.clear();
+        let seen = self.camera.view(Vector::new(16.0, 9.0), Vector::zeros());
+        for (&id, (_, before)) in self.before.iter().filter(|(_, (_, before))| before.norm() > KNOCK_SPEED) {
+            let is_seen_junk = |body: &Body| body.def.kind == BodyKind::Junk && seen.sees(body.at(), 3.0);
+            let Some(body) = sim.world.body(id).filter(is_seen_junk) else { continue };
+            let lost = before.norm() - body.velocity().norm();
+            if lost > KNOCK_SPEED {
+                let strength = (lost * body.def.mass / HARDEST_IMPACT).sqrt().min(1.0);
+                let reach = body.def.figure.rectangle.map_or(0.3, |size| size.min() / 2.0);
+                self.effects.dust(body.at() + before.normalize() * reach, strength);
+                self.effects.shake(if strength > 0.55 { 0.8 * strength } else { 0.0 });
+                self.impacts.push(Impact { body: body.id, strength });
+            }
+        }
+    }
+
+    pub fn view(&self, canvas: Vector) -> View {
+        let mut view = self.camera.view(canvas, if self.is_on_bench { Vector::zeros() } else { self.effects.offset() });
+        view.centre.x -= self.pan / view.scale;
+        view
+    }
+
+    fn drawn<'a>(&'a self, sim: &'a Simulation, canvas: Vector, blend: f32) -> DrawState<'a> {
+        DrawState { sim, view: self.view(canvas), blend, calm: self.effects.calm, presenter: self }
+    }
+
+    /// Moves the camera and the effects on by `dt` seconds of the viewer's time.
+    pub fn animate(&mut self, sim: &Simulation, canvas: Vector, blend: f32, dt: f32) {
+        let framing = self.theme.framing(&self.drawn(sim, canvas, blend));
+        self.camera.follow(framing, dt);
+        self.effects.advance(dt);
+    }
+
+    /// Points the camera somewhere other than where the game would, until the next `animate`.
+    pub fn look_at(&mut self, framing: Framing) {
+        self.camera = Camera::default();
+        self.camera.follow(framing, 0.0);
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32, with_overlay: bool) {
+        self.draw_world(canvas, sim, blend);
+        if with_overlay {
+            canvas.dim(overlay::DIMMING);
+            self.draw_overlay(canvas, sim, blend);
+        }
+    }
+
+    pub fn is_bare(&self, canvas: Vector) -> bool {
+        self.is_on_bench && self.view(canvas).scale > CLOSEST_ART
+    }
+
+    /// All but the overlay.
+    pub fn draw_world(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32) {
+        let drawn = self.drawn(sim, canvas.size, blend);
+        if self.is_bare(canvas.size) {
+            return overlay::draw_bare(canvas, &drawn, &drawn.view);
+        }
+        self.theme.backdrop(canvas, &drawn);
+        zones::draw(canvas, &drawn);
+        bodies::draw(canvas, &drawn);
+        // The player comes last, and so in front.
+        for (puppet, actor) in self.puppets.iter().zip(&sim.actors).rev() {
+            let is_player = actor.mind.is_none();
+            let dying = matches!(sim.course.progress.status, Status::Dying { .. }).then_some(Mood::Stunned);
+            let mood = dying.or(self.theme.player_mood(sim)).filter(|_| is_player);
+            let is_double = !is_player && Costume::for_size(actor.character.tuning().size) == Costume::Hoarder;
+            puppet.draw(canvas, &drawn.view, puppet.feet(blend), mood, if is_double { SKY } else { WHITE });
+        }
+        self.theme.foreground(canvas, &drawn);
+        self.effects.draw(canvas, &drawn.view);
+    }
+
+    pub fn draw_overlay(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32) {
+        let drawn = self.drawn(sim, canvas.size, blend);
+        self.theme.overlay(canvas, &drawn);
+        zones::draw_overlay(canvas, &drawn);
+        self.overlay.draw(canvas, &drawn, &self.layers, self.is_on_bench);
+    }
+}

@@ -1,0 +1,300 @@
+//! The open workbench: its panels round the picture, and what its commands do.
+
+use egui::{Align, CentralPanel, Layout, ScrollArea, Sense, SidePanel, TopBottomPanel, Ui};
+
+use super::charter::Charter;
+use super::commands::{Command, Tab};
+use super::desk::Desk;
+use super::editor::Editor;
+use super::files::{self, Files, Sequel};
+use super::lens::Lens;
+use super::plot::Plot;
+use super::style::{self, button, choice, coloured};
+use super::transport::{SPEEDS, Transport};
+use super::tuner::Tuner;
+use super::{layers, timeline};
+use crate::app::controls::Action;
+use crate::app::screens::Next;
+use crate::app::session::Session;
+use crate::app::{Context, Gui};
+use crate::draw::colour::*;
+use crate::draw::{Canvas, font};
+use crate::physics::{Point, Vector};
+use crate::time::Tick;
+use crate::view::overlay::Layer;
+use crate::workbench::Draft;
+
+const SIDE_WIDTH: f32 = 316.0;
+
+/// Less than in a game, where the overlay has no panels to explain it.
+const DIMMING: f32 = 0.35;
+
+/// Seconds for which a toast is shown.
+const TOAST_TIME: f32 = 6.0;
+
+pub(crate) enum Exit {
+    ToGame,
+    Away(Next),
+}
+
+pub(crate) struct Bench {
+    pub(crate) desk: Desk,
+    tab: Tab,
+    lens: Lens,
+    plot: Plot,
+    tuner: Tuner,
+    editor: Editor,
+    charter: Charter,
+    files: Files,
+    /// Where the playhead was before editing took it to the start.
+    before_editing: Option<Tick>,
+    game_had_overlay: bool,
+    /// Whether to go back to the game as soon as the session has reached the playhead.
+    is_done: bool,
+}
+
+impl Bench {
+    pub(crate) fn open(mut session: Session, draft: Draft, context: &mut Context) -> Self {
+        Self {
+            lens: Lens::on(&mut session, context.canvas.size),
+            desk: Desk { draft, transport: Transport::new(session), toast: None },
+            tab: Tab::Tuning,
+            plot: Plot::default(),
+            tuner: Tuner::default(),
+            editor: Editor::default(),
+            charter: Charter::default(),
+            files: Files::default(),
+            before_editing: None,
+            is_done: false,
+            game_had_overlay: std::mem::replace(&mut context.launch.overlay, true),
+        }
+    }
+
+    pub(crate) fn close(mut self, context: &mut Context) -> (Session, Draft) {
+        (context.launch.overlay, self.desk.transport.session.presenter.is_on_bench) = (self.game_had_overlay, false);
+        (self.desk.transport.session, self.desk.draft)
+    }
+
+    pub(crate) fn ask_to_leave(&mut self, next: Next) {
+        self.files.ask_to_leave(next);
+    }
+
+    pub(crate) fn frame(&mut self, context: &mut Context, gui: &mut Gui, is_closing: bool) -> Option<Exit> {
+        self.files.write_test(&mut self.desk);
+        if is_closing {
+            self.charter.stop_tapping(&mut self.desk);
+            if !self.desk.draft.is_unsaved() {
+                return Some(Exit::Away(Next::Quit));
+            }
+            self.ask_to_leave(Next::Quit);
+        }
+        if !self.charter.is_tapping() && !self.editor.is_dragging() {
+            self.desk.revise(|draft| {
+                files::watch(draft, context);
+                Ok(())
+            });
+        }
+        let is_busy = gui.is_typing() || self.files.is_asking(&self.desk);
+        let mut commands = if is_busy { Vec::new() } else { self.keyed_commands(context, gui) };
+        // The key that starts play is not also a jump.
+        let listens = !is_busy && !gui.modifiers().command && !self.desk.transport.is_paused();
+
+        let (keys, egui) = (gui.keys(), gui.begin(context));
+        let room = self.lay_out(&egui, context, &mut commands);
+        let away = self.files.ask(&egui, &mut self.desk, &keys).map(Exit::Away);
+        gui.end();
+
+        commands.into_iter().for_each(|command| self.obey(command, context));
+        self.desk.transport.frame(context, listens);
+        if self.desk.transport.is_paused() {
+            self.charter.stop_tapping(&mut self.desk);
+            crate::app::platform::make_room_for_menu();
+        }
+        let whole = std::mem::replace(&mut context.canvas.size, room);
+        self.draw(context);
+        context.canvas.size = whole;
+        away.or((self.is_done && !self.desk.transport.is_seeking()).then_some(Exit::ToGame))
+    }
+
+    fn keyed_commands(&self, context: &Context, gui: &Gui) -> Vec<Command> {
+        let is_paused = self.desk.transport.is_paused();
+        let is_free = |key: egui::Key| {
+            is_paused || context.saves.settings.keys.action(key.name()).and_then(Action::button).is_none()
+        };
+        let keys = gui.keys().into_iter().filter(|(key, modifiers)| modifiers.command || is_free(*key));
+        let actions = [(Action::Workbench, Command::Close), (Action::Restart, Command::Restart)];
+        let bound = actions.into_iter().filter(|(action, _)| context.controls.pressed(*action));
+        let keyed = keys.filter_map(|(key, modifiers)| Command::of(key, modifiers, is_paused));
+        keyed.chain(bound.map(|(_, command)| command)).collect()
+    }
+
+    /// Returns the size that is left for the picture, which starts at the canvas's own corner.
+    fn lay_out(&mut self, egui: &egui::Context, context: &mut Context, commands: &mut Vec<Command>) -> Vector {
+        SidePanel::right("side").resizable(false).exact_width(SIDE_WIDTH).frame(style::panel()).show(egui, |ui| {
+            self.header(ui, commands);
+            ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
+                match self.tab {
+                    Tab::Tuning => self.tuner.panel(ui, &mut self.desk),
+                    Tab::Layers => layers::panel(ui, context, &mut self.lens),
+                    Tab::Edit => self.editor.panel(ui, &mut self.desk),
+                    Tab::Chart => self.charter.panel(ui, &mut self.desk, context),
+                }
+            });
+        });
+        TopBottomPanel::bottom("timeline").frame(style::panel()).show(egui, |ui| {
+            timeline::panel(ui, &mut self.desk.transport, &mut self.plot, context, commands);
+        });
+        let central = CentralPanel::default().frame(egui::Frame::NONE).show(egui, |ui| {
+            let response = ui.allocate_rect(ui.max_rect(), Sense::click_and_drag());
+            let room = Vector::new(response.rect.max.x, response.rect.max.y).sup(&Vector::repeat(1.0));
+            let is_editing = self.tab == Tab::Edit;
+            let is_taken = is_editing && self.editor.point(ui, &response, &self.lens.view(room), &mut self.desk);
+            self.lens.point(ui, &response, room, !is_taken);
+            room
+        });
+        central.inner
+    }
+
+    fn header(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let (draft, mut offer) = (&self.desk.draft, |response: egui::Response, command| {
+            commands.extend(response.clicked().then_some(command));
+        });
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                offer(ui.button("Close"), Command::Close);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(egui::Label::new(coloured(&draft.scene.name, MUSTARD).heading()).truncate());
+                });
+            });
+        });
+        let (state, colour) = if draft.is_unsaved() { ("Unsaved changes to ", MUSTARD) } else { ("", STEEL) };
+        ui.add(egui::Label::new(coloured(format!("{state}{}", files::describe(draft)), colour).small()).truncate());
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 5.0;
+            ui.spacing_mut().item_spacing.x = 4.0;
+            offer(button(ui, draft.history().0 > 0, "Undo"), Command::Undo);
+            offer(button(ui, draft.history().1 > 0, "Redo"), Command::Redo);
+            offer(button(ui, draft.is_unsaved(), "Save"), Command::Save);
+            offer(ui.button("Save as"), Command::SaveAs);
+            offer(button(ui, draft.scene.has_player(), "Record test"), Command::Record);
+        });
+        ui.separator();
+        ui.spacing_mut().button_padding.x = 2.0;
+        ui.columns(Tab::ALL.len(), |columns| {
+            for (ui, tab) in columns.iter_mut().zip(Tab::ALL) {
+                ui.vertical_centered_justified(|ui| {
+                    offer(choice(ui, self.tab == tab, format!("{} {tab:?}", tab as u8 + 1)), Command::Show(tab))
+                });
+            }
+        });
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.separator();
+    }
+
+    /// Things are edited where they start, so the Edit tab goes to tick 0, and leaving it comes back.
+    fn show(&mut self, tab: Tab) {
+        let transport = &mut self.desk.transport;
+        if tab == Tab::Edit && self.tab != tab {
+            self.before_editing = Some(transport.playhead());
+            transport.seek(Tick(0));
+            self.lens.follows = false;
+        } else if let Some(tick) = self.before_editing.take_if(|_| tab != Tab::Edit) {
+            if transport.playhead() == Tick(0) {
+                transport.seek(tick);
+            }
+            self.lens.follows = true;
+        }
+        self.tab = tab;
+    }
+
+    fn obey(&mut self, command: Command, context: &mut Context) {
+        if self.charter.stop_tapping(&mut self.desk) && matches!(command, Command::PlayOrPause | Command::Back) {
+            return;
+        }
+        let Desk { draft, transport, .. } = &mut self.desk;
+        match command {
+            Command::PlayOrPause | Command::Back if !transport.is_paused() => transport.pause(),
+            Command::PlayOrPause => {
+                transport.play(context);
+                self.lens.follows = true;
+            }
+            Command::Step(ticks) => transport.step(ticks, context),
+            Command::PreviousPress | Command::NextPress => {
+                transport.seek_press(command == Command::NextPress);
+                self.lens.follows = true;
+            }
+            Command::First => transport.seek(transport.session.timeline.earliest()),
+            Command::Last => transport.seek(transport.end()),
+            Command::Review => {
+                transport.review();
+                self.lens.follows = true;
+            }
+            Command::Slower => {
+                transport.speed = SPEEDS.into_iter().find(|speed| *speed < transport.speed).unwrap_or(1.0)
+            }
+            Command::Restart => {
+                let outcome = transport.restart(draft.scene.clone(), transport.session.timeline.first_beat());
+                transport.session.resume(context);
+                self.desk.report(outcome);
+            }
+            Command::Follow => self.lens.follows = true,
+            Command::Show(tab) => self.show(tab),
+            Command::Delete if self.tab == Tab::Edit => self.editor.delete(&mut self.desk),
+            Command::Delete => {}
+            Command::Undo | Command::Redo => {
+                self.editor.let_go();
+                self.desk.revise(if command == Command::Undo { Draft::undo } else { Draft::redo });
+            }
+            Command::Save => _ = self.files.save(&mut self.desk, Sequel::Nothing, false),
+            Command::SaveAs => self.files.ask_for_path(&self.desk, Sequel::Nothing),
+            Command::Record => self.files.record(&mut self.desk),
+            Command::Back if self.tab == Tab::Edit && self.editor.let_go() => {}
+            Command::Back | Command::Close => {
+                self.show(Tab::Tuning);
+                self.is_done = true;
+            }
+        }
+    }
+
+    fn draw(&mut self, context: &mut Context) {
+        let (transport, room) = (&mut self.desk.transport, context.canvas.size);
+        let (blend, is_paused) = (transport.blend(), transport.is_paused());
+        let dt = if is_paused { 0.0 } else { context.dt * transport.speed };
+        let session = &mut transport.session;
+        self.lens.aim(session, room, blend, dt.min(0.1));
+        let (view, canvas, is_editing) = (self.lens.view(room), &mut context.canvas, self.tab == Tab::Edit);
+        session.presenter.draw_world(canvas, &session.sim, blend);
+        if context.launch.overlay && !is_editing {
+            canvas.dim(DIMMING);
+        }
+        if let Some(ghost) = &transport.ghost {
+            ghost.draw(canvas, &view, &session.timeline, &session.sim);
+        }
+        // Bare shapes have no characters but the overlay's.
+        if context.launch.overlay || session.presenter.is_bare(room) {
+            let mut layers = context.saves.settings.layers.clone();
+            [Layer::Cards, Layer::Support]
+                .into_iter()
+                .filter(|_| is_editing)
+                .for_each(|layer| layers.set(layer, false));
+            session.draw_overlay(canvas, blend, layers, is_paused);
+        }
+        if is_editing {
+            self.editor.draw(canvas, &view, &self.desk.draft.scene, session);
+        }
+        self.lens.draw_ruler(canvas);
+        transport.draw_count_in(context);
+        files::draw_fault(&mut context.canvas, &self.desk.draft, 10.0);
+        context.notices.drain(..).for_each(|notice| self.desk.say(notice, STEEL));
+        self.draw_toast(&mut context.canvas, context.dt);
+    }
+
+    fn draw_toast(&mut self, canvas: &mut Canvas, dt: f32) {
+        self.desk.toast.take_if(|toast| toast.age > TOAST_TIME);
+        let Some(toast) = &mut self.desk.toast else { return };
+        toast.age += dt.min(0.1);
+        let lines = font::wrap(&toast.words, files::NOTE_TEXT, canvas.size.x - 120.0);
+        let top = canvas.size.y - 52.0 - lines.len() as f32 * files::NOTE_TEXT * font::LINE_HEIGHT;
+        files::draw_note(canvas, &lines, Point::new(canvas.size.x / 2.0, top), toast.colour);
+    }
+}

@@ -1,0 +1,341 @@
+//! The physical world: fixed ground, junk, lifts and hinges, known by stable ids.
+
+mod body;
+mod contacts;
+mod hooks;
+mod junk;
+mod path;
+mod probe;
+mod settling;
+mod solver;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use nalgebra::{Complex, Isometry2, UnitComplex};
+use rapier2d::prelude::*;
+
+pub(crate) use body::{BodyDef, BodyKind, Figure, JUNK_CHAMFER, JointDef};
+pub(crate) use junk::{JUNK_KINDS, JunkKind};
+pub(crate) use path::Path;
+use settling::Settling;
+
+use crate::physics::{Point, Vector, from_rapier, to_rapier};
+use crate::time::{DT, Tick};
+use crate::{Character, Intent, Surface, Tuning, TuningError};
+
+/// A collider's user data is its body's id, with this bit set if it is solid from above only.
+const ONE_WAY_FLAG: u128 = 1 << 64;
+
+/// Characters pass through each other, so that the cat is never in the way.
+const CHARACTERS: Group = Group::GROUP_2;
+
+/// Extra solver passes for hinged bodies, which would otherwise stretch under a character.
+const HINGE_ITERATIONS: usize = 12;
+
+/// Hinged bodies lose speed at this rate a second, so that a bridge comes to rest.
+const HINGE_DAMPING: f32 = 1.0;
+
+/// Ids count up from 0 in the order in which bodies are added, and are never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BodyId(pub u64);
+
+#[derive(Clone, Debug)]
+struct Entry {
+    def: Arc<BodyDef>,
+    collider: ColliderHandle,
+}
+
+/// One body as it is now.
+#[derive(Clone, Copy)]
+pub(crate) struct Body<'a> {
+    pub id: BodyId,
+    pub def: &'a Arc<BodyDef>,
+    collider: &'a Collider,
+    /// Junk at rest has none.
+    rigid: Option<&'a RigidBody>,
+    is_resting: bool,
+}
+
+impl Body<'_> {
+    pub fn at(&self) -> Point {
+        from_rapier(self.collider.translation()).into()
+    }
+
+    pub fn pose(&self) -> Isometry2<f32> {
+        let rotation = self.collider.rotation();
+        Isometry2::from_parts(
+            self.at().into(),
+            UnitComplex::new_unchecked(Complex::new(rotation.cos(), rotation.sin())),
+        )
+    }
+
+    /// Degrees counter-clockwise, from -180 to 180.
+    pub fn angle(&self) -> f32 {
+        libm::atan2f(self.collider.rotation().sin(), self.collider.rotation().cos()).to_degrees()
+    }
+
+    pub fn velocity(&self) -> Vector {
+        self.rigid.map_or(Vector::zeros(), |rigid| from_rapier(rigid.linvel()))
+    }
+
+    /// Radians a second.
+    pub fn spin(&self) -> f32 {
+        self.rigid.map_or(0.0, RigidBody::angvel)
+    }
+
+    /// Whether it is junk that the solver is moving.
+    pub fn is_loose(&self) -> bool {
+        self.rigid.is_some_and(|rigid| rigid.is_dynamic() && !rigid.is_sleeping())
+    }
+
+    /// Whether it is junk that has left the solver until something disturbs it.
+    pub fn is_resting(&self) -> bool {
+        self.is_resting
+    }
+
+    /// Whether it is junk that a push would move, be it loose or at rest.
+    pub fn can_move(&self) -> bool {
+        self.rigid.is_some_and(RigidBody::is_dynamic) || self.is_resting()
+    }
+
+    /// The lower left and upper right corners of the box round it.
+    pub fn bounds(&self) -> [Point; 2] {
+        let bounds = self.collider.compute_aabb();
+        [bounds.mins, bounds.maxs].map(|corner| from_rapier(corner).into())
+    }
+}
+
+pub(crate) struct World {
+    pub physics: PhysicsWorld,
+    entries: BTreeMap<BodyId, Entry>,
+    /// The bodies that follow a path or vanish on time.
+    scheduled: Vec<BodyId>,
+    settling: Settling,
+    /// Whether junk may come to rest.
+    settles: bool,
+    next_id: u64,
+    /// Below this height, a thing is out of the world.
+    pub abyss: f32,
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let from = &self.physics;
+        // The pipelines that are left out are scratch space.
+        let physics = PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            impulse_joints: from.impulse_joints.clone(),
+            ..PhysicsWorld::new()
+        };
+        let (entries, scheduled, settling) = (self.entries.clone(), self.scheduled.clone(), self.settling.clone());
+        Self { physics, entries, scheduled, settling, ..*self }
+    }
+}
+
+impl World {
+    pub fn new(gravity: f32, abyss: f32, settles: bool) -> Self {
+        Self {
+            physics: solver::new_world(gravity),
+            entries: BTreeMap::new(),
+            scheduled: Vec::new(),
+            settling: Settling::default(),
+            settles,
+            next_id: 0,
+            abyss,
+        }
+    }
+
+    pub fn add(&mut self, def: Arc<BodyDef>) -> BodyId {
+        let id = BodyId(self.next_id);
+        self.next_id += 1;
+        let moving = |builder: RigidBodyBuilder| builder.linvel(to_rapier(def.velocity)).angvel(def.spin.to_radians());
+        let builder = match def.kind {
+            BodyKind::Fixed => RigidBodyBuilder::fixed(),
+            BodyKind::Moving if def.path.is_none() && def.velocity == Vector::zeros() && def.spin == 0.0 => {
+                RigidBodyBuilder::fixed()
+            }
+            BodyKind::Junk => moving(RigidBodyBuilder::dynamic()),
+            BodyKind::Moving => moving(RigidBodyBuilder::kinematic_velocity_based().can_sleep(false)),
+        };
+        if def.path.is_some() || def.remove_at.is_some() {
+            self.scheduled.push(id);
+        }
+        let builder = builder.translation(to_rapier(def.at.coords)).rotation(def.angle.to_radians());
+        let settles = self.settles && def.kind == BodyKind::Junk;
+        // Pieces at rest keep their contacts with each other.
+        let pairs = if settles { ActiveCollisionTypes::FIXED_FIXED } else { ActiveCollisionTypes::empty() };
+        let collider = ColliderBuilder::new(def.figure.solid.clone())
+            .mass(def.mass)
+            .friction(def.friction)
+            .active_collision_types(ActiveCollisionTypes::default() | pairs)
+            .friction_combine_rule(CoefficientCombineRule::Max)
+            .active_hooks(if def.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() })
+            .user_data(u128::from(id.0) | if def.one_way { ONE_WAY_FLAG } else { 0 });
+        let (_, collider) = self.physics.insert(builder, collider);
+        if settles {
+            self.settling.add(&self.physics, collider, def.figure.radius());
+        }
+        self.entries.insert(id, Entry { def, collider });
+        id
+    }
+
+    /// Fixes a body where it is, for good.
+    pub fn cement(&mut self, id: BodyId) {
+        if let Some(entry) = self.entries.get(&id) {
+            self.settling.cement(&mut self.physics, entry.collider);
+        }
+    }
+
+    fn handle(&self, id: BodyId) -> Option<RigidBodyHandle> {
+        self.physics.colliders[self.entries.get(&id)?.collider].parent()
+    }
+
+    pub fn set_velocity(&mut self, id: BodyId, velocity: Vector) {
+        if let Some(entry) = self.entries.get(&id).filter(|entry| self.settling.is_resting(entry.collider)) {
+            self.settling.stir_around(&mut self.physics, entry.collider);
+        }
+        if let Some(handle) = self.handle(id) {
+            self.physics.bodies[handle].set_linvel(to_rapier(velocity), true);
+        }
+    }
+
+    /// Joins bodies that were added in the scene's order.
+    pub fn add_joint(&mut self, def: &JointDef) {
+        let handle = |index: usize| self.handle(BodyId(index as u64));
+        let (Some(first), second) = (handle(def.first), def.second.and_then(handle)) else {
+            return;
+        };
+        let second = second.unwrap_or_else(|| self.physics.insert_body(RigidBodyBuilder::fixed()));
+        let hinge = Pose::from_translation(to_rapier(def.at.coords));
+        let [first_frame, second_frame] =
+            [first, second].map(|body| self.physics.bodies[body].position().inv_mul(&hinge));
+        let mut joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
+            .local_frame1(second_frame)
+            .local_frame2(first_frame)
+            .contacts_enabled(false);
+        if let Some(limits) = def.limits {
+            joint = joint.limits(JointAxis::AngX, limits.map(f32::to_radians));
+        }
+        self.physics.insert_impulse_joint(second, first, joint);
+        for handle in [first, second] {
+            let body = &mut self.physics.bodies[handle];
+            if body.is_dynamic() {
+                body.colliders().iter().for_each(|&collider| self.settling.forget(collider));
+                body.set_additional_solver_iterations(HINGE_ITERATIONS);
+                body.set_linear_damping(HINGE_DAMPING);
+                body.set_angular_damping(HINGE_DAMPING);
+            }
+        }
+    }
+
+    /// Adds a character that knows the world's one-way platforms.
+    pub fn add_character(&mut self, tuning: Tuning, feet: Point) -> Result<Character, TuningError> {
+        let mut character = Character::spawn(&mut self.physics, tuning, feet)?;
+        self.treat_as_character(character.collider());
+        for entry in self.entries.values().filter(|entry| entry.def.one_way) {
+            character.mark(entry.collider, Surface::OneWay);
+        }
+        Ok(character)
+    }
+
+    /// Lets characters pass through `collider`, and keeps it from being taken for a body.
+    pub fn treat_as_character(&mut self, collider: ColliderHandle) {
+        let collider = &mut self.physics.colliders[collider];
+        collider.set_collision_groups(InteractionGroups::all().with_memberships(CHARACTERS).with_filter(!CHARACTERS));
+        collider.user_data = u128::from(u64::MAX);
+    }
+
+    pub fn remove(&mut self, id: BodyId) {
+        let Some(Entry { collider, .. }) = self.entries.remove(&id) else {
+            return;
+        };
+        self.settling.stir_around(&mut self.physics, collider);
+        self.settling.forget(collider);
+        match self.physics.colliders[collider].parent() {
+            Some(body) => _ = self.physics.remove_body(body),
+            None => _ = self.physics.remove_collider(collider),
+        }
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        self.entries.iter().map(|(&id, entry)| self.view(id, entry))
+    }
+
+    /// Loose junk and lifts, at no cost for what is fixed or at rest.
+    pub fn moving_bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        self.physics.active_bodies().filter_map(|(_, body)| self.body_of(*body.colliders().first()?))
+    }
+
+    pub fn body(&self, id: BodyId) -> Option<Body<'_>> {
+        self.entries.get(&id).map(|entry| self.view(id, entry))
+    }
+
+    pub fn body_of(&self, collider: ColliderHandle) -> Option<Body<'_>> {
+        self.body(BodyId(self.physics.colliders.get(collider)?.user_data as u64))
+    }
+
+    fn view<'a>(&'a self, id: BodyId, entry: &'a Entry) -> Body<'a> {
+        let collider = &self.physics.colliders[entry.collider];
+        let rigid = collider.parent().map(|body| &self.physics.bodies[body]);
+        Body {
+            id,
+            def: &entry.def,
+            collider,
+            rigid,
+            is_resting: rigid.is_none() && self.settling.is_resting(entry.collider),
+        }
+    }
+
+    /// Makes what has been added visible to queries, without letting time pass.
+    pub fn refresh(&mut self, characters: &[&Character]) {
+        self.physics.integration_parameters.dt = 0.0;
+        self.solve(characters);
+        self.physics.integration_parameters.dt = DT;
+    }
+
+    /// Steers the lifts, and removes the bodies whose time is up or that have left the world.
+    pub fn prepare(&mut self, tick: Tick) {
+        let mut gone = Vec::new();
+        for (id, entry) in self.scheduled.iter().filter_map(|id| Some((*id, self.entries.get(id)?))) {
+            if let (Some(path), Some(handle)) = (&entry.def.path, self.physics.colliders[entry.collider].parent()) {
+                let body = &mut self.physics.bodies[handle];
+                let velocity = path.velocity(from_rapier(body.translation()).into(), tick.start(), DT);
+                body.set_linvel(to_rapier(velocity), true);
+            }
+            gone.extend(entry.def.remove_at.filter(|time| time.tick() <= tick).map(|_| id));
+        }
+        if tick.0.is_multiple_of(30) {
+            let has_fallen = |body: &Body| body.is_loose() && body.at().y + body.def.figure.radius() < self.abyss;
+            gone.extend(self.moving_bodies().filter(has_fallen).map(|body| body.id));
+        }
+        gone.into_iter().for_each(|id| self.remove(id));
+    }
+
+    /// Lets a character act on its intent, with any junk that it might move made loose first.
+    pub fn steer(&mut self, character: &mut Character, intent: Intent) {
+        if self.settles {
+            let means_to_stay = intent.run == 0.0 && !intent.jump_pressed && !intent.down && !character.is_leaping();
+            self.settling.expect(&mut self.physics, character.collider(), means_to_stay);
+        }
+        character.before_step(&mut self.physics, intent);
+    }
+
+    pub fn step(&mut self, characters: &[&Character]) {
+        if self.settles {
+            self.settling.before_step(&mut self.physics);
+        }
+        solver::suit_the_crowd(&mut self.physics);
+        self.solve(characters);
+    }
+
+    fn solve(&mut self, characters: &[&Character]) {
+        self.physics.step_with_events(&hooks::Hooks { characters, dt: DT }, &());
+    }
+}

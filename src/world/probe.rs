@@ -1,0 +1,73 @@
+//! What a creature or a bot can see of the world.
+
+use rapier2d::parry::query::{ShapeCastOptions, contact};
+use rapier2d::prelude::{Collider, ColliderHandle, Cuboid, Pose, QueryFilter};
+
+use super::{Body, BodyKind, World};
+use crate::physics::{Point, Vector, to_rapier};
+
+/// Junk that moves faster than this is still on its way down, and is no place to land.
+const LANDED_SPEED: f32 = 3.0;
+
+/// Bodies that overlap by less than this only rub along each other.
+const GRAZE: f32 = 0.04;
+
+impl Body<'_> {
+    /// Whether it is a place to land, rather than junk in flight.
+    pub fn has_landed(&self) -> bool {
+        self.def.kind != BodyKind::Junk || self.velocity().norm() < LANDED_SPEED
+    }
+}
+
+impl World {
+    fn is_scenery(&self, collider: ColliderHandle, with_one_way: bool) -> bool {
+        self.body_of(collider).is_some_and(|body| (with_one_way || !body.def.one_way) && body.has_landed())
+    }
+
+    /// The bodies that reach into a box standing at `feet`, in the order of their ids.
+    pub fn overlapping(&self, feet: Point, size: Vector) -> Vec<Body<'_>> {
+        let middle = Pose::from_translation(to_rapier(feet.coords + Vector::y() * size.y / 2.0));
+        let shape = Cuboid::new(to_rapier(size / 2.0));
+        let found = self.physics.intersect_shape(middle, &shape, QueryFilter::new());
+        let mut bodies: Vec<Body> = found.filter_map(|(collider, _)| self.body_of(collider)).collect();
+        bodies.sort_by_key(|body| body.id);
+        bodies
+    }
+
+    /// The landed bodies that `body` would run into if it were moved by `shift`.
+    pub fn in_the_way(&self, body: Body, shift: Vector) -> Vec<Body<'_>> {
+        let pose = Pose::from_translation(to_rapier(shift)) * *body.collider.position();
+        let shape = &*body.def.figure.solid;
+        let is_deep = |other: &Collider| {
+            contact(&pose, shape, other.position(), other.shape(), 0.0)
+                .is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -GRAZE))
+        };
+        self.physics
+            .intersect_aabb_conservative(shape.compute_aabb(&pose), QueryFilter::new())
+            .filter(|(handle, other)| self.is_scenery(*handle, false) && is_deep(other))
+            .filter_map(|(handle, _)| self.body_of(handle).filter(|other| other.id != body.id))
+            .collect()
+    }
+
+    /// How far a box standing at `feet` can go along `way` before it meets landed scenery, as a
+    /// share of `way`. `None` if it meets none.
+    pub fn sweep(&self, feet: Point, size: Vector, way: Vector) -> Option<f32> {
+        let counts = |collider: ColliderHandle, _: &Collider| self.is_scenery(collider, way.y < 0.0);
+        let middle = Pose::from_translation(to_rapier(feet.coords + Vector::y() * size.y / 2.0));
+        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+        let hit = self.physics.cast_shape(
+            &middle,
+            to_rapier(way),
+            &Cuboid::new(to_rapier(size / 2.0)),
+            options,
+            QueryFilter::new().predicate(&counts),
+        );
+        hit.map(|(_, hit)| hit.time_of_impact)
+    }
+
+    /// The height at which a box let down from `from` would stand, if there is room for it there
+    /// and a floor within `depth`.
+    pub fn floor_below(&self, from: Point, size: Vector, depth: f32) -> Option<f32> {
+        self.sweep(from, size, -Vector::y() * depth).filter(|share| *share > 0.0).map(|share| from.y - share * depth)
+    }
+}

@@ -1,0 +1,79 @@
+//! Decides which junk has come to rest.
+
+use rapier2d::prelude::{ColliderHandle, PhysicsWorld};
+
+use super::{SMALL_HEAP, Settling, bears, other};
+
+/// Steps for which a piece must have been left alone.
+const QUIET_STEPS: u64 = 12;
+
+/// The share of its speed that a rocking piece keeps at a review.
+const DAMPING: f32 = 0.3;
+
+/// Junk that a lift has moved within this many steps rocks for a good reason.
+const DRIVEN_STEPS: u64 = 120;
+
+impl Settling {
+    /// Rests the pieces that are calm, and that lie only on what is fixed or is coming to rest too.
+    pub(super) fn review(&mut self, physics: &mut PhysicsWorld) {
+        let awake: Vec<ColliderHandle> =
+            physics.active_bodies().flat_map(|(_, body)| body.colliders()).copied().collect();
+        let mut restless: Vec<ColliderHandle> =
+            awake.iter().copied().filter(|&own| !self.is_calm(physics, own)).collect();
+        restless.extend(self.unquiet_small_heaps(physics, &awake));
+        let search = self.new_search();
+        while let Some(lower) = restless.pop() {
+            if self.piece(lower).is_none() || self.visit(lower, search) {
+                let borne = physics.contact_pairs_with(lower).filter(|pair| bears(pair, lower));
+                restless.extend(borne.map(|pair| other(pair, lower)).filter(|&upper| self.piece(upper).is_some()));
+            }
+        }
+        for collider in awake {
+            if self.visit(collider, search) {
+                self.put_to_rest(physics, collider);
+            } else if self
+                .piece(collider)
+                .is_some_and(|piece| piece.calm.should_be_damped() && self.steps > piece.driven + DRIVEN_STEPS)
+                && let Some(body) = physics.colliders[collider].parent()
+            {
+                let body = &mut physics.bodies[body];
+                body.set_vels(*body.vels() * DAMPING, false);
+            }
+        }
+    }
+
+    /// Takes in how a piece has moved since the last review.
+    fn is_calm(&mut self, physics: &PhysicsWorld, collider: ColliderHandle) -> bool {
+        let steps = self.steps;
+        self.piece_mut(collider).is_some_and(|piece| {
+            let pose = *physics.colliders[collider].position();
+            let pressing = physics.contact_pairs_with(collider).filter(|pair| pair.total_impulse_magnitude() > 0.0);
+            piece.calm.look(pose, pressing.count()) && steps > piece.stirred + QUIET_STEPS
+        })
+    }
+
+    /// Such a heap may be a tower that is starting to topple, with its foot almost still.
+    fn unquiet_small_heaps(&mut self, physics: &PhysicsWorld, awake: &[ColliderHandle]) -> Vec<ColliderHandle> {
+        let (before, mut members) = (self.searches, Vec::new());
+        for &first in awake {
+            if !self.piece(first).is_some_and(|piece| piece.search <= before && !piece.calm.is_quiet()) {
+                continue;
+            }
+            let (search, mut heap, mut next) = (self.new_search(), vec![first], 0);
+            self.visit(first, search);
+            // A small heap is searched whole, so a piece from an earlier search is part of a large one.
+            let mut is_large = false;
+            while let Some(&own) = heap.get(next).filter(|_| !is_large) {
+                for pair in physics.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact()) {
+                    let neighbour = other(pair, own);
+                    is_large |= self.piece(neighbour).is_some_and(|piece| (before + 1..search).contains(&piece.search));
+                    heap.extend(self.visit(neighbour, search).then_some(neighbour));
+                }
+                is_large |= heap.len() > SMALL_HEAP;
+                next += 1;
+            }
+            members.extend(heap.into_iter().filter(|_| !is_large));
+        }
+        members
+    }
+}
