@@ -24,7 +24,7 @@ impl Trial {
 
     /// A copy of the physics world, to be stepped with nothing of ours.
     pub fn bare_world(&self) -> PhysicsWorld {
-        self.0.sim.world.clone().physics
+        self.0.sim.stage.world.physics.clone().0
     }
 
     /// Where the player is from left to right, if there is one.

@@ -33,8 +33,10 @@
 // With no command line or no window, some code serves nobody. The default build still finds what is truly dead.
 #![cfg_attr(any(target_arch = "wasm32", all(feature = "cli", not(feature = "app"))), allow(dead_code, unused_imports))]
 
-// Each module uses only those above it.
+// A service reaches the parts and the modes only through their lists.
 mod physics;
+
+mod keys;
 
 mod character;
 
@@ -48,16 +50,10 @@ mod embedded;
 mod world;
 
 #[cfg(feature = "cli")]
-mod creature;
+mod parts;
 
 #[cfg(feature = "cli")]
-mod course;
-
-#[cfg(feature = "cli")]
-mod hoard;
-
-#[cfg(feature = "cli")]
-mod beat;
+mod modes;
 
 #[cfg(feature = "cli")]
 mod audio;

@@ -1,6 +1,9 @@
 //! The simulation's units of time.
 
-use std::ops::{Add, Sub};
+use std::ops::Mul;
+
+use derive_more::{Add, Sub};
+use serde::Serialize;
 
 pub(crate) const TICKS_PER_SECOND: f64 = 120.0;
 
@@ -10,11 +13,11 @@ pub(crate) const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// Keeps a time that is a whole number of ticks from rounding into its neighbour.
 const ROUNDING: f64 = 1e-6;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Add, Sub, Serialize)]
 pub(crate) struct Seconds(pub f64);
 
 /// Ticks count from 1. Tick 0 stands for the state before the first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Tick(pub u64);
 
 impl Seconds {
@@ -48,19 +51,38 @@ impl Tick {
     }
 }
 
-impl Add for Seconds {
-    type Output = Self;
+/// A place in a song, counted from 0, or a length of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Add, Sub, Serialize)]
+pub(crate) struct Beats(pub f64);
 
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
+impl Beats {
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
+    pub fn floor(self) -> Self {
+        Self(self.0.floor())
+    }
+
+    /// Where `holds` stops being true on the way from here to `other`.
+    pub fn last_where(self, other: Self, holds: impl Fn(Self) -> bool) -> Self {
+        let halve = |(good, bad): (Self, Self), _| {
+            let middle = (good + bad) * 0.5;
+            if holds(middle) { (middle, bad) } else { (good, middle) }
+        };
+        (0..48).fold((self, other), halve).0
     }
 }
 
-impl Sub for Seconds {
+impl Mul<f64> for Beats {
     type Output = Self;
 
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0)
+    fn mul(self, factor: f64) -> Self {
+        Self(self.0 * factor)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::Sound;
 use crate::audio::Effect;
-use crate::scene::PLAYER;
 use crate::sim::{Event, EventKind, Simulation};
 use crate::view::Presenter;
 
@@ -12,11 +11,16 @@ const CRASH: f32 = 0.6;
 /// Plays what could be heard of one tick.
 pub(super) fn play(sound: &mut Sound, sim: &Simulation, presenter: &Presenter, events: &[Event]) {
     for event in events {
-        match (event.kind, &*event.who == PLAYER) {
+        sim.stage
+            .parts
+            .each()
+            .filter_map(|part| part.sound_of(event))
+            .for_each(|effect| sound.play_effect(effect, 0.8, 1.0));
+        match (&event.kind, event.is_players()) {
             (EventKind::Jump, true) => sound.play_effect(Effect::Jump, 0.55, 1.0),
             (EventKind::Land { speed }, true) => sound.play_effect(Effect::Land, (speed / 20.0).clamp(0.15, 1.0), 1.0),
             (EventKind::Died, true) => sound.play_effect(Effect::Death, 0.8, 1.0),
-            (EventKind::Pickup { .. }, _) => sound.play_effect(Effect::Gem, 0.8, 1.0),
+
             (EventKind::Jump, false) => sound.play_effect(Effect::Jump, 0.12, 1.6),
             _ => {}
         }
@@ -24,7 +28,7 @@ pub(super) fn play(sound: &mut Sound, sim: &Simulation, presenter: &Presenter, e
     // The loudest speaks for them all, or a landslide would be a roar.
     if let Some(impact) = presenter.impacts.iter().max_by(|a, b| a.strength.total_cmp(&b.strength)) {
         let is_girder =
-            sim.world.body(impact.body).and_then(|body| body.def.look).is_some_and(|look| look.name == "girder");
+            sim.stage.world.body(impact.body).and_then(|body| body.def.look).is_some_and(|look| look.name == "girder");
         let effect = if is_girder {
             Effect::Clang
         } else if impact.strength > CRASH {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::controls::Action;
 use super::screens::{self, Next, Screen};
+use super::session::Session;
 use super::{Context, Gui};
 use crate::draw::Align;
 use crate::draw::colour::MUSTARD;
@@ -45,7 +46,8 @@ impl Focus {
                     if session.is_replaying() {
                         context.notices.push("The rest of the run is replaying. Move to take over.".into());
                     }
-                    Some(Self::Game(Game::new(screens::rejoin(session, context), Some(draft))))
+                    let screen = screens::rejoin(session, context).unwrap_or_else(|_| screens::title(context));
+                    Some(Self::Game(Game::new(screen, Some(draft))))
                 }
                 Some(Exit::Away(next)) => {
                     bench.close(context);
@@ -127,13 +129,14 @@ impl Game {
             return;
         }
         if before.source.text == draft.scene.source.text {
-            return session.retune(session.sim.tick, draft.scene.clone());
+            return session.retune(session.sim.tick(), draft.scene.clone());
         }
-        match session.afresh(draft.scene.clone(), session.beat()) {
-            Ok(mut session) => {
-                session.counts &= !draft.is_unsaved();
-                self.screen = screens::rejoin(session, context);
-            }
+        let rejoin = |mut session: Session| {
+            session.counts &= !draft.is_unsaved();
+            screens::rejoin(session, context)
+        };
+        match session.afresh(draft.scene.clone(), session.beat()).and_then(rejoin) {
+            Ok(screen) => self.screen = screen,
             Err(error) => draft.outside = Some(Outside::Broken(error)),
         }
     }

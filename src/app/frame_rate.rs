@@ -8,8 +8,8 @@ use macroquad::prelude as quad;
 use super::painter::Painter;
 use super::platform;
 use super::window::{self, blank_canvas};
+use crate::keys::SceneError;
 use crate::scenario::Run;
-use crate::scene::SceneError;
 use crate::time::DT;
 use crate::view::Presenter;
 

@@ -8,7 +8,7 @@ mod focus;
 mod frame_rate;
 mod gui;
 pub(crate) mod menu;
-mod pacing;
+pub(crate) mod pacing;
 mod painter;
 pub(crate) mod platform;
 pub(crate) mod saves;
@@ -28,7 +28,8 @@ pub(crate) use sound::Sound;
 pub(crate) use window::open;
 
 use crate::draw::Canvas;
-use crate::scene::{Scene, SceneError};
+use crate::keys::SceneError;
+use crate::scene::Scene;
 use crate::time::Seconds;
 
 /// Applies the command line's flags to a scene.

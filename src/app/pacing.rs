@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use super::Context;
+use super::controls::Action;
 use crate::scene::Button;
 use crate::sim::Input;
 use crate::time::{TICKS_PER_SECOND, Tick};
@@ -55,6 +57,17 @@ impl Buttons {
     }
 }
 
+/// After a longer frame than this, a press is more likely fresh than as old as the frame.
+const FRESH_PRESS: f64 = 0.05;
+
+/// How many real seconds ago each of this frame's jump presses came, oldest first. Key events carry
+/// no time, so they are taken to be spread evenly through the frame.
+pub(crate) fn press_ages(context: &Context) -> impl Iterator<Item = f64> + use<> {
+    let count = context.controls.happened().changes.iter().filter(|change| **change == (Action::Jump, true)).count();
+    let frame = f64::from(context.dt).min(FRESH_PRESS);
+    (0..count).rev().map(move |index| frame * (index as f64 + 0.5) / count as f64)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -74,14 +87,14 @@ mod tests {
                 buttons.change(Button::Jump, is_down);
             }
             for _ in 0..pacer.ticks(1.0 / frames_per_second as f32) {
-                for event in sim.step(buttons.input(sim.tick.next())) {
+                for event in sim.step(buttons.input(sim.tick().next())) {
                     peaks.extend((event.kind == EventKind::Jump).then_some(0.0));
                     refusals += usize::from(event.kind.refusal().is_some());
                 }
                 peaks.last_mut().into_iter().for_each(|peak| *peak = peak.max(sim.reading(PLAYER).unwrap().at.y));
             }
         }
-        (sim.tick.0 as usize / 10, refusals, peaks)
+        (sim.tick().0 as usize / 10, refusals, peaks)
     }
 
     #[test]

@@ -5,15 +5,27 @@ use std::sync::Arc;
 use super::controls::Action;
 use super::pacing::{Buttons, Pacer};
 use super::{Context, audible, platform};
-use crate::beat::Beats;
 use crate::draw::{Canvas, Effects};
+use crate::keys::SceneError;
 use crate::scenario::{Run, write_trace_line};
-use crate::scene::{Button, Scene, SceneError};
+use crate::scene::{Button, Scene};
 use crate::sim::{Event, Input, Pilot, Simulation};
-use crate::time::Tick;
+use crate::time::{Beats, Tick};
 use crate::view::Presenter;
 use crate::view::overlay::{DIMMING, Layer, Layers};
 use crate::workbench::{Costs, Forecast, Timeline, draw_trail, start_on};
+
+/// Runs a session's ticks to a clock of its own, such as a song's.
+pub(crate) trait Pacemaker {
+    /// Runs this frame's ticks. If it `listens`, a press takes over.
+    fn follow(&mut self, session: &mut Session, context: &mut Context, listens: bool) -> Vec<Event>;
+    /// Stops, to count in to where the session is.
+    fn interrupt(&mut self, session: &Session);
+    /// The same for a session that may have been moved or changed meanwhile.
+    fn resume(&mut self, session: &Session);
+    fn blend(&self, session: &Session) -> f32;
+    fn draw_count_in(&self, context: &mut Context);
+}
 
 pub(crate) struct Session {
     /// What a restart plays. After a rewind, `sim` may have an older tuning.
@@ -77,9 +89,9 @@ impl Session {
         Ok(Self { counts: pilot.is_none() && beat <= Beats(0.0), ..Self::starting(sim, pilot) })
     }
 
-    /// Where the song has got to, in a beat level.
+    /// Where the song has got to, if there is one.
     pub fn beat(&self) -> Beats {
-        self.sim.runner().map(|runner| runner.def.tempo.beat_at_x(runner.state_at(runner.now).0.x)).unwrap_or_default()
+        self.sim.stage.game.beat().unwrap_or_default()
     }
 
     /// Plays with the tuning of `scene` after `tick`.
@@ -93,8 +105,8 @@ impl Session {
         // A tick early, so that there is always one for the picture to take its poses from.
         self.sim = self.timeline.snapshot(Tick(tick.0.saturating_sub(1))).clone();
         self.presenter = Presenter::new(&self.sim);
-        self.presenter.recall(self.timeline.outcomes_until(self.sim.tick));
-        while let Some(input) = self.timeline.input_after(self.sim.tick).filter(|_| self.sim.tick < tick) {
+        self.presenter.recall(self.timeline.outcomes_until(self.sim.tick()));
+        while let Some(input) = self.timeline.input_after(self.sim.tick()).filter(|_| self.sim.tick() < tick) {
             self.simulate(input);
         }
         (self.presenter.effects, self.forecast, self.counts) = (Effects::default(), Forecast::default(), false);
@@ -102,20 +114,20 @@ impl Session {
 
     /// Whether the next tick has been played before.
     pub fn is_replaying(&self) -> bool {
-        self.sim.tick < self.timeline.end()
+        self.sim.tick() < self.timeline.end()
     }
 
     /// Gives the player the buttons, in place of the pilot and of whatever was recorded from here on.
     pub fn take_over(&mut self) {
         self.pilot = None;
         if self.is_replaying() {
-            self.timeline.cut(self.sim.tick);
+            self.timeline.cut(self.sim.tick());
         }
     }
 
     /// The next tick's input, if it is not the player's to give.
     pub fn planned_input(&mut self) -> Option<Input> {
-        self.timeline.input_after(self.sim.tick).or_else(|| Some(self.pilot.as_mut()?.input(&self.sim)))
+        self.timeline.input_after(self.sim.tick()).or_else(|| Some(self.pilot.as_mut()?.input(&self.sim)))
     }
 
     /// Takes up the buttons as they are now, after a start or a pause. A jump that is already down is no press.
@@ -159,12 +171,12 @@ impl Session {
 
     /// Runs the ticks of `dt` simulated seconds, but none after `last`.
     pub fn run(&mut self, context: &mut Context, dt: f32, last: Tick) -> Vec<Event> {
-        let ticks = u64::from(self.pacer.ticks(dt)).min(last.0.saturating_sub(self.sim.tick.0));
+        let ticks = u64::from(self.pacer.ticks(dt)).min(last.0.saturating_sub(self.sim.tick().0));
         (0..ticks).flat_map(|_| self.run_tick(context)).collect()
     }
 
     pub fn run_tick(&mut self, context: &mut Context) -> Vec<Event> {
-        let input = self.planned_input().unwrap_or_else(|| self.buttons.input(self.sim.tick.next()));
+        let input = self.planned_input().unwrap_or_else(|| self.buttons.input(self.sim.tick().next()));
         self.tick(context, input)
     }
 
@@ -215,7 +227,7 @@ impl Session {
     pub fn draw_overlay(&mut self, canvas: &mut Canvas, blend: f32, layers: Layers, is_paused: bool) {
         let view = self.presenter.view(canvas.size);
         if layers.has(Layer::Trail) {
-            draw_trail(canvas, &view, &self.timeline, self.sim.tick);
+            draw_trail(canvas, &view, &self.timeline, self.sim.tick());
         }
         if layers.has(Layer::Forecast) {
             self.forecast.update(&self.sim, &self.timeline, is_paused);

@@ -11,8 +11,8 @@ use super::focus::Focus;
 use super::painter::Painter;
 use super::{Context, Gui, Launch, Saves, Sound, menu, platform};
 use crate::draw::Canvas;
+use crate::keys::SceneError;
 use crate::physics::Vector;
-use crate::scene::SceneError;
 use crate::time::Seconds;
 
 /// Seconds for which a notice is shown.

@@ -7,14 +7,39 @@ use rapier2d::prelude::ColliderHandle;
 
 use super::grounding::Evidence;
 use super::hull::SLOP;
-use super::jump::TakeOff;
+use super::moves::jump::TakeOff;
 use super::obstacles::LEANING;
-use super::stance::Stance;
 use super::support::WALL_RISE;
 use super::survey::Piece;
 use super::terrain::{ONE_WAY_SLOP, Terrain};
 use super::{Character, Grounding, Refusal, Surface};
 use crate::physics::{Convex, Vector};
+
+macro_rules! keys {
+    ($($gathered:tt)*) => { gather_tuning! { $($gathered)* "Footing" {
+        /// The rule that says when a jump is allowed.
+        grounding: Grounding = Grounding::Surefoot;
+        /// Rising or sinking faster than this shuts the gate.
+        gate_speed: f32 = 0.5, within(0.0..=400.0).unit("m/s").slider(0.0..=5.0);
+        /// The steepest ground that gives footing.
+        max_slope: f32 = 50.0, within(0.0..=85.0).unit("°").slider(0.0..=85.0);
+        /// The sensor that catches edges.
+        wide_sensor: SensorSize = SensorSize { width: 0.9, depth: 0.02 }, of(&[
+            Key::new("wide_sensor.width", &["Wider catches edges. Past 1 it feels walls."])
+                .within(0.01..=2.0).unit("× width").slider(0.01..=1.2),
+            Key::new("wide_sensor.depth", &["Deeper senses ground that is not yet touched."])
+                .within(0.001..=1.0).unit("× height").slider(0.001..=0.2)
+        ]);
+        /// The sensor that reaches down through gaps and jitter.
+        narrow_sensor: SensorSize = SensorSize { width: 0.25, depth: 0.1 }, of(&[
+            Key::new("narrow_sensor.width", &["Wider bridges wider gaps between junk."])
+                .within(0.01..=2.0).unit("× width").slider(0.01..=1.2),
+            Key::new("narrow_sensor.depth", &["Deeper reaches through bumps and jitter."])
+                .within(0.001..=1.0).unit("× height").slider(0.001..=0.4)
+        ]);
+    }}};
+}
+pub(crate) use keys;
 
 /// A piece this close to the body is named as the reason for a refusal.
 const BRUSHING: f32 = 0.01;
@@ -105,7 +130,7 @@ impl Feet<'_> {
 impl Character {
     /// Reads the sensors and applies the rule. `pressed` says whether the solver bore on a collider.
     pub(super) fn sense(&mut self, terrain: &Terrain, at: Vector, pressed: impl Fn(ColliderHandle) -> bool) {
-        let feet = Feet { terrain, at, dropping: self.dropping };
+        let feet = Feet { terrain, at, dropping: self.moves.drop.is_on };
         let hull = terrain.hull;
         let (wide, narrow) = (feet.bodies_in(&hull.wide), feet.bodies_in(&hull.narrow));
         let rule = self.tuning.grounding;
@@ -121,35 +146,36 @@ impl Character {
             vertical_speed: self.velocity.y,
             support_speed: self.support_speed(&feet),
         };
-        let is_leaping = matches!(self.stance, Stance::Leaping(_));
+
         self.footing = Footing {
             wide,
             narrow,
-            support: if let Stance::Standing(support) = self.stance { Some(support.collider) } else { None },
+            support: self.stance.support().map(|support| support.collider),
             gated_speed: rule.gated_speed(&evidence),
-            verdict: if is_leaping { Err(Refusal::MidJump) } else { rule.judge(&evidence, self.tuning.gate_speed) },
+            verdict: if self.is_leaping() {
+                Err(Refusal::MidJump)
+            } else {
+                rule.judge(&evidence, self.tuning.gate_speed)
+            },
         };
     }
 
     /// The speed away from a sound support. Feet that rest on one move with it.
     fn support_speed(&mut self, feet: &Feet) -> Result<f32, Refusal> {
-        let is_ground =
-            |surface: Surface| if surface == Surface::NeverGround { Err(Refusal::NotGround) } else { Ok(()) };
-        match self.stance {
-            Stance::Standing(support) => return is_ground(support.surface).map(|()| 0.0),
-            Stance::Wedged => return Ok(0.0),
-            _ => {}
+        let as_ground = |is_ground: bool| is_ground.then_some(0.0).ok_or(Refusal::NotGround);
+        if self.stance.is_grounded() {
+            return as_ground(self.stance.support().is_none_or(|support| support.is_ground));
         }
         let rest =
             feet.terrain.rest(feet.at.x).filter(|rest| feet.is_sensed(rest.piece) && !feet.is_passing(rest.piece));
         let rest = rest.ok_or_else(|| feet.reason())?;
-        is_ground(rest.piece.surface)?;
-        if self.stance.is_mid_jump() {
+        as_ground(rest.piece.surface != Surface::NeverGround)?;
+        if self.moves.is_in_flight() {
             return Err(Refusal::MidJump);
         }
-        if !self.presses.has_coyote() {
+        if !self.moves.jump.has_coyote() {
             let lift = rest.piece.root.map_or(0.0, |root| root.at(rest.top.point).y);
-            self.take_off = TakeOff { lift, climb: 0.0, clearance: feet.at.y - rest.height() };
+            self.moves.jump.take_off = TakeOff { lift, climb: 0.0, clearance: feet.at.y - rest.height() };
         }
         Ok((self.velocity - rest.velocity()).dot(&Vector::new(-rest.top.gradient, 1.0).normalize()))
     }

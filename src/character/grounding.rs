@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
+
 /// A way to answer "may I jump now, and if not, why?".
 ///
 /// All but [`Grounding::Surefoot`] are the steps that lead to it, each with a known fault.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Grounding {
     /// The body's underside touches something. Flickers on moving junk.
@@ -27,80 +30,58 @@ pub enum Grounding {
 
 impl Grounding {
     /// Every rule, from the simplest to the default.
-    pub const ALL: &[Self] =
-        &[Self::Touch, Self::Speed, Self::OneWide, Self::OneNarrow, Self::TwoSensors, Self::Classic, Self::Surefoot];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The rule's name in files and on the command line.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Touch => "touch",
-            Self::Speed => "speed",
-            Self::OneWide => "one-wide",
-            Self::OneNarrow => "one-narrow",
-            Self::TwoSensors => "two-sensors",
-            Self::Classic => "classic",
-            Self::Surefoot => "surefoot",
-        }
+        self.into()
     }
 }
 
 /// Why a jump is not allowed. `Display` says it in words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Refusal {
     /// Nothing is under the feet.
+    #[strum(message = "nothing is underfoot")]
     Airborne,
     /// The ground is near, but the last jump has not landed.
+    #[strum(message = "the last jump has not landed")]
     MidJump,
     /// The speed gate is shut.
+    #[strum(message = "moving too fast for the gate")]
     TooFast,
     /// The face under the feet is steeper than `max_slope`.
+    #[strum(message = "the face underfoot is too steep")]
     TooSteep,
     /// Only a wall, or a lip too thin to stand on, is touching.
+    #[strum(message = "only a wall is touching")]
     Wall,
     /// What is under the feet is itself in the air.
+    #[strum(message = "the junk underfoot is in the air")]
     Unsupported,
     /// The body is part-way through a one-way platform.
+    #[strum(message = "part-way through a one-way platform")]
     PassingThrough,
     /// What is under the feet is marked as never being ground.
+    #[strum(message = "what is underfoot is never ground")]
     NotGround,
 }
 
 impl Refusal {
     /// Every reason.
-    pub const ALL: &[Self] = &[
-        Self::Airborne,
-        Self::MidJump,
-        Self::TooFast,
-        Self::TooSteep,
-        Self::Wall,
-        Self::Unsupported,
-        Self::PassingThrough,
-        Self::NotGround,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The reason's name in traces and expectations.
     pub fn name(self) -> &'static str {
-        self.wording().0
-    }
-
-    fn wording(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Airborne => ("airborne", "nothing is underfoot"),
-            Self::MidJump => ("mid_jump", "the last jump has not landed"),
-            Self::TooFast => ("too_fast", "moving too fast for the gate"),
-            Self::TooSteep => ("too_steep", "the face underfoot is too steep"),
-            Self::Wall => ("wall", "only a wall is touching"),
-            Self::Unsupported => ("unsupported", "the junk underfoot is in the air"),
-            Self::PassingThrough => ("passing_through", "part-way through a one-way platform"),
-            Self::NotGround => ("not_ground", "what is underfoot is never ground"),
-        }
+        self.into()
     }
 }
 
 impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(self.wording().1)
+        formatter.write_str(self.get_message().unwrap_or_default())
     }
 }
 

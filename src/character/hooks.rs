@@ -2,10 +2,11 @@
 
 use rapier2d::math::Vector as WorldVector;
 use rapier2d::pipeline::ModifiableManifold;
-use rapier2d::prelude::{ActiveEvents, ContactModificationContext, PhysicsHooks};
+use rapier2d::prelude::{ContactModificationContext, PhysicsHooks};
 
 use super::{Character, Surface};
 use crate::physics::SubshapeId;
+use crate::physics::workarounds::reports_near_contacts;
 
 /// Normals closer than about a degree are the same face.
 const SAME_FACE: f32 = 0.9998;
@@ -38,10 +39,7 @@ impl PhysicsHooks for Character {
             return;
         }
         let collider = if is_first { context.collider2 } else { context.collider1 };
-        // rapier would report a contact that is only near as a collision.
-        let is_reported = [self.collider, collider]
-            .into_iter()
-            .any(|collider| context.colliders[collider].active_events().contains(ActiveEvents::COLLISION_EVENTS));
+        let is_reported = [self.collider, collider].iter().any(|&it| reports_near_contacts(&context.colliders[it]));
 
         let Some(rigid) = context.rigid_mut() else {
             return;

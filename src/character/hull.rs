@@ -1,16 +1,30 @@
 //! The character's shapes and reach, worked out once from its tuning. The origin is between the feet.
 
+use super::moves::step_help;
 use super::{SensorSize, Tuning};
 use crate::physics::{Convex, Point, Span};
+
+macro_rules! keys {
+    ($($gathered:tt)*) => { gather_tuning! { $($gathered)* "Body" {
+        /// Width and height of the body.
+        size: Vector = Vector::new(0.8, 1.6), of(&[
+            Key::new("size.width", &["The sensors grow with it."]).within(0.1..=20.0).unit("m").slider(0.2..=3.0),
+            Key::new("size.height", &["Taller needs more headroom, and senses deeper."])
+                .within(0.1..=20.0).unit("m").slider(0.2..=4.0)
+        ]);
+        /// Heavier pushes junk faster and tips it sooner.
+        mass: f32 = 60.0, within(0.01..=100_000.0).unit("kg").slider(1.0..=300.0);
+        /// Cut from the top corners, so that junk slides off.
+        chamfer: f32 = 0.15, within(0.0..=10.0).unit("m").slider(0.0..=0.4);
+    }}};
+}
+pub(crate) use keys;
 
 /// Closer than this is touching, and an overlap this shallow is none.
 pub(super) const SLOP: f32 = 0.001;
 
 /// A ledge must reach this far under the sole to be stood on when there is a wall above it.
 pub(super) const FOOTHOLD: f32 = 0.018;
-
-/// Lips this low are seams, and are crossed even with the step help off.
-const SEAM_HEIGHT: f32 = 0.004;
 
 /// The `one-wide` rule's sensor.
 const FULL_WIDTH: SensorSize = SensorSize { width: 1.0, depth: 0.1 };
@@ -52,7 +66,7 @@ impl Hull {
             half_width,
             height,
             chamfer,
-            step: tuning.step_height.max(SEAM_HEIGHT) + SLOP,
+            step: step_help::highest_lip(tuning),
             walkable_rise: cos,
             steepest: sin / cos,
         }

@@ -1,15 +1,16 @@
 //! After a step: keeps the body out of immovable things, and sets its feet on the floor.
 
 use super::hull::SLOP;
-use super::jump::{TakeOff, plain_launch};
 use super::limits::{Limit, nearest_within};
+use super::moves::jump::{TakeOff, plain_launch};
+use super::moves::{Flown, step_help};
 use super::obstacles::{Barrier, LEANING};
 use super::plan::Plan;
 use super::stance::{Stance, Support};
 use super::support::WALL_RISE;
 use super::survey::{Mobility, Piece};
 use super::terrain::{Rest, Terrain};
-use super::{Character, Event};
+use super::{Character, Event, Surface};
 use crate::physics::Vector;
 
 /// A landing hits junk no harder than this, so that a pile or a bridge gives but is not crushed.
@@ -77,24 +78,18 @@ impl Character {
         // A steep face turns a fall aside, but never turns a run into a climb.
         self.velocity.y =
             self.velocity.y.min(touched().map(|barrier| barrier.velocity.y).fold(velocity.y.max(0.0), f32::max));
-        if let Stance::Jumping(jump) = &mut self.stance
-            && self.velocity.y < plan.end_velocity.y - 0.01
-            && self.velocity.y <= jump.lift
-        {
-            jump.held = None;
-        }
     }
 
     /// Decides the new stance, and returns how far the feet must be moved for it.
     pub(super) fn land(&mut self, plan: &Plan, travel: Vector, terrain: &Terrain, gravity: f32) -> Vector {
-        let was = self.stance;
+        let (was, was_in_flight, rise) = (self.stance, self.moves.is_in_flight(), self.velocity.y);
         let place = self.place_feet(plan, travel, terrain);
         let mut shift = Vector::zeros();
         if let Some((at, rest)) = place {
             if self.stays_on(&rest, plan, gravity) {
                 shift = at;
                 self.stand_on(&rest, plan, gravity);
-                self.note_landing(was, rest.velocity().y - plan.end_velocity.y);
+                self.note_landing(was, was_in_flight, rest.velocity().y - plan.end_velocity.y);
                 return shift;
             }
             if at.y > 0.0 {
@@ -103,29 +98,21 @@ impl Character {
                 self.velocity.y = (self.velocity.y.max(0.0).powi(2) - 2.0 * gravity * at.y).max(0.0).sqrt();
             }
         }
-        match &mut self.stance {
-            Stance::Standing(support) => {
-                self.velocity.y += support.descent;
-                self.stance = Stance::Falling;
-            }
-            Stance::Leaping(leap) => {
-                leap.covered += travel + shift;
-                if leap.is_over() || leap.is_blocked() {
-                    self.stance = Stance::Falling;
-                }
-            }
-            Stance::Wedged => self.stance = Stance::Falling,
-            Stance::Falling | Stance::Jumping(_) => {}
+        if let Some(support) = was.support() {
+            self.velocity.y += support.descent;
         }
+        self.stance = Stance::Airborne;
+        let flown = Flown { travel: travel + shift, planned_rise: plan.end_velocity.y, rise };
+        self.moves.each_mut().for_each(|it| it.fly(&flown));
         if let Some(bed) = self
-            .wedge(plan, terrain, matches!(was, Stance::Wedged))
+            .wedge(plan, terrain, was.is_wedged())
             .filter(|bed| (self.velocity.y - bed.y).abs() <= self.tuning.gate_speed.max(gravity * plan.dt))
         {
             self.stance = Stance::Wedged;
             self.velocity.y = bed.y;
             self.ground_speed = bed.x;
-            self.take_off = TakeOff { lift: bed.y, ..TakeOff::default() };
-            self.note_landing(was, bed.y - plan.end_velocity.y);
+            self.moves.jump.take_off = TakeOff { lift: bed.y, ..TakeOff::default() };
+            self.note_landing(was, was_in_flight, bed.y - plan.end_velocity.y);
         }
         shift
     }
@@ -136,12 +123,13 @@ impl Character {
         let firm = || terrain.obstacles().filter(|piece| !piece.mobility.is_loose());
         let (at, rest) = place(0.0)?;
         if at.y <= 0.0 {
-            let reach = match self.stance {
-                Stance::Standing(support) => {
+            let reach = match self.stance.support() {
+                Some(support) => {
                     let run = (self.velocity.x - rest.velocity().x).abs() * plan.dt;
                     let slopes = run * support.gradient.abs().max(rest.top.gradient.abs())
                         + (self.velocity.y - rest.velocity().y).abs() * plan.dt;
-                    (self.hull.step + slopes).max(self.reach_down(plan.dt) - self.hull.step).max(0.02)
+                    let down = step_help::reach_down(&self.hull, self.velocity.x - self.ground_speed, plan.dt);
+                    (self.hull.step + slopes).max(down - self.hull.step).max(0.02)
                 }
                 _ if plan.landing && rest.piece.mobility.is_loose() => self.hull.step.max(0.02),
                 _ => CATCH,
@@ -199,16 +187,16 @@ impl Character {
             }
             Mobility::Fixed | Mobility::Driven => surface.y,
         };
-        if matches!(self.stance, Stance::Leaping(_)) {
+        if self.is_leaping() {
             self.velocity.x = surface.x;
         }
         let climb = rest.top.gradient * (self.velocity.x - surface.x);
         let on_slope = if self.hull.is_slope(rest.top.run) { climb } else { 0.0 };
         let is_light = piece.is_lighter_than(self.tuning.mass);
-        if !matches!(self.stance, Stance::Standing(support) if support.body == piece.body) && !is_light {
+        if !self.stance.is_on(piece.body) && !is_light {
             self.ground_speed = surface.x;
         }
-        self.take_off = TakeOff {
+        self.moves.jump.take_off = TakeOff {
             lift: if is_light { root } else { surface.y.max(root) },
             climb: if is_light { 0.0 } else { on_slope },
             clearance: 0.0,
@@ -217,18 +205,17 @@ impl Character {
         self.stance = Stance::Standing(Support {
             collider: piece.id.collider,
             body: piece.body,
-            surface: piece.surface,
+            is_ground: piece.surface != Surface::NeverGround,
             momentum,
             gradient: rest.top.gradient,
             descent: on_slope.min(0.0),
         });
     }
 
-    fn note_landing(&mut self, was: Stance, speed: f32) {
+    fn note_landing(&mut self, was: Stance, was_in_flight: bool, speed: f32) {
+        self.moves.stop();
         if !was.is_grounded()
-            && (was.is_mid_jump()
-                || speed >= SOFTEST_LANDING
-                || matches!(self.stance, Stance::Wedged) && self.air_time > 0.05)
+            && (was_in_flight || speed >= SOFTEST_LANDING || self.stance.is_wedged() && self.air_time > 0.05)
         {
             self.events.push(Event::Land { speed: speed.max(0.0) });
         }

@@ -1,21 +1,19 @@
 //! The controller: a dynamic body that runs and jumps in a rapier world.
 //!
-//! Each step goes `survey` → `terrain` → `obstacles` → `plan`, then through the solver by way of
+//! Each step goes `moves` → `survey` → `terrain` → `obstacles` → `plan`, then through the solver by way of
 //! `hooks`, then `landing` → `feet`. `step` strings them together.
 
-mod arc;
 mod burden;
 mod feet;
 mod grounding;
 mod hooks;
 mod hull;
-mod jump;
 mod landing;
 mod limits;
+mod moves;
 mod obstacles;
 mod plan;
-mod presses;
-mod run;
+
 mod shared_hooks;
 mod stance;
 mod step;
@@ -28,21 +26,20 @@ mod tuning;
 use std::sync::Arc;
 
 use rapier2d::prelude::{
-    ActiveHooks, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
-    SharedShape,
+    ActiveHooks, ColliderHandle, MassProperties, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 
-pub use arc::JumpArc;
 pub use feet::Footing;
 pub use grounding::{Grounding, Refusal};
+pub use moves::arc::JumpArc;
 pub use shared_hooks::Hooks;
 pub use surface::Surface;
-#[cfg(feature = "cli")]
-pub(crate) use tuning::{DIALS, Dial};
 pub use tuning::{SensorSize, Tuning, TuningError};
+#[cfg(feature = "cli")]
+pub(crate) use tuning::{Setting, Slot};
 
-use crate::physics::{Point, Space, Vector, from_rapier, to_rapier};
-use {arc::Leap, hull::Hull, jump::TakeOff, plan::Plan, presses::Presses, stance::Stance, surface::Surfaces};
+use crate::physics::{Point, Space, Vector, from_rapier, to_rapier, workarounds};
+use {hull::Hull, moves::Move, moves::Moves, plan::Plan, stance::Stance, surface::Surfaces};
 
 /// What the player, or a creature's mind, wants during one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -108,9 +105,7 @@ pub struct Character {
     stance: Stance,
     /// The sideways speed of the last ground, which running is relative to, in the air too.
     ground_speed: f32,
-    take_off: TakeOff,
-    presses: Presses,
-    dropping: bool,
+    moves: Moves,
     air_time: f32,
     footing: Footing,
     plan: Option<Plan>,
@@ -130,9 +125,7 @@ impl Character {
         tuning.validate()?;
         let feet = to_rapier(feet.coords);
         let body = RigidBodyBuilder::dynamic().translation(feet).lock_rotations().can_sleep(false);
-        // rapier sizes its automatic CCD by the shape that a collider is attached with, and never
-        // sweeps a polyline. Starting as one opts out of a sweep that would snag on lips and seams.
-        let stand_in = ColliderBuilder::polyline(vec![to_rapier(Vector::zeros()), to_rapier(Vector::x())], None);
+        let stand_in = workarounds::unswept_collider();
         let (body, collider) =
             world.insert(body, stand_in.density(0.0).friction(0.0).active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS));
         let mut character = Self {
@@ -144,11 +137,9 @@ impl Character {
             surfaces: Surfaces::default(),
             feet,
             velocity: Vector::zeros(),
-            stance: Stance::Falling,
+            stance: Stance::Airborne,
             ground_speed: 0.0,
-            take_off: TakeOff::default(),
-            presses: Presses::default(),
-            dropping: false,
+            moves: Moves::default(),
             air_time: 0.0,
             footing: Footing::default(),
             plan: None,
@@ -222,7 +213,8 @@ impl Character {
     /// Puts the feet at `feet`, at rest.
     pub fn teleport(&mut self, world: &mut PhysicsWorld, feet: Point) {
         self.feet = to_rapier(feet.coords);
-        (self.velocity, self.ground_speed, self.stance) = (Vector::zeros(), 0.0, Stance::Falling);
+        (self.velocity, self.ground_speed, self.stance) = (Vector::zeros(), 0.0, Stance::Airborne);
+        self.moves.stop();
         self.lose_footing(Refusal::Airborne);
         self.write_state(world);
         self.find_ground(world);
@@ -254,8 +246,9 @@ impl Character {
         let begins =
             self.can_jump() && seconds > 0.0 && [to.x, to.y, seconds, height].iter().all(|number| number.is_finite());
         if begins {
-            self.stance = Stance::Leaping(Leap::new(to, seconds, height));
-            self.ground_speed = 0.0;
+            self.moves.stop();
+            self.moves.arc.begin(to, seconds, height);
+            (self.stance, self.ground_speed) = (Stance::Airborne, 0.0);
             self.lose_footing(Refusal::MidJump);
             self.events.push(Event::Jump);
         }
@@ -264,7 +257,7 @@ impl Character {
 
     fn lose_footing(&mut self, reason: Refusal) {
         self.footing = Footing { support: None, verdict: Err(reason), ..std::mem::take(&mut self.footing) };
-        self.presses.close_coyote();
+        self.moves.jump.close_coyote();
     }
 
     /// Takes the character out of the world.
@@ -289,7 +282,7 @@ impl Character {
 
     /// Whether a press before the next step would jump, coyote time included.
     pub fn can_jump(&self) -> bool {
-        self.footing.verdict.is_ok() || self.presses.has_coyote()
+        self.footing.verdict.is_ok() || self.moves.jump.has_coyote()
     }
 
     /// Whether it is standing or wedged, whatever the grounding rule says. Use it for animation.
@@ -299,7 +292,7 @@ impl Character {
 
     /// Whether it is following the arc of a [`leap`](Self::leap).
     pub fn is_leaping(&self) -> bool {
-        matches!(self.stance, Stance::Leaping(_))
+        self.moves.arc.is_in_flight()
     }
 
     /// The up direction and length unit that it was spawned with.
@@ -338,18 +331,27 @@ impl Character {
         })
     }
 
-    /// Everything remembered between steps that rapier's state does not show, for a state hash.
+    /// All that it remembers from one step to the next.
     #[cfg(feature = "cli")]
-    pub(crate) fn memory(&self) -> impl Iterator<Item = f32> {
-        let stance = match self.stance {
-            Stance::Standing(support) => [0.0, support.momentum, support.descent],
-            Stance::Wedged => [1.0, 0.0, 0.0],
-            Stance::Falling => [2.0, 0.0, 0.0],
-            Stance::Jumping(jump) => [3.0, jump.lift, jump.held.unwrap_or(-1.0)],
-            Stance::Leaping(leap) => [4.0, leap.elapsed, leap.covered.x],
-        };
-        let TakeOff { lift, climb, clearance } = self.take_off;
-        let rest = [self.ground_speed, lift, climb, clearance, self.dropping.into(), self.can_jump().into()];
-        stance.into_iter().chain(rest).chain(self.presses.memory())
+    pub(crate) fn memory(&self) -> impl serde::Serialize {
+        // With no `..`, so that a new field has to be placed on one side or the other.
+        let Self {
+            body: _,
+            collider: _,
+            space: _,
+            tuning: _,
+            hull: _,
+            surfaces: _,
+            plan: _,
+            events: _,
+            feet,
+            velocity,
+            stance,
+            ground_speed,
+            moves,
+            air_time,
+            footing,
+        } = self;
+        (feet, velocity, stance, ground_speed, moves, air_time, footing.verdict.err().map(Refusal::name))
     }
 }

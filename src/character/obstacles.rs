@@ -3,7 +3,8 @@
 //! Left to itself, a solver stops a square foot on the seam of a flush wall. Here obstacles are
 //! met in the order of the move, so that a face hidden behind an earlier one is never hit.
 
-use super::hull::{FOOTHOLD, SLOP};
+use super::hull::SLOP;
+use super::moves::step_help;
 use super::support::WALL_RISE;
 use super::survey::{Mobility, Piece};
 use super::terrain::Terrain;
@@ -14,9 +15,6 @@ pub(super) const LEANING: f32 = 0.3;
 
 /// The parts of one face may be this far out of line.
 const SEAM_DEPTH: f32 = 0.005;
-
-/// How far down to look to tell a wall from a steep face.
-const WALL_PROBE: f32 = 0.15;
 
 /// A limit on the body's move: it may come `gap` nearer along `normal`.
 #[derive(Clone, Copy, Debug)]
@@ -78,7 +76,7 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
             break;
         };
         let piece = pending.swap_remove(index);
-        if let Some((normal, gap)) = way_round(terrain, piece, &barrier, start, Sweep { travel, ..sweep }) {
+        if let Some((normal, gap)) = step_help::way_round(terrain, piece, &barrier, start, Sweep { travel, ..sweep }) {
             let slip = normal.x * (-gap).max(0.0);
             all.iter_mut().for_each(|earlier: &mut Barrier| earlier.gap += earlier.normal.x * slip);
             nudge += slip;
@@ -119,34 +117,6 @@ fn meet(terrain: &Terrain, piece: &Piece, start: Vector, travel: Vector, dt: f32
         velocity,
         hit,
     })
-}
-
-/// The side of `piece`, if the body only clips its top or underside and can slip past.
-fn way_round(
-    terrain: &Terrain,
-    piece: &Piece,
-    barrier: &Barrier,
-    start: Vector,
-    sweep: Sweep,
-) -> Option<(Vector, f32)> {
-    let hull = terrain.hull;
-    if sweep.standing || barrier.normal.y.abs() <= LEANING {
-        return None;
-    }
-    let sides = [Vector::x(), -Vector::x()].map(|side| (side, hull.body.gap_along(start, &piece.shape, side)));
-    let (side, gap) = if sides[0].1 > sides[1].1 { sides[0] } else { sides[1] };
-    let is_ceiling = barrier.normal.y < 0.0;
-    let most = if is_ceiling { sweep.corner_nudge.max(FOOTHOLD) } else { FOOTHOLD };
-    let others = || terrain.obstacles().filter(|other| other.is_supported() && other.id != piece.id);
-    let beside = start + side * (-gap).max(0.0);
-    let beyond = beside + Vector::y() * (sweep.travel.y + hull.chamfer);
-    let means_to_go_under =
-        || -side.x * sweep.travel.x > sweep.purposeful_speed * sweep.dt && terrain.fits(start - side * most, others());
-    // Under a sliver the wall goes on straight down. Under one part of a steep face, the next juts out.
-    let below = beside + side * FOOTHOLD - Vector::y() * WALL_PROBE;
-    let is_sheer = || barrier.normal.y >= hull.walkable_rise || terrain.fits(below, others());
-    let is_open = if is_ceiling { terrain.fits(beyond, others()) && !means_to_go_under() } else { is_sheer() };
-    (gap >= -most - SLOP && is_open && terrain.fits(beside, others())).then_some((side, gap))
 }
 
 /// The steep face of `piece`, if the sole would otherwise catch on the seam at its top.

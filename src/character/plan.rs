@@ -1,13 +1,14 @@
 //! Before a step: turns an intent into a velocity, and says what each nearby piece is to the solver.
 
 use super::hooks::Contact;
-use super::jump::{self, Jump};
+use super::moves::run::{self, Effort};
+use super::moves::{Moves, Speeds, jump, step_help};
 use super::obstacles::{self, Barrier, Barriers, LEANING, Sweep};
-use super::run::{self, Effort};
 use super::stance::Stance;
 use super::survey::{Mobility, Piece};
 use super::terrain::{Approach, ONE_WAY_SLOP, Rest, Terrain};
 use super::{Character, Intent};
+use crate::physics::workarounds::early_braking;
 use crate::physics::{Frame, SubshapeId, Vector};
 
 /// Contacts that will still be this far apart after the step are kept from the solver.
@@ -28,6 +29,8 @@ pub(super) struct Plan {
     pub velocity: Vector,
     /// The velocity at the end of the step, if nothing gets in the way.
     pub end_velocity: Vector,
+    /// The sideways speed of the ground, which the run is relative to.
+    pub ground_speed: f32,
     pub floors: Vec<SubshapeId>,
     /// What the feet stand on, if it is immovable.
     pub firm_floor: Option<Barrier>,
@@ -64,46 +67,50 @@ pub(super) struct Setting<'a> {
 }
 
 impl Character {
-    pub(super) fn launch(&mut self, gravity: f32) {
-        let (jump, speed) = Jump::launch(self.take_off, &self.tuning, gravity);
-        let is_thrown_faster = !self.stance.is_grounded() && self.velocity.y > speed;
-        if !is_thrown_faster {
-            self.velocity.y = speed;
+    /// The plan, with the stance and the moves as they will be once it is taken up.
+    pub(super) fn plan_step(&self, intent: Intent, setting: Setting) -> (Plan, Stance, Moves) {
+        let (Setting { pieces, gravity, dt, .. }, hull) = (setting, &*self.hull);
+        let (mut senses, mut stance, mut moves) = (self.senses(intent, gravity, dt), self.stance, self.moves);
+        if moves.drop.update(&senses, hull, pieces) {
+            moves.jump.close_coyote();
         }
-        self.stance = Stance::Jumping(jump);
-        self.take_off = Default::default();
-    }
-
-    pub(super) fn plan_step(&mut self, intent: Intent, setting: Setting) -> Plan {
-        let Setting { pieces, dt, .. } = setting;
-        let hull = self.hull.clone();
-        self.update_dropping(intent, pieces);
         // Wide enough to cover whatever this step's effort will add.
         let reach = self.velocity + Vector::x() * run::accelerate(0.0, intent.run, true, &self.tuning, dt);
-        let sort = |standing: bool, dropping: bool| {
-            Terrain::sort(&hull, pieces, Approach { standing, dropping, velocity: reach, dt })
+        let sort = |standing| {
+            Terrain::sort(hull, pieces, Approach { standing, dropping: moves.drop.is_on, velocity: reach, dt })
         };
-        let mut terrain = sort(matches!(self.stance, Stance::Standing(_)), self.dropping);
-        let mut rest = None;
-        if let Stance::Standing(support) = self.stance {
-            rest = terrain.rest(0.0).filter(|rest| terrain.ride(0.0, rest) >= -ONE_WAY_SLOP);
-            if rest.is_none() {
-                self.velocity.y = support.momentum;
-                self.stance = Stance::Falling;
-                terrain = sort(false, self.dropping);
+        let mut terrain = sort(stance.support().is_some());
+        let rest =
+            stance.support().and_then(|_| terrain.rest(0.0)).filter(|rest| terrain.ride(0.0, rest) >= -ONE_WAY_SLOP);
+        let mut ride = None;
+        match (stance.support(), rest) {
+            (Some(support), Some(rest)) => {
+                (senses.velocity.x, senses.ground_speed) = self.pace_on(&rest, intent);
+                ride = Some(Speeds::steady(if rest.piece.mobility.is_loose() {
+                    support.momentum
+                } else {
+                    rest.velocity().y
+                }));
             }
+            (Some(support), None) => {
+                (senses.velocity.y, senses.is_grounded, stance) = (support.momentum, false, Stance::Airborne);
+                terrain = sort(false);
+            }
+            (None, _) => {}
         }
-        if let Some(rest) = &rest {
-            self.keep_pace_with(rest, intent);
-        }
+        let effort = Effort { before: senses.velocity.x, ground: senses.ground_speed };
+        let wish = moves.wish(&senses);
+        let sideways = wish.sideways.unwrap_or(Speeds::steady(effort.before));
+        let upward = wish.upward.or(ride).unwrap_or_else(|| jump::fall(&senses));
+        let (mut velocity, mut end_velocity) =
+            (Vector::new(sideways.mean, upward.mean), Vector::new(sideways.end, upward.end));
 
-        let effort = Effort { before: self.velocity.x, ground: self.ground_speed };
-        let (mut velocity, mut end_velocity) = self.free_motion(intent, rest.as_ref(), setting);
+        let reach_down = step_help::reach_down(hull, effort.before - effort.ground, dt);
         let floor_ahead = terrain.height_ahead(velocity.x, dt);
         let mut rise = velocity.y * dt;
         let landing = rest.is_none() && floor_ahead.is_some_and(|floor| floor > rise);
         if let Some(floor) =
-            floor_ahead.filter(|floor| *floor > rise || (rest.is_some() && *floor >= rise - self.reach_down(dt)))
+            floor_ahead.filter(|floor| *floor > rise || (rest.is_some() && *floor >= rise - reach_down))
         {
             if landing {
                 // Arrive exactly on the floor, so that no landing is hard enough to sink in.
@@ -116,13 +123,13 @@ impl Character {
             dt,
             standing: rest.is_some(),
             climb: rise - velocity.y * dt,
-            corner_nudge: if matches!(self.stance, Stance::Leaping(_)) { 0.0 } else { self.tuning.corner_nudge },
+            corner_nudge: wish.corner_nudge.unwrap_or(0.0),
             purposeful_speed: self.tuning.run_speed / 2.0,
         };
         let mut found = obstacles::barriers(&terrain, sweep);
         let wanted = velocity.x;
         for barrier in &found.all {
-            velocity.x = run::restrain(velocity, effort, barrier, &hull, &self.tuning, dt);
+            velocity.x = run::restrain(velocity, effort, barrier, hull, &self.tuning, dt);
         }
         end_velocity.x += velocity.x - wanted;
         if velocity.x != wanted && rest.is_none() {
@@ -150,6 +157,7 @@ impl Character {
             dt,
             standing: rest.is_some(),
             landing,
+            ground_speed: effort.ground,
             velocity,
             end_velocity,
             floors: terrain.floors().map(|piece| piece.id).collect(),
@@ -159,77 +167,30 @@ impl Character {
             contacts: Vec::new(),
         };
         plan.contacts = pieces.iter().map(|piece| (piece.id, contact_with(piece, &plan, &terrain, setting))).collect();
-        plan
+        (plan, stance, moves)
     }
 
-    /// How far a standing character's feet may be set down after one step.
-    pub(super) fn reach_down(&self, dt: f32) -> f32 {
-        self.hull.step.max(0.02) + (self.velocity.x - self.ground_speed).abs() * dt * self.hull.steepest
-    }
-
-    /// A drop lasts until the feet are clear of the platform's top, however short the press.
-    fn update_dropping(&mut self, intent: Intent, pieces: &[Piece]) {
-        let at_the_feet =
-            |piece: &&Piece| piece.tread_top(self.hull.sole(0.0)).is_some_and(|top| top.point.y.abs() <= ONE_WAY_SLOP);
-        let on_one_way = pieces.iter().filter(at_the_feet).any(Piece::is_one_way);
-        let on_solid = pieces.iter().filter(at_the_feet).any(|piece| !piece.is_one_way());
-        let leaving = on_one_way && !on_solid;
-        self.dropping = (intent.down && self.tuning.drop_through) || (self.dropping && leaving);
-        if self.dropping && leaving {
-            self.presses.close_coyote();
-        }
-    }
-
-    /// Takes on the floor's sideways speed, and any change in it, without slipping.
-    fn keep_pace_with(&mut self, rest: &Rest, intent: Intent) {
-        let mut speed = rest.velocity().x;
+    /// The sideways speeds of the body and the ground, with any change in the floor's taken on without slipping.
+    fn pace_on(&self, rest: &Rest, intent: Intent) -> (f32, f32) {
+        let speed = rest.velocity().x;
         if rest.piece.is_lighter_than(self.tuning.mass) {
             // Light junk carries a character at rest, but never speeds up a run.
             let base = rest.piece.root.map_or(0.0, |root| root.at(rest.top.point).x);
             let most = if intent.run == 0.0 { self.tuning.run_speed } else { 0.0 };
-            speed = base + (speed - base).clamp(-most, most);
-        } else if matches!(self.stance, Stance::Standing(support) if support.body == rest.piece.body) {
-            self.velocity.x += speed - self.ground_speed;
+            (self.velocity.x, base + (speed - base).clamp(-most, most))
+        } else if self.stance.is_on(rest.piece.body) {
+            (self.velocity.x + (speed - self.ground_speed), speed)
+        } else {
+            (self.velocity.x, speed)
         }
-        self.ground_speed = speed;
-    }
-
-    /// The mean and final velocity of this step, with nothing in the way.
-    fn free_motion(
-        &mut self,
-        intent: Intent,
-        rest: Option<&Rest>,
-        Setting { gravity, dt, .. }: Setting,
-    ) -> (Vector, Vector) {
-        let relative = self.velocity.x - self.ground_speed;
-        let run =
-            self.ground_speed + run::accelerate(relative, intent.run, self.stance.is_grounded(), &self.tuning, dt);
-        let (speed, jump) = match (&mut self.stance, rest) {
-            (Stance::Leaping(leap), _) => {
-                leap.elapsed += dt;
-                return ((leap.place_at(leap.elapsed) - leap.covered) / dt, leap.velocity_at(leap.elapsed));
-            }
-            (Stance::Standing(support), Some(rest)) => {
-                let level =
-                    Vector::new(run, if rest.piece.mobility.is_loose() { support.momentum } else { rest.velocity().y });
-                return (level, level);
-            }
-            (Stance::Jumping(jump), _) => {
-                (jump.steer(self.velocity.y, intent.jump_held, &self.tuning, dt), Some(*jump))
-            }
-            _ => (self.velocity.y, None),
-        };
-        let (rise, end_speed) = jump::fall(speed, jump, &self.tuning, gravity, dt);
-        (Vector::new(run, rise / dt), Vector::new(run, end_speed))
     }
 }
 
 fn contact_with(piece: &Piece, plan: &Plan, terrain: &Terrain, Setting { frame, substep, .. }: Setting) -> Contact {
     let unit = frame.space.units_per_metre();
     let travel = plan.velocity * plan.dt;
-    // The solver brakes a body that would hit in one more substep. That is the next step's business.
     let slack = |normal: Vector| {
-        (-normal.dot(&(plan.velocity - piece.velocity_facing(terrain.hull, normal)))).max(0.0) * substep
+        early_braking(-normal.dot(&(plan.velocity - piece.velocity_facing(terrain.hull, normal))), substep)
     };
     if let Some(barrier) = plan.barriers.iter().find(|barrier| barrier.id == piece.id) {
         let left = barrier.gap_after(travel, plan.dt);

@@ -1,38 +1,51 @@
-//! What a character is doing between one step and the next.
+//! What a character is on between one step and the next.
 
 use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 
-use super::Surface;
-use super::arc::Leap;
-use super::jump::Jump;
+/// An upward kick from the host of more than this lifts the character off the ground.
+const LIFTING_KICK: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
 pub(super) enum Stance {
     Standing(Support),
     /// Stopped by faces that are each too steep to stand on.
     Wedged,
-    /// In the air for any reason but a jump.
-    Falling,
-    Jumping(Jump),
-    Leaping(Leap),
+    Airborne,
 }
 
 impl Stance {
-    pub fn is_grounded(&self) -> bool {
-        matches!(self, Self::Standing(_) | Self::Wedged)
+    pub fn support(self) -> Option<Support> {
+        if let Self::Standing(support) = self { Some(support) } else { None }
     }
 
-    pub fn is_mid_jump(&self) -> bool {
-        matches!(self, Self::Jumping(_) | Self::Leaping(_))
+    pub fn is_on(self, body: Option<RigidBodyHandle>) -> bool {
+        self.support().is_some_and(|support| support.body == body)
+    }
+
+    pub fn is_wedged(self) -> bool {
+        matches!(self, Self::Wedged)
+    }
+
+    pub fn is_grounded(self) -> bool {
+        !matches!(self, Self::Airborne)
+    }
+
+    pub fn kicked(self, upward: f32) -> Self {
+        let stays = self.support().filter(|_| upward <= LIFTING_KICK);
+        stays.map_or(Self::Airborne, |support| {
+            Self::Standing(Support { momentum: support.momentum + upward, ..support })
+        })
     }
 }
 
 /// The floor that a character stands on.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
 pub(super) struct Support {
     pub collider: ColliderHandle,
     pub body: Option<RigidBodyHandle>,
-    pub surface: Surface,
+    pub is_ground: bool,
     /// The upward speed that the body brings to the next step, without what a slope adds.
     pub momentum: f32,
     /// The gradient under the sole.

@@ -3,8 +3,9 @@
 use rapier2d::prelude::{LockedAxes, PhysicsWorld};
 
 use super::landing::keep_out;
+use super::moves::{Move, Senses};
 use super::plan::{Plan, Setting};
-use super::stance::Stance;
+use super::stance::{Stance, Support};
 use super::survey::{Piece, Surveyor};
 use super::terrain::Terrain;
 use super::{Character, Event, Intent};
@@ -12,9 +13,6 @@ use crate::physics::{Frame, Vector};
 
 /// Contacts are sought this far beyond the body's own move, to catch what is coming at it.
 const LOOKOUT: f32 = 0.3;
-
-/// An upward kick from the host of more than this lifts the character off the ground.
-const LIFTING_KICK: f32 = 0.5;
 
 impl Character {
     /// Acts on `intent`. Call it once before each step of the world, after moving any platforms.
@@ -26,11 +24,14 @@ impl Character {
         let frame = Frame { space: self.space, origin: body.translation() };
         self.take_kick(self.space.vector_in(body.linvel()) - self.velocity);
         let intent = Intent { run: if intent.run.is_nan() { 0.0 } else { intent.run.clamp(-1.0, 1.0) }, ..intent };
-        if self.presses.decide(intent.jump_pressed, self.footing.verdict, &self.tuning, dt, &mut self.events) {
-            self.launch(self.gravity(world));
+        let (mut moves, mut events) = (self.moves, std::mem::take(&mut self.events));
+        if let Some(velocity) = moves.start(&self.senses(intent, self.gravity(world), dt), &mut events) {
+            (self.velocity, self.stance) = (velocity, Stance::Airborne);
         }
+        (self.moves, self.events) = (moves, events);
         let pieces = self.survey(world, frame);
-        let plan = self.plan_step(intent, self.setting(world, &pieces, frame));
+        let (plan, stance, moves) = self.plan_step(intent, self.setting(world, &pieces, frame));
+        (self.stance, self.moves, self.ground_speed) = (stance, moves, plan.ground_speed);
         self.hand_over(world, &plan);
         self.plan = Some(plan);
     }
@@ -58,14 +59,14 @@ impl Character {
         };
         let frame = Frame { space: self.space, origin: body.translation() };
         let pieces = self.survey(world, frame);
-        let mut plan = self.clone().plan_step(Intent::default(), self.setting(world, &pieces, frame));
+        let (mut plan, ..) = self.plan_step(Intent::default(), self.setting(world, &pieces, frame));
         // Placed at rest on a moving floor means at rest with it, and is no landing.
         let at_rest = self.velocity == Vector::zeros();
         plan.end_velocity = if at_rest { -Vector::y() * f32::MAX.sqrt() } else { self.velocity };
         (plan.frame, plan.landing) = (frame, false);
         self.conclude(world, &plan, Vector::zeros(), true);
-        if let (Stance::Standing(support), true) = (&mut self.stance, at_rest) {
-            support.momentum = self.velocity.y;
+        if let Some(support) = self.stance.support().filter(|_| at_rest) {
+            self.stance = Stance::Standing(Support { momentum: self.velocity.y, ..support });
             self.ground_speed = 0.0;
         }
         self.events.clear();
@@ -82,10 +83,9 @@ impl Character {
             weight_is_borne || world.contact_pair(own, other).is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
         };
         self.sense(&terrain, shift, pressed);
-        self.presses.observe(self.footing.verdict.is_ok(), self.stance.is_mid_jump(), &self.tuning, plan.dt);
-        if !self.stance.is_grounded() && !self.can_jump() {
-            self.take_off = Default::default();
-        }
+        let (mut moves, senses) = (self.moves, self.senses(Intent::default(), self.gravity(world), plan.dt));
+        moves.each_mut().for_each(|it| it.observe(&senses));
+        self.moves = moves;
         self.air_time = if self.stance.is_grounded() { 0.0 } else { self.air_time + plan.dt };
         self.feet = frame.point_out(shift.into());
         self.write_state(world);
@@ -105,10 +105,24 @@ impl Character {
             return;
         }
         self.velocity += kick;
-        match &mut self.stance {
-            Stance::Standing(support) if kick.y <= LIFTING_KICK => support.momentum += kick.y,
-            Stance::Jumping(jump) => jump.held = None,
-            _ => self.stance = Stance::Falling,
+        self.stance = self.stance.kicked(kick.y);
+        self.moves.each_mut().for_each(Move::take_kick);
+    }
+
+    pub(super) fn senses(&self, intent: Intent, gravity: f32, dt: f32) -> Senses<'_> {
+        let Self { tuning, velocity, ground_speed, .. } = self;
+        let (is_grounded, is_in_flight, verdict) =
+            (self.stance.is_grounded(), self.moves.is_in_flight(), self.footing.verdict);
+        Senses {
+            intent,
+            tuning,
+            gravity,
+            dt,
+            velocity: *velocity,
+            ground_speed: *ground_speed,
+            is_grounded,
+            is_in_flight,
+            verdict,
         }
     }
 
@@ -145,8 +159,8 @@ impl Character {
         let reach = [LOOKOUT, sensor_depth, sensor_overhang, hull.look_ahead(), tuning.corner_nudge]
             .into_iter()
             .fold(0.0, f32::max);
-        let leap = if let Stance::Leaping(leap) = &self.stance { leap.velocity_at(leap.elapsed).norm() } else { 0.0 };
-        let travel = (self.velocity.norm().max(leap) + tuning.run_speed) * world.integration_parameters.dt;
+        let speed = self.moves.each().map(Move::speed).fold(self.velocity.norm(), f32::max);
+        let travel = (speed + tuning.run_speed) * world.integration_parameters.dt;
         let surveyor =
             Surveyor { world, frame, hull, surfaces: &self.surfaces, body: self.body, collider: self.collider };
         surveyor.pieces_within(reach + hull.step + travel)

@@ -1,7 +1,11 @@
-//! Every value that shapes how a character feels.
+//! Every value that shapes how a character feels, gathered from the feet, each move and the body.
 
-use super::Grounding;
+use super::{Grounding, feet, hull, moves};
+use crate::keys::Key;
 use crate::physics::Vector;
+
+#[cfg(feature = "cli")]
+use crate::keys::{Field, Form, Read, Section, Table, Value};
 
 /// A foot sensor: a box that hangs under the sole.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,128 +15,6 @@ pub struct SensorSize {
     /// As a share of the body's height.
     pub depth: f32,
 }
-
-/// A character's body and feel, in metres, seconds, kilograms and degrees.
-///
-/// ```
-/// let mut tuning = surefoot::Tuning::default();
-/// tuning.jump_height = 3.0;
-/// assert!(tuning.validate().is_ok());
-///
-/// tuning.max_slope = 120.0;
-/// assert_eq!(tuning.validate().unwrap_err().key, "max_slope");
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Tuning {
-    /// Width and height of the body.
-    pub size: Vector,
-    /// Kilograms. A heavier character pushes junk faster and tips it sooner.
-    pub mass: f32,
-    /// How much is cut from the two top corners, so that junk slides across the head.
-    pub chamfer: f32,
-    /// Horizontal speed at full run, on slopes too.
-    pub run_speed: f32,
-    /// Seconds from rest to full speed. Higher feels heavier; 0 is instant.
-    pub run_up_time: f32,
-    /// Seconds from full speed to rest. Higher feels like ice; 0 is instant.
-    pub stop_time: f32,
-    /// Steering in the air as a share of that on the ground. 0 commits to every jump.
-    pub air_control: f32,
-    /// Rise of the feet from rest on level ground, button held.
-    pub jump_height: f32,
-    /// The share of upward speed that is kept when the button is let go. 1 fixes the height.
-    pub jump_cut: f32,
-    /// Gravity near the top of a held jump, as a share of the usual. 1 turns the hang off.
-    pub apex_gravity: f32,
-    /// Gravity stops adding speed here. 400, rapier's own limit, turns the cap off.
-    pub max_fall_speed: f32,
-    /// Seconds after losing the ground in which a press still jumps. 0 turns it off.
-    pub coyote_time: f32,
-    /// Seconds for which an early press waits for the ground. 0 turns it off.
-    pub jump_buffer: f32,
-    /// The steepest ground that can be stood on, in degrees.
-    pub max_slope: f32,
-    /// Lips up to this are run over, up or down. 0 turns the help off.
-    pub step_height: f32,
-    /// A jump that clips a ceiling's corner by this much slips round it. 0 turns it off.
-    pub corner_nudge: f32,
-    /// Whether holding down drops through one-way platforms.
-    pub drop_through: bool,
-    /// What "near zero" means for the vertical speed gate.
-    pub gate_speed: f32,
-    /// The rule that says when a jump is allowed.
-    pub grounding: Grounding,
-    /// The sensor that catches edges.
-    pub wide_sensor: SensorSize,
-    /// The sensor that reaches down through gaps and jitter.
-    pub narrow_sensor: SensorSize,
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        Self {
-            size: Vector::new(0.8, 1.6),
-            mass: 60.0,
-            chamfer: 0.15,
-            run_speed: 7.0,
-            run_up_time: 0.09,
-            stop_time: 0.07,
-            air_control: 0.65,
-            jump_height: 2.2,
-            jump_cut: 0.3,
-            apex_gravity: 0.5,
-            max_fall_speed: 24.0,
-            coyote_time: 0.1,
-            jump_buffer: 0.1,
-            max_slope: 50.0,
-            step_height: 0.15,
-            corner_nudge: 0.2,
-            drop_through: true,
-            gate_speed: 0.5,
-            grounding: Grounding::Surefoot,
-            wide_sensor: SensorSize { width: 0.9, depth: 0.02 },
-            narrow_sensor: SensorSize { width: 0.25, depth: 0.10 },
-        }
-    }
-}
-
-/// A number in [`Tuning`], by the name it has in files.
-pub(crate) struct Dial {
-    pub key: &'static str,
-    pub least: f32,
-    pub most: f32,
-    pub value: fn(&mut Tuning) -> &mut f32,
-}
-
-const fn dial(key: &'static str, least: f32, most: f32, value: fn(&mut Tuning) -> &mut f32) -> Dial {
-    Dial { key, least, most, value }
-}
-
-pub(crate) const DIALS: &[Dial] = &[
-    dial("size.width", 0.1, 20.0, |t| &mut t.size.x),
-    dial("size.height", 0.1, 20.0, |t| &mut t.size.y),
-    dial("mass", 0.01, 100_000.0, |t| &mut t.mass),
-    dial("chamfer", 0.0, 10.0, |t| &mut t.chamfer),
-    dial("run_speed", 0.0, 100.0, |t| &mut t.run_speed),
-    dial("run_up_time", 0.0, 10.0, |t| &mut t.run_up_time),
-    dial("stop_time", 0.0, 10.0, |t| &mut t.stop_time),
-    dial("air_control", 0.0, 2.0, |t| &mut t.air_control),
-    dial("jump_height", 0.01, 100.0, |t| &mut t.jump_height),
-    dial("jump_cut", 0.0, 1.0, |t| &mut t.jump_cut),
-    dial("apex_gravity", 0.1, 1.0, |t| &mut t.apex_gravity),
-    dial("max_fall_speed", 0.1, 400.0, |t| &mut t.max_fall_speed),
-    dial("coyote_time", 0.0, 2.0, |t| &mut t.coyote_time),
-    dial("jump_buffer", 0.0, 2.0, |t| &mut t.jump_buffer),
-    dial("max_slope", 0.0, 85.0, |t| &mut t.max_slope),
-    dial("step_height", 0.0, 5.0, |t| &mut t.step_height),
-    dial("corner_nudge", 0.0, 5.0, |t| &mut t.corner_nudge),
-    dial("gate_speed", 0.0, 400.0, |t| &mut t.gate_speed),
-    dial("wide_sensor.width", 0.01, 2.0, |t| &mut t.wide_sensor.width),
-    dial("wide_sensor.depth", 0.001, 1.0, |t| &mut t.wide_sensor.depth),
-    dial("narrow_sensor.width", 0.01, 2.0, |t| &mut t.narrow_sensor.width),
-    dial("narrow_sensor.depth", 0.001, 1.0, |t| &mut t.narrow_sensor.depth),
-];
 
 /// A tuning value that is out of range or not a number.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -149,13 +31,145 @@ pub struct TuningError {
     pub most: f32,
 }
 
+/// Asks each `keys` macro in the queue for its group of keys, and then makes one flat struct of them all.
+macro_rules! gather_tuning {
+    ([$next:path $(, $queued:path)*] $($gathered:tt)*) => { $next! { [$($queued),*] $($gathered)* } };
+    ([] $($group:literal {$(
+        $(#[doc = $help:literal])+
+        $name:ident: $type:ty = $default:expr $(, $($option:ident($($argument:expr),*)).+)?;
+    )*})*) => {
+        /// A character's body and feel, in metres, seconds, kilograms and degrees.
+        ///
+        /// ```
+        /// let mut tuning = surefoot::Tuning::default();
+        /// tuning.jump_height = 3.0;
+        /// assert!(tuning.validate().is_ok());
+        ///
+        /// tuning.max_slope = 120.0;
+        /// assert_eq!(tuning.validate().unwrap_err().key, "max_slope");
+        /// ```
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub struct Tuning {
+            $($($(#[doc = $help])+ pub $name: $type,)*)*
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($($name: $default,)*)* }
+            }
+        }
+
+        impl Tuning {
+            pub(crate) const KEYS: &[Key] = &[$($({
+                let key = Key::new(stringify!($name), &[$($help),+]) $($(.$option($($argument),*))+)?;
+                #[cfg(feature = "cli")]
+                let key = key.holding::<$type>(Some(|| <$type as Value>::write(&$default)));
+                key
+            },)*)*];
+
+            /// Each number, flag and word on its own, in the order of the keys.
+            pub(crate) fn settings(&mut self) -> impl Iterator<Item = Setting<'_>> {
+                let fields = [$($(($group, self.$name.slots()),)*)*];
+                Self::KEYS.iter().zip(fields).flat_map(|(whole, (group, slots))| {
+                    let keys = if whole.members.is_empty() { std::slice::from_ref(whole) } else { whole.members };
+                    keys.iter().zip(slots).map(move |(key, slot)| Setting { group, whole, key, slot })
+                })
+            }
+
+            /// Takes whatever keys `table` has.
+            #[cfg(feature = "cli")]
+            pub(crate) fn update(&mut self, table: &Table) -> Read<()> {
+                let fields: [&mut dyn FnMut(&Key) -> Read<()>; _] = [$($(&mut |key| self.$name.update(table, key),)*)*];
+                Self::KEYS.iter().zip(fields).try_for_each(|(key, update)| update(key))
+            }
+        }
+    };
+}
+
+macro_rules! declare_tuning {
+    ($($module:ident: $move:ident $(with $keys:ident)?,)*) => {
+        gather_tuning! { [feet::keys, $($(moves::$module::$keys,)?)* hull::keys] }
+    };
+}
+moves::list!(declare_tuning);
+
 impl Tuning {
     /// Checks that every value is in its range.
     pub fn validate(&self) -> Result<(), TuningError> {
-        let mut copy = self.clone();
-        DIALS.iter().try_for_each(|&Dial { key, least, most, value }| {
-            let value = *value(&mut copy);
-            if (least..=most).contains(&value) { Ok(()) } else { Err(TuningError { key, value, least, most }) }
+        self.clone().settings().try_for_each(|Setting { key, slot, .. }| {
+            let (least, most) = (*key.bounds().start() as f32, *key.bounds().end() as f32);
+            match slot {
+                Slot::Number(&mut value) if !(least..=most).contains(&value) => {
+                    Err(TuningError { key: key.name, value, least, most })
+                }
+                _ => Ok(()),
+            }
         })
+    }
+}
+
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) struct Setting<'a> {
+    pub group: &'static str,
+    /// The key in a file, of which `key` may be one member.
+    pub whole: &'static Key,
+    pub key: &'static Key,
+    pub slot: Slot<'a>,
+}
+
+#[derive(PartialEq)]
+pub(crate) enum Slot<'a> {
+    Number(&'a mut f32),
+    Flag(&'a mut bool),
+    Rule(&'a mut Grounding),
+}
+
+trait Slots {
+    fn slots(&mut self) -> Vec<Slot<'_>>;
+}
+
+macro_rules! slots {
+    ($($type:ty: |$own:ident| $slots:expr;)*) => {$(
+        impl Slots for $type {
+            fn slots(&mut self) -> Vec<Slot<'_>> {
+                let $own = self;
+                $slots.into_iter().collect()
+            }
+        }
+    )*};
+}
+
+slots! {
+    f32: |own| [Slot::Number(own)];
+    bool: |own| [Slot::Flag(own)];
+    Grounding: |own| [Slot::Rule(own)];
+    Vector: |own| own.iter_mut().map(Slot::Number);
+    SensorSize: |own| [&mut own.width, &mut own.depth].map(Slot::Number);
+}
+
+#[cfg(feature = "cli")]
+crate::keys::choices!(Grounding);
+
+#[cfg(feature = "cli")]
+impl Value for SensorSize {
+    const FORM: Form = Form::Table;
+
+    fn read(field: Field, _: &Key) -> Read<Self> {
+        Err(field.error("can only change a sensor that there is"))
+    }
+
+    fn write(&self) -> Option<toml_edit::Value> {
+        Some([("width", self.width.write()?), ("depth", self.depth.write()?)].into_iter().collect())
+    }
+
+    /// A side that is left out stays as it is.
+    fn update(&mut self, table: &Table, key: &Key) -> Read<()> {
+        let Some(sensor) = table.table(&Section::table(key.name, "", &[]))? else { return Ok(()) };
+        sensor.only(key.members.iter().map(Key::last_name))?;
+        [&mut self.width, &mut self.depth]
+            .into_iter()
+            .zip(key.members)
+            .try_for_each(|(side, key)| side.update(&sensor, key))
     }
 }

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::{Outcome, Status};
 use crate::Grounding;
-use crate::scenario::audit::{Audit, FULL_ROUNDS, KINDS, Score};
-use crate::scene::SceneError;
+use crate::keys::SceneError;
+use crate::scenario::audit::{Audit, FULL_ROUNDS, KINDS, MOST_UNJUDGED, Score};
 
 const COLUMN: usize = 13;
 
@@ -59,12 +59,16 @@ pub(super) fn audit(arguments: &Arguments) -> Outcome {
     }
     let report = if arguments.json { format!("{:#}\n", as_json(&audit, &scores)) } else { as_table(&audit, &scores) };
     _ = io::stdout().write_all(report.as_bytes());
-    let missed = audit
-        .rules
-        .iter()
-        .zip(&scores)
-        .any(|(rule, scores)| *rule == Grounding::Surefoot && !Score::total(scores).misses.is_empty());
-    Ok(if missed { Status::ExpectationFailed } else { Status::Fine })
+    let own = audit.rules.iter().zip(&scores).find(|(rule, _)| **rule == Grounding::Surefoot);
+    let own = own.map(|(_, scores)| Score::total(scores)).unwrap_or_default();
+    let is_vague = arguments.kinds.is_empty() && audit.rounds >= FULL_ROUNDS && own.unjudged_share() > MOST_UNJUDGED;
+    if is_vague {
+        let [share, most] = [own.unjudged_share(), MOST_UNJUDGED].map(|share| 100.0 * share);
+        super::complain(&SceneError::plain(format!(
+            "{share:.1}% of the presses were not judged, and the limit is {most}%"
+        )));
+    }
+    Ok(if is_vague || !own.misses.is_empty() { Status::ExpectationFailed } else { Status::Fine })
 }
 
 fn save(audit: &Audit, scores: &[Vec<Score>], folder: &Path, most: usize) -> io::Result<()> {

@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::scene::{Location, SceneError, is_tuning_file};
+use crate::keys::{Location, SceneError};
+use crate::scene::is_tuning_file;
 
 /// The extensions of the files that people make and this program reads.
 const HANDMADE: [&str; 9] = ["toml", "tmx", "tsx", "tx", "song", "ogg", "wav", "mp3", "flac"];

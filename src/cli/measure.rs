@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::scene_args::TuningFlags;
 use super::{Outcome, Status, files};
+use crate::keys::{Location, SceneError, Source};
 use crate::scenario::{Measurement, measure_feel};
-use crate::scene::{Location, Scene, SceneError, Source, apply_tuning_file, is_tuning_file};
+use crate::scene::{Scene, apply_tuning_file, is_tuning_file};
 
 #[derive(Args)]
 pub(super) struct Arguments {

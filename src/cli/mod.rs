@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::scene::SceneError;
+use crate::keys::SceneError;
 
 /// A physics platformer whose character keeps its footing. With no command, opens the game.
 #[derive(Parser)]
@@ -101,7 +101,7 @@ fn complain(error: &SceneError) {
 }
 
 fn print_schema() -> Outcome {
-    io::stdout().write_all(crate::scene::schema::text().as_bytes())?;
+    io::stdout().write_all(crate::scene::schema().as_bytes())?;
     Ok(Status::Fine)
 }
 

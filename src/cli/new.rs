@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Outcome, Status, files};
-use crate::scene::schema;
 
 const STARTER: &str = include_str!("starter.toml");
 
@@ -32,7 +31,7 @@ pub(super) fn new(Arguments { mut file, force }: Arguments) -> Outcome {
     let mut report = format!("wrote {}\n", file.display());
     let schema_file = file.with_file_name(SCHEMA_FILE);
     if !schema_file.exists() {
-        files::write(&schema_file, schema::text().as_bytes())?;
+        files::write(&schema_file, crate::scene::schema().as_bytes())?;
         report += &format!("wrote {}, so that editors can complete and explain keys\n", schema_file.display());
     }
     let file = files::for_shell(&file.to_string_lossy());

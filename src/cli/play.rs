@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::Outcome;
 use super::scene_args::Overrides;
-use crate::scene::Location;
+use crate::keys::Location;
 
 #[derive(Args)]
 #[group(id = "window")]
@@ -53,7 +53,7 @@ pub(super) fn play(path: Option<&Path>, Arguments { overlay, trace, pause_at, ov
 #[cfg(not(feature = "app"))]
 pub(super) fn play(path: Option<&Path>, arguments: Arguments) -> Outcome {
     path.map(|path| arguments.overrides.load(Location::find(path))).transpose()?;
-    Err(crate::scene::SceneError::plain("this build has no window")
+    Err(crate::keys::SceneError::plain("this build has no window")
         .help("build with the `app` feature, or use `surefoot run SCENE`")
         .into())
 }

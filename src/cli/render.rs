@@ -10,8 +10,9 @@ use indicatif::ProgressBar;
 use super::scene_args::{Overrides, moment, seconds};
 use super::{Outcome, Status, files};
 use crate::draw::animation::{Animation, Census};
+use crate::keys::{Location, SceneError};
 use crate::scenario::{Aim, Film, Shot};
-use crate::scene::{Location, Scene, SceneError};
+use crate::scene::Scene;
 use crate::time::Seconds;
 
 const STILL_PIXELS: [u16; 2] = [1280, 720];
@@ -91,7 +92,7 @@ pub(super) fn render(arguments: &Arguments) -> Outcome {
 type Drawn = Result<(Vec<u8>, String), SceneError>;
 
 fn over_before(film: &Film, flag: &str) -> SceneError {
-    SceneError::plain(format!("the run is over at {:.3} s, before the time given to {flag}", film.sim().tick.end().0))
+    SceneError::plain(format!("the run is over at {:.3} s, before the time given to {flag}", film.sim().tick().end().0))
         .help("give an earlier time")
 }
 
@@ -101,7 +102,7 @@ fn still(scene: Arc<Scene>, shot: Shot, arguments: &Arguments) -> Drawn {
     if !is_reached && arguments.at.is_some() {
         return Err(over_before(&film, "--at"));
     }
-    Ok((film.png()?, format!("tick {}, at {:.3} s", film.sim().tick.0, film.sim().tick.end().0)))
+    Ok((film.png()?, format!("tick {}, at {:.3} s", film.sim().tick().0, film.sim().tick().end().0)))
 }
 
 fn animation(scene: Arc<Scene>, shot: Shot, arguments: &Arguments) -> Drawn {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use fnv::FnvHasher;
 
 use super::files;
+use crate::keys::SceneError;
 use crate::scenario::{Case, Failure, Verdict};
-use crate::scene::SceneError;
 
 /// The details of `case`, whose pictures are saved in `folder`.
 pub(super) fn details(case: &Case, folder: &Path) -> String {

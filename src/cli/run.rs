@@ -8,8 +8,9 @@ use clap::Args;
 
 use super::scene_args::{Overrides, seconds};
 use super::{Outcome, Status, files};
+use crate::keys::Location;
 use crate::scenario::{Run, write_trace_line};
-use crate::scene::{Location, PLAYER};
+use crate::scene::PLAYER;
 use crate::time::Seconds;
 
 #[derive(Args)]
@@ -43,7 +44,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     while let Some(events) = run.advance() {
         events
             .iter()
-            .filter(|event| &*event.who == PLAYER)
+            .filter(|event| event.is_players())
             .for_each(|event| *counts.entry(event.kind.name()).or_default() += 1);
         if let Some(trace) = &mut trace {
             write_trace_line(trace, &run.sim, &events, arguments.bodies)?;
@@ -62,16 +63,16 @@ fn summarise(Run { sim, .. }: &Run, counts: &BTreeMap<&str, u64>) -> io::Result<
         out,
         "{}: {:.2} s, {} ticks, {} bodies",
         sim.scene.name,
-        sim.tick.end().0,
-        sim.tick.0,
-        sim.world.bodies().count()
+        sim.tick().end().0,
+        sim.tick().0,
+        sim.stage.world.bodies().count()
     )?;
     if let Some(player) = sim.reading(PLAYER) {
         let counts: Vec<String> = counts.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
         writeln!(out, "player  at [{:.3}, {:.3}]", player.at.x, player.at.y)?;
         writeln!(out, "events  {}", if counts.is_empty() { "none".into() } else { counts.join(", ") })?;
     }
-    if let Some(summary) = sim.summary() {
+    if let Some(summary) = sim.stage.game.summary(sim) {
         writeln!(out, "game    {summary}")?;
     }
     writeln!(out, "hash    {:016x}", sim.hash())

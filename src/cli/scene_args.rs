@@ -5,8 +5,9 @@ use std::io::Write;
 use clap::Args;
 
 use crate::Tuning;
-use crate::scene::limits::TIME;
-use crate::scene::{Location, Scene, SceneError, apply_setting};
+use crate::keys::limits::TIME;
+use crate::keys::{Location, SceneError};
+use crate::scene::{Scene, apply_setting};
 
 #[derive(Args, Clone)]
 pub(super) struct Overrides {

@@ -8,11 +8,10 @@ use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::{Outcome, Status, complain, files, report};
+use crate::keys::limits::VARIANTS;
+use crate::keys::{SceneError, Source};
 use crate::scenario::{Case, Suite, Verdict, junit_report};
-use crate::scene::limits::VARIANTS;
-use crate::scene::{
-    Matrix, Scene, SceneError, Source, apply_setting, apply_tuning_file, check_beatable, is_tuning_file,
-};
+use crate::scene::{Matrix, Scene, apply_setting, apply_tuning_file, is_tuning_file};
 use crate::{Grounding, Tuning};
 
 #[derive(Args)]
@@ -70,7 +69,8 @@ fn kind(case: &Case) -> usize {
 }
 
 pub(super) fn test(arguments: &Arguments) -> Outcome {
-    let matrix = Matrix { rules: arguments.rules.clone(), seeds: arguments.seeds.iter().cloned().flatten().collect() };
+    let matrix =
+        Matrix { grounding: arguments.rules.clone(), seed: arguments.seeds.iter().cloned().flatten().collect() };
     let suite = Suite { filter: arguments.filter.clone().unwrap_or_default(), matrix };
     let cases = suite.run(&files::find_scenes(&arguments.paths)?);
     let details: Vec<String> = cases.iter().map(|case| report::details(case, &arguments.pictures)).collect();
@@ -126,7 +126,9 @@ pub(super) fn check(paths: &[PathBuf]) -> Outcome {
         let checked = if is_tuning_file(&file) {
             Source::read(location).and_then(|source| apply_tuning_file(&source, &mut Default::default()))
         } else {
-            Scene::load(location).and_then(Scene::unless_blank).and_then(|scene| check_beatable(&scene))
+            Scene::load(location)
+                .and_then(Scene::unless_blank)
+                .and_then(|scene| scene.mode.flaw().cloned().map_or(Ok(()), Err))
         };
         match checked {
             Ok(()) => _ = writeln!(io::stdout(), "valid   {file}"),

@@ -9,7 +9,7 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use roxmltree::Node;
 use ruzstd::decoding::StreamingDecoder;
 
-use crate::scene::limits::MAP_CELLS;
+use crate::keys::limits::MAP_CELLS;
 
 /// How far from the origin a chunk may lie, in tiles.
 const FURTHEST_CHUNK: i64 = 1_000_000;

@@ -8,8 +8,8 @@ use super::merge::Patch;
 use super::outline::{self, Offset, Outline, Pixel, Stamp, offset};
 use super::properties::{self, Inherited, Settings};
 use super::{Notes, Options, Role, Thing, same_name, write};
-use crate::scene::SceneError;
-use crate::scene::limits::BODIES;
+use crate::keys::SceneError;
+use crate::keys::limits::BODIES;
 
 /// Metres of solid under a polyline.
 const LINE_THICKNESS: f64 = 0.2;

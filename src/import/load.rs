@@ -9,8 +9,8 @@ use roxmltree::{Document, ParsingOptions};
 use tiled::{Loader, Map, ResourceReader};
 
 use super::cells;
-use crate::scene::limits::{MAP_CELLS, MAP_TILES, NESTING};
-use crate::scene::{Location, SceneError};
+use crate::keys::limits::{MAP_CELLS, MAP_TILES, NESTING};
+use crate::keys::{Location, SceneError};
 
 /// The crate reads a file once for each way that its path is spelt. More than this is a loop.
 const MOST_READS: usize = 32;

@@ -13,7 +13,8 @@ use std::path::Path;
 
 use tiled::Orientation;
 
-use crate::scene::{Scene, SceneError};
+use crate::keys::SceneError;
+use crate::scene::Scene;
 use outline::Outline;
 use properties::Settings;
 

@@ -7,9 +7,10 @@ use rapier2d::parry::transformation::convex_hull;
 
 use super::outline::{self, Offset, Outline, Pixel};
 use super::{Notes, Role, Thing};
+use crate::keys::SceneError;
+use crate::keys::limits::SIZE;
 use crate::physics::to_rapier;
-use crate::scene::limits::SIZE;
-use crate::scene::{Scene, SceneError};
+use crate::scene::Scene;
 
 const POINTS_A_LINE: usize = 4;
 

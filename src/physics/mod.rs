@@ -5,6 +5,7 @@ mod frame;
 #[cfg(feature = "cli")]
 pub(crate) mod outline;
 mod subshapes;
+pub(crate) mod workarounds;
 
 pub(crate) use convex::{Convex, Span, Top};
 pub(crate) use frame::Frame;

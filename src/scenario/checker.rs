@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::Run;
 use crate::Refusal;
+use crate::keys::SceneError;
+use crate::scene::Scene;
 use crate::scene::expect::{Claim, Condition, Quantity, Subject, When};
-use crate::scene::{Scene, SceneError};
 use crate::sim::{Event, Reading, Simulation};
 use crate::time::{Seconds, Tick};
-use crate::world::BodyId;
 
 /// How many event times a failure lists.
 const TIMES_SHOWN: usize = 8;
@@ -54,7 +54,7 @@ pub(crate) fn check(scene: Arc<Scene>) -> Result<Vec<Failure>, SceneError> {
         events = run.advance();
     }
     let judged = scene.expectations.iter().zip(findings).filter_map(|(expectation, findings)| {
-        let (claim, last) = (&expectation.claim, run.sim.tick);
+        let (claim, last) = (&expectation.claim, run.sim.tick());
         let (subject, deadline) = match claim {
             Claim::Events { who, during, .. } => {
                 (Subject::Character(who.clone()), during.as_ref().map_or(last, |span| Seconds(*span.end()).last_tick()))
@@ -80,13 +80,13 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
                 if event.kind.name() == *kind && (reason.is_none() || event.kind.refusal() == *reason) {
                     findings.count += 1;
                     findings.times.extend((findings.times.len() < TIMES_SHOWN).then_some(event.time));
-                    findings.tick = findings.tick.or((findings.count as f64 > *count.end()).then_some(sim.tick));
+                    findings.tick = findings.tick.or((findings.count as f64 > *count.end()).then_some(sim.tick()));
                 } else if kind.starts_with("jump") {
-                    findings.refusal = findings.refusal.or(event.kind.refusal().map(|reason| (sim.tick, reason)));
+                    findings.refusal = findings.refusal.or(event.kind.refusal().map(|reason| (sim.tick(), reason)));
                 }
             }
         }
-        Claim::State { subject, when, states, conditions } if states.contains(&sim.tick) && !findings.decided => {
+        Claim::State { subject, when, states, conditions } if states.contains(&sim.tick()) && !findings.decided => {
             let values: Option<Vec<f64>> = observe_subject(sim, subject)
                 .map(|state| conditions.iter().map(|condition| measure(state, condition.quantity)).collect());
             findings.was_seen |= values.is_some();
@@ -94,14 +94,14 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
                 conditions.iter().zip(values).all(|(condition, value)| condition.range.contains(value))
             });
             findings.decided = holds == matches!(when, When::Never | When::Eventually);
-            if findings.decided || sim.tick == *states.end() {
+            if findings.decided || sim.tick() == *states.end() {
                 let shown =
                     |(condition, value): (&Condition, f64)| format!("{} was {}", condition.key, show(condition, value));
                 let state = values.map_or("it no longer existed".into(), |values| {
                     conditions.iter().zip(values).map(shown).collect::<Vec<_>>().join(", ")
                 });
-                findings.tick = Some(sim.tick);
-                findings.witness = Some(format!("at {:.3} s (tick {}) {state}", sim.tick.end().0, sim.tick.0));
+                findings.tick = Some(sim.tick());
+                findings.witness = Some(format!("at {:.3} s (tick {}) {state}", sim.tick().end().0, sim.tick().0));
             }
         }
         Claim::State { .. } => {}
@@ -112,8 +112,8 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
 pub(super) fn observe_subject(sim: &Simulation, subject: &Subject) -> Option<(Reading, f32)> {
     Some(match subject {
         Subject::Character(who) => (sim.reading(who)?, 0.0),
-        Subject::Body(index) => {
-            let body = sim.world.body(BodyId(*index as u64))?;
+        Subject::Body(id) => {
+            let body = sim.stage.world.body(*id)?;
             (Reading { at: body.at(), velocity: body.velocity(), ..Reading::default() }, body.angle())
         }
     })
@@ -183,7 +183,7 @@ fn describe(claim: &Claim, scene: &Scene) -> String {
         Claim::State { subject, when, states, conditions } => {
             let who = match subject {
                 Subject::Character(who) => who,
-                Subject::Body(index) => scene.bodies[*index].name.as_deref().unwrap_or_default(),
+                Subject::Body(id) => scene.body(*id).name.as_deref().unwrap_or_default(),
             };
             let wanted = |condition: &Condition| {
                 let range = if condition.quantity.is_flag() {

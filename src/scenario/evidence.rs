@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::checker::{Failure, observe_subject};
 use super::{Aim, Film, Shot};
+use crate::keys::SceneError;
 use crate::scene::expect::Subject;
-use crate::scene::{PLAYER, Scene, SceneError};
+use crate::scene::{PLAYER, Scene};
 use crate::sim::{Event, Simulation};
 use crate::time::Tick;
 
@@ -38,9 +39,9 @@ pub(crate) fn gather(scene: Arc<Scene>, failures: &[Failure]) -> Result<Vec<Evid
         .collect();
     let mut latest = Some(Vec::new());
     while let Some(events) = latest.filter(|_| !wanted.is_empty()) {
-        for index in wanted.remove(&film.sim().tick).unwrap_or_default() {
+        for index in wanted.remove(&film.sim().tick()).unwrap_or_default() {
             let Failure { subject, tick, .. } = &failures[index];
-            let is_the_moment = film.sim().tick == *tick;
+            let is_the_moment = film.sim().tick() == *tick;
             let marker = if is_the_moment { '>' } else { ' ' };
             evidence[index].table.push(format!("{marker}{}", row(film.sim(), subject, &events)));
             if is_the_moment {
@@ -64,7 +65,7 @@ fn heading(subject: &Subject) -> String {
 }
 
 fn row(sim: &Simulation, subject: &Subject, events: &[Event]) -> String {
-    let when = format!("{:>6} {:>8.3}", sim.tick.0, sim.tick.end().0);
+    let when = format!("{:>6} {:>8.3}", sim.tick().0, sim.tick().end().0);
     let Some((state, angle)) = observe_subject(sim, subject) else { return format!("{when}  gone") };
     let own = match subject {
         Subject::Character(who) => {

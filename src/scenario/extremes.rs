@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::Run;
-use crate::character::DIALS;
+use crate::character::Slot;
 use crate::scene::properties::seeded;
 use crate::scene::{PLAYER, Scene};
 
@@ -21,9 +21,14 @@ fn pair(values: &'static [f64]) -> impl Strategy<Value = [f64; 2]> {
 const PLACES: &[f64] = &[0.0, 0.0, 0.0, 0.0, 0.5, -1.0, 2.0, 1e5, -1e5];
 const SPEEDS: &[f64] = &[0.0, 0.0, 3.0, 400.0, -400.0];
 
-fn dial_at_an_end() -> impl Strategy<Value = (&'static str, f32)> {
-    let dials = DIALS.iter().filter(|dial| !dial.key.starts_with("size"));
-    select(dials.flat_map(|dial| [(dial.key, dial.least), (dial.key, dial.most)]).collect::<Vec<_>>())
+fn key_at_an_end() -> impl Strategy<Value = (&'static str, f64)> {
+    let mut tuning = crate::Tuning::default();
+    let numbers = tuning.settings().filter(|it| matches!(it.slot, Slot::Number(_)) && it.whole.name != "size");
+    select(
+        numbers
+            .flat_map(|it| <[_; 2]>::from(it.key.bounds().into_inner()).map(|end| (it.key.name, end)))
+            .collect::<Vec<_>>(),
+    )
 }
 
 prop_compose! {
@@ -57,13 +62,13 @@ prop_compose! {
         at in pair(PLACES),
         velocity in pair(SPEEDS),
         size in pair(&[0.1, 1.0, 20.0]),
-        dials in prop::collection::vec(dial_at_an_end(), 0..8),
+        keys in prop::collection::vec(key_at_an_end(), 0..8),
         bodies in prop::collection::vec((body(), prop::bool::weighted(0.3)), 1..6),
     ) -> String {
-        let dials: String = BTreeMap::from_iter(dials).iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+        let keys: String = BTreeMap::from_iter(keys).iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
         let mut text = format!(
             "duration = 0.5\ninput = [{{ hold = 'right', for = 1 }}, {{ hold = 'jump', every = 0.1, times = 5 }}]\n\
-             [world]\ngravity = {gravity:?}\n[player]\nat = {at:?}\nvelocity = {velocity:?}\nsize = {size:?}\n{dials}"
+             [world]\ngravity = {gravity:?}\n[player]\nat = {at:?}\nvelocity = {velocity:?}\nsize = {size:?}\n{keys}"
         );
         for (index, (body, is_hinged)) in bodies.iter().enumerate() {
             text += &format!("[[body]]\nname = 'b{index}'\n{body}");
@@ -86,9 +91,9 @@ proptest! {
         let mut run = Run::new(scene.unwrap().into()).unwrap();
         while run.advance().is_some() {
             let player = run.sim.reading(PLAYER).unwrap();
-            let bodies = run.sim.world.bodies().flat_map(|body| [body.at().coords, body.velocity(), [body.angle(), body.spin()].into()]);
+            let bodies = run.sim.stage.world.bodies().flat_map(|body| [body.at().coords, body.velocity(), [body.angle(), body.spin()].into()]);
             let is_finite = bodies.chain([player.at.coords, player.velocity]).all(|pair| pair.iter().all(|it| it.is_finite()));
-            prop_assert!(is_finite, "tick {} of\n{text}", run.sim.tick.0);
+            prop_assert!(is_finite, "tick {} of\n{text}", run.sim.tick().0);
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Measures how a tuning feels, by playing it on small levels.
 
 use crate::Tuning;
+use crate::keys::SceneError;
 use crate::physics::{Point, Vector};
-use crate::scene::{Button, CharacterDef, Scene, SceneError};
+use crate::scene::{Button, CharacterDef, PLAYER, Scene};
 use crate::sim::{Actor, Input, Reading, Simulation};
 use crate::time::{DT, Tick};
 use crate::world::{BodyDef, BodyKind, Figure};
@@ -67,7 +68,7 @@ impl Trial {
     fn step(&mut self, held: &[Button], presses_jump: bool) {
         let mut input = Input::default();
         held.iter().for_each(|&button| input.set(button, true));
-        input.press = presses_jump.then(|| self.0.tick.end());
+        input.press = presses_jump.then(|| self.0.tick().end());
         self.0.step(input);
     }
 
@@ -105,7 +106,12 @@ impl Rig {
             let figure = Figure::rectangle(Vector::new(right - left, top - bottom), 0.0);
             BodyDef::new(BodyKind::Fixed, Point::new(left + right, bottom + top) / 2.0, figure).into()
         };
-        let player = CharacterDef { at: Point::new(start, 0.0), tuning: self.tuning.clone(), ..Default::default() };
+        let player = CharacterDef {
+            name: PLAYER.into(),
+            at: Point::new(start, 0.0),
+            tuning: self.tuning.clone(),
+            ..Default::default()
+        };
         let scene = Scene { player: Some(player), bodies: blocks.iter().map(body).collect(), ..self.empty.clone() };
         Simulation::new(scene.into()).map(Trial)
     }

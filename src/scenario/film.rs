@@ -7,8 +7,9 @@ use resvg::tiny_skia::Pixmap;
 use super::Run;
 use crate::draw::raster::Rasteriser;
 use crate::draw::{Canvas, Framing};
+use crate::keys::SceneError;
 use crate::physics::{Point, Vector};
-use crate::scene::{Scene, SceneError};
+use crate::scene::Scene;
 use crate::sim::{Event, Simulation};
 use crate::time::{DT, Seconds, Tick};
 use crate::view::Presenter;
@@ -73,8 +74,8 @@ impl Film {
     /// Runs on to `time`. Returns false if the run ends before it.
     pub fn seek(&mut self, time: Seconds) -> bool {
         let tick = time.last_tick();
-        while self.sim().tick < tick && self.advance().is_some() {}
-        let is_reached = self.sim().tick >= tick;
+        while self.sim().tick() < tick && self.advance().is_some() {}
+        let is_reached = self.sim().tick() >= tick;
         if is_reached && tick > Tick(0) {
             self.blend = ((time - tick.start()).0 as f32 / DT).clamp(0.0, 1.0);
         }
@@ -91,7 +92,7 @@ impl Film {
         }
         let mut canvas = self.blank();
         self.presenter.draw(&mut canvas, &self.run.sim, self.blend, self.shot.overlay);
-        crate::view::hoard::hud::draw(&mut canvas, &self.run.sim, None);
+        self.presenter.theme.display(&mut canvas, &self.run.sim);
         self.rasteriser.paint(&canvas).ok_or_else(|| SceneError::plain("the picture is too large to draw"))
     }
 
@@ -109,9 +110,12 @@ impl Film {
 }
 
 fn frame_everything(sim: &Simulation) -> Framing {
-    let corners =
-        sim.world.bodies().flat_map(|body| body.def.figure.outline.iter().map(move |corner| body.pose() * corner));
-    let heads = sim.actors.iter().map(|actor| actor.start + actor.character.tuning().size.y * Vector::y());
+    let corners = sim
+        .stage
+        .world
+        .bodies()
+        .flat_map(|body| body.def.figure.outline.iter().map(move |corner| body.pose() * corner));
+    let heads = sim.stage.actors.iter().map(|actor| actor.start + actor.character.tuning().size.y * Vector::y());
     let boxes = corners.chain(heads).map(|point| (point, point));
     let (least, most) = boxes.reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1))).unwrap_or_default();
     let span = (most - least).map(|side| (side + 2.0 * MARGIN).min(WIDEST_VIEW));

@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Case, Verdict};
-use crate::scene::SceneError;
+use crate::keys::SceneError;
 
 /// XML has no way to write these, escaped or not.
 fn writable(text: &str) -> String {

@@ -22,7 +22,8 @@ pub(crate) use junit::junit_report;
 pub(crate) use suite::{Case, Suite, Verdict};
 pub(crate) use trace::write_trace_line;
 
-use crate::scene::{Scene, SceneError};
+use crate::keys::SceneError;
+use crate::scene::Scene;
 use crate::sim::{Event, Pilot, Simulation};
 
 /// A scene being played by its script or bot, up to its duration.
@@ -37,7 +38,7 @@ impl Run {
         let sim = Simulation::new(scene)?;
         let no_bot = || {
             SceneError::plain(format!("{} has no game for a bot to play", sim.scene.name))
-                .help("autoplay needs a scene with [hoard] or [beat]")
+                .help(format!("autoplay needs a scene with {}", crate::modes::tables()))
         };
         Ok(Self {
             pilot: if sim.scene.autoplay { Pilot::bot(&sim).ok_or_else(no_bot)? } else { Pilot::script(&sim) },
@@ -46,7 +47,7 @@ impl Run {
     }
 
     fn is_over(&self) -> bool {
-        self.sim.tick >= self.sim.scene.duration.last_tick() || self.sim.is_over()
+        self.sim.tick() >= self.sim.scene.duration.last_tick() || self.sim.is_over()
     }
 
     /// Runs one tick, or returns `None` if the run is over.

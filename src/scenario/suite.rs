@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::evidence::{self, Evidence};
 use super::{Failure, check};
-use crate::scene::{Location, Matrix, Scene, SceneError, Variant};
+use crate::keys::{Location, SceneError};
+use crate::scene::{Matrix, Scene, Variant};
 
 /// Failures of one case that get ticks and a picture. Later ones mostly follow from these.
 const MOST_EXPLAINED: usize = 5;
@@ -67,10 +68,10 @@ impl Suite {
         if scene.expectations.is_empty() {
             return vec![Variant::default()];
         }
-        let keeps_rules = self.matrix.rules.is_empty() || scene.player.is_none();
-        let rules = if keeps_rules { &scene.matrix.rules } else { &self.matrix.rules };
-        let seeds = if self.matrix.seeds.is_empty() { &scene.matrix.seeds } else { &self.matrix.seeds };
-        Matrix { rules: rules.clone(), seeds: seeds.clone() }.variants()
+        let keeps_rules = self.matrix.grounding.is_empty() || scene.player.is_none();
+        let rules = if keeps_rules { &scene.matrix.grounding } else { &self.matrix.grounding };
+        let seeds = if self.matrix.seed.is_empty() { &scene.matrix.seed } else { &self.matrix.seed };
+        Matrix { grounding: rules.clone(), seed: seeds.clone() }.variants()
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::physics::Vector;
 use crate::scene::PLAYER;
-use crate::sim::{Event, EventKind, Reading, Simulation};
+use crate::sim::{Event, Reading, Simulation};
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -52,16 +52,9 @@ impl From<Reading> for CharacterState {
     }
 }
 
-fn describe(event: &Event, sim: &Simulation) -> Value {
+fn describe(event: &Event) -> Value {
     let mut described = json!({ "type": event.kind.name(), "who": &*event.who, "time": event.time.0 });
-    let details = match event.kind {
-        EventKind::Land { speed } => json!({ "speed": speed }),
-        EventKind::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed.0 }),
-        EventKind::Hoard(kind) => json!(kind),
-        EventKind::Beat(kind) => json!(kind),
-        EventKind::Pickup { zone } | EventKind::Checkpoint { zone } => json!({ "zone": sim.scene.zones[zone].name }),
-        EventKind::Jump | EventKind::Died | EventKind::Respawned | EventKind::Finished => Value::Null,
-    };
+    let details = event.kind.fields();
     if let (Value::Object(described), Value::Object(details)) = (&mut described, details) {
         described.extend(details);
     }
@@ -74,20 +67,20 @@ pub(crate) fn write_trace_line(
     events: &[Event],
     with_bodies: bool,
 ) -> io::Result<()> {
-    let named_bodies = sim.world.bodies().filter_map(|body| {
+    let named_bodies = sim.stage.world.bodies().filter_map(|body| {
         let name = body.def.name.as_deref()?;
         Some((
             name,
             BodyState { at: exact(body.at().coords), angle: body.angle().into(), velocity: exact(body.velocity()) },
         ))
     });
-    let creatures = sim.actors.iter().filter(|actor| actor.mind.is_some());
+    let creatures = sim.stage.actors.iter().filter(|actor| !actor.is_player());
     let line = Line {
-        tick: sim.tick.0,
-        time: sim.tick.end().0,
+        tick: sim.tick().0,
+        time: sim.tick().end().0,
         hash: format!("{:016x}", sim.hash()),
         player: sim.reading(PLAYER).map(Into::into),
-        events: events.iter().map(|event| describe(event, sim)).collect(),
+        events: events.iter().map(describe).collect(),
         creatures: creatures.map(|actor| (&*actor.name, actor.reading().into())).collect(),
         bodies: with_bodies.then(|| named_bodies.collect()),
     };

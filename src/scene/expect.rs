@@ -2,32 +2,18 @@
 
 use std::ops::RangeInclusive;
 
-use super::bodies::Names;
-use super::limits::{ANY, Bounds, COUNT, EXPECTATIONS, TIME};
-use super::reader::{Field, Read, Table};
 use super::{PLAYER, Scene};
 use crate::Refusal;
+use crate::keys::limits::TIME;
+use crate::keys::{Bounds, Choice, Count, Key, Link, Read, Section, Table, choices, keys};
+use crate::sim::EventKind;
 use crate::time::{Seconds, Tick};
-
-/// The event types, as traces and expectations spell them.
-pub(super) fn event_types() -> Vec<&'static str> {
-    let mut types = [
-        &["jump", "land", "jump_refused", "died", "finished", "pickup", "checkpoint", "respawned"],
-        crate::hoard::HoardEvent::NAMES,
-        crate::beat::BeatEvent::NAMES,
-    ]
-    .concat();
-    // Games share some names.
-    types.sort_unstable();
-    types.dedup();
-    types
-}
+use crate::world::BodyId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Subject {
     Character(String),
-    /// A body by its place in the scene.
-    Body(usize),
+    Body(BodyId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,25 +31,8 @@ pub(crate) enum Quantity {
 }
 
 impl Quantity {
-    const ALL: [(&str, Self); 10] = [
-        ("x", Self::X),
-        ("y", Self::Y),
-        ("vx", Self::VelocityX),
-        ("vy", Self::VelocityY),
-        ("speed", Self::Speed),
-        ("angle", Self::Angle),
-        ("wide", Self::Wide),
-        ("narrow", Self::Narrow),
-        ("can_jump", Self::CanJump),
-        ("grounded", Self::Grounded),
-    ];
-
     pub fn is_flag(self) -> bool {
         matches!(self, Self::CanJump | Self::Grounded)
-    }
-
-    fn is_count(self) -> bool {
-        matches!(self, Self::Wide | Self::Narrow)
     }
 }
 
@@ -95,37 +64,87 @@ pub(crate) struct Expectation {
     pub claim: Claim,
 }
 
-const WHENS: [(&str, When); 4] =
-    [("at", When::At), ("always", When::Always), ("never", When::Never), ("eventually", When::Eventually)];
+#[derive(Clone, Copy, PartialEq)]
+struct EventName(&'static str);
 
-pub(super) fn read_expectations(root: &Table, scene: &Scene, names: &Names) -> Read<Vec<Expectation>> {
-    let event_keys = ["event", "count", "reason", "during", "who"];
-    let state_keys = [&WHENS.map(|(key, _)| key)[..], &Quantity::ALL.map(|(key, _)| key), &["who", "body"]].concat();
+impl Choice for EventName {
+    fn all() -> Vec<(&'static str, Self)> {
+        EventKind::names().into_iter().map(|name| (name, Self(name))).collect()
+    }
+}
+choices!(Refusal);
+
+const COUNT: Bounds = 0.0..=1e12;
+
+keys! {
+    struct Keys {
+        /// The type of event to count.
+        event: Option<EventName> = None, like("\"jump\"");
+        /// How many such events. By default, at least one.
+        count: Option<Count> = None, within(COUNT);
+        /// Counts only refusals for this reason.
+        reason: Option<Refusal> = None;
+        /// Counts only events in this span.
+        during: Option<Bounds> = None, within(TIME).unit("s");
+        /// The character that it is about. By default, the player.
+        who: Option<String> = None;
+        /// The named body that it is about.
+        body: Option<String> = None, naming(Link::Body);
+        /// The conditions hold at the tick's end that is nearest to this time.
+        at: Option<f64> = None, within(TIME).unit("s");
+        /// The conditions hold on every tick of this span.
+        always: Option<Bounds> = None, within(TIME).unit("s");
+        /// The conditions all hold on no tick of this span.
+        never: Option<Bounds> = None, within(TIME).unit("s");
+        /// The conditions hold on some tick of this span.
+        eventually: Option<Bounds> = None, within(TIME).unit("s");
+        /// The least and most for the middle of the feet, or a body's `at`.
+        x: Option<Bounds> = None;
+        /// The same, upward.
+        y: Option<Bounds> = None;
+        /// The least and most speed to the right.
+        vx: Option<Bounds> = None;
+        /// The same, upward.
+        vy: Option<Bounds> = None;
+        /// The same, in any direction.
+        speed: Option<Bounds> = None;
+        /// The least and most degrees, from -180 to 180.
+        angle: Option<Bounds> = None;
+        /// Bodies in a character's wide sensor.
+        wide: Option<Count> = None, within(COUNT);
+        /// Bodies in a character's narrow sensor.
+        narrow: Option<Count> = None, within(COUNT);
+        /// Whether a press would jump.
+        can_jump: Option<bool> = None;
+        /// Whether a character is standing on something.
+        grounded: Option<bool> = None;
+    }
+}
+
+pub(super) const TABLE: Section = Section::list("expect", 10_000, "A claim that `surefoot test` checks.", Keys::KEYS);
+
+pub(super) fn read(root: &Table, scene: &Scene) -> Read<Vec<Expectation>> {
     let (mut line, mut counted) = (1, 0);
     let read = |table: Table| {
-        table.only(&[&event_keys[..], &state_keys].concat())?;
-        let is_about_events = event_keys[..4].iter().any(|key| table.has(key));
-        if let Some(key) = state_keys.iter().find(|key| is_about_events && **key != "who" && table.has(key)) {
-            return Err(table
-                .error_at(key, format!("`{key}` cannot be part of an expectation about events"))
-                .help("give it an [[expect]] of its own, or use `during` for a span of time"));
+        let event_keys = [Keys::event, Keys::count, Keys::reason, Keys::during].map(|key| key.name);
+        let is_about_events = event_keys.iter().any(|key| table.has(key));
+        for key in Keys::KEYS.iter().filter(|key| !event_keys.contains(&key.name) && key.name != Keys::who.name) {
+            let fault = format_args!("`{}` cannot be part of an expectation about events", key.name);
+            let mend = "give it an [[expect]] of its own, or use `during` for a span of time";
+            table.refuse_if(is_about_events && table.has(key.name), key, fault, mend)?;
         }
-        let claim = if is_about_events { read_events(&table, scene)? } else { read_state(&table, scene, names)? };
+        let claim = if is_about_events { read_events } else { read_state }(&table, Keys::read(&table)?, scene)?;
         // Counting on from the last table keeps a long file's cost in proportion.
         line += table.source.text[counted..table.span.start.max(counted)].matches('\n').count();
         counted = table.span.start.max(counted);
         Ok(Expectation { line, claim })
     };
-    root.tables("expect", EXPECTATIONS)?.into_iter().map(read).collect()
+    root.tables(&TABLE)?.into_iter().map(read).collect()
 }
 
 fn read_who(table: &Table, scene: &Scene) -> Read<String> {
-    let cast = scene
-        .has_player()
-        .then_some(PLAYER)
-        .into_iter()
-        .chain(scene.creatures.iter().map(|creature| creature.name.as_str()));
-    let who = table.get("who", Field::text)?.unwrap_or_else(|| PLAYER.into());
+    let cast = scene.has_player().then_some(PLAYER).into_iter().chain(scene.cast.iter().map(|other| &*other.name));
+    let who = table.value(&Keys::who)?.unwrap_or_else(|| PLAYER.to_owned());
     let mut alike = cast.clone().filter(|name| name.to_lowercase() == who.trim().to_lowercase());
     let only_alike = alike.next().filter(|_| alike.next().is_none());
     match cast.clone().find(|name| *name == who).or(only_alike) {
@@ -139,72 +158,85 @@ fn read_who(table: &Table, scene: &Scene) -> Read<String> {
     }
 }
 
-fn read_count(field: Field) -> Read<Bounds> {
-    if field.is_list() { field.range(COUNT) } else { field.whole(COUNT).map(|count| count as f64..=count as f64) }
+/// Refuses a span that does not lie within the run.
+fn check_span(table: &Table, key: &Key, span: &Bounds, scene: &Scene) -> Read<()> {
+    if Seconds(*span.end()).nearest_state() <= scene.duration.last_tick() {
+        return Ok(());
+    }
+    let late = format!("reaches {} s, but the run ends at {} s", span.end(), scene.duration.0);
+    Err(table.field(key)?.error(late).help("raise `duration`, or check an earlier time"))
 }
 
-/// A time or a span, which must lie within the run.
-fn read_span(field: Field, scene: &Scene, is_instant: bool) -> Read<Bounds> {
-    let span = if is_instant { field.number(TIME).map(|time| time..=time)? } else { field.range(TIME)? };
-    if Seconds(*span.end()).nearest_state() > scene.duration.last_tick() {
-        let late = format!("reaches {} s, but the run ends at {} s", span.end(), scene.duration.0);
-        return Err(field.error(late).help("raise `duration`, or check an earlier time"));
-    }
-    Ok(span)
-}
-
-fn read_events(table: &Table, scene: &Scene) -> Read<Claim> {
-    let kind =
-        table.require("event", "\"jump\"", |field| field.choice(event_types().into_iter().map(|kind| (kind, kind))))?;
-    let reason =
-        table.get("reason", |field| field.choice(Refusal::ALL.iter().map(|&reason| (reason.name(), reason))))?;
-    if reason.is_some() && kind != "jump_refused" {
-        return Err(table.error_at("reason", "only a refusal has a `reason`").help("set event = \"jump_refused\""));
-    }
-    let count = table.get("count", read_count)?.unwrap_or(1.0..=f64::INFINITY);
-    let during = table.get("during", |field| read_span(field, scene, false))?;
+fn read_events(table: &Table, Keys { event, count, reason, during, .. }: Keys, scene: &Scene) -> Read<Claim> {
+    let EventName(kind) = event.ok_or_else(|| table.missing(&Keys::event))?;
+    let is_misplaced = reason.is_some() && kind != "jump_refused";
+    table.refuse_if(is_misplaced, &Keys::reason, "only a refusal has a `reason`", "set event = \"jump_refused\"")?;
+    during.iter().try_for_each(|span| check_span(table, &Keys::during, span, scene))?;
+    let count = count.map_or(1.0..=f64::INFINITY, |count| count.0);
     Ok(Claim::Events { kind, who: read_who(table, scene)?, reason, count, during })
 }
 
-fn read_state(table: &Table, scene: &Scene, names: &Names) -> Read<Claim> {
-    let mut whens = WHENS.into_iter().filter(|(key, _)| table.has(key));
-    let (Some((key, when)), None) = (whens.next(), whens.next()) else {
+fn read_state(table: &Table, keys: Keys, scene: &Scene) -> Read<Claim> {
+    let whens = [
+        (Keys::at, When::At, keys.at.map(|time| time..=time)),
+        (Keys::always, When::Always, keys.always),
+        (Keys::never, When::Never, keys.never),
+        (Keys::eventually, When::Eventually, keys.eventually),
+    ];
+    let mut whens = whens.into_iter().filter_map(|(key, when, span)| Some((key, when, span?)));
+    let (Some((key, when, span)), None) = (whens.next(), whens.next()) else {
         return Err(table
             .error("an expectation needs exactly one of `event`, `at`, `always`, `never` and `eventually`")
             .help("for example, `at = 2.0` with `y = [3.9, 4.1]`"));
     };
-    let span = table.require(key, "", |field| read_span(field, scene, when == When::At))?;
+    check_span(table, &key, &span, scene)?;
     let (first, last) = (Seconds(*span.start()).nearest_state(), Seconds(*span.end()).nearest_state());
-    let subject = match table.get("body", |field| names.find(field))? {
-        Some(_) if table.has("who") => {
-            return Err(table
-                .error_at("who", "an expectation has a `who` or a `body`, not both")
-                .help("remove one of them"));
+
+    let count = |count: Option<Count>| count.map(|count| count.0);
+    let flag = |flag: Option<bool>| flag.map(|flag| f64::from(flag)..=f64::from(flag));
+    let of_any = [
+        (Keys::x, Quantity::X, keys.x),
+        (Keys::y, Quantity::Y, keys.y),
+        (Keys::vx, Quantity::VelocityX, keys.vx),
+        (Keys::vy, Quantity::VelocityY, keys.vy),
+        (Keys::speed, Quantity::Speed, keys.speed),
+        (Keys::angle, Quantity::Angle, keys.angle),
+    ];
+    let of_characters = [
+        (Keys::wide, Quantity::Wide, count(keys.wide)),
+        (Keys::narrow, Quantity::Narrow, count(keys.narrow)),
+        (Keys::can_jump, Quantity::CanJump, flag(keys.can_jump)),
+        (Keys::grounded, Quantity::Grounded, flag(keys.grounded)),
+    ];
+    let subject = match scene.body_named(table, &Keys::body)? {
+        Some(id) => {
+            table.refuse_if(
+                keys.who.is_some(),
+                &Keys::who,
+                "an expectation has a `who` or a `body`, not both",
+                "remove one of them",
+            )?;
+            let fault = format_args!("`{}` starts after that body's `remove_at`, when it no longer exists", key.name);
+            table.refuse_if(
+                scene.body(id).remove_at.is_some_and(|time| time.tick() <= first),
+                &key,
+                fault,
+                "check an earlier time",
+            )?;
+            if let Some((key, ..)) = of_characters.iter().find(|(.., range)| range.is_some()) {
+                return Err(table
+                    .field(key)?
+                    .error("belongs to a character, not to a body")
+                    .help("use `who` in place of `body`"));
+            }
+            Subject::Body(id)
         }
-        Some(index) if scene.bodies[index].remove_at.is_some_and(|time| time.tick() <= first) => {
-            return Err(table
-                .error_at(key, format!("`{key}` starts after that body's `remove_at`, when it no longer exists"))
-                .help("check an earlier time"));
-        }
-        Some(index) => Subject::Body(index),
         None => Subject::Character(read_who(table, scene)?),
     };
-    let mut conditions = Vec::new();
-    for (key, quantity) in Quantity::ALL {
-        let read = |field: Field| match quantity {
-            _ if matches!(subject, Subject::Body(_)) && (quantity.is_flag() || quantity.is_count()) => {
-                Err(field.error("belongs to a character, not to a body").help("use `who` in place of `body`"))
-            }
-            _ if quantity.is_flag() => field.flag().map(|flag| f64::from(flag)..=f64::from(flag)),
-            _ if quantity.is_count() => read_count(field),
-            _ => field.range(ANY),
-        };
-        conditions.extend(table.get(key, read)?.map(|range| Condition { key, quantity, range }));
-    }
-    if conditions.is_empty() {
-        return Err(table
-            .error_at(key, format!("`{key}` says when, but nothing says what to check"))
-            .help("add a range, like `y = [3.9, 4.1]`"));
-    }
+    let given =
+        |(key, quantity, range): (Key, _, Option<_>)| Some(Condition { key: key.name, quantity, range: range? });
+    let conditions: Vec<_> = of_any.into_iter().chain(of_characters).filter_map(given).collect();
+    let fault = format_args!("`{}` says when, but nothing says what to check", key.name);
+    table.refuse_if(conditions.is_empty(), &key, fault, "add a range, like `y = [3.9, 4.1]`")?;
     Ok(Claim::State { subject, when, states: first..=last, conditions })
 }

@@ -1,10 +1,11 @@
 //! Reads `[[input]]`.
 
-use super::limits::{DURATION, HOLD, INPUTS, TIME};
-use super::reader::{Read, Table};
+use crate::keys::limits::{DURATION, TIME};
+use crate::keys::{Read, Section, Table, choices, keys};
 use crate::time::Seconds;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Button {
     Left,
     Right,
@@ -13,14 +14,7 @@ pub(crate) enum Button {
     /// Goes back to the last checkpoint.
     Retry,
 }
-
-pub(crate) const BUTTONS: [(&str, Button); 5] = [
-    ("left", Button::Left),
-    ("right", Button::Right),
-    ("down", Button::Down),
-    ("jump", Button::Jump),
-    ("retry", Button::Retry),
-];
+choices!(Button);
 
 /// One press of a button.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,26 +24,40 @@ pub(crate) struct Hold {
     pub length: Seconds,
 }
 
+/// After repeats are written out.
+const PRESSES: usize = 1_000_000;
+
+keys! {
+    struct InputKeys {
+        /// The button. `retry` goes back to the checkpoint.
+        hold: Button, like("\"jump\"");
+        /// When it goes down.
+        at: Seconds = Seconds(0.0), within(TIME).unit("s");
+        /// How long it stays down. A press shorter than a tick still counts.
+        r#for: Seconds = Seconds(0.1), within(0.0..=1e9).unit("s");
+        /// The time between repeats, with `times`.
+        every: Option<f64> = None, within(DURATION).unit("s").like("0.5");
+        /// How many presses, with `every`.
+        times: Option<u64> = None, within(1.0..=PRESSES as f64).like("3");
+    }
+}
+
+pub(super) const TABLE: Section =
+    Section::list("input", PRESSES, "A press of a button in the scene's script.", InputKeys::KEYS);
+
 /// Every press, with repeats written out.
-pub(super) fn read_inputs(root: &Table) -> Read<Vec<Hold>> {
+pub(super) fn read(root: &Table) -> Read<Vec<Hold>> {
     let mut holds = Vec::new();
-    for table in root.tables("input", INPUTS)? {
-        table.only(&["hold", "at", "for", "every", "times"])?;
-        let button = table.require("hold", "\"jump\"", |field| field.choice(BUTTONS))?;
-        let at = table.seconds("at", TIME)?.unwrap_or_default();
-        let length = table.seconds("for", HOLD)?.unwrap_or(Seconds(0.1));
-        let (mut every, mut times) = (0.0, 1);
-        if table.has("every") || table.has("times") {
-            times = table.require("times", "3", |field| field.whole(1.0..=INPUTS as f64))?;
-        }
-        if table.has("every") || times > 1 {
-            every = table.require("every", "0.5", |field| field.number(DURATION))?;
-        }
-        if holds.len() + times as usize > INPUTS {
-            return Err(table
-                .error_at("times", format!("`times` takes the script past the limit of {INPUTS} presses"))
-                .help("repeat it fewer times"));
-        }
+    for table in root.tables(&TABLE)? {
+        let InputKeys { hold: button, at, r#for: length, every, times } = InputKeys::read(&table)?;
+        let (every, times) = match (every, times) {
+            (Some(every), Some(times)) => (every, times),
+            (None, None | Some(1)) => (0.0, 1),
+            (Some(_), None) => return Err(table.missing(&InputKeys::times)),
+            (None, Some(_)) => return Err(table.missing(&InputKeys::every)),
+        };
+        let fault = format_args!("`times` takes the script past the limit of {PRESSES} presses");
+        table.refuse_if(holds.len() + times as usize > PRESSES, &InputKeys::times, fault, "repeat it fewer times")?;
         holds.extend((0..times).map(|repeat| Hold { button, at: at + Seconds(every * repeat as f64), length }));
     }
     Ok(holds)

@@ -2,18 +2,24 @@
 
 use std::fmt;
 
-use super::Scene;
-use super::characters::read_rule;
-use super::limits::{SEED, VARIANTS};
-use super::reader::{Field, Read, Table};
+use super::{PLAYER, Scene};
 use crate::Grounding;
+use crate::keys::limits::{SEED, VARIANTS};
+use crate::keys::{Key, Read, Section, Table, keys};
 
-/// An empty list leaves the scene's own value.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Matrix {
-    pub rules: Vec<Grounding>,
-    pub seeds: Vec<u64>,
+keys! {
+    /// An empty list leaves the scene's own value.
+    #[derive(Clone, Debug, Default)]
+    pub(crate) struct Matrix {
+        /// The player's grounding rules.
+        grounding: Vec<Grounding> = Vec::new(), at_most(VARIANTS).like("[\"classic\", \"surefoot\"]");
+        /// The seeds.
+        seed: Vec<u64> = Vec::new(), within(SEED).at_most(VARIANTS).like("[1, 2, 3]");
+    }
 }
+
+pub(super) const TABLE: Section =
+    Section::table("matrix", "Tests the scenario under every pair of these.", Matrix::KEYS);
 
 /// One cell of a matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +33,7 @@ impl Matrix {
         fn or_own<T: Copy>(values: &[T]) -> impl Iterator<Item = Option<T>> {
             values.iter().copied().map(Some).chain(values.is_empty().then_some(None))
         }
-        or_own(&self.rules).flat_map(|rule| or_own(&self.seeds).map(move |seed| Variant { rule, seed })).collect()
+        or_own(&self.grounding).flat_map(|rule| or_own(&self.seed).map(move |seed| Variant { rule, seed })).collect()
     }
 }
 
@@ -50,29 +56,26 @@ impl fmt::Display for Variant {
 }
 
 pub(super) fn read(root: &Table) -> Read<Matrix> {
-    let Some(table) = root.table("matrix")? else { return Ok(Matrix::default()) };
-    table.only(&["grounding", "seed"])?;
-    if table.has("grounding") && !root.has("player") {
-        return Err(table
-            .error_at("grounding", "`grounding` is the player's rule, but the scene has no [player]")
-            .help("remove the key"));
-    }
-    let rules = table.get("grounding", |field| values(field, "[\"classic\", \"surefoot\"]", read_rule))?;
-    let seeds = table.get("seed", |field| values(field, "[1, 2, 3]", |seed| seed.whole(SEED)))?;
-    Ok(Matrix { rules: rules.unwrap_or_default(), seeds: seeds.unwrap_or_default() })
+    let table = root.table_or_empty(&TABLE)?;
+    let fault = "`grounding` is the player's rule, but the scene has no [player]";
+    table.refuse_if(
+        table.has(Matrix::grounding.name) && !root.has(PLAYER),
+        &Matrix::grounding,
+        fault,
+        "remove the key",
+    )?;
+    let matrix = Matrix::read(&table)?;
+    check_list(&table, &Matrix::grounding, &matrix.grounding)?;
+    check_list(&table, &Matrix::seed, &matrix.seed).map(|()| matrix)
 }
 
-fn values<T: PartialEq>(field: Field, example: &str, read: impl Fn(Field) -> Read<T>) -> Read<Vec<T>> {
-    let mut values = Vec::new();
-    for item in field.list(VARIANTS, example)? {
-        let value = read(item)?;
-        if values.contains(&value) {
-            return Err(item.error("lists this twice").help("remove one of them"));
-        }
-        values.push(value);
+fn check_list<T: PartialEq>(table: &Table, key: &Key, values: &[T]) -> Read<()> {
+    let Ok(field) = table.field(key) else { return Ok(()) };
+    match (0..values.len()).find(|&index| values[..index].contains(&values[index])) {
+        Some(index) => Err(field.list(VARIANTS, "")?[index].error("lists this twice").help("remove one of them")),
+        None if values.is_empty() => Err(field
+            .error("is empty, so nothing would run")
+            .help(format!("write something like {}", key.file.example))),
+        None => Ok(()),
     }
-    if values.is_empty() {
-        return Err(field.error("is empty, so nothing would run").help(format!("write something like {example}")));
-    }
-    Ok(values)
 }

@@ -1,57 +1,76 @@
 //! Scene files, read into checked definitions.
 
-mod beat;
-mod bodies;
-mod characters;
-mod course;
-mod error;
+pub(crate) mod characters;
 pub(crate) mod expect;
-mod hoard;
-
 mod inputs;
-pub(crate) mod limits;
 mod matrix;
 #[cfg(test)]
 pub(crate) mod properties;
-mod reader;
-pub(crate) mod schema;
-mod source;
-mod syntax;
+#[cfg(test)]
+mod tests;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
-pub(crate) use beat::check_beatable;
-pub(crate) use characters::{CharacterDef, CreatureDef, PLAYER, apply_setting, apply_tuning_file};
-pub(crate) use error::SceneError;
-pub(crate) use inputs::{BUTTONS, Button, Hold};
+pub(crate) use characters::{CharacterDef, PLAYER, apply_setting, apply_tuning_file};
+pub(crate) use inputs::{Button, Hold};
 pub(crate) use matrix::{Matrix, Variant};
-use reader::{Field, Read, Table};
-pub(crate) use source::{Location, Source};
 
 use crate::audio::Soundtrack;
-use crate::beat::BeatDef;
-use crate::course::Zone;
-use crate::hoard::HoardDef;
-use crate::physics::Point;
+use crate::keys::limits::{DURATION, FILE_BYTES, SEED};
+use crate::keys::{Key, Layout, Link, Location, Read, SceneError, Section, Source, Table, keys, syntax};
+use crate::modes::{self, Mode};
+use crate::parts::Parts;
 use crate::time::Seconds;
-use crate::world::{BodyDef, JointDef};
+use crate::world::{BodyDef, BodyId};
 
 /// The newest version of the file format that this program reads.
 const FORMAT: u64 = 1;
-
 /// How far below the lowest starting thing the world ends.
 const ABYSS_DEPTH: f32 = 100.0;
 
-const KEYS: &[&str] = &[
-    "format", "name", "about", "duration", "seed", "autoplay", "world", "player", "creature", "body", "joint", "sign",
-    "zone", "next", "hoard", "beat", "input", "expect", "matrix",
-];
+keys! {
+    pub(crate) struct SceneKeys {
+        /// The version of the file format. A newer one is refused.
+        format: u64 = FORMAT, within(1.0..=FORMAT as f64);
+        /// The title. By default, the file's name.
+        name: Option<String> = None;
+        /// A line that says what to watch for.
+        about: Option<String> = None;
+        /// How long `run`, `test` and `render` simulate. By default, 10 or the whole song. Play has no limit.
+        duration: Option<Seconds> = None, within(DURATION).unit("s");
+        /// The seed of the scene's random numbers.
+        seed: u64 = 1, within(SEED);
+        /// Whether the game's bot plays, in place of the script.
+        autoplay: bool = false;
+        /// The scene that follows this level.
+        next: Option<String> = None, naming(Link::File);
+    }
+}
 
-/// Words on a board in the level.
-#[derive(Clone, Debug)]
-pub(crate) struct Sign {
-    pub at: Point,
-    pub text: String,
+keys! {
+    struct WorldKeys {
+        /// Downward.
+        gravity: f32 = 40.0, within(0.0..=1_000.0).unit("m/s²");
+        /// Whether junk that has come to rest stops costing time.
+        settling: bool = true;
+    }
+}
+
+const TOP: Section = Section::table("", "These come before any table.", SceneKeys::KEYS);
+const WORLD: Section = Section::table("world", "What holds everywhere.", WorldKeys::KEYS);
+
+/// Every table and key of a scene file.
+pub(crate) static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
+    let (first, last) = (
+        [TOP, WORLD, characters::TABLE, characters::TABLE.with(crate::Tuning::KEYS)],
+        [inputs::TABLE, expect::TABLE, matrix::TABLE],
+    );
+    Layout::gather(TOP, &[&first[..], &Parts::sections(), &modes::sections(), &last].concat())
+});
+
+pub(crate) fn schema() -> String {
+    crate::keys::schema::text("Surefoot scene", &LAYOUT)
 }
 
 #[derive(Clone, Debug)]
@@ -59,40 +78,35 @@ pub(crate) struct Scene {
     /// The text that it was read from.
     pub source: Arc<Source>,
     pub name: String,
-    /// A line that says what to watch for.
     pub about: String,
     pub duration: Seconds,
     pub seed: u64,
-    /// Whether the game's bot plays, in place of the script.
     pub autoplay: bool,
     pub gravity: f32,
-    /// Whether junk that has come to rest leaves the solver.
     pub settling: bool,
     pub player: Option<CharacterDef>,
-    pub creatures: Vec<CreatureDef>,
+    /// The characters that parts steer.
+    pub cast: Vec<CharacterDef>,
+    /// Each one's place here is its id.
     pub bodies: Vec<Arc<BodyDef>>,
-    pub joints: Vec<JointDef>,
-    pub signs: Vec<Sign>,
-    pub zones: Vec<Zone>,
-    /// The level that follows this one.
+    pub body_names: BTreeMap<String, BodyId>,
+    /// As they are when a run starts.
+    pub parts: Parts,
+    pub mode: Arc<dyn Mode>,
     pub next: Option<Location>,
-    pub hoard: Option<HoardDef>,
-    pub beat: Option<Arc<BeatDef>>,
     pub music: Soundtrack,
-    /// Why the chart cannot be beaten, if it cannot.
-    pub unbeatable: Option<SceneError>,
     pub inputs: Vec<Hold>,
     pub expectations: Vec<expect::Expectation>,
     pub matrix: Matrix,
 }
 
 impl Scene {
-    pub fn load(location: Location) -> Result<Self, SceneError> {
+    pub fn load(location: Location) -> Read<Self> {
         Self::parse(&Source::read(location)?)
     }
 
     /// Reads a scene that is no file's.
-    pub fn from_text(text: &str) -> Result<Self, SceneError> {
+    pub fn from_text(text: &str) -> Read<Self> {
         Self::parse(&Source { location: Location::BuiltIn("generated.toml".into()), text: text.to_owned() })
     }
 
@@ -104,59 +118,44 @@ impl Scene {
         let document = syntax::parse(source)?;
         let root = Table::root(source, &document, "the scene");
         // First, because a newer format's keys would otherwise look like mistakes.
-        root.get("format", |field| match field.whole(1.0..=1e15)? {
+        root.get(SceneKeys::format.name, |field| match field.whole(1.0..=1e15)? {
             FORMAT => Ok(()),
             newer => Err(field
                 .error(format!("is {newer}, but this Surefoot reads only format {FORMAT}"))
                 .help("open it with a newer Surefoot")),
         })?;
-        root.only(KEYS)?;
-        let (gravity, settling) = match root.table("world")? {
-            Some(world) => {
-                world.only(&["gravity", "settling"])?;
-                (world.number("gravity", limits::GRAVITY)?, world.get("settling", Field::flag)?)
-            }
-            None => (None, None),
-        };
-        let (bodies, names) = bodies::read_bodies(&root)?;
+        LAYOUT.check(&root)?;
+
+        let (top, world) = (SceneKeys::read(&root)?, WorldKeys::read(&root.table_or_empty(&WORLD)?)?);
         let mut scene = Self {
             source: source.clone().into(),
-            name: root.get("name", Field::text)?.unwrap_or_else(|| source.location.stem()),
-            about: root.get("about", Field::text)?.unwrap_or_default(),
-            duration: root.seconds("duration", limits::DURATION)?.unwrap_or(Seconds(10.0)),
-            seed: root.get("seed", |field| field.whole(limits::SEED))?.unwrap_or(1),
-            autoplay: root.get("autoplay", Field::flag)?.unwrap_or(false),
-            gravity: gravity.unwrap_or(40.0),
-            settling: settling.unwrap_or(true),
-            player: characters::read_player(&root)?,
-            creatures: characters::read_creatures(&root)?,
-            joints: bodies::read_joints(&root, &bodies, &names)?,
-            bodies,
-            signs: root.tables("sign", limits::BODIES)?.iter().map(read_sign).collect::<Read<_>>()?,
-            zones: Vec::new(),
-            next: None,
-            hoard: None,
-            beat: None,
+            name: top.name.unwrap_or_else(|| source.location.stem()),
+            about: top.about.unwrap_or_default(),
+            duration: top.duration.unwrap_or(Seconds(10.0)),
+            seed: top.seed,
+            autoplay: top.autoplay,
+            gravity: world.gravity,
+            settling: world.settling,
+            player: root.table(&characters::TABLE)?.map(|table| CharacterDef::read(&table, PLAYER)).transpose()?,
+            cast: Vec::new(),
+            bodies: Vec::new(),
+            body_names: BTreeMap::new(),
+            parts: Parts::default(),
+            mode: modes::usual(),
+            next: root.get(SceneKeys::next.name, |field| Ok(field.file(FILE_BYTES)?.0))?,
             music: Soundtrack::default(),
-            unbeatable: None,
-            inputs: inputs::read_inputs(&root)?,
+            inputs: inputs::read(&root)?,
             expectations: Vec::new(),
             matrix: matrix::read(&root)?,
         };
-        if root.has("hoard") && root.has("beat") {
-            return Err(root
-                .error_at("beat", "a scene has `[hoard]` or `[beat]`, not both")
-                .help("remove one of them"));
-        }
-        if scene.autoplay && !root.has("hoard") && !root.has("beat") {
-            return Err(root
-                .error_at("autoplay", "`autoplay` is on, but the scene has no game for a bot to play")
-                .help("add [hoard] or [beat], or remove the key"));
-        }
-        hoard::read(&root, &mut scene)?;
-        beat::read(&root, &mut scene)?;
-        course::read(&root, &mut scene)?;
-        scene.expectations = expect::read_expectations(&root, &scene, &names)?;
+        modes::read(&root, &mut scene)?;
+        let (fault, mend) = (
+            "`autoplay` is on, but the scene has no game for a bot to play",
+            format!("add {}, or remove the key", modes::tables()),
+        );
+        root.refuse_if(scene.autoplay && scene.mode.bot().is_none(), &SceneKeys::autoplay, fault, mend)?;
+        scene.parts = Parts::read(&root, &mut scene)?;
+        scene.expectations = expect::read(&root, &scene)?;
         Ok(scene)
     }
 
@@ -169,34 +168,35 @@ impl Scene {
         Ok(self)
     }
 
-    pub fn has_player(&self) -> bool {
-        self.player.is_some() || self.beat.is_some()
+    /// The body that `key` names, if `table` has that key.
+    pub fn body_named(&self, table: &Table, key: &Key) -> Read<Option<BodyId>> {
+        table.get(key.name, |field| {
+            let (name, names) = (field.text()?, self.body_names.keys().map(String::as_str));
+            let unknown = || field.error(format!("names \"{name}\", but no body has that name")).suggest(&name, names);
+            self.body_names.get(&name).copied().ok_or_else(unknown)
+        })
     }
 
-    /// The height of the lowest thing that the scene starts with.
-    pub fn bottom(&self) -> f32 {
-        let characters = self.player.iter().chain(self.creatures.iter().map(|creature| &creature.character));
-        let floors = self.beat.iter().map(|beat| beat.bottom()).chain(self.hoard.iter().map(|_| -1.0));
-        characters
-            .map(|character| character.at.y)
-            .chain(self.bodies.iter().map(|body| body.bottom()))
-            .chain(floors)
-            .reduce(f32::min)
-            .unwrap_or(0.0)
+    pub fn body(&self, id: BodyId) -> &BodyDef {
+        &self.bodies[id.0 as usize]
+    }
+
+    pub fn has_player(&self) -> bool {
+        self.player.is_some() || self.mode.has_own_player()
+    }
+
+    /// The player first, if that is one.
+    pub fn characters(&self) -> impl Iterator<Item = &CharacterDef> {
+        self.player.iter().chain(&self.cast)
     }
 
     /// Below this height, a thing is out of the world.
     pub fn abyss(&self) -> f32 {
-        self.bottom() - ABYSS_DEPTH
+        let heights = self.characters().map(|it| it.at.y).chain(self.bodies.iter().map(|body| body.bottom()));
+        heights.chain(self.mode.floor()).reduce(f32::min).unwrap_or(0.0) - ABYSS_DEPTH
     }
 }
 
 pub(crate) fn is_tuning_file(name: &str) -> bool {
     name.to_lowercase().ends_with(".tuning.toml")
-}
-
-fn read_sign(table: &Table) -> Read<Sign> {
-    table.only(&["at", "text"])?;
-    let at = table.require("at", "[0.0, 3.0]", |field| field.vector(limits::PLACE))?.into();
-    Ok(Sign { at, text: table.require("text", "\"Mind the gap\"", Field::text)? })
 }

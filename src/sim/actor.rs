@@ -2,60 +2,56 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::{Event, EventKind};
-use crate::creature::{Goal, Mind};
 use crate::physics::{Point, Vector};
-use crate::scene::CharacterDef;
+use crate::scene::{CharacterDef, PLAYER};
 use crate::time::{Seconds, Tick};
 use crate::world::World;
-use crate::{Character, TuningError};
+use crate::{Character, Intent, TuningError};
 
-/// A leader has reached a place on its route within this, and goes on once the player is within the second.
-const ARRIVED: f32 = 0.7;
-const IN_TOW: f32 = 6.0;
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Actor {
     pub name: Arc<str>,
+    #[serde(serialize_with = "memory")]
     pub character: Character,
-    /// `None` for the player.
-    pub mind: Option<Mind>,
     pub start: Point,
-    /// What is left of the way along which it leads the player, last place first.
-    pub route: Vec<Point>,
     /// The way it last tried to run, from -1 to 1.
     pub run: f32,
 }
 
+fn memory<S: serde::Serializer>(character: &Character, out: S) -> Result<S::Ok, S::Error> {
+    character.memory().serialize(out)
+}
+
+pub(crate) fn player_of(actors: &mut [Actor]) -> Option<&mut Actor> {
+    actors.first_mut().filter(|actor| actor.is_player())
+}
+
 impl Actor {
-    pub(super) fn spawn(
-        world: &mut World,
-        name: &str,
-        def: &CharacterDef,
-        mind: Option<Mind>,
-    ) -> Result<Self, TuningError> {
+    pub(super) fn spawn(world: &mut World, def: &CharacterDef) -> Result<Self, TuningError> {
         let mut character = world.add_character(def.tuning.clone(), def.at)?;
         if def.velocity != Vector::zeros() {
             character.knock_back(&mut world.physics, def.velocity);
         }
-        Ok(Self { name: name.into(), character, mind, start: def.at, route: Vec::new(), run: 0.0 })
+        Ok(Self { name: def.name.clone(), character, start: def.at, run: 0.0 })
     }
 
-    /// The place on its route to make for, if it leads.
-    pub(super) fn lead(&mut self, player: Option<Point>) -> Option<Goal> {
-        let feet = self.character.feet();
-        let is_followed = player.is_none_or(|player| (player.x - feet.x).abs() < IN_TOW);
-        if self.route.len() > 1 && self.character.is_grounded() && is_followed {
-            self.route.pop_if(|place| (*place - feet).norm() < ARRIVED);
-        }
-        self.route.last().map(|&at| Goal { at, within: ARRIVED / 3.0 })
+    pub fn is_player(&self) -> bool {
+        &*self.name == PLAYER
     }
 
-    pub(super) fn event(&self, kind: EventKind, time: Seconds) -> Event {
+    pub fn steer(&mut self, world: &mut World, intent: Intent) {
+        self.run = intent.run;
+        world.steer(&mut self.character, intent);
+    }
+
+    pub fn event(&self, kind: EventKind, time: Seconds) -> Event {
         Event { kind, who: self.name.clone(), time, at: self.character.feet() }
     }
 
-    pub(super) fn finish_tick(&mut self, world: &mut World, tick: Tick, events: &mut Vec<Event>) {
+    pub(super) fn sense(&mut self, world: &mut World, tick: Tick, events: &mut Vec<Event>) {
         for event in self.character.after_step(&mut world.physics) {
             events.push(match event {
                 crate::Event::Jump => self.event(EventKind::Jump, tick.start()),

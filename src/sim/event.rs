@@ -1,49 +1,84 @@
 //! What a tick reports.
 
+use std::any::Any;
+use std::collections::BTreeSet;
+use std::fmt::Debug;
 use std::sync::Arc;
 
+use serde::Serialize;
+use serde_json::{Value, json};
+use strum::{IntoStaticStr, VariantNames};
+
 use crate::Refusal;
+use crate::modes::LISTINGS;
+use crate::parts::{Part, Parts};
 use crate::physics::Point;
+use crate::scene::PLAYER;
 use crate::time::Seconds;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// An enum of a part's or a mode's events. strum gives each its name, and serde, untagged, its fields.
+pub(crate) trait OwnEvent: Any + Debug + Send + Sync {
+    fn name(&self) -> &'static str;
+    fn fields(&self) -> Value;
+}
+
+impl<T: Any + Debug + Send + Sync + Serialize + Clone + Into<&'static str>> OwnEvent for T {
+    fn name(&self) -> &'static str {
+        self.clone().into()
+    }
+
+    fn fields(&self) -> Value {
+        json!(self)
+    }
+}
+
+impl PartialEq for dyn OwnEvent {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name(), self.fields()) == (other.name(), other.fields())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum EventKind {
     Jump,
-    Land {
-        speed: f32,
-    },
-    JumpRefused {
-        reason: Refusal,
-        pressed: Seconds,
-    },
+    Land { speed: f32 },
+    JumpRefused { reason: Refusal, pressed: Seconds },
     Died,
     Finished,
-    /// A zone is given by its place in the scene.
-    Pickup {
-        zone: usize,
-    },
-    Checkpoint {
-        zone: usize,
-    },
     Respawned,
-    Hoard(crate::hoard::HoardEvent),
-    Beat(crate::beat::BeatEvent),
+    Own(Arc<dyn OwnEvent>),
 }
 
 impl EventKind {
+    pub fn own(event: impl OwnEvent) -> Self {
+        Self::Own(Arc::new(event))
+    }
+
+    /// The event, if it is of a type that a part or a mode declares.
+    pub fn get<T: OwnEvent>(&self) -> Option<&T> {
+        if let Self::Own(event) = self { (&**event as &dyn Any).downcast_ref() } else { None }
+    }
+
     /// The event's type, as traces and expectations spell it.
     pub fn name(&self) -> &'static str {
+        if let Self::Own(event) = self { event.name() } else { self.into() }
+    }
+
+    /// Every such name.
+    pub fn names() -> Vec<&'static str> {
+        let (parts, shared) = (Parts::default(), &Self::VARIANTS[..Self::VARIANTS.len() - 1]);
+        let all = [shared].into_iter().chain(parts.each().map(Part::events)).chain(LISTINGS.iter().map(|it| it.events));
+        BTreeSet::from_iter(all.flatten().copied()).into_iter().collect()
+    }
+
+    /// Its further fields in a trace.
+    pub fn fields(&self) -> Value {
         match self {
-            Self::Jump => "jump",
-            Self::Land { .. } => "land",
-            Self::JumpRefused { .. } => "jump_refused",
-            Self::Died => "died",
-            Self::Finished => "finished",
-            Self::Pickup { .. } => "pickup",
-            Self::Checkpoint { .. } => "checkpoint",
-            Self::Respawned => "respawned",
-            Self::Hoard(kind) => kind.name(),
-            Self::Beat(kind) => kind.name(),
+            Self::Land { speed } => json!({ "speed": speed }),
+            Self::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed }),
+            Self::Own(event) => event.fields(),
+            Self::Jump | Self::Died | Self::Respawned | Self::Finished => Value::Null,
         }
     }
 
@@ -59,4 +94,10 @@ pub(crate) struct Event {
     pub who: Arc<str>,
     pub time: Seconds,
     pub at: Point,
+}
+
+impl Event {
+    pub fn is_players(&self) -> bool {
+        &*self.who == PLAYER
+    }
 }

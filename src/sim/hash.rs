@@ -1,36 +1,48 @@
 //! A fingerprint of the whole state, the same on every platform.
 
 use std::hash::Hasher;
+use std::io::{self, Write};
 
 use fnv::FnvHasher;
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
 
 use super::Simulation;
 
+struct Digest(FnvHasher);
+
+impl Write for Digest {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Writes numbers as their bits. Adding zero makes the two zeros one, since `max` may return either.
+struct Bits;
+
+impl Formatter for Bits {
+    fn write_f32<W: ?Sized + Write>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
+        out.write_all(&(value + 0.0).to_le_bytes())
+    }
+
+    fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        out.write_all(&(value + 0.0).to_le_bytes())
+    }
+}
+
+pub(super) fn of(state: &impl Serialize) -> u64 {
+    let mut out = Serializer::with_formatter(Digest(FnvHasher::default()), Bits);
+    state.serialize(&mut out).expect("the state has no map whose keys are not text or numbers");
+    out.into_inner().0.finish()
+}
+
 impl Simulation {
     pub fn hash(&self) -> u64 {
-        let mut hasher = FnvHasher::default();
-        let mut feed = |number: f64| hasher.write(&number.to_le_bytes());
-        for body in self.world.bodies() {
-            let pose = body.pose();
-            let (at, turn, velocity) = (pose.translation, pose.rotation, body.velocity());
-            feed(body.id.0 as f64);
-            [at.x, at.y, turn.re, turn.im, velocity.x, velocity.y, body.spin(), body.is_loose().into()]
-                .into_iter()
-                .for_each(|number| feed(number.into()));
-        }
-        for actor in &self.actors {
-            let (at, velocity) = (actor.character.feet(), actor.character.velocity());
-            let mind = actor.mind.iter().flat_map(|mind| mind.memory());
-            [at.x, at.y, velocity.x, velocity.y, actor.route.len() as f32]
-                .into_iter()
-                .chain(actor.character.memory())
-                .chain(mind)
-                .for_each(|number| feed(number.into()));
-        }
-        if let Some(rules) = self.game.rules() {
-            rules.hash(&mut feed);
-        }
-        self.course.hash(&mut feed);
-        hasher.finish()
+        of(self)
     }
 }

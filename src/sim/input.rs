@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use strum::EnumCount;
+
 use crate::Intent;
 use crate::scene::{Button, Hold};
 use crate::time::{Seconds, Tick};
@@ -9,7 +11,7 @@ use crate::time::{Seconds, Tick};
 /// The buttons during one tick. Live play is put into this form before it is simulated.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Input {
-    held: [bool; 5],
+    held: [bool; Button::COUNT],
     /// When jump went down, if it did.
     pub press: Option<Seconds>,
 }
@@ -38,7 +40,7 @@ impl Input {
 pub(crate) struct Script {
     /// Latest first.
     upcoming: Vec<Hold>,
-    held_through: [Tick; 5],
+    held_through: [Tick; Button::COUNT],
     /// Presses that share a tick take one tick each, so that none is lost.
     presses: VecDeque<Seconds>,
 }

@@ -1,12 +1,17 @@
 //! Input that comes from no person: the scene's script, or a game's bot.
 
-use super::{Game, Input, Script, Simulation, beat, hoard};
+use super::{Input, Script, Simulation};
+
+pub(crate) trait Bot: dyn_clone::DynClone + Send + Sync {
+    /// The input for the tick that `sim` will run next.
+    fn input(&mut self, sim: &Simulation) -> Input;
+}
+dyn_clone::clone_trait_object!(Bot);
 
 #[derive(Clone)]
 pub(crate) enum Pilot {
     Script(Script),
-    Beat(beat::Autoplayer),
-    Hoard(hoard::Autoplayer),
+    Bot(Box<dyn Bot>),
 }
 
 impl Pilot {
@@ -16,19 +21,13 @@ impl Pilot {
 
     /// The bot of the scene's game, if it has one.
     pub fn bot(sim: &Simulation) -> Option<Self> {
-        match sim.game {
-            Game::Free => None,
-            Game::Beat(_) => Some(Self::Beat(Default::default())),
-            Game::Hoard(_) => Some(Self::Hoard(Default::default())),
-        }
+        sim.scene.mode.bot().map(Self::Bot)
     }
 
-    /// The input for the tick that `sim` will run next.
     pub fn input(&mut self, sim: &Simulation) -> Input {
         match self {
-            Self::Script(script) => script.input(sim.tick.next()),
-            Self::Beat(bot) => bot.input(sim),
-            Self::Hoard(bot) => bot.input(sim),
+            Self::Script(script) => script.input(sim.tick().next()),
+            Self::Bot(bot) => bot.input(sim),
         }
     }
 }

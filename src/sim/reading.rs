@@ -31,7 +31,7 @@ impl Actor {
 impl Simulation {
     /// The state of the character called `who`.
     pub fn reading(&self, who: &str) -> Option<Reading> {
-        let runner = || self.game.rules().filter(|_| who == PLAYER)?.reading();
-        self.actors.iter().find(|actor| &*actor.name == who).map(Actor::reading).or_else(runner)
+        let own = || self.stage.game.reading().filter(|_| who == PLAYER);
+        self.stage.actors.iter().find(|actor| &*actor.name == who).map(Actor::reading).or_else(own)
     }
 }

@@ -6,13 +6,10 @@ use nalgebra::Isometry2;
 
 use super::overlay::{self, Layers, Overlay};
 use super::puppet::{Costume, Mood, Puppet};
-use super::{bodies, zones};
-use crate::course::Status;
-use crate::draw::Camera;
 use crate::draw::colour::{SKY, WHITE};
-use crate::draw::{Canvas, Effects, Framing, View};
+use crate::draw::{Camera, Canvas, Effects, Framing, View};
 use crate::physics::{Point, Vector};
-use crate::sim::{Event, EventKind, Game, Simulation};
+use crate::sim::{Event, EventKind, Simulation, Status};
 use crate::world::{Body, BodyId, BodyKind};
 
 /// A change of speed in one tick that is heard and seen as a knock.
@@ -62,7 +59,7 @@ impl DrawState<'_> {
 
     /// Simulated seconds.
     pub fn time(&self) -> f64 {
-        self.sim.tick.start().0 + f64::from(self.blend * crate::time::DT)
+        self.sim.tick().start().0 + f64::from(self.blend * crate::time::DT)
     }
 }
 
@@ -82,6 +79,14 @@ pub(crate) trait Theme {
         None
     }
 
+    /// The game's own display, for a picture that is made with no screen.
+    fn display(&self, _canvas: &mut Canvas, _sim: &Simulation) {}
+
+    /// Room that the overlay leaves for it at the top.
+    fn display_height(&self) -> f32 {
+        84.0
+    }
+
     /// What the mode adds to the designer's overlay.
     fn overlay(&self, _canvas: &mut Canvas, _moment: &DrawState) {}
 }
@@ -95,7 +100,7 @@ pub(crate) struct Presenter {
     pub layers: Layers,
     /// Whether the workbench's panels are beside the picture, in place of a game's display above it.
     pub is_on_bench: bool,
-    theme: Box<dyn Theme>,
+    pub theme: Box<dyn Theme>,
     camera: Camera,
     puppets: Vec<Puppet>,
     overlay: Overlay,
@@ -111,13 +116,10 @@ impl Presenter {
             impacts: Vec::new(),
             layers: Layers::default(),
             is_on_bench: false,
-            theme: match sim.game {
-                Game::Free => Box::new(super::room::Room::new(sim)),
-                Game::Beat(_) => super::beat::theme(sim),
-                Game::Hoard(_) => super::hoard::theme(sim),
-            },
+            theme: sim.scene.mode.theme(sim),
             camera: Camera::default(),
             puppets: sim
+                .stage
                 .actors
                 .iter()
                 .map(|actor| Puppet::new(actor.character.tuning().size, actor.reading()))
@@ -129,13 +131,13 @@ impl Presenter {
 
     /// Runs one tick by way of `step`, and takes in what happened.
     pub fn watch(&mut self, sim: &mut Simulation, step: impl FnOnce(&mut Simulation) -> Vec<Event>) -> Vec<Event> {
-        self.before = sim.world.moving_bodies().map(|body| (body.id, (body.pose(), body.velocity()))).collect();
+        self.before = sim.stage.world.moving_bodies().map(|body| (body.id, (body.pose(), body.velocity()))).collect();
         let events = step(sim);
-        for (puppet, actor) in self.puppets.iter_mut().zip(&sim.actors) {
+        for (puppet, actor) in self.puppets.iter_mut().zip(&sim.stage.actors) {
             puppet.follow(actor.reading(), actor.run);
             let weight = (actor.character.tuning().mass / 60.0).min(1.0);
             for event in events.iter().filter(|event| event.who == actor.name) {
-                puppet.react(event.kind);
+                puppet.react(&event.kind);
                 match event.kind {
                     EventKind::Jump => self.effects.dust(event.at, 0.15 * weight),
                     EventKind::Land { speed } if speed > 4.0 => {
@@ -147,7 +149,7 @@ impl Presenter {
         }
         self.find_impacts(sim);
         self.overlay.follow(events.iter());
-        zones::follow(sim, &events, &mut self.effects);
+        events.iter().for_each(|event| sim.stage.parts.each().for_each(|part| part.react(event, &mut self.effects)));
         self.theme.follow(sim, &events, &mut self.effects);
         events
     }
@@ -163,7 +165,7 @@ impl Presenter {
         let seen = self.camera.view(Vector::new(16.0, 9.0), Vector::zeros());
         for (&id, (_, before)) in self.before.iter().filter(|(_, (_, before))| before.norm() > KNOCK_SPEED) {
             let is_seen_junk = |body: &Body| body.def.kind == BodyKind::Junk && seen.sees(body.at(), 3.0);
-            let Some(body) = sim.world.body(id).filter(is_seen_junk) else { continue };
+            let Some(body) = sim.stage.world.body(id).filter(is_seen_junk) else { continue };
             let lost = before.norm() - body.velocity().norm();
             if lost > KNOCK_SPEED {
                 let strength = (lost * body.def.mass / HARDEST_IMPACT).sqrt().min(1.0);
@@ -217,12 +219,12 @@ impl Presenter {
             return overlay::draw_bare(canvas, &drawn, &drawn.view);
         }
         self.theme.backdrop(canvas, &drawn);
-        zones::draw(canvas, &drawn);
-        bodies::draw(canvas, &drawn);
+        sim.stage.parts.each().for_each(|part| part.draw_behind(canvas, &drawn));
+        sim.stage.parts.each().for_each(|part| part.draw(canvas, &drawn));
         // The player comes last, and so in front.
-        for (puppet, actor) in self.puppets.iter().zip(&sim.actors).rev() {
-            let is_player = actor.mind.is_none();
-            let dying = matches!(sim.course.progress.status, Status::Dying { .. }).then_some(Mood::Stunned);
+        for (puppet, actor) in self.puppets.iter().zip(&sim.stage.actors).rev() {
+            let is_player = actor.is_player();
+            let dying = matches!(sim.progress.status, Status::Dying { .. }).then_some(Mood::Stunned);
             let mood = dying.or(self.theme.player_mood(sim)).filter(|_| is_player);
             let is_double = !is_player && Costume::for_size(actor.character.tuning().size) == Costume::Hoarder;
             puppet.draw(canvas, &drawn.view, puppet.feet(blend), mood, if is_double { SKY } else { WHITE });
@@ -234,7 +236,7 @@ impl Presenter {
     pub fn draw_overlay(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32) {
         let drawn = self.drawn(sim, canvas.size, blend);
         self.theme.overlay(canvas, &drawn);
-        zones::draw_overlay(canvas, &drawn);
-        self.overlay.draw(canvas, &drawn, &self.layers, self.is_on_bench);
+        sim.stage.parts.each().for_each(|part| part.draw_overlay(canvas, &drawn));
+        self.overlay.draw(canvas, &drawn, &self.layers, (!self.is_on_bench).then(|| self.theme.display_height()));
     }
 }

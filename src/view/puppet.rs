@@ -107,7 +107,7 @@ impl Puppet {
         self.state = state;
     }
 
-    pub fn react(&mut self, kind: EventKind) {
+    pub fn react(&mut self, kind: &EventKind) {
         match kind {
             EventKind::Jump => self.squash = -0.22,
             EventKind::Land { speed } => self.squash = (speed / 55.0).min(0.32),

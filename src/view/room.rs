@@ -1,4 +1,4 @@
-//! The theme of a scene that has no game mode: a room, and a camera that follows the player.
+//! The usual theme: a room, and a camera that follows the player.
 
 use super::{DrawState, Theme, backdrop};
 use crate::draw::{Canvas, Effects, Framing};
@@ -16,7 +16,7 @@ const SLACK: f32 = 3.0;
 /// Ground further below than this is not looked for.
 const DEEPEST_LOOK: f32 = 12.0;
 
-pub(super) struct Room {
+pub(crate) struct Room {
     floor: f32,
     /// The height that the camera rests on: that of the last ground, unless the player is far from it.
     altitude: f32,
@@ -28,13 +28,13 @@ pub(super) struct Room {
 
 impl Room {
     pub fn new(sim: &Simulation) -> Self {
-        let places = || sim.world.bodies().map(|body| body.at());
+        let places = || sim.stage.world.bodies().map(|body| body.at());
         let corners = places().reduce(|a, b| a.inf(&b)).zip(places().reduce(|a, b| a.sup(&b)));
         let (least, most) = corners.unwrap_or_default();
         let span = (most - least + Vector::repeat(6.0)).sup(&SPAN).inf(&(SPAN * 10.0));
-        let altitude = sim.actors.first().map_or(least.y, |actor| actor.start.y);
-        let floor = sim.world.floor_below(
-            Point::new(sim.actors.first().map_or(0.0, |actor| actor.start.x), altitude + 0.1),
+        let altitude = sim.stage.actors.first().map_or(least.y, |actor| actor.start.y);
+        let floor = sim.stage.world.floor_below(
+            Point::new(sim.stage.actors.first().map_or(0.0, |actor| actor.start.x), altitude + 0.1),
             Vector::repeat(0.05),
             50.0,
         );
@@ -49,12 +49,16 @@ impl Room {
 
 impl Theme for Room {
     fn follow(&mut self, sim: &Simulation, _: &[Event], _: &mut Effects) {
-        if let Some(subject) = sim.actors.first().map(|actor| actor.reading()) {
+        if let Some(subject) = sim.stage.actors.first().map(|actor| actor.reading()) {
             self.altitude =
                 if subject.grounded { subject.at.y } else { self.altitude.clamp(subject.at.y - SLACK, subject.at.y) };
-            if subject.grounded && sim.tick.0.is_multiple_of(6) {
+            if subject.grounded && sim.tick().0.is_multiple_of(6) {
                 let floor_at = |aside: f32| {
-                    sim.world.floor_below(subject.at + Vector::new(aside, 1.0), Vector::repeat(0.5), DEEPEST_LOOK + 1.0)
+                    sim.stage.world.floor_below(
+                        subject.at + Vector::new(aside, 1.0),
+                        Vector::repeat(0.5),
+                        DEEPEST_LOOK + 1.0,
+                    )
                 };
                 let drops =
                     [-3.0, 3.0, 6.0, 9.0].map(|aside| floor_at(aside).map_or(0.0, |floor| subject.at.y - floor));
@@ -64,7 +68,7 @@ impl Theme for Room {
     }
 
     fn framing(&self, drawn: &DrawState) -> Framing {
-        let Some(subject) = drawn.sim.actors.first() else { return self.overview };
+        let Some(subject) = drawn.sim.stage.actors.first() else { return self.overview };
         let zoom = (subject.character.tuning().size.y / 2.5).max(1.0);
         let centre = Point::new(
             drawn.feet(0).x + LEAD.x * drawn.facing(0),

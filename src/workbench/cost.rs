@@ -31,7 +31,7 @@ impl Costs {
             self.0.iter().fold(0.0, |sum, cost| sum + cost) / self.0.len().max(1) as f32,
             self.0.iter().copied().fold(0.0, f32::max),
         );
-        let junk = || sim.world.bodies().filter(|body| body.def.kind == BodyKind::Junk);
+        let junk = || sim.stage.world.bodies().filter(|body| body.def.kind == BodyKind::Junk);
         let awake = junk().filter(|body| body.is_loose()).count();
         canvas.panel(card, INK.faded(0.92));
         let summary = format!("tick {mean:.2} ms, worst {worst:.2}, budget {:.1}", DT * 1e3);

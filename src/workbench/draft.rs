@@ -7,9 +7,11 @@ use toml_edit::DocumentMut;
 
 use super::file::{self, SaveError};
 use super::relocate::relocate;
-use super::{text, tuning};
+use super::tuning;
 use crate::Tuning;
-use crate::scene::{Location, PLAYER, Scene, SceneError, Source};
+use crate::audio::Soundtrack;
+use crate::keys::{Key, Location, SceneError, Source, edit};
+use crate::scene::{PLAYER, Scene};
 
 /// Where changed tuning is saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +60,7 @@ fn tuning_of(scene: &Scene) -> Tuning {
 }
 
 fn shared_file(source: &Source) -> Option<Source> {
-    let document = text::parse(&source.text).ok()?;
+    let document = edit::parse(&source.text).ok()?;
     Source::read(source.location.sibling(document.get(PLAYER)?.get("tuning")?.as_str()?)).ok()
 }
 
@@ -66,7 +68,7 @@ impl Draft {
     pub fn new(scene: Arc<Scene>) -> Self {
         let (file, shared) = (Source::clone(&scene.source), shared_file(&scene.source));
         // Only the player's tuning and the seed can differ from the text, and music is slow to decode again.
-        let written = scene.beat.is_none().then(|| Scene::parse(&file).ok()).flatten();
+        let written = matches!(scene.music, Soundtrack::Metronome).then(|| Scene::parse(&file).ok()).flatten();
         Self {
             written: written.unwrap_or_else(|| Scene::clone(&scene)),
             saved_tuning: tuning_of(&scene),
@@ -101,7 +103,7 @@ impl Draft {
         tuning_of(&self.scene)
     }
 
-    pub fn unsaved_tuning(&self) -> Vec<&'static str> {
+    pub fn unsaved_tuning(&self) -> Vec<&'static Key> {
         tuning::differences(&self.saved_tuning, &self.tuning())
     }
 
@@ -133,7 +135,7 @@ impl Draft {
 
     /// Changes the text, unless the result is no good scene.
     pub fn edit(&mut self, change: impl FnOnce(&mut DocumentMut)) -> Result<(), SceneError> {
-        let (before, mut document) = (self.version(), text::parse(&self.scene.source.text)?);
+        let (before, mut document) = (self.version(), edit::parse(&self.scene.source.text)?);
         change(&mut document);
         self.read(document.to_string())?;
         self.done.push(before);
@@ -233,10 +235,10 @@ impl Draft {
 
     /// Returns the files that were written.
     pub fn save(&mut self, overwrite: bool) -> Result<Vec<String>, SaveError> {
-        let (live, mut document) = (self.tuning(), text::parse(&self.scene.source.text)?);
+        let (live, mut document) = (self.tuning(), edit::parse(&self.scene.source.text)?);
         let shared = self.shared.as_ref().filter(|_| self.home == TuningHome::Shared);
-        let mut shared = shared.map(|file| text::parse(&file.text).map(|document| (file, document))).transpose()?;
-        for player in text::tables(&mut document, PLAYER) {
+        let mut shared = shared.map(|file| edit::parse(&file.text).map(|document| (file, document))).transpose()?;
+        for player in edit::tables(&mut document, PLAYER) {
             for key in self.unsaved_tuning() {
                 match &mut shared {
                     Some((_, shared)) if !tuning::is_set(player, key) => {
@@ -263,7 +265,7 @@ impl Draft {
         if path.exists() && !overwrite {
             return Err(SaveError::Exists(path.to_owned()));
         }
-        let written = Scene::parse(&move_text(text::parse(&self.scene.source.text)?, &self.written, path)?)?;
+        let written = Scene::parse(&move_text(edit::parse(&self.scene.source.text)?, &self.written, path)?)?;
         file::write(path, &written.source.text, overwrite)?;
         // Older versions name their files from the old folder.
         (self.done, self.undone) = Default::default();
@@ -281,7 +283,7 @@ pub(super) fn move_text(mut document: DocumentMut, scene: &Scene, path: &Path) -
     let source = |document: &DocumentMut| Source { location: Location::Disk(path.into()), text: document.to_string() };
     if let Some(live) = &scene.player {
         let keys = tuning::differences(&tuning_of(&Scene::parse(&source(&document))?), &live.tuning);
-        for player in text::tables(&mut document, PLAYER) {
+        for player in edit::tables(&mut document, PLAYER) {
             keys.iter().for_each(|key| tuning::write(player, key, &live.tuning));
         }
     }

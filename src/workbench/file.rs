@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::scene::{Location, SceneError, Source};
+use crate::keys::{Location, SceneError, Source};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SaveError {

@@ -1,8 +1,7 @@
 //! The designer's workbench. Only `panels/` knows that there is a window.
 
-pub(crate) mod chart;
 mod cost;
-pub(crate) mod dials;
+
 mod draft;
 mod excerpt;
 mod file;
@@ -11,10 +10,10 @@ mod paths;
 mod press;
 mod record;
 mod relocate;
-pub(crate) mod shape;
+
 #[cfg(test)]
 mod tests;
-pub(crate) mod text;
+
 mod timeline;
 pub(crate) mod tuning;
 

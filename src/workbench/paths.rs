@@ -35,13 +35,13 @@ impl Ghost {
 
     /// Draws the old path and the new one around the present.
     pub fn draw(&self, canvas: &mut Canvas, view: &View, timeline: &Timeline, sim: &Simulation) {
-        let (from, to) = (Tick(sim.tick.0.saturating_sub(COMPARED)), Tick(sim.tick.0 + COMPARED));
+        let (from, to) = (Tick(sim.tick().0.saturating_sub(COMPARED)), Tick(sim.tick().0 + COMPARED));
         for sample in between(&self.samples, from, to).iter().step_by(3) {
             canvas.disc(view.point(sample.reading.at), 2.2, SKY);
         }
         draw_path(canvas, view, between(&timeline.samples, from, to), MUSTARD);
         let is_apart = |then: &&Sample| sim.reading(PLAYER).is_some_and(|now| (now.at - then.reading.at).norm() > 0.05);
-        let Some(then) = self.samples.get(sim.tick.0 as usize).filter(is_apart) else { return };
+        let Some(then) = self.samples.get(sim.tick().0 as usize).filter(is_apart) else { return };
         let size = sim.player().map_or(crate::Tuning::default().size, |player| player.character.tuning().size);
         let middle = then.reading.at + Vector::y() * size.y / 2.0;
         let body = view.points(&Isometry2::translation(middle.x, middle.y), &outline::rectangle(size));
@@ -76,8 +76,8 @@ pub(crate) fn draw_trail(canvas: &mut Canvas, view: &View, timeline: &Timeline, 
         let Some(peak) = peak.filter(|_| flight.len() > 2) else { continue };
         draw_path(canvas, view, flight, CREAM.faded(0.7));
         let rise = peak.y - flight[0].reading.at.y;
-        // A runner's arc has labels of its own.
-        if timeline.start().runner().is_none()
+        // A mode with a player of its own labels that player's arcs.
+        if !timeline.start().scene.mode.has_own_player()
             && rise > 0.3
             && flight.last().is_some_and(|last| last.reading.at.y < peak.y)
         {
@@ -105,7 +105,7 @@ impl Prediction {
     /// `input` has the buttons that are held.
     pub fn begin(sim: &Simulation, mut input: Input) -> Option<Self> {
         let character = &sim.player()?.character;
-        input.press = character.can_jump().then(|| sim.tick.end());
+        input.press = character.can_jump().then(|| sim.tick().end());
         input.set(Button::Jump, character.can_jump() || input.holds(Button::Jump));
         Some(Self { future: sim.clone(), input, path: vec![character.feet()] })
     }
@@ -134,9 +134,9 @@ pub(crate) struct Forecast {
 impl Forecast {
     /// While paused the prediction is exact. In play it lags by a few frames.
     pub fn update(&mut self, sim: &Simulation, timeline: &Timeline, is_paused: bool) {
-        if self.from != Some(sim.tick) && (is_paused || self.making.is_none()) {
-            let held = timeline.input_after(Tick(sim.tick.0.saturating_sub(1))).unwrap_or_default();
-            (self.making, self.from) = (Prediction::begin(sim, held), Some(sim.tick));
+        if self.from != Some(sim.tick()) && (is_paused || self.making.is_none()) {
+            let held = timeline.input_after(Tick(sim.tick().0.saturating_sub(1))).unwrap_or_default();
+            (self.making, self.from) = (Prediction::begin(sim, held), Some(sim.tick()));
         }
         if let Some(made) =
             self.making.take_if(|making| making.extend(if is_paused { FORESIGHT } else { FORECAST_PACE }))

@@ -1,14 +1,12 @@
 //! One press of jump, and what came of it, in words.
 
 use super::Sample;
-use crate::beat::{Motion, Runner};
-use crate::course::Status;
-use crate::scene::PLAYER;
-use crate::sim::{Actor, Event, EventKind, Simulation};
+use crate::Refusal;
+use crate::modes::PressWords;
+use crate::sim::{Actor, Event, EventKind, Simulation, Status};
 use crate::time::{DT, Seconds, Tick};
 use crate::view::overlay::{noun_for, underfoot};
 use crate::world::Body;
-use crate::{Refusal, beat, hoard};
 
 /// The ground is mentioned if it was left, or came, within this many ticks of a press.
 const NEAR_MISS: usize = 48;
@@ -29,13 +27,10 @@ pub(crate) struct Press {
 
 impl Press {
     pub(super) fn new(sim: &Simulation, time: Seconds, samples: &[Sample]) -> Self {
-        let if_unused = match sim.hoard() {
-            Some(hoard) if hoard.is_stunned() => "ignored: you were stunned",
-            _ if sim.is_over() || sim.course.progress.status != Status::Playing => "ignored: play had stopped",
-            _ => "waiting in the buffer",
-        };
+        let has_stopped = sim.is_over() || sim.progress.status != Status::Playing;
+        let if_unused = if has_stopped { "ignored: play had stopped" } else { "waiting in the buffer" };
         let mut press = Self {
-            before: sim.tick,
+            before: sim.tick(),
             outcome: None,
             if_jumped: String::new(),
             if_refused: None,
@@ -57,37 +52,29 @@ impl Press {
             press.if_refused = character.footing().verdict.err().map(|reason| explain(reason, player, body, off_edge));
             press.buffer = Some(character.tuning().jump_buffer);
         }
-        if let Some(runner) = sim.runner() {
-            press.if_jumped = format!(" on beat {:.2}, near no mark", runner.beat_at(time).0);
-            press.if_refused = explain_runner(runner, time);
-        }
+        press.take_in(sim.stage.game.foretell(time));
         press
     }
 
+    fn take_in(&mut self, words: PressWords) {
+        self.if_jumped = words.if_jumped.unwrap_or(std::mem::take(&mut self.if_jumped));
+        self.if_refused = words.if_refused.or(self.if_refused.take());
+        self.if_unused = words.if_unused.unwrap_or(self.if_unused);
+    }
+
     /// Gives a jump to the latest press, and a refusal to the one that it names.
-    pub(super) fn resolve(presses: &mut [Self], event: &Event, tick: Tick) {
+    pub(super) fn resolve(presses: &mut [Self], event: &Event, sim: &Simulation) {
+        presses.last_mut().into_iter().for_each(|press| press.take_in(sim.stage.game.comment(event)));
         let mut waiting = presses.iter_mut().rev().take(8).filter(|press| press.outcome.is_none());
         let press = match event.kind {
-            _ if &*event.who != PLAYER => None,
+            _ if !event.is_players() => None,
             EventKind::Jump => waiting.next(),
             EventKind::JumpRefused { pressed, .. } => {
                 waiting.min_by_key(|press| press.before.0.abs_diff(pressed.nearest_state().0))
             }
-            EventKind::Beat(beat::BeatEvent::Graded { beat, error, .. }) => {
-                let timing = match (error * 1e3).round() {
-                    0.0 => "exactly on".into(),
-                    early if early < 0.0 => format!("{} ms early for", -early),
-                    late => format!("{late} ms late for"),
-                };
-                let words = format!(" {timing} the mark on beat {}", (beat.0 * 1e3).round() / 1e3);
-                return presses.last_mut().into_iter().for_each(|press| press.if_jumped.clone_from(&words));
-            }
-            EventKind::Hoard(hoard::HoardEvent::SuperJump) => {
-                return presses.last_mut().into_iter().for_each(|press| press.if_unused = "spent on a super jump");
-            }
             _ => None,
         };
-        press.into_iter().for_each(|press| press.outcome = Some((tick, event.clone())));
+        press.into_iter().for_each(|press| press.outcome = Some((sim.tick(), event.clone())));
     }
 
     pub(super) fn forget_after(&mut self, tick: Tick) {
@@ -116,20 +103,6 @@ impl Press {
         let ticks =
             samples.iter().skip(self.before.0 as usize).take(NEAR_MISS).position(|sample| sample.reading.can_jump)?;
         Some(format!("A jump was allowed {:.2} s later; jump_buffer is {buffer} s", ticks as f32 * DT))
-    }
-}
-
-fn explain_runner(runner: &Runner, time: Seconds) -> Option<String> {
-    match runner.motion {
-        Motion::Jumping(jump) => Some(format!(
-            "the last jump had {:.2} beats to go; early_jump is {} beats",
-            (jump.lands - runner.beat_at(time)).0,
-            runner.def.jumping.early.0
-        )),
-        Motion::Waiting { .. } => Some("the music was still counting in".into()),
-        Motion::Falling(_) => Some("you were falling into a pit".into()),
-        Motion::Dead { .. } => Some("you had already died".into()),
-        Motion::Running { .. } => None,
     }
 }
 

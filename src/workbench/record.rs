@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::draft::move_text;
 use super::file::{self, SaveError};
-use super::text::{self, set};
 use super::{Press, Timeline, excerpt};
+use crate::keys::edit::{self, set};
+use crate::keys::{Choice, Location, SceneError, Source};
 use crate::scenario::Run;
-use crate::scene::{BUTTONS, Button, Location, PLAYER, Scene, SceneError, Source};
+use crate::scene::{Button, PLAYER, Scene};
 use crate::sim::{Event, EventKind, Input};
 use crate::time::{Seconds, Tick};
 
@@ -74,7 +75,7 @@ struct Take {
 impl Take {
     fn new(scene: &Scene, timeline: &mut Timeline, span: Range<Tick>, path: &Path) -> Result<Self, SaveError> {
         let (from, to) = (span.start, span.end.0 as usize);
-        let mut document = text::parse(&scene.source.text)?;
+        let mut document = edit::parse(&scene.source.text)?;
         for key in ["input", "expect", "matrix", "autoplay", "next"] {
             document.remove(key);
         }
@@ -83,13 +84,14 @@ impl Take {
         }
         let inputs = &timeline.inputs()[from.0 as usize..to];
         let (mut seen, mut length) = (Vec::new(), Tick(inputs.len() as u64).end());
-        let script = match timeline.start().runner() {
-            Some(runner) => {
+        let script = match timeline.start().stage.game.skipped() {
+            Some(skipped) => {
                 // A song that was started part-way is played perfectly up to there.
-                let skipped = &runner.def.hazards[..runner.card.marks_judged()];
-                (seen, length) = (vec![true; skipped.len()], length - runner.lag);
-                let own = inputs.iter().filter_map(|input| Some(input.press? - runner.lag));
-                let presses = skipped.iter().map(|hazard| runner.def.tempo.time_at(hazard.mark.beat)).chain(own);
+                (seen, length) = (vec![true; skipped.presses.len()], length + skipped.length);
+                let presses = skipped
+                    .presses
+                    .into_iter()
+                    .chain(inputs.iter().filter_map(|input| Some(input.press? + skipped.length)));
                 presses.map(|at| input_table("jump", (at.0.max(0.0) * 1e6).round() / 1e6, 0.0)).collect()
             }
             None => script(inputs),
@@ -111,7 +113,7 @@ impl Take {
 
         let mut run = Run::new(Scene::parse(&source)?.into())?;
         let events: Vec<Event> =
-            std::iter::from_fn(|| run.advance()).flatten().filter(|event| &*event.who == PLAYER).collect();
+            std::iter::from_fn(|| run.advance()).flatten().filter(|event| event.is_players()).collect();
         source.text += &expectations(&events, run.sim.scene.duration);
         let outcomes = events.iter().filter(|event| event.kind == EventKind::Jump || event.kind.refusal().is_some());
         let ends = run.sim.reading(PLAYER).zip(timeline.samples.get(to));
@@ -130,7 +132,7 @@ fn input_table(button: &str, at: f64, length: f64) -> String {
 fn script(inputs: &[Input]) -> String {
     let mut tables = String::new();
     for (index, input) in inputs.iter().enumerate() {
-        for (name, button) in BUTTONS {
+        for (name, button) in Button::all() {
             let is_press = |input: &Input| button == Button::Jump && input.press.is_some();
             let was_held = index > 0 && inputs[index - 1].holds(button);
             if is_press(input) || (button != Button::Jump && input.holds(button) && !was_held) {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;
 
 use super::file::{self, SaveError, folder_of};
-use super::text::{set, tables};
-use crate::scene::{Location, Source};
+use crate::keys::edit::{set, tables, text_of};
+use crate::keys::{Link, Location, Source};
+use crate::scene::LAYOUT;
 
 pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -> Result<(), SaveError> {
     let unwritable = |error| SaveError::Unwritable(to.to_owned(), error);
@@ -17,12 +18,13 @@ pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -
         let path = fs::canonicalize(path).ok()?;
         Some(pathdiff::diff_paths(&path, &folder).unwrap_or(path).to_string_lossy().replace('\\', "/"))
     };
-    for (owner, key) in [("player", "tuning"), ("creature", "tuning"), ("beat", "music")] {
+    let keys = LAYOUT.tables.iter().flat_map(|layout| layout.keys.iter().map(|key| (layout.section.table, key)));
+    for (owner, key) in keys.filter(|(_, key)| key.file.link == Some(Link::File)) {
         for table in tables(document, owner) {
-            let Some(name) = table.get(key).and_then(|name| name.as_str()) else { continue };
+            let Some(name) = text_of(table, key) else { continue };
             // A built-in song is no file, and is found by its name from anywhere.
             if let Some(way) = bring_to_disk(from.sibling(name), &folder)?.as_deref().and_then(way_to) {
-                set(table, key, way);
+                set(table, key.name, way);
             }
         }
     }

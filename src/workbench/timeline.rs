@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Press;
-use crate::beat::Beats;
-use crate::scene::{PLAYER, Scene, SceneError};
-use crate::sim::{Event, Game, Input, Pilot, Reading, Simulation};
-use crate::time::{Seconds, Tick};
+use crate::keys::SceneError;
+use crate::scene::{PLAYER, Scene};
+use crate::sim::{Event, Input, Pilot, Reading, Simulation};
+use crate::time::{Beats, Tick};
 
 /// Ticks that can be scrubbed through: 70 s.
 const REACH: u64 = 8_400;
@@ -35,9 +35,7 @@ impl Sample {
 /// A new run of `scene`, which starts on `beat` if it is a song.
 pub(crate) fn start_on(scene: Arc<Scene>, beat: Beats) -> Result<Simulation, SceneError> {
     let mut sim = Simulation::new(scene)?;
-    if let Game::Beat(runner) = &mut sim.game {
-        runner.skip_to(beat.min(runner.def.last_beat() - Beats(1.0)).max(Beats(0.0)));
-    }
+    sim.stage.game.skip_to(beat);
     Ok(sim)
 }
 
@@ -77,7 +75,7 @@ impl Timeline {
 
     /// Where in its song the run began.
     pub fn first_beat(&self) -> Beats {
-        self.start.runner().map(|runner| runner.beat_at(Seconds(0.0))).unwrap_or_default()
+        self.start.stage.game.skipped().map(|skipped| skipped.to).unwrap_or_default()
     }
 
     /// The last press that went down in the tick after `tick`, or before.
@@ -122,30 +120,30 @@ impl Timeline {
 
     /// Runs the next tick, and records it if it is new. To depart from the recording, `cut` it first.
     pub fn step(&mut self, sim: &mut Simulation, input: Input) -> Vec<Event> {
-        if let Some((_, scene)) = self.retunings.range(..=sim.tick).next_back() {
+        if let Some((_, scene)) = self.retunings.range(..=sim.tick()).next_back() {
             retune(sim, scene);
         }
-        if sim.tick < self.known() {
+        if sim.tick() < self.known() {
             return sim.step(input);
         }
-        if sim.tick == self.end() {
+        if sim.tick() == self.end() {
             self.inputs.push(input);
         }
         self.presses
             .extend(input.press.filter(|_| sim.scene.has_player()).map(|time| Press::new(sim, time, &self.samples)));
         let events = sim.step(input);
-        events.iter().for_each(|event| Press::resolve(&mut self.presses, event, sim.tick));
+        events.iter().for_each(|event| Press::resolve(&mut self.presses, event, sim));
         self.samples.push(Sample::of(sim));
         self.keep_snapshot(sim);
         events
     }
 
     fn keep_snapshot(&mut self, sim: &Simulation) {
-        let spacing = SPACING * (1 + sim.world.physics.bodies.len() / CROWD) as u64;
-        if self.snapshots.keys().next_back().is_none_or(|last| sim.tick.0 >= last.0 + spacing) {
-            self.snapshots.insert(sim.tick, sim.clone());
+        let spacing = SPACING * (1 + sim.stage.world.physics.bodies.len() / CROWD) as u64;
+        if self.snapshots.keys().next_back().is_none_or(|last| sim.tick().0 >= last.0 + spacing) {
+            self.snapshots.insert(sim.tick(), sim.clone());
         }
-        while self.snapshots.keys().nth(1).is_some_and(|second| second.0 + REACH <= sim.tick.0) {
+        while self.snapshots.keys().nth(1).is_some_and(|second| second.0 + REACH <= sim.tick().0) {
             self.snapshots.pop_first();
         }
     }
@@ -158,7 +156,7 @@ impl Timeline {
     /// The state at the end of `tick`.
     pub fn state_at(&mut self, tick: Tick) -> Simulation {
         let (tick, mut sim) = (tick.min(self.known()), self.snapshot(tick).clone());
-        while let Some(input) = self.input_after(sim.tick).filter(|_| sim.tick < tick) {
+        while let Some(input) = self.input_after(sim.tick()).filter(|_| sim.tick() < tick) {
             self.step(&mut sim, input);
         }
         sim
@@ -205,7 +203,7 @@ impl Timeline {
     }
 
     fn run_ahead(&mut self, input: impl FnOnce(&Simulation) -> Option<Input>) -> bool {
-        let replay = self.replay.take().filter(|sim| sim.tick == self.known());
+        let replay = self.replay.take().filter(|sim| sim.tick() == self.known());
         let mut sim = replay.unwrap_or_else(|| self.state_at(self.known()));
         let has_run = input(&sim).map(|input| self.step(&mut sim, input)).is_some();
         self.replay = Some(sim);
@@ -216,9 +214,11 @@ impl Timeline {
 /// Checked on every tick, because a checkpoint brings back the characters as they were.
 fn retune(sim: &mut Simulation, scene: &Arc<Scene>) {
     sim.scene = scene.clone();
-    let defs = scene.player.iter().chain(scene.creatures.iter().map(|creature| &creature.character));
-    for (actor, def) in sim.actors.iter_mut().zip(defs).filter(|(actor, def)| *actor.character.tuning() != def.tuning) {
+    let defs = scene.characters();
+    for (actor, def) in
+        sim.stage.actors.iter_mut().zip(defs).filter(|(actor, def)| *actor.character.tuning() != def.tuning)
+    {
         // A scene's tuning has been checked already.
-        _ = actor.character.retune(&mut sim.world.physics, def.tuning.clone());
+        _ = actor.character.retune(&mut sim.stage.world.physics, def.tuning.clone());
     }
 }

@@ -2,47 +2,49 @@
 
 use toml_edit::{InlineTable, TableLike};
 
-use super::text::{exact, list, set};
-use crate::character::DIALS;
+use crate::character::{Setting, Slot};
+use crate::keys::edit::{exact, list, set};
+use crate::keys::{Form, Key};
 use crate::{Grounding, Tuning};
 
-const GROUNDING: &str = "grounding";
-const DROP_THROUGH: &str = "drop_through";
-
-/// The keys whose values differ, as `DIALS` spells them.
-pub(crate) fn differences(a: &Tuning, b: &Tuning) -> Vec<&'static str> {
-    let (mut a, mut b) = (a.clone(), b.clone());
-    let others = [(GROUNDING, a.grounding != b.grounding), (DROP_THROUGH, a.drop_through != b.drop_through)];
-    let dials = DIALS.iter().map(|dial| (dial.key, (dial.value)(&mut a) != (dial.value)(&mut b)));
-    dials.chain(others).filter_map(|(key, differs)| differs.then_some(key)).collect()
+/// The keys, or members of keys, whose values differ.
+pub(crate) fn differences(a: &Tuning, b: &Tuning) -> Vec<&'static Key> {
+    a.clone().settings().zip(b.clone().settings()).filter(|(a, b)| a.slot != b.slot).map(|(a, _)| a.key).collect()
 }
 
-pub(crate) fn copy(key: &str, from: &Tuning, to: &mut Tuning) {
-    match DIALS.iter().find(|dial| dial.key == key) {
-        Some(dial) => *(dial.value)(to) = *(dial.value)(&mut from.clone()),
-        None if key == GROUNDING => to.grounding = from.grounding,
-        None => to.drop_through = from.drop_through,
+pub(crate) fn copy(key: &Key, from: &Tuning, to: &mut Tuning) {
+    for (from, to) in from.clone().settings().zip(to.settings()).filter(|(from, _)| from.key.name == key.name) {
+        match (from.slot, to.slot) {
+            (Slot::Number(from), Slot::Number(to)) => *to = *from,
+            (Slot::Flag(from), Slot::Flag(to)) => *to = *from,
+            (Slot::Rule(from), Slot::Rule(to)) => *to = *from,
+            (Slot::Number(_) | Slot::Flag(_) | Slot::Rule(_), _) => unreachable!("a key has one type"),
+        }
     }
 }
 
 /// Whether `table` gives `key` a value of its own.
-pub(super) fn is_set(table: &dyn TableLike, key: &str) -> bool {
-    let (outer, inner) = key.split_once('.').unwrap_or((key, ""));
-    table.get(outer).is_some_and(|item| item.as_table_like().is_none_or(|sensor| sensor.contains_key(inner)))
+pub(super) fn is_set(table: &dyn TableLike, key: &Key) -> bool {
+    let (outer, inner) = key.name.split_once('.').unwrap_or((key.name, ""));
+    table.get(outer).is_some_and(|item| item.as_table_like().is_none_or(|members| members.contains_key(inner)))
 }
 
-pub(super) fn write(table: &mut dyn TableLike, key: &str, tuning: &Tuning) {
-    let number = DIALS.iter().find(|dial| dial.key == key).map(|dial| exact(*(dial.value)(&mut tuning.clone())));
-    match (key.split_once('.'), number) {
-        (Some(("size", _)), _) => set(table, "size", list([tuning.size.x, tuning.size.y].map(exact))),
-        (Some((sensor, key)), Some(number)) => {
-            if let Some(sensor) = table.entry(sensor).or_insert(InlineTable::new().into()).as_table_like_mut() {
-                set(sensor, key, number);
-            }
+pub(super) fn write(table: &mut dyn TableLike, key: &Key, tuning: &Tuning) {
+    let written = |setting: &Setting| match &setting.slot {
+        Slot::Number(number) => exact(**number),
+        Slot::Flag(flag) => (**flag).into(),
+        Slot::Rule(rule) => rule.name().into(),
+    };
+    let mut tuning = tuning.clone();
+    let all: Vec<Setting> = tuning.settings().collect();
+    let Some(own @ Setting { whole, .. }) = all.iter().find(|setting| setting.key.name == key.name) else { return };
+    match whole.file.form {
+        Form::Pair => set(table, whole.name, list(all.iter().filter(|it| it.whole.name == whole.name).map(written))),
+        Form::Table => {
+            let members = table.entry(whole.name).or_insert(InlineTable::new().into()).as_table_like_mut();
+            members.into_iter().for_each(|members| set(members, key.last_name(), written(own)));
         }
-        (_, Some(number)) => set(table, key, number),
-        _ if key == GROUNDING => set(table, key, tuning.grounding.name()),
-        _ => set(table, key, tuning.drop_through),
+        _ => set(table, key.name, written(own)),
     }
 }
 

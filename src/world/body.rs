@@ -1,58 +1,57 @@
-//! The definition of one body in a world.
+//! One body: its keys, and what rapier is given for it.
 
-use rapier2d::prelude::SharedShape;
+use rapier2d::prelude::{CoefficientCombineRule, ColliderBuilder, RigidBodyBuilder};
+use strum::{IntoStaticStr, VariantArray};
 
-use super::{JunkKind, Path};
-use crate::physics::{Point, Vector, outline};
+use super::{Figure, JunkKind};
+use crate::keys::limits::{ANGLE, PLACE, SPEED, TIME};
+use crate::keys::{Read, Table, choices, keys};
+use crate::physics::{Point, Vector, to_rapier};
 use crate::time::Seconds;
 
 /// Kilograms a square metre, for junk that names no mass.
 const JUNK_DENSITY: f32 = 25.0;
 
-pub(crate) const JUNK_CHAMFER: f32 = 0.08;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum BodyKind {
     Fixed,
     Junk,
     Moving,
 }
+choices!(BodyKind);
 
-/// A simple polygon, with the convex parts that rapier and the painter need.
-#[derive(Clone, Debug)]
-pub(crate) struct Figure {
-    pub outline: Vec<Point>,
-    pub subshapes: Vec<Vec<Point>>,
-    pub solid: SharedShape,
-    /// The size before chamfering, if it is a rectangle.
-    pub rectangle: Option<Vector>,
-    pub chamfer: f32,
+keys! {
+    pub(crate) struct BodyKeys {
+        /// A unique name, for joints, traces and expectations.
+        name: Option<String> = None;
+        /// Junk is loose, and nothing stops a moving body.
+        kind: BodyKind = BodyKind::Fixed;
+        /// The centre, or the origin of `points`.
+        at: Point, within(PLACE).unit("m").like("[0.0, 0.0]");
+        /// Counter-clockwise.
+        angle: f32 = 0.0, within(ANGLE).unit("°");
+        /// For junk, at the start. For a moving body, constant.
+        velocity: Vector = Vector::zeros(), within(SPEED).unit("m/s");
+        /// Counter-clockwise.
+        spin: f32 = 0.0, within(-3_600.0..=3_600.0).unit("°/s");
+        /// Of junk. By default, the look's, or 25 kg for each square metre.
+        mass: Option<f32> = None, within(0.001..=10_000_000.0).unit("kg");
+        /// The time at which it vanishes.
+        remove_at: Option<Seconds> = None, within(TIME).unit("s");
+        /// The art to draw, which also gives a size and a mass.
+        look: Option<&'static JunkKind> = None;
+    }
 }
 
-impl Figure {
-    /// `None` if the points enclose nothing.
-    pub fn polygon(points: Vec<Point>, chamfer: f32) -> Option<Self> {
-        let points = outline::tidy(points);
-        if points.len() < 3 || outline::signed_area(&points) < 1e-7 {
-            return None;
-        }
-        let cut = outline::chamfer(&points, chamfer);
-        let outline = if outline::self_crossing(&cut).is_none() { cut } else { points };
-        let subshapes = outline::convex_parts(&outline)?;
-        Some(Self { solid: outline::solid(&subshapes)?, outline, subshapes, rectangle: None, chamfer })
-    }
-
-    pub fn rectangle(size: Vector, chamfer: f32) -> Self {
-        let outline = outline::chamfer(&outline::rectangle(size), chamfer);
-        let subshapes = vec![outline.clone()];
-        let cut = outline::solid(&subshapes).filter(|_| chamfer > 0.0);
-        let solid = cut.unwrap_or_else(|| SharedShape::cuboid(size.x / 2.0, size.y / 2.0));
-        Self { outline, subshapes, solid, rectangle: Some(size), chamfer }
-    }
-
-    /// The distance from the origin to the furthest corner.
-    pub fn radius(&self) -> f32 {
-        self.outline.iter().map(|point| point.coords.norm()).fold(0.0, f32::max)
+keys! {
+    /// How a body meets others.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub(crate) struct Material {
+        /// Of two bodies that touch, the higher counts.
+        friction: f32 = 0.0, within(0.0..=100.0);
+        /// Solid from above only.
+        one_way: bool = false;
     }
 }
 
@@ -68,10 +67,10 @@ pub(crate) struct BodyDef {
     /// Degrees a second.
     pub spin: f32,
     pub mass: f32,
-    pub friction: f32,
-    pub one_way: bool,
+    pub material: Material,
     pub remove_at: Option<Seconds>,
-    pub path: Option<Path>,
+    /// Whether a part sets its velocity.
+    pub is_steered: bool,
     pub look: Option<&'static JunkKind>,
 }
 
@@ -81,17 +80,46 @@ impl BodyDef {
             name: None,
             kind,
             at,
-            mass: outline::signed_area(&figure.outline) * JUNK_DENSITY,
+            mass: figure.area() * JUNK_DENSITY,
             figure,
             angle: 0.0,
             velocity: Vector::zeros(),
             spin: 0.0,
-            friction: 0.0,
-            one_way: false,
+            material: Material::default(),
             remove_at: None,
-            path: None,
+            is_steered: false,
             look: None,
         }
+    }
+
+    pub fn read(table: &Table) -> Read<Self> {
+        let BodyKeys { name, kind, at, angle, velocity, spin, mass, remove_at, look } = BodyKeys::read(table)?;
+        for (key, moves) in [(BodyKeys::velocity, velocity != Vector::zeros()), (BodyKeys::spin, spin != 0.0)] {
+            let (fault, mend) =
+                (format_args!("a fixed body cannot have a `{}`", key.name), "add kind = \"moving\" or kind = \"junk\"");
+            table.refuse_if(moves && kind == BodyKind::Fixed, &key, fault, mend)?;
+        }
+        let (figure, is_own) =
+            Figure::read(table, kind == BodyKind::Junk, look.map_or(Vector::repeat(1.0), JunkKind::size))?;
+        let plain = Self::new(kind, at, figure);
+        let mass = mass.or(look.filter(|_| !is_own).map(|look| look.mass)).unwrap_or(plain.mass);
+        Ok(Self { name, angle, velocity, spin, mass, material: Material::read(table)?, remove_at, look, ..plain })
+    }
+
+    pub(super) fn builders(&self) -> (RigidBodyBuilder, ColliderBuilder) {
+        let moving =
+            |builder: RigidBodyBuilder| builder.linvel(to_rapier(self.velocity)).angvel(self.spin.to_radians());
+        let ever_moves = self.is_steered || self.velocity != Vector::zeros() || self.spin != 0.0;
+        let body = match self.kind {
+            BodyKind::Junk => moving(RigidBodyBuilder::dynamic()),
+            BodyKind::Moving if ever_moves => moving(RigidBodyBuilder::kinematic_velocity_based().can_sleep(false)),
+            BodyKind::Fixed | BodyKind::Moving => RigidBodyBuilder::fixed(),
+        };
+        let collider = ColliderBuilder::new(self.figure.solid.clone())
+            .mass(self.mass)
+            .friction(self.material.friction)
+            .friction_combine_rule(CoefficientCombineRule::Max);
+        (body.translation(to_rapier(self.at.coords)).rotation(self.angle.to_radians()), collider)
     }
 
     /// The height of its lowest corner at the start.
@@ -99,14 +127,4 @@ impl BodyDef {
         let (sin, cos) = libm::sincosf(self.angle.to_radians());
         self.figure.outline.iter().map(|point| self.at.y + point.x * sin + point.y * cos).fold(f32::MAX, f32::min)
     }
-}
-
-/// A hinge between two bodies, or between one and the backdrop. Bodies are given by their place in the scene.
-#[derive(Clone, Debug)]
-pub(crate) struct JointDef {
-    pub first: usize,
-    pub second: Option<usize>,
-    pub at: Point,
-    /// How far `first` may turn from its starting angle, in degrees.
-    pub limits: Option<[f32; 2]>,
 }

@@ -1,8 +1,9 @@
 //! The household things that junk can be.
 
+use crate::keys::Choice;
 use crate::physics::Vector;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, serde::Serialize)]
 pub(crate) struct JunkKind {
     /// Also the name of its picture in `assets/art/junk`.
     pub name: &'static str,
@@ -14,11 +15,6 @@ pub(crate) struct JunkKind {
 impl JunkKind {
     pub fn size(&self) -> Vector {
         Vector::new(self.width, self.height)
-    }
-
-    /// Whether it stuns a player that it falls on.
-    pub fn stuns(&self) -> bool {
-        self.name == "girder"
     }
 }
 
@@ -49,3 +45,9 @@ pub(crate) static JUNK_KINDS: [JunkKind; 20] = [
     kind("piano", 1.55, 1.2, 120.0),
     kind("girder", 2.2, 0.32, 80.0),
 ];
+
+impl Choice for &'static JunkKind {
+    fn all() -> Vec<(&'static str, Self)> {
+        JUNK_KINDS.iter().map(|kind| (kind.name, kind)).collect()
+    }
+}

@@ -1,10 +1,10 @@
-//! The physical world: fixed ground, junk, lifts and hinges, known by stable ids.
+//! The physical world: fixed ground, junk and moving bodies, known by stable ids.
 
 mod body;
 mod contacts;
+mod figure;
 mod hooks;
 mod junk;
-mod path;
 mod probe;
 mod settling;
 mod solver;
@@ -14,12 +14,15 @@ use std::sync::Arc;
 
 use nalgebra::{Complex, Isometry2, UnitComplex};
 use rapier2d::prelude::*;
+use serde::Serialize;
 
-pub(crate) use body::{BodyDef, BodyKind, Figure, JUNK_CHAMFER, JointDef};
+pub(crate) use body::{BodyDef, BodyKeys, BodyKind, Material};
+pub(crate) use figure::{Figure, FigureKeys, JUNK_CHAMFER};
 pub(crate) use junk::{JUNK_KINDS, JunkKind};
-pub(crate) use path::Path;
+
 use settling::Settling;
 
+use crate::physics::workarounds::{self, CloneableWorld};
 use crate::physics::{Point, Vector, from_rapier, to_rapier};
 use crate::time::{DT, Tick};
 use crate::{Character, Intent, Surface, Tuning, TuningError};
@@ -30,14 +33,8 @@ const ONE_WAY_FLAG: u128 = 1 << 64;
 /// Characters pass through each other, so that the cat is never in the way.
 const CHARACTERS: Group = Group::GROUP_2;
 
-/// Extra solver passes for hinged bodies, which would otherwise stretch under a character.
-const HINGE_ITERATIONS: usize = 12;
-
-/// Hinged bodies lose speed at this rate a second, so that a bridge comes to rest.
-const HINGE_DAMPING: f32 = 1.0;
-
 /// Ids count up from 0 in the order in which bodies are added, and are never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct BodyId(pub u64);
 
 #[derive(Clone, Debug)]
@@ -94,6 +91,10 @@ impl Body<'_> {
         self.is_resting
     }
 
+    pub fn has_joint(&self, world: &World) -> bool {
+        self.collider.parent().is_some_and(|body| world.physics.impulse_joints_with(body).next().is_some())
+    }
+
     /// Whether it is junk that a push would move, be it loose or at rest.
     pub fn can_move(&self) -> bool {
         self.rigid.is_some_and(RigidBody::is_dynamic) || self.is_resting()
@@ -106,11 +107,12 @@ impl Body<'_> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct World {
-    pub physics: PhysicsWorld,
+    pub physics: CloneableWorld,
     entries: BTreeMap<BodyId, Entry>,
-    /// The bodies that follow a path or vanish on time.
-    scheduled: Vec<BodyId>,
+    /// The bodies that vanish on time.
+    doomed: Vec<(Tick, BodyId)>,
     settling: Settling,
     /// Whether junk may come to rest.
     settles: bool,
@@ -119,32 +121,25 @@ pub(crate) struct World {
     pub abyss: f32,
 }
 
-impl Clone for World {
-    fn clone(&self) -> Self {
-        let from = &self.physics;
-        // The pipelines that are left out are scratch space.
-        let physics = PhysicsWorld {
-            gravity: from.gravity,
-            integration_parameters: from.integration_parameters,
-            islands: from.islands.clone(),
-            broad_phase: from.broad_phase.clone(),
-            narrow_phase: from.narrow_phase.clone(),
-            bodies: from.bodies.clone(),
-            colliders: from.colliders.clone(),
-            impulse_joints: from.impulse_joints.clone(),
-            ..PhysicsWorld::new()
-        };
-        let (entries, scheduled, settling) = (self.entries.clone(), self.scheduled.clone(), self.settling.clone());
-        Self { physics, entries, scheduled, settling, ..*self }
+/// What goes into the state's hash. The rest of rapier's state is search structures, which follow from this.
+impl Serialize for World {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self { physics, entries: _, doomed, settling, settles: _, next_id, abyss: _ } = self;
+        let bodies = self.bodies().map(|it| (it.id, it.collider.position(), it.velocity(), it.spin(), it.is_loose()));
+        let loads = physics.contact_pairs().flat_map(|pair| pair.manifolds()).flat_map(|manifold| &manifold.points);
+        let loads = loads.map(|point| (point.data.warmstart_impulse, point.data.warmstart_tangent_impulse));
+        let joints = physics.impulse_joints.iter().map(|(_, joint)| joint.impulses);
+        (Vec::from_iter(bodies), Vec::from_iter(loads), Vec::from_iter(joints), doomed, settling, next_id)
+            .serialize(out)
     }
 }
 
 impl World {
     pub fn new(gravity: f32, abyss: f32, settles: bool) -> Self {
         Self {
-            physics: solver::new_world(gravity),
+            physics: CloneableWorld(solver::new_world(gravity)),
             entries: BTreeMap::new(),
-            scheduled: Vec::new(),
+            doomed: Vec::new(),
             settling: Settling::default(),
             settles,
             next_id: 0,
@@ -155,29 +150,15 @@ impl World {
     pub fn add(&mut self, def: Arc<BodyDef>) -> BodyId {
         let id = BodyId(self.next_id);
         self.next_id += 1;
-        let moving = |builder: RigidBodyBuilder| builder.linvel(to_rapier(def.velocity)).angvel(def.spin.to_radians());
-        let builder = match def.kind {
-            BodyKind::Fixed => RigidBodyBuilder::fixed(),
-            BodyKind::Moving if def.path.is_none() && def.velocity == Vector::zeros() && def.spin == 0.0 => {
-                RigidBodyBuilder::fixed()
-            }
-            BodyKind::Junk => moving(RigidBodyBuilder::dynamic()),
-            BodyKind::Moving => moving(RigidBodyBuilder::kinematic_velocity_based().can_sleep(false)),
-        };
-        if def.path.is_some() || def.remove_at.is_some() {
-            self.scheduled.push(id);
-        }
-        let builder = builder.translation(to_rapier(def.at.coords)).rotation(def.angle.to_radians());
+        let (builder, collider) = def.builders();
+        self.doomed.extend(def.remove_at.map(|time| (time.tick(), id)));
         let settles = self.settles && def.kind == BodyKind::Junk;
         // Pieces at rest keep their contacts with each other.
         let pairs = if settles { ActiveCollisionTypes::FIXED_FIXED } else { ActiveCollisionTypes::empty() };
-        let collider = ColliderBuilder::new(def.figure.solid.clone())
-            .mass(def.mass)
-            .friction(def.friction)
+        let collider = collider
             .active_collision_types(ActiveCollisionTypes::default() | pairs)
-            .friction_combine_rule(CoefficientCombineRule::Max)
-            .active_hooks(if def.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() })
-            .user_data(u128::from(id.0) | if def.one_way { ONE_WAY_FLAG } else { 0 });
+            .active_hooks(if def.material.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() })
+            .user_data(u128::from(id.0) | if def.material.one_way { ONE_WAY_FLAG } else { 0 });
         let (_, collider) = self.physics.insert(builder, collider);
         if settles {
             self.settling.add(&self.physics, collider, def.figure.radius());
@@ -206,40 +187,17 @@ impl World {
         }
     }
 
-    /// Joins bodies that were added in the scene's order.
-    pub fn add_joint(&mut self, def: &JointDef) {
-        let handle = |index: usize| self.handle(BodyId(index as u64));
-        let (Some(first), second) = (handle(def.first), def.second.and_then(handle)) else {
-            return;
-        };
-        let second = second.unwrap_or_else(|| self.physics.insert_body(RigidBodyBuilder::fixed()));
-        let hinge = Pose::from_translation(to_rapier(def.at.coords));
-        let [first_frame, second_frame] =
-            [first, second].map(|body| self.physics.bodies[body].position().inv_mul(&hinge));
-        let mut joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
-            .local_frame1(second_frame)
-            .local_frame2(first_frame)
-            .contacts_enabled(false);
-        if let Some(limits) = def.limits {
-            joint = joint.limits(JointAxis::AngX, limits.map(f32::to_radians));
-        }
-        self.physics.insert_impulse_joint(second, first, joint);
-        for handle in [first, second] {
-            let body = &mut self.physics.bodies[handle];
-            if body.is_dynamic() {
-                body.colliders().iter().for_each(|&collider| self.settling.forget(collider));
-                body.set_additional_solver_iterations(HINGE_ITERATIONS);
-                body.set_linear_damping(HINGE_DAMPING);
-                body.set_angular_damping(HINGE_DAMPING);
-            }
-        }
+    /// Keeps a body in the solver for good, as one with a joint must be, and returns it.
+    pub fn keep_loose(&mut self, id: BodyId) -> Option<RigidBodyHandle> {
+        self.settling.forget(self.entries.get(&id)?.collider);
+        self.handle(id)
     }
 
     /// Adds a character that knows the world's one-way platforms.
     pub fn add_character(&mut self, tuning: Tuning, feet: Point) -> Result<Character, TuningError> {
         let mut character = Character::spawn(&mut self.physics, tuning, feet)?;
         self.treat_as_character(character.collider());
-        for entry in self.entries.values().filter(|entry| entry.def.one_way) {
+        for entry in self.entries.values().filter(|entry| entry.def.material.one_way) {
             character.mark(entry.collider, Surface::OneWay);
         }
         Ok(character)
@@ -295,22 +253,12 @@ impl World {
 
     /// Makes what has been added visible to queries, without letting time pass.
     pub fn refresh(&mut self, characters: &[&Character]) {
-        self.physics.integration_parameters.dt = 0.0;
-        self.solve(characters);
-        self.physics.integration_parameters.dt = DT;
+        workarounds::show_to_queries(&mut self.physics, &hooks::Hooks { characters, dt: DT });
     }
 
-    /// Steers the lifts, and removes the bodies whose time is up or that have left the world.
-    pub fn prepare(&mut self, tick: Tick) {
-        let mut gone = Vec::new();
-        for (id, entry) in self.scheduled.iter().filter_map(|id| Some((*id, self.entries.get(id)?))) {
-            if let (Some(path), Some(handle)) = (&entry.def.path, self.physics.colliders[entry.collider].parent()) {
-                let body = &mut self.physics.bodies[handle];
-                let velocity = path.velocity(from_rapier(body.translation()).into(), tick.start(), DT);
-                body.set_linvel(to_rapier(velocity), true);
-            }
-            gone.extend(entry.def.remove_at.filter(|time| time.tick() <= tick).map(|_| id));
-        }
+    /// Removes the bodies whose time is up or that have left the world.
+    pub fn sweep_up(&mut self, tick: Tick) {
+        let mut gone: Vec<_> = self.doomed.extract_if(.., |(doom, _)| *doom <= tick).map(|(_, id)| id).collect();
         if tick.0.is_multiple_of(30) {
             let has_fallen = |body: &Body| body.is_loose() && body.at().y + body.def.figure.radius() < self.abyss;
             gone.extend(self.moving_bodies().filter(has_fallen).map(|body| body.id));
@@ -332,10 +280,7 @@ impl World {
             self.settling.before_step(&mut self.physics);
         }
         solver::suit_the_crowd(&mut self.physics);
-        self.solve(characters);
-    }
 
-    fn solve(&mut self, characters: &[&Character]) {
         self.physics.step_with_events(&hooks::Hooks { characters, dt: DT }, &());
     }
 }

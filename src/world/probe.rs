@@ -21,7 +21,7 @@ impl Body<'_> {
 
 impl World {
     fn is_scenery(&self, collider: ColliderHandle, with_one_way: bool) -> bool {
-        self.body_of(collider).is_some_and(|body| (with_one_way || !body.def.one_way) && body.has_landed())
+        self.body_of(collider).is_some_and(|body| (with_one_way || !body.def.material.one_way) && body.has_landed())
     }
 
     /// The bodies that reach into a box standing at `feet`, in the order of their ids.

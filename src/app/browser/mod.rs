@@ -6,8 +6,9 @@ use std::io::{self, LineWriter, Write};
 use std::path::Path;
 
 use super::Launch;
+use crate::keys::{Location, SceneError};
 use crate::scenario::Run;
-use crate::scene::{Location, Scene, SceneError};
+use crate::scene::Scene;
 
 struct TraceEvents;
 

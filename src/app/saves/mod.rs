@@ -122,6 +122,24 @@ mod tests {
         Record { score, seed: u64::MAX, detail: "\"7\" m\n".into() }
     }
 
+    #[test]
+    fn the_released_settings_and_scores_open_whole() {
+        fn assert_whole<T: Default + Serialize + serde::de::DeserializeOwned>(name: &str) {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released");
+            let store = Store::<T>::open(Some(&folder), name);
+            let old: serde_json::Value =
+                serde_json::from_slice(&fs::read(folder.join(format!("{name}.json"))).unwrap()).unwrap();
+            // Through text, so that an f32 reads as it was written.
+            let new: serde_json::Value = serde_json::from_str(&serde_json::to_string(&*store).unwrap()).unwrap();
+            for (key, old) in old.as_object().unwrap().iter().filter(|(key, _)| *key != "format") {
+                let keeps_all = |old: &serde_json::Map<_, _>| old.iter().all(|(inner, old)| new[key][inner] == *old);
+                assert!(old.as_object().map_or(new[key] == *old, keeps_all), "{name}: {key}");
+            }
+        }
+        assert_whole::<Settings>("settings");
+        assert_whole::<Scores>("scores");
+    }
+
     fn scores(folder: &Path) -> Store<Scores> {
         Store::open(Some(folder), "scores")
     }

@@ -1,10 +1,10 @@
 //! Finds the audio offset: the player taps along with a metronome.
 
-use super::beat::press_ages;
 use super::{Next, Screen};
 use crate::app::Context;
 use crate::app::controls::{Action, Nav};
 use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::pacing::press_ages;
 use crate::app::sound::PlayingSong;
 use crate::audio::Soundtrack;
 use crate::draw::colour::*;

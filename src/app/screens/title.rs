@@ -1,34 +1,26 @@
-//! The title menu, with the bot playing Hoard behind it.
+//! The title menu, with a bot playing its first game behind it.
+
+use std::sync::LazyLock;
 
 use super::settings::{Exit, SettingsMenu};
-use super::{Next, Screen, beat, built_in, calibration, course, go_to, play};
+use super::{Entry, Next, Opens, Screen, built_in, calibration, go_to, play};
 use crate::app::Context;
 use crate::app::menu::{Choice, Item, Menu, quittable};
 use crate::app::platform::IS_BROWSER;
 use crate::app::session::Session;
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Sprite};
+use crate::modes::LISTINGS;
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
 
-#[derive(Clone, Copy)]
-enum Entry {
-    Scene(&'static str),
-    Beat,
-    Levels,
-    Settings,
-    Quit,
-}
-
-const ENTRIES: [(&str, &str, Entry); 7] = [
-    ("Hoard", "Stay on top of the falling junk.", Entry::Scene("hoard.toml")),
-    ("Beat", "One button, three songs. Jump on the beat.", Entry::Beat),
-    ("Levels", "Six short puzzles of loose junk.", Entry::Levels),
-    ("Playground", "Slopes, lifts, seesaws and ledges to try.", Entry::Scene("playground.toml")),
-    ("Junk yard", "A hundred and fifty loose things, and a cat.", Entry::Scene("yard.toml")),
-    ("Settings", "Sound, screen and keys.", Entry::Settings),
-    ("Quit", "The cat will mind the hoard.", Entry::Quit),
+const LAST_ENTRIES: &[Entry] = &[
+    Entry { name: "Settings", about: "Sound, screen and keys.", opens: Opens::Settings },
+    Entry { name: "Quit", about: "The cat will mind the hoard.", opens: Opens::Quit },
 ];
+
+static ENTRIES: LazyLock<Vec<&Entry>> =
+    LazyLock::new(|| LISTINGS.iter().flat_map(|listing| listing.entries).chain(LAST_ENTRIES).collect());
 
 pub(super) struct Title {
     menu: Menu,
@@ -37,7 +29,8 @@ pub(super) struct Title {
 }
 
 fn demo(context: &Context) -> Option<Session> {
-    let scene = built_in("hoard.toml", context).ok()?;
+    let Opens::Scene(path) = ENTRIES[0].opens else { return None };
+    let scene = built_in(path, context).ok()?;
     Session::scenery(Scene { autoplay: true, seed: scene.seed.wrapping_add(context.now.0 as u64), ..scene }.into()).ok()
 }
 
@@ -54,7 +47,7 @@ impl Title {
         canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
         canvas.icon(Sprite::named("things/logo"), Point::new(board.centre().x, board.min.y + 80.0), 102.0, WHITE);
         canvas.text(
-            ENTRIES[self.menu.selected].1,
+            ENTRIES[self.menu.selected].about,
             Point::new(board.centre().x, board.max.y - 38.0),
             18.0,
             Align::Centre,
@@ -63,7 +56,7 @@ impl Title {
         let best = |name: &str| {
             context.saves.scores.board(name).first().map(|record| format!("best {}", record.score)).unwrap_or_default()
         };
-        let items = ENTRIES.map(|(name, ..)| Item::showing(name, best(name)));
+        let items: Vec<_> = ENTRIES.iter().map(|entry| Item::showing(entry.name, best(entry.name))).collect();
         self.menu.run(context, quittable(&items), Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, 56.0))
     }
 }
@@ -87,14 +80,13 @@ impl Screen for Title {
             return Next::Stay;
         }
         match self.draw_menu(context) {
-            Some(Choice::Chosen(index)) => match ENTRIES[index].2 {
-                Entry::Scene(path) => {
+            Some(Choice::Chosen(index)) => match ENTRIES[index].opens {
+                Opens::Scene(path) => {
                     return go_to(built_in(path, context).and_then(|scene| play(scene.into(), context)), context);
                 }
-                Entry::Beat => return Next::Open(beat::menu(context)),
-                Entry::Levels => return Next::Open(course::menu(context)),
-                Entry::Settings => self.settings = Some(SettingsMenu::with_calibration()),
-                Entry::Quit => return Next::Quit,
+                Opens::Menu(open) => return Next::Open(open(context)),
+                Opens::Settings => self.settings = Some(SettingsMenu::with_calibration()),
+                Opens::Quit => return Next::Quit,
             },
             Some(Choice::Back) if !IS_BROWSER => self.menu.selected = ENTRIES.len() - 1,
             _ => {}

@@ -1,11 +1,8 @@
 //! Situations in which a press must jump.
 
-use super::sight::{CLEAR, Truth, always, clearance, either};
+use super::sight::{CLEAR, TOUCHING, Truth, always, clearance, either};
 use super::situation::{Situation, gradient};
 use crate::time::Seconds;
-
-/// Closer than this is touching.
-const TOUCHING: f32 = 0.003;
 
 /// Runs over the toe and the crest of a slope, up or down, or stands on it.
 pub(super) fn slope(situation: &mut Situation) -> Truth {
@@ -116,11 +113,23 @@ pub(super) fn wedge(situation: &mut Situation) -> Truth {
 
 /// Drops onto a heap of loose junk that is still settling, and moves about on it.
 pub(super) fn pile(situation: &mut Situation) -> Truth {
+    (situation.warm_up, situation.duration) = (Seconds(1.3), 2.3);
+    heap(situation, "")
+}
+
+/// The same on a heap that is still coming down, in a bin that may be rising, sinking or going sideways.
+pub(super) fn moving_pile(situation: &mut Situation) -> Truth {
+    (situation.warm_up, situation.duration) = (Seconds(0.6), 1.6);
+    let velocity = [situation.between(-1.5, 1.5), situation.between(-2.0, 2.0)];
+    heap(situation, &format!("kind = \"moving\"\nvelocity = {}", situation.pair(velocity)))
+}
+
+fn heap(situation: &mut Situation, bin: &str) -> Truth {
     let columns = 3 + situation.one_of(2);
     let half = f32::from(columns) * 0.7;
-    situation.floor(0.0);
-    situation.block([-half - 1.0, -half], [0.0, 20.0], "");
-    situation.block([half, half + 1.0], [0.0, 20.0], "");
+    situation.block([-40.0, 40.0], [-1.0, 0.0], bin);
+    situation.block([-half - 1.0, -half], [0.0, 20.0], bin);
+    situation.block([half, half + 1.0], [0.0, 20.0], bin);
     for piece in 0..columns * 3 {
         let (x, y) = (
             f32::from(piece % columns) * 1.4 + 0.7 - half + situation.between(-0.05, 0.05),
@@ -135,9 +144,8 @@ pub(super) fn pile(situation: &mut Situation) -> Truth {
         situation.block([x - width, x + width], [y - height, y + height], &more);
     }
     situation.at = [situation.between(-half + 0.7, half - 0.7), 7.0];
-    (situation.warm_up, situation.duration) = (Seconds(1.3), 2.3);
     situation.wander(1.5);
-    Box::new(|sight, sim| either(sight.is_borne(), clearance(sim) > CLEAR))
+    Box::new(|sight, sim| either(sight.is_borne() || sight.is_carried(), clearance(sim) > CLEAR))
 }
 
 /// Stands on a stack of junk that a shaking floor throws up by a few millimetres.

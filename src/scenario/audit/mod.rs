@@ -14,10 +14,11 @@ use rayon::prelude::*;
 
 use super::Run;
 use crate::Grounding;
-use crate::scene::{Button, Scene, SceneError};
-use crate::sim::{EventKind, Simulation};
-use crate::time::Tick;
-use sight::{Sight, Truth};
+use crate::keys::SceneError;
+use crate::scene::{Button, Scene};
+use crate::sim::{EventKind, Stage};
+use crate::time::{Seconds, Tick};
+use sight::{Sight, Truth, either};
 use situation::Situation;
 
 /// Ticks from one press to the next.
@@ -25,6 +26,9 @@ const PRESS_SPACING: u64 = 3;
 
 /// Situations of each kind in a full audit.
 pub(crate) const FULL_ROUNDS: u32 = 160;
+
+/// A full audit that leaves more than this share of its presses unjudged proves too little, and fails.
+pub(crate) const MOST_UNJUDGED: f64 = 0.05;
 
 pub(crate) struct Kind {
     pub name: &'static str,
@@ -43,6 +47,7 @@ pub(crate) const KINDS: &[Kind] = &[
     kind("bridge", firm::bridge),
     kind("wedge", firm::wedge),
     kind("pile", firm::pile),
+    kind("moving-pile", firm::moving_pile),
     kind("jostled", firm::jostled),
     kind("uneven", firm::uneven),
     kind("apex", treacherous::apex),
@@ -78,6 +83,10 @@ impl Score {
 
     pub fn wrong_refusals(&self) -> usize {
         self.misses.len() - self.wrong_jumps()
+    }
+
+    pub fn unjudged_share(&self) -> f64 {
+        self.not_judged as f64 / (self.judged + self.not_judged).max(1) as f64
     }
 
     pub fn total<'a>(scores: impl IntoIterator<Item = &'a Self>) -> Self {
@@ -120,8 +129,9 @@ impl Audit {
         let (situation, truth) = self.situation(kind, round);
         let mut start = Run::new(Arc::new(Scene::from_text(&situation.text(Grounding::Surefoot))?))?;
         // Nothing is pressed while a pile settles, so every rule can share that time.
-        while start.sim.tick < situation.warm_up.last_tick() && start.advance().is_some() {}
-        Ok(self.rules.iter().map(|&rule| score(under_rule(start.clone(), rule), &truth, round)).collect())
+        while start.sim.tick() < situation.warm_up.last_tick() && start.advance().is_some() {}
+        let buffer = Seconds(situation.jump_buffer.into());
+        Ok(self.rules.iter().map(|&rule| score(under_rule(start.clone(), rule), &truth, round, buffer)).collect())
     }
 
     /// A scenario that replays `miss`, and fails for as long as `rule` gets it wrong.
@@ -130,56 +140,76 @@ impl Audit {
         let (time, verb) = (miss.tick.start().0, if miss.should_jump { "refuses" } else { "allows" });
         format!(
             "name = \"Audit: {kind}\"\nabout = \"`{rule}` wrongly {verb} the press at {time:.3} s (seed {seed}, round {round}).\"\n{scene}\n\
-             [[input]]\nhold = \"jump\"\nat = {time}\nfor = 0.3\n\n[[expect]]\nevent = \"jump\"\nduring = [{time}, {time}]\ncount = {count}\n",
+             [[input]]\nhold = \"jump\"\nat = {time}\nfor = 0.3\n\n[[expect]]\nevent = \"jump\"\nduring = [{time}, {until}]\ncount = {count}\n",
             kind = kind.name,
             rule = rule.name(),
             seed = self.seed,
             round = miss.round,
             scene = situation.text(rule),
+            until = (time + f64::from(situation.jump_buffer)).min(situation.duration.into()),
             count = u8::from(miss.should_jump),
         )
     }
 }
 
 fn under_rule(mut run: Run, rule: Grounding) -> Run {
-    let Simulation { world, actors, tick, .. } = &mut run.sim;
+    let (tick, Stage { world, actors, .. }) = (run.sim.tick(), &mut run.sim.stage);
     for character in actors.iter_mut().map(|actor| &mut actor.character) {
         let tuning = crate::Tuning { grounding: rule, ..character.tuning().clone() };
-        if character.retune(&mut world.physics, tuning).is_ok() && *tick == Tick(0) {
+        if character.retune(&mut world.physics, tuning).is_ok() && tick == Tick(0) {
             character.find_ground(&mut world.physics);
         }
     }
     run
 }
 
-fn score(mut run: Run, truth: &Truth, round: u32) -> Score {
-    let mut score = Score::default();
-    let mut sight = Sight::new(&run.sim);
+fn score(mut run: Run, truth: &Truth, round: u32, buffer: Seconds) -> Score {
+    let (mut sight, patience) = (Sight::new(&run.sim), buffer.nearest_state().0 as usize);
     // The first tick gives the judge a motion to look at.
-    while let Some(events) = run.advance() {
+    let mut latest = run.advance();
+    // For each later tick: what a press should do with no buffer, and what the audit's press did.
+    let (mut truths, mut presses) = (Vec::new(), Vec::new());
+    while let Some(events) = latest {
         sight.update(&run.sim, &events);
-        let tick = run.sim.tick.next();
-        if !(tick.0 + u64::from(round)).is_multiple_of(PRESS_SPACING) {
-            continue;
+        let (before, tick) = (run.clone(), run.sim.tick().next());
+        latest = run.advance();
+        if latest.is_none() {
+            break;
         }
-        let (mut pressed, mut input) = (run.sim.clone(), run.pilot.clone().input(&run.sim));
-        let Some(events) = run.advance() else { break };
         sight.foresee(&run.sim);
         // A tick on which the situation's own script presses is not the audit's to judge.
-        match input.press.is_none().then(|| truth(&sight, &pressed)) {
-            Some(Some(should_jump)) => {
-                input.press = Some(tick.start());
-                input.set(Button::Jump, true);
-                let jumped = pressed.step(input).iter().any(|event| event.kind == EventKind::Jump);
+        let is_free = before.pilot.clone().input(&before.sim).press.is_none();
+        truths.push(is_free.then(|| truth(&sight, &before.sim)));
+        if (tick.0 + u64::from(round)).is_multiple_of(PRESS_SPACING) {
+            presses.push((truths.len() - 1, tick, jumps(before, patience)));
+        }
+    }
+    let mut score = Score::default();
+    for (index, tick, jumped) in presses {
+        // With a buffer, the press is right to jump if one on any tick of its wait would be.
+        let Some(wait) = truths.get(index..=index + patience).filter(|wait| wait.iter().all(Option::is_some)) else {
+            continue;
+        };
+        let is_sure = wait[..patience.max(1)].contains(&Some(Some(true)));
+        match either(is_sure, wait.iter().all(|truth| *truth == Some(Some(false)))) {
+            Some(should_jump) => {
                 score.judged += 1;
                 score.misses.extend((jumped != should_jump).then_some(Miss { round, tick, should_jump }));
             }
-            Some(None) => score.not_judged += 1,
-            None => {}
+            None => score.not_judged += 1,
         }
-        sight.update(&run.sim, &events);
     }
     score
+}
+
+/// Whether a press on the next tick jumps, then or within `patience` ticks more.
+fn jumps(Run { mut sim, mut pilot }: Run, patience: usize) -> bool {
+    (0..=patience).any(|waited| {
+        let mut input = pilot.input(&sim);
+        input.press = (waited == 0).then(|| sim.tick().end());
+        input.set(Button::Jump, waited == 0 || input.holds(Button::Jump));
+        sim.step(input).iter().any(|event| event.kind == EventKind::Jump)
+    })
 }
 
 #[cfg(test)]
@@ -206,6 +236,34 @@ mod tests {
             assert!(score.judged > 100, "{} had only {} judged presses", kind.name, score.judged);
             assert!(score.misses.is_empty(), "{}: {:?}", kind.name, score.misses);
         }
+    }
+
+    #[test]
+    fn the_share_of_presses_left_unjudged_does_not_grow() {
+        let share = |kind: &Kind| {
+            format!("{} {:.0}%\n", kind.name, 100.0 * score_of(Grounding::Surefoot, kind.name).1.unjudged_share())
+        };
+        expect_test::expect![[r#"
+            slope 0%
+            lift 0%
+            ledge 5%
+            seesaw 5%
+            bridge 3%
+            wedge 1%
+            pile 11%
+            moving-pile 42%
+            jostled 0%
+            uneven 0%
+            apex 1%
+            edge 3%
+            wall 4%
+            steep 4%
+            ceiling 2%
+            falling-junk 1%
+            coyote 0%
+            one-way 5%
+        "#]]
+        .assert_eq(&KINDS.iter().map(share).collect::<String>());
     }
 
     #[test]

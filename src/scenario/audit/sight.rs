@@ -7,10 +7,13 @@ use rapier2d::prelude::Collider;
 use crate::physics::{Point, Vector};
 use crate::sim::{Event, EventKind, Simulation};
 use crate::time::DT;
+use crate::world::BodyId;
 
 /// Free fall passes through vertical speeds below this within one tick.
 const STILL_SPEED: f32 = 0.06;
 const STILL_TICKS: u32 = 4;
+/// Closer than this is touching.
+pub(super) const TOUCHING: f32 = 0.003;
 
 /// Further than this from everything is beyond the reach of any fair sensor.
 pub(super) const CLEAR: f32 = 0.3;
@@ -27,6 +30,30 @@ pub(super) struct Sight {
     still_for: u32,
     /// Whether the feet keep their height in the next tick too, if nothing is pressed.
     stays_still: bool,
+    /// Each body that the sole lies on, with its upward speed and the ticks for which it has borne up.
+    carriers: Vec<Carrier>,
+    stays_carried: bool,
+}
+
+type Carrier = (BodyId, f32, u32);
+
+/// The bodies with a walkable face under the sole, none of which is falling at more than half of gravity's rate.
+fn carriers(sim: &Simulation, before: &[Carrier]) -> Vec<Carrier> {
+    let (physics, Some(player)) = (&sim.stage.world.physics, sim.player().map(|it| &it.character)) else {
+        return Vec::new();
+    };
+    let (own, least_rise) =
+        (&physics.colliders[player.collider()], libm::cosf((player.tuning().max_slope - 2.0).to_radians()));
+    let carrier = |(handle, other): (_, &Collider)| {
+        let contact = query::contact(other.position(), other.shape(), own.position(), own.shape(), TOUCHING).ok()??;
+        let is_under = contact.normal1.y > least_rise
+            && (contact.point1.x - own.translation().x).abs() < player.tuning().size.x / 2.0 + TOUCHING;
+        let body = sim.stage.world.body_of(handle).filter(|_| is_under)?;
+        let has_borne =
+            |(id, speed, _): &&Carrier| *id == body.id && body.velocity().y - speed > physics.gravity.y * DT / 2.0;
+        Some((body.id, body.velocity().y, before.iter().find(has_borne).map_or(0, |(.., ticks)| ticks + 1)))
+    };
+    physics.colliders.iter().filter_map(carrier).collect()
 }
 
 fn feet(sim: &Simulation) -> Point {
@@ -35,20 +62,36 @@ fn feet(sim: &Simulation) -> Point {
 
 impl Sight {
     pub fn new(sim: &Simulation) -> Self {
-        Self { time: 0.0, feet: feet(sim), velocity: Vector::zeros(), jumps: 0, still_for: 0, stays_still: false }
+        Self {
+            time: 0.0,
+            feet: feet(sim),
+            velocity: Vector::zeros(),
+            jumps: 0,
+            still_for: 0,
+            stays_still: false,
+            carriers: Vec::new(),
+            stays_carried: false,
+        }
     }
 
     pub fn update(&mut self, sim: &Simulation, events: &[Event]) {
-        self.time = sim.tick.end().0 as f32;
+        self.time = sim.tick().end().0 as f32;
         self.velocity = (feet(sim) - self.feet) / DT;
         self.feet = feet(sim);
         self.still_for = if self.velocity.y.abs() < STILL_SPEED { self.still_for + 1 } else { 0 };
+        self.carriers = carriers(sim, &self.carriers);
         self.jumps += events.iter().filter(|event| event.kind == EventKind::Jump).count() as u32;
     }
 
     /// Looks at the next tick, as it goes without a press.
     pub fn foresee(&mut self, next: &Simulation) {
         self.stays_still = (feet(next).y - self.feet.y).abs() < STILL_SPEED * DT;
+        self.stays_carried = carriers(next, &self.carriers).iter().any(|(.., ticks)| *ticks > STILL_TICKS);
+    }
+
+    /// Under gravity and a rider's weight, only something that is held up goes on not falling, however it moves.
+    pub fn is_carried(&self) -> bool {
+        self.stays_carried
     }
 
     /// Under gravity, only something that is held up keeps its height.
@@ -64,7 +107,7 @@ impl Sight {
 
 /// The distance from the player's body to the nearest other.
 pub(super) fn clearance(sim: &Simulation) -> f32 {
-    let colliders = &sim.world.physics.colliders;
+    let colliders = &sim.stage.world.physics.colliders;
     let Some(own) = sim.player().map(|player| player.character.collider()) else {
         return f32::MAX;
     };

@@ -25,6 +25,7 @@ pub(super) struct Situation {
     pub jump_height: f32,
     pub max_slope: f32,
     pub coyote_time: f32,
+    pub jump_buffer: f32,
 }
 
 impl Situation {
@@ -52,6 +53,7 @@ impl Situation {
             at: [0.0; 2],
             velocity: [0.0; 2],
             coyote_time: 0.0,
+            jump_buffer: if round % 4 == 3 { 0.05 + 0.01 * (round / 4 % 11) as f32 } else { 0.0 },
         }
     }
 
@@ -132,9 +134,10 @@ impl Situation {
         format!(
             "duration = {duration}\n\n[world]\ngravity = {gravity}\n\n[player]\nat = {}\nvelocity = {}\nsize = [{width}, {height}]\n\
              run_speed = {run_speed}\njump_height = {jump_height}\nmax_slope = {max_slope}\ncoyote_time = {coyote_time}\n\
-             jump_buffer = 0\ngrounding = \"{}\"\n{tables}",
+             jump_buffer = {}\ngrounding = \"{}\"\n{tables}",
             self.pair(self.at),
             self.pair(self.velocity),
+            self.jump_buffer,
             rule.name(),
         )
     }

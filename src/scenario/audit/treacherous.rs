@@ -69,7 +69,7 @@ pub(super) fn wall(situation: &mut Situation) -> Truth {
     situation.run(1.0, 0.0, 2.0);
     let side = situation.side;
     Box::new(move |sight, sim| {
-        let stack = sim.world.bodies().filter(|body| body.def.kind == BodyKind::Junk);
+        let stack = sim.stage.world.bodies().filter(|body| body.def.kind == BodyKind::Junk);
         let faces: Vec<f32> = stack
             .map(|body| {
                 body.def.figure.outline.iter().map(|corner| side * (body.pose() * corner).x).fold(f32::MAX, f32::min)
@@ -140,7 +140,7 @@ pub(super) fn falling_junk(situation: &mut Situation) -> Truth {
     }
     situation.duration = 0.9;
     Box::new(move |sight, sim| {
-        let is_shelved = sim.world.bodies().filter(|body| body.def.kind == BodyKind::Fixed).count() > 1;
+        let is_shelved = sim.stage.world.bodies().filter(|body| body.def.kind == BodyKind::Fixed).count() > 1;
         either(is_shelved && sight.time < shelf_goes - DT, !is_shelved)
     })
 }

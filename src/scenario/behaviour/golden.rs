@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::embedded::SCENES;
+use crate::keys::Location;
 use crate::scenario::write_trace_line;
-use crate::scene::{Location, is_tuning_file};
+use crate::scene::is_tuning_file;
 
 /// A bot's game is long, and its first minute shows any change.
 const LONGEST: Seconds = Seconds(60.0);
@@ -25,13 +26,13 @@ fn pin(location: Location) -> String {
     let autoplay = scene.inputs.is_empty() && Run::new(Scene { autoplay: true, ..scene.clone() }.into()).is_ok();
     let mut run = Run::new(Scene { autoplay, ..scene }.into()).unwrap();
     let (mut digest, mut count) = (FnvHasher::default(), 0);
-    while let Some(events) = run.advance().filter(|_| run.sim.tick.end() <= LONGEST) {
+    while let Some(events) = run.advance().filter(|_| run.sim.tick().end() <= LONGEST) {
         let mut line = Vec::new();
         write_trace_line(&mut line, &run.sim, &events, false).unwrap();
         // The state's hash also changes when the state is only arranged another way.
         let line = String::from_utf8(line).unwrap();
         digest.write(line.split_once("\"hash\"").unwrap().1.split_once(',').unwrap().1.as_bytes());
-        for body in run.sim.world.bodies() {
+        for body in run.sim.stage.world.bodies() {
             [body.at().x, body.at().y, body.angle()].iter().for_each(|number| digest.write(&number.to_le_bytes()));
         }
         count += events.len();

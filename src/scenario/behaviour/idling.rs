@@ -1,20 +1,16 @@
 //! Junk may rest under a character who stands about, and must give way as if it had not.
 
-use super::settling::{junk, list, pieces, run_until};
+use super::settling::{compare, junk, list, pieces};
 use super::*;
 
-/// The player's path must be the same with settling on and off, and go further than `least` after two seconds.
+/// All junk must rest, and wake in time. The player's path must be the same with settling on and off to within
+/// `tolerance`, and go further than `least` after two seconds.
 #[track_caller]
-fn assert_player_goes_the_same(text: &str, least: f32) {
-    let [on, off] = [true, false].map(|settling| play(&format!("{text}world = {{ settling = {settling} }}")));
-    let mut run = start(text);
-    run_until(&mut run, 1.4);
-    assert!(pieces(&run.sim).all(|body| body.is_resting()), "junk is kept awake in {text}");
+fn assert_player_goes_the_same(text: &str, least: f32, tolerance: f32) {
+    let off = play(&format!("{text}world = {{ settling = false }}"));
     assert!(off.most(|state| (state.at - off.at(2.0).at).norm()) > least, "nothing happens in {text}");
-    for (with, without) in on.states.iter().zip(&off.states) {
-        let tolerance = 0.03 + 0.01 * (without.at - off.states[0].at).norm();
-        assert!((with.at - without.at).norm() < tolerance, "{} and {} in {text}", with.at, without.at);
-    }
+    let difference = compare(text, pieces(&start(text).sim).count(), 0.0);
+    assert!(difference.player < tolerance, "{difference:?} in {text}");
 }
 
 #[test]
@@ -22,7 +18,7 @@ fn a_plank_tips_when_the_ledge_under_an_idle_players_other_foot_goes() {
     let plank = format!("{}, {}", block([-4.0, 0.0], [0.0, 2.0], ""), junk([-0.5, 2.0], [5.0, 0.2], "friction = 0.6"));
     for (ledge, inputs) in [("remove_at = 2", ""), ("one_way = true", "{ hold = 'down', at = 2, for = 0.4 }")] {
         let bodies = format!("{FLOOR}, {plank}, {}", block([2.1, 3.1], [2.0, 2.2], ledge));
-        assert_player_goes_the_same(&scene(2.3, "at = [2.1, 2.2]", &bodies, inputs), 0.5);
+        assert_player_goes_the_same(&scene(2.3, "at = [2.1, 2.2]", &bodies, inputs), 0.5, 1e-4);
     }
 }
 
@@ -35,6 +31,7 @@ fn a_blow_on_an_idle_players_head_goes_on_to_the_junk_underneath() {
         assert_player_goes_the_same(
             &scene(2.6, "at = [0, 4]", &format!("{FLOOR}, {pillar}, {shelf}, {anvil}"), ""),
             0.04,
+            0.025,
         );
     }
 }
@@ -47,7 +44,7 @@ fn a_plank_on_posts_gives_way_to_a_jump_a_run_a_shove_and_a_falling_weight() {
     let weight =
         format!("{}, {}", junk([1.8, 5.0], [0.7, 0.7], "mass = 400"), block([1.4, 2.2], [4.5, 5.0], "remove_at = 2"));
     let (leap, run) = (jump(2.0, 1.0), "{ hold = 'right', at = 2, for = 0.4 }");
-    for (more, inputs) in [("", &*leap), ("", run), (&ram, ""), (&weight, "")] {
-        assert_player_goes_the_same(&scene(3.2, "at = [0, 1.3]", &format!("{bench}, {more}"), inputs), 0.1);
+    for (more, inputs, tolerance) in [("", &*leap, 0.01), ("", run, 0.01), (&ram, "", 0.01), (&weight, "", 0.04)] {
+        assert_player_goes_the_same(&scene(3.2, "at = [0, 1.3]", &format!("{bench}, {more}"), inputs), 0.1, tolerance);
     }
 }

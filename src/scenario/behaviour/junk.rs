@@ -58,7 +58,7 @@ fn no_weight_presses_the_character_into_the_floor_or_passes_through_it() {
         let weight = block([-1.0, 1.0], [3.0, 4.0], &format!("kind = 'junk', mass = {mass}, velocity = [0, -{speed}]"));
         let played = play(&scene(1.0, "", &format!("{weight}, {}", block([-9.0, 9.0], [-0.1, 0.0], "")), ""));
         assert!(played.lowest() > -0.002, "{mass} kg");
-        assert_near(played.end.world.bodies().next().unwrap().at().y, 2.1, 0.02);
+        assert_near(played.end.stage.world.bodies().next().unwrap().at().y, 2.1, 0.02);
     }
 }
 
@@ -91,7 +91,7 @@ fn junk_that_is_sliding_carries_a_character_at_rest() {
 #[test]
 fn junk_that_falls_out_of_the_world_is_removed() {
     let played = play(&scene(4.0, "", &format!("{FLOOR}, {{ at = [300, 0], kind = 'junk' }}"), ""));
-    assert_eq!(played.end.world.bodies().count(), 1);
+    assert_eq!(played.end.stage.world.bodies().count(), 1);
 }
 
 #[test]

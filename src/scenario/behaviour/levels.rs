@@ -1,6 +1,7 @@
 use super::*;
 use crate::embedded::SCENES;
-use crate::scene::{Button, Hold, Location};
+use crate::keys::Location;
+use crate::scene::{Button, Hold};
 
 fn zone(kind: &str, at: [f32; 2]) -> String {
     format!("{{ kind = '{kind}', at = {at:?} }}")
@@ -51,15 +52,16 @@ fn a_death_or_a_retry_goes_back_to_the_checkpoint_with_the_junk_and_lifts_as_the
             run.sim.clone()
         };
         let flag = until("checkpoint");
-        let died = (deaths == 1).then(|| until("died").tick);
+        let died = (deaths == 1).then(|| until("died").tick());
         let back = until("respawned");
-        assert!(died.is_none_or(|died| (back.tick.end() - died.start()).0 < 0.5));
+        assert!(died.is_none_or(|died| (back.tick().end() - died.start()).0 < 0.5));
         assert_near(back.reading(PLAYER).unwrap().at.x, flag.reading(PLAYER).unwrap().at.x, 0.01);
-        back.world
+        back.stage
+            .world
             .bodies()
-            .zip(flag.world.bodies())
+            .zip(flag.stage.world.bodies())
             .for_each(|(now, then)| assert_near((now.at() - then.at()).norm(), 0.0, 0.02));
-        assert_eq!((back.course.progress.pickups(&back.scene.zones), back.course.progress.deaths), ((1, 1), deaths));
+        assert_eq!((back.stage.parts.zones.pickups(&back.progress), back.progress.deaths), ((1, 1), deaths));
     }
 }
 
@@ -68,7 +70,7 @@ fn falling_out_of_a_level_goes_back_too() {
     let played = play(
         &(scene(5.5, "", "{ at = [9, 0], kind = 'junk' }", "") + &format!("zone = [{}]", zone("goal", [50.0, 0.0]))),
     );
-    assert_eq!((played.count("died"), played.count("respawned"), played.end.world.bodies().count()), (1, 1, 1));
+    assert_eq!((played.count("died"), played.count("respawned"), played.end.stage.world.bodies().count()), (1, 1, 1));
 }
 
 #[test]
@@ -99,5 +101,5 @@ fn holding_right_and_mashing_jump_finishes_only_the_first_level_at_most() {
 #[test]
 fn the_tower_waits_for_the_player() {
     let sim = run_with(&shipped_levels()[4], Vec::new(), 60.0);
-    assert!(sim.world.bodies().all(|body| (body.at() - body.def.at).norm() < 0.1));
+    assert!(sim.stage.world.bodies().all(|body| (body.at() - body.def.at).norm() < 0.1));
 }

@@ -88,7 +88,7 @@ impl Played {
     }
 
     fn count(&self, kind: &str) -> usize {
-        self.events.iter().filter(|event| event.kind.name() == kind && &*event.who == PLAYER).count()
+        self.events.iter().filter(|event| event.kind.name() == kind && event.is_players()).count()
     }
 
     fn reasons(&self) -> Vec<crate::Refusal> {

@@ -14,7 +14,7 @@ fn a_platform_carries_the_character_through_every_turn() {
     ] {
         let mut run = start(&scene(3.0, "", &lift(motion), ""));
         while run.advance().is_some() {
-            let (player, platform) = (run.sim.reading(PLAYER).unwrap(), run.sim.world.bodies().next().unwrap());
+            let (player, platform) = (run.sim.reading(PLAYER).unwrap(), run.sim.stage.world.bodies().next().unwrap());
             assert_near(player.at.x, platform.at().x, 0.002);
             assert_near(player.at.y, platform.at().y + 0.25, 0.002);
         }
@@ -87,13 +87,13 @@ fn junk_rests_on_a_one_way_platform_and_passes_up_through_it() {
         "{ at = [4, 0.6], kind = 'junk', velocity = [0, 16] }, { at = [7, 12], kind = 'junk' }".into(),
     ];
     let played = play(&scene(3.0, "", &bodies.join(","), ""));
-    played.end.world.bodies().skip(2).for_each(|junk| assert_near(junk.at().y, 2.5, 0.01));
+    played.end.stage.world.bodies().skip(2).for_each(|junk| assert_near(junk.at().y, 2.5, 0.01));
 }
 
 #[test]
 fn a_seesaw_tips_under_the_character_as_far_as_its_limit() {
     let plank = block([-3.0, 3.0], [-0.2, 0.0], "name = 'plank', kind = 'junk'");
     let played = play(&(scene(3.0, "at = [2, 0]", &plank, "") + "joint = [{ body = 'plank', limits = [-20, 5] }]"));
-    assert_near(played.end.world.bodies().next().unwrap().angle(), -20.0, 0.5);
+    assert_near(played.end.stage.world.bodies().next().unwrap().angle(), -20.0, 0.5);
     assert!(played.states.iter().all(|state| state.grounded));
 }

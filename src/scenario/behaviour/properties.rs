@@ -34,7 +34,8 @@ fn overlaps(sim: &Simulation, sensor: SensorSize, margin: f32) -> usize {
     let (size, feet) = (character.tuning().size, character.feet());
     let half = rapier2d::math::Vector::new(size.x * sensor.width, size.y * sensor.depth) / 2.0;
     let filter = QueryFilter::new().exclude_rigid_body(character.body());
-    sim.world
+    sim.stage
+        .world
         .physics
         .intersect_shape(Pose::translation(feet.x, feet.y - half.y), &Cuboid::new(half + margin), filter)
         .count()
@@ -52,7 +53,7 @@ proptest! {
             let Reading { wide, narrow, .. } = run.sim.reading(PLAYER).unwrap();
             for (count, sensor) in [(wide, tuning.wide_sensor), (narrow, tuning.narrow_sensor)] {
                 // A body that only grazes a sensor may round either way.
-                prop_assert!((overlaps(&run.sim, sensor, -2e-4)..=overlaps(&run.sim, sensor, 2e-4)).contains(&count), "{:?}", run.sim.tick);
+                prop_assert!((overlaps(&run.sim, sensor, -2e-4)..=overlaps(&run.sim, sensor, 2e-4)).contains(&count), "{:?}", run.sim.tick());
                 touches += count;
             }
         }

@@ -13,37 +13,66 @@ pub(super) fn list(count: u16, body: impl Fn(f32) -> String) -> String {
 }
 
 pub(super) fn pieces(sim: &Simulation) -> impl Iterator<Item = Body<'_>> {
-    sim.world.bodies().filter(|body| body.def.kind == BodyKind::Junk)
+    sim.stage.world.bodies().filter(|body| body.def.kind == BodyKind::Junk)
 }
 
 fn places(sim: &Simulation) -> Vec<Point> {
     pieces(sim).map(|body| body.at()).collect()
 }
 
-pub(super) fn run_until(run: &mut Run, seconds: f64) {
-    while run.sim.tick < Seconds(seconds).nearest_state() {
+fn run_until(run: &mut Run, seconds: f64) {
+    while run.sim.tick() < Seconds(seconds).nearest_state() {
         run.advance().unwrap();
     }
 }
 
-/// Plays a scene with settling on and off. `resting` pieces must come to rest at the start, and
-/// all must stay within `tolerance` of where they are without it, while one goes at least `least` far.
+/// What settling changed in a scene, at the worst moment for each.
+#[derive(Debug, Default)]
+pub(super) struct Difference {
+    /// Metres, for the piece that differs most, for the middle of all the junk's mass, and for the player.
+    piece: f32,
+    centre: f32,
+    pub player: f32,
+    /// How far a piece went with settling off, during one spell in which it rested with it on.
+    slept_through: f32,
+}
+
+/// Plays a scene with settling on and off. `resting` pieces must come to rest at the start, and one must go at least
+/// `least` far. All must wake before they have missed 7 mm.
 #[track_caller]
-fn assert_same_either_way(text: &str, resting: usize, least: f32, tolerance: f32) {
+pub(super) fn compare(text: &str, resting: usize, least: f32) -> Difference {
     let [mut on, mut off] = [true, false].map(|settling| start(&format!("{text}world = {{ settling = {settling} }}")));
-    let (before, mut most_resting) = (places(&off.sim), 0);
+    let (before, mut most_resting, mut worst) = (places(&off.sim), 0, Difference::default());
+    let (mut last_awake, mut furthest) = (before.clone(), 0.0f32);
     while on.advance().and(off.advance()).is_some() {
-        if on.sim.tick.end() < Seconds(1.5) {
+        if on.sim.tick().end() < Seconds(1.5) {
             most_resting = most_resting.max(pieces(&on.sim).filter(|body| body.is_resting()).count());
         }
-        assert!(!pieces(&off.sim).any(|body| body.is_resting()));
-        for (index, (with, without)) in places(&on.sim).into_iter().zip(places(&off.sim)).enumerate() {
-            assert!((with - without).norm() < tolerance, "piece {index}, {:?}: {with} and {without}", on.sim.tick);
+        let (mut moment, mut mass) = (Vector::zeros(), 0.0);
+        for (index, (with, without)) in pieces(&on.sim).zip(pieces(&off.sim)).enumerate() {
+            assert!(!without.is_resting());
+            if !with.is_resting() {
+                last_awake[index] = without.at();
+            }
+            worst.slept_through = worst.slept_through.max((without.at() - last_awake[index]).norm());
+            worst.piece = worst.piece.max((with.at() - without.at()).norm());
+            (moment, mass) = (moment + (with.at() - without.at()) * with.def.mass, mass + with.def.mass);
+            furthest = furthest.max((without.at() - before[index]).norm());
         }
+        let [with, without] = [&on, &off].map(|run| run.sim.reading(PLAYER).unwrap().at);
+        (worst.centre, worst.player) =
+            (worst.centre.max(moment.norm() / mass), worst.player.max((with - without).norm()));
     }
+    assert!(worst.slept_through < 0.007, "{worst:?} in {text}");
     assert_eq!(most_resting, resting);
-    let furthest = before.iter().zip(places(&off.sim)).map(|(from, to)| (to - from).norm()).fold(0.0, f32::max);
-    assert!(furthest > least, "nothing went further than {furthest}");
+    assert!(furthest >= least, "nothing went further than {furthest}");
+    worst
+}
+
+#[track_caller]
+fn assert_same_either_way(text: &str, resting: usize, least: f32, tolerance: f32) {
+    let difference = compare(text, resting, least);
+    assert!(difference.piece < tolerance, "{difference:?} in {text}");
 }
 
 const RIGHT_LATER: &str = "{ hold = 'right', at = 1.1, for = 100 }";
@@ -53,9 +82,8 @@ const FAR_OFF: &str = "at = [-100, 0]";
 fn a_row_is_pushed_the_same() {
     for (count, gap) in [(1, 0.0), (6, 0.0), (6, 0.07), (30, 0.0)] {
         let row = list(count, |index| junk([3.0 + index * (0.8 + gap), 0.0], [0.8, 0.8], "mass = 10"));
-        // The far end of a long row springs off by an amount that depends on the solver's order.
-        let tolerance = 0.1 + 0.03 * f32::from(count);
-        assert_same_either_way(&scene(3.0, "", &format!("{FLOOR}, {row}"), RIGHT_LATER), count.into(), 1.0, tolerance);
+
+        assert_same_either_way(&scene(3.0, "", &format!("{FLOOR}, {row}"), RIGHT_LATER), count.into(), 1.0, 0.003);
     }
 }
 
@@ -70,7 +98,7 @@ fn a_push_goes_on_through_a_row_too_long_to_wake_at_once() {
 fn a_tower_is_toppled_the_same() {
     let tower = list(5, |index| junk([4.0, index * 0.9], [0.5, 0.9], ""));
     let kerb = block([4.26, 5.0], [0.0, 0.3], "");
-    assert_same_either_way(&scene(1.9, "", &format!("{FLOOR}, {kerb}, {tower}"), RIGHT_LATER), 5, 0.5, 0.1);
+    assert_same_either_way(&scene(1.9, "", &format!("{FLOOR}, {kerb}, {tower}"), RIGHT_LATER), 5, 0.5, 0.04);
 }
 
 #[test]
@@ -113,7 +141,7 @@ fn a_falling_piece_tips_a_plank_the_same() {
     let (post, plank) = (block([-0.6, 0.6], [0.0, 1.5], ""), junk([0.0, 1.5], [4.0, 0.3], ""));
     let weight =
         format!("{}, {}", junk([1.6, 5.0], [0.7, 0.7], "mass = 40"), block([1.0, 2.2], [4.5, 5.0], "remove_at = 1.1"));
-    assert_same_either_way(&scene(1.7, FAR_OFF, &format!("{FLOOR}, {post}, {plank}, {weight}"), ""), 2, 3.5, 0.15);
+    assert_same_either_way(&scene(1.7, FAR_OFF, &format!("{FLOOR}, {post}, {plank}, {weight}"), ""), 2, 3.5, 0.1);
 }
 
 #[test]
@@ -123,9 +151,9 @@ fn a_sliding_piece_hands_on_its_speed_however_slow_or_fast() {
         let row = list(2, |index| junk([index * 0.8, 0.0], [0.8, 0.8], ""));
         let text = scene(3.0, "at = [-150, 0]", &format!("{FLOOR}, {slider}, {row}"), "");
         // How far the last piece springs ahead depends on the solver's order. The momentum does not.
-        assert_same_either_way(&text, 2, 0.1, 0.1 * speed.max(1.0));
+        assert!(compare(&text, 2, 0.1).centre < 0.002);
         let end = play(&text).end;
-        assert_near(pieces(&end).map(|body| body.velocity().x).sum(), speed, 0.01 * speed);
+        assert_near(pieces(&end).map(|body| body.velocity().x).sum(), speed, 1e-4 * speed);
     }
 }
 
@@ -134,11 +162,11 @@ fn a_lift_raises_and_shoves_the_same() {
     let shelves = [[-3.0, -1.0], [1.0, 3.0]].map(|span| block(span, [2.0, 3.0], "")).join(", ");
     let load = format!("{}, {}", junk([0.0, 3.0], [3.0, 0.3], ""), junk([0.0, 3.3], [0.8, 0.8], ""));
     let lift = block([-0.9, 0.9], [-1.0, 0.0], "kind = 'moving', velocity = [0, 2]");
-    assert_same_either_way(&scene(3.0, FAR_OFF, &format!("{FLOOR}, {shelves}, {load}, {lift}"), ""), 2, 2.5, 0.02);
+    assert_same_either_way(&scene(3.0, FAR_OFF, &format!("{FLOOR}, {shelves}, {load}, {lift}"), ""), 2, 2.5, 0.003);
 
     let row = list(12, |index| junk([index * 0.8, 0.0], [0.8, 0.8], ""));
     let ram = block([-3.5, -1.5], [0.05, 1.0], "kind = 'moving', velocity = [0.7, 0]");
-    assert_same_either_way(&scene(3.0, FAR_OFF, &format!("{FLOOR}, {row}, {ram}"), ""), 12, 0.9, 0.25);
+    assert_same_either_way(&scene(3.0, FAR_OFF, &format!("{FLOOR}, {row}, {ram}"), ""), 12, 0.9, 0.04);
 }
 
 #[test]
@@ -146,7 +174,7 @@ fn nothing_rests_on_a_slippery_slope_or_adrift() {
     for (angle, speed) in [(0.5, 0.0), (2.0, 1.5), (10.0, 4.0)] {
         let ramp = format!("{{ at = [0, -0.5], size = [200, 1], angle = {angle} }}");
         let piece = junk([0.0, 0.0], [0.8, 0.8], &format!("angle = {angle}, velocity = [{speed}, 0]"));
-        assert_same_either_way(&scene(4.0, "at = [-300, 0]", &format!("{ramp}, {piece}"), ""), 0, 1.0, 0.01);
+        assert_same_either_way(&scene(4.0, "at = [-300, 0]", &format!("{ramp}, {piece}"), ""), 0, 1.0, 1e-6);
     }
     let adrift = junk([0.0, 5.0], [1.0, 1.0], "velocity = [0.02, 0]");
     let end = play(&(scene(2.0, FAR_OFF, &adrift, "") + "world = { gravity = 0 }")).end;
@@ -213,7 +241,7 @@ fn a_heap_comes_to_a_dead_stop_and_wakes_only_round_a_runner() {
     assert!(pieces(&run.sim).all(|body| body.is_resting()) && places(&run.sim) == rested);
     let (mut loose, mut before) = (Vec::new(), rested);
     while run.advance().is_some() {
-        let (feet, world) = (run.sim.reading(PLAYER).unwrap().at, &run.sim.world);
+        let (feet, world) = (run.sim.reading(PLAYER).unwrap().at, &run.sim.stage.world);
         loose.push(pieces(&run.sim).filter(Body::is_loose).count());
         for (body, was) in pieces(&run.sim).zip(&before) {
             let is_found = world.overlapping(body.at(), Vector::repeat(0.01)).iter().any(|found| found.id == body.id);
@@ -233,8 +261,8 @@ fn a_heap_comes_to_a_dead_stop_and_wakes_only_round_a_runner() {
 fn no_resting_piece_hangs_in_the_air() {
     let mut run = heap(13.0);
     while run.advance().is_some() {
-        let world = &run.sim.world;
-        for body in pieces(&run.sim).filter(|body| body.is_resting() && run.sim.tick.0.is_multiple_of(60)) {
+        let world = &run.sim.stage.world;
+        for body in pieces(&run.sim).filter(|body| body.is_resting() && run.sim.tick().0.is_multiple_of(60)) {
             assert!(!world.in_the_way(body, -Vector::y() * 0.5).is_empty(), "nothing is under {:?}", body.id);
         }
     }

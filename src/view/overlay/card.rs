@@ -15,7 +15,7 @@ const TEXT: f32 = 15.0;
 const BAR_RANGE: f32 = 4.0;
 
 pub(super) fn draw(canvas: &mut Canvas, card: Area, drawn: &DrawState, index: usize, last_press: Option<Press>) {
-    let actor = &drawn.sim.actors[index];
+    let actor = &drawn.sim.stage.actors[index];
     let character = &actor.character;
     let inner = card.grown(-MARGIN);
     let (left, width) = (inner.min.x, inner.size().x);
@@ -32,7 +32,7 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, drawn: &DrawState, index: us
         canvas.text(sensor.name, row(y, 20.0), TEXT, Align::Left, CREAM);
         canvas.text(sensor.bodies.len().to_string(), row(y, 82.0), 17.0, Align::Centre, CREAM);
         let names: Vec<String> =
-            sensor.bodies.iter().filter_map(|collider| drawn.sim.world.body_of(*collider)).map(name_of).collect();
+            sensor.bodies.iter().filter_map(|collider| drawn.sim.stage.world.body_of(*collider)).map(name_of).collect();
         canvas.text(font::fit(&names.join(", "), TEXT, width - 100.0), row(y, 100.0), TEXT, Align::Left, STEEL);
     }
     draw_gate(canvas, row(190.0, 0.0), width, character);
@@ -56,7 +56,7 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, drawn: &DrawState, index: us
 
 /// Near enough to see the wide sensor's few centimetres.
 fn draw_close_up(canvas: &mut Canvas, area: Area, drawn: &DrawState, index: usize) {
-    let (character, feet) = (&drawn.sim.actors[index].character, drawn.feet(index));
+    let (character, feet) = (&drawn.sim.stage.actors[index].character, drawn.feet(index));
     let size = character.tuning().size;
     let view = View {
         centre: feet - Vector::y() * 0.03 * size.y,

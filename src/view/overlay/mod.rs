@@ -31,10 +31,6 @@ use crate::{Character, Grounding, Refusal};
 /// How far the picture is darkened under it.
 pub(crate) const DIMMING: f32 = 0.55;
 
-/// Room left at the top for a game's own display.
-const TOP: f32 = 84.0;
-const TOP_IN_HOARD: f32 = 154.0;
-
 #[derive(Clone, Copy, Debug)]
 struct Press {
     time: Seconds,
@@ -59,21 +55,20 @@ impl Overlay {
         }
     }
 
-    /// The workbench tells of the player's refusals itself.
-    pub fn draw(&self, canvas: &mut Canvas, drawn: &DrawState, layers: &Layers, is_on_bench: bool) {
+    /// `top` is the room for a game's display. The workbench has none, and tells of the player's refusals itself.
+    pub fn draw(&self, canvas: &mut Canvas, drawn: &DrawState, layers: &Layers, top: Option<f32>) {
         let DrawState { sim, view, .. } = drawn;
-        let cards: Vec<Area> =
-            card_areas(canvas.size, drawn, is_on_bench).filter(|_| layers.has(Layer::Cards)).collect();
+        let cards: Vec<Area> = card_areas(canvas.size, drawn, top).filter(|_| layers.has(Layer::Cards)).collect();
         let mut labels = Labels::new(view.area, cards.clone());
         if layers.has(Layer::Rest) {
             motion::draw_rest(canvas, drawn);
         }
         if layers.has(Layer::Bodies) {
-            for body in sim.world.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius())) {
+            for body in sim.stage.world.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius())) {
                 canvas.outline(view.points(&drawn.pose(&body), &body.def.figure.outline), 1.0, CREAM.faded(0.4));
             }
         }
-        let seen = || sim.actors.iter().enumerate().filter(|(_, actor)| view.sees(actor.character.feet(), 5.0));
+        let seen = || sim.stage.actors.iter().enumerate().filter(|(_, actor)| view.sees(actor.character.feet(), 5.0));
         for (index, actor) in seen().rev() {
             let (character, feet) = (&actor.character, drawn.feet(index));
             labels.keep_clear(view, character, feet);
@@ -92,7 +87,7 @@ impl Overlay {
             draw_tag(canvas, &mut labels, view, &actor.character, drawn.feet(index));
             if let Some(Press { at, refusal: Some(reason), time }) = self.last_presses.get(&actor.name)
                 && drawn.time() - time.0 < 2.0
-                && !(is_on_bench && actor.mind.is_none())
+                && !(top.is_none() && actor.is_player())
             {
                 draw_verdict_mark(canvas, view.point(*at), false);
                 labels.add(view.point(*at), format!("refused: {reason}"), CORAL);
@@ -105,22 +100,18 @@ impl Overlay {
             motion::draw_velocities(canvas, &mut labels, drawn);
         }
         labels.draw(canvas);
-        for (index, (area, actor)) in cards.into_iter().zip(&sim.actors).enumerate() {
+        for (index, (area, actor)) in cards.into_iter().zip(&sim.stage.actors).enumerate() {
             card::draw(canvas, area, drawn, index, self.last_presses.get(&actor.name).copied());
         }
     }
 }
 
 /// Where each character's card goes. Beside the workbench's panels there is room for one only.
-fn card_areas(canvas: Vector, drawn: &DrawState, is_on_bench: bool) -> impl Iterator<Item = Area> {
+fn card_areas(canvas: Vector, drawn: &DrawState, top: Option<f32>) -> impl Iterator<Item = Area> {
     let pitch = card::SIZE.x + 10.0;
-    let (top, columns) = match drawn.sim.hoard() {
-        _ if is_on_bench => (10.0, 1),
-        Some(_) => (TOP_IN_HOARD, (canvas.x / pitch) as usize),
-        None => (TOP, (canvas.x / pitch) as usize),
-    };
+    let (top, columns) = top.map_or((10.0, 1), |top| (top, (canvas.x / pitch) as usize));
     // The first two cards take the corners, which leaves the middle clear.
-    (0..drawn.sim.actors.len().min(columns)).map(move |index| {
+    (0..drawn.sim.stage.actors.len().min(columns)).map(move |index| {
         let inward = (index / 2) as f32 * pitch;
         let left = if index % 2 == 0 { inward + 10.0 } else { canvas.x - inward - pitch };
         Area::new(left, top, card::SIZE.x, card::SIZE.y)
@@ -152,7 +143,7 @@ fn draw_shape(canvas: &mut Canvas, view: &View, feet: Point, outline: &[Point], 
 /// The level as flat shapes, exactly as the physics has it.
 pub(super) fn draw_bare(canvas: &mut Canvas, drawn: &DrawState, view: &View) {
     canvas.fill_flush(view.area.corners(), WALL);
-    for body in drawn.sim.world.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius())) {
+    for body in drawn.sim.stage.world.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius())) {
         for part in &body.def.figure.subshapes {
             let part = clip::polygon(view.points(&drawn.pose(&body), part), &view.area.corners());
             canvas.fill_flush(part.clone(), WALL_LIGHT.mixed(STEEL, 0.35));
@@ -190,7 +181,9 @@ fn draw_sensors(canvas: &mut Canvas, view: &View, character: &Character, feet: P
 
 fn mark_counted_bodies(canvas: &mut Canvas, drawn: &DrawState, character: &Character) {
     let footing = character.footing();
-    for body in footing.wide.iter().chain(&footing.narrow).filter_map(|collider| drawn.sim.world.body_of(*collider)) {
+    for body in
+        footing.wide.iter().chain(&footing.narrow).filter_map(|collider| drawn.sim.stage.world.body_of(*collider))
+    {
         canvas.outline(drawn.view.points(&drawn.pose(&body), &body.def.figure.outline), 2.5, CREAM);
     }
 }

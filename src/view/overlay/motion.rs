@@ -26,16 +26,16 @@ pub(super) fn draw_arrow(canvas: &mut Canvas, from: Point, to: Point, width: f32
 }
 
 fn seen<'a>(drawn: &'a DrawState) -> impl Iterator<Item = Body<'a>> {
-    drawn.sim.world.bodies().filter(|body| drawn.view.sees(body.at(), body.def.figure.radius()))
+    drawn.sim.stage.world.bodies().filter(|body| drawn.view.sees(body.at(), body.def.figure.radius()))
 }
 
 /// Each contact point, with its normal toward the upper body. A character's are larger.
 pub(super) fn draw_contacts(canvas: &mut Canvas, drawn: &DrawState) {
-    let (physics, view) = (&drawn.sim.world.physics, &drawn.view);
+    let (physics, view) = (&drawn.sim.stage.world.physics, &drawn.view);
     for pair in physics.contact_pairs() {
         let Some(first) = physics.colliders.get(pair.collider1) else { continue };
         let colliders = [pair.collider1, pair.collider2];
-        let is_own = drawn.sim.actors.iter().any(|actor| colliders.contains(&actor.character.collider()));
+        let is_own = drawn.sim.stage.actors.iter().any(|actor| colliders.contains(&actor.character.collider()));
         let (length, width, colour) = if is_own { (30.0, 2.0, WHITE) } else { (13.0, 1.0, CORAL) };
         for manifold in pair.manifolds() {
             let pose = manifold.subshape_pos1().map_or(*first.position(), |part| first.position() * part);
@@ -56,12 +56,11 @@ pub(super) fn draw_velocities(canvas: &mut Canvas, labels: &mut Labels, drawn: &
     let mut movers: Vec<(Point, Vector)> =
         seen(drawn).map(|body| (drawn.pose(&body).translation.vector.into(), body.velocity())).collect();
     movers.sort_by(|a, b| b.1.norm().total_cmp(&a.1.norm()));
-    let actors = drawn.sim.actors.iter().enumerate().map(|(index, actor)| {
+    let actors = drawn.sim.stage.actors.iter().enumerate().map(|(index, actor)| {
         (drawn.feet(index) + Vector::y() * actor.character.tuning().size.y / 2.0, actor.character.velocity())
     });
-    let runner =
-        drawn.sim.runner().map(|runner| runner.state_at(runner.now)).map(|(at, pace)| (at.cast(), pace.cast()));
-    let moving = runner.into_iter().chain(actors).chain(movers).filter(|(_, velocity)| velocity.norm() > LEAST_SPEED);
+    let own = drawn.sim.stage.game.reading().map(|player| (player.at, player.velocity));
+    let moving = own.into_iter().chain(actors).chain(movers).filter(|(_, velocity)| velocity.norm() > LEAST_SPEED);
     for (rank, (at, velocity)) in moving.enumerate() {
         let tip = drawn.view.point(at + velocity * ARROW_TIME);
         draw_arrow(canvas, drawn.view.point(at), tip, 2.0, SKY);

@@ -34,11 +34,11 @@ fn collider_underfoot(character: &Character) -> Option<ColliderHandle> {
 
 /// The support, or else the first body that a sensor counts.
 pub(crate) fn underfoot<'a>(sim: &'a Simulation, character: &Character) -> Option<Body<'a>> {
-    sim.world.body_of(collider_underfoot(character)?)
+    sim.stage.world.body_of(collider_underfoot(character)?)
 }
 
 pub(super) fn draw(canvas: &mut Canvas, labels: &mut Labels, drawn: &DrawState, character: &Character) {
-    let (world, view) = (&drawn.sim.world, &drawn.view);
+    let (world, view) = (&drawn.sim.stage.world, &drawn.view);
     let Some((collider, top)) = collider_underfoot(character).zip(underfoot(drawn.sim, character)) else { return };
     let chain = character.bearers_of(&world.physics, collider);
     let is_held = chain.len() > 1 || !top.is_loose();

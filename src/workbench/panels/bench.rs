@@ -2,7 +2,6 @@
 
 use egui::{Align, CentralPanel, Layout, ScrollArea, Sense, SidePanel, TopBottomPanel, Ui};
 
-use super::charter::Charter;
 use super::commands::{Command, Tab};
 use super::desk::Desk;
 use super::editor::Editor;
@@ -12,13 +11,14 @@ use super::plot::Plot;
 use super::style::{self, button, choice, coloured};
 use super::transport::{SPEEDS, Transport};
 use super::tuner::Tuner;
-use super::{layers, timeline};
+use super::{ModePanel, layers, timeline};
 use crate::app::controls::Action;
 use crate::app::screens::Next;
 use crate::app::session::Session;
 use crate::app::{Context, Gui};
 use crate::draw::colour::*;
 use crate::draw::{Canvas, font};
+use crate::modes::LISTINGS;
 use crate::physics::{Point, Vector};
 use crate::time::Tick;
 use crate::view::overlay::Layer;
@@ -44,7 +44,7 @@ pub(crate) struct Bench {
     plot: Plot,
     tuner: Tuner,
     editor: Editor,
-    charter: Charter,
+    mode_panels: Vec<Box<dyn ModePanel>>,
     files: Files,
     /// Where the playhead was before editing took it to the start.
     before_editing: Option<Tick>,
@@ -62,7 +62,7 @@ impl Bench {
             plot: Plot::default(),
             tuner: Tuner::default(),
             editor: Editor::default(),
-            charter: Charter::default(),
+            mode_panels: LISTINGS.iter().filter_map(|listing| Some(listing.panel?())).collect(),
             files: Files::default(),
             before_editing: None,
             is_done: false,
@@ -82,13 +82,13 @@ impl Bench {
     pub(crate) fn frame(&mut self, context: &mut Context, gui: &mut Gui, is_closing: bool) -> Option<Exit> {
         self.files.write_test(&mut self.desk);
         if is_closing {
-            self.charter.stop_tapping(&mut self.desk);
+            self.stop_listening();
             if !self.desk.draft.is_unsaved() {
                 return Some(Exit::Away(Next::Quit));
             }
             self.ask_to_leave(Next::Quit);
         }
-        if !self.charter.is_tapping() && !self.editor.is_dragging() {
+        if !self.mode_panels.iter().any(|panel| panel.is_listening()) && !self.editor.is_dragging() {
             self.desk.revise(|draft| {
                 files::watch(draft, context);
                 Ok(())
@@ -107,13 +107,18 @@ impl Bench {
         commands.into_iter().for_each(|command| self.obey(command, context));
         self.desk.transport.frame(context, listens);
         if self.desk.transport.is_paused() {
-            self.charter.stop_tapping(&mut self.desk);
+            self.stop_listening();
             crate::app::platform::make_room_for_menu();
         }
         let whole = std::mem::replace(&mut context.canvas.size, room);
         self.draw(context);
         context.canvas.size = whole;
         away.or((self.is_done && !self.desk.transport.is_seeking()).then_some(Exit::ToGame))
+    }
+
+    /// Returns whether any panel was.
+    fn stop_listening(&mut self) -> bool {
+        self.mode_panels.iter_mut().any(|panel| panel.stop_listening(&mut self.desk))
     }
 
     fn keyed_commands(&self, context: &Context, gui: &Gui) -> Vec<Command> {
@@ -132,13 +137,14 @@ impl Bench {
     fn lay_out(&mut self, egui: &egui::Context, context: &mut Context, commands: &mut Vec<Command>) -> Vector {
         SidePanel::right("side").resizable(false).exact_width(SIDE_WIDTH).frame(style::panel()).show(egui, |ui| {
             self.header(ui, commands);
-            ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
-                match self.tab {
-                    Tab::Tuning => self.tuner.panel(ui, &mut self.desk),
-                    Tab::Layers => layers::panel(ui, context, &mut self.lens),
-                    Tab::Edit => self.editor.panel(ui, &mut self.desk),
-                    Tab::Chart => self.charter.panel(ui, &mut self.desk, context),
-                }
+            ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).drag_to_scroll(false).show(ui, |ui| match self
+                .tab
+            {
+                Tab::Tuning if self.mode_panels.iter_mut().any(|panel| panel.tune(ui, &mut self.desk)) => {}
+                Tab::Tuning => self.tuner.panel(ui, &mut self.desk),
+                Tab::Layers => layers::panel(ui, context, &mut self.lens),
+                Tab::Edit => self.editor.panel(ui, &mut self.desk),
+                Tab::Mode(index) => self.mode_panels[index].show(ui, &mut self.desk, context),
             });
         });
         TopBottomPanel::bottom("timeline").frame(style::panel()).show(egui, |ui| {
@@ -180,10 +186,15 @@ impl Bench {
         });
         ui.separator();
         ui.spacing_mut().button_padding.x = 2.0;
-        ui.columns(Tab::ALL.len(), |columns| {
-            for (ui, tab) in columns.iter_mut().zip(Tab::ALL) {
+        let of_modes = self.mode_panels.iter().enumerate().map(|(index, panel)| (Tab::Mode(index), panel.title()));
+        let tabs: Vec<_> = [(Tab::Tuning, "Tuning"), (Tab::Layers, "Layers"), (Tab::Edit, "Edit")]
+            .into_iter()
+            .chain(of_modes)
+            .collect();
+        ui.columns(tabs.len(), |columns| {
+            for ((ui, (tab, title)), key) in columns.iter_mut().zip(tabs).zip(1..) {
                 ui.vertical_centered_justified(|ui| {
-                    offer(choice(ui, self.tab == tab, format!("{} {tab:?}", tab as u8 + 1)), Command::Show(tab))
+                    offer(choice(ui, self.tab == tab, format!("{key} {title}")), Command::Show(tab))
                 });
             }
         });
@@ -208,7 +219,7 @@ impl Bench {
     }
 
     fn obey(&mut self, command: Command, context: &mut Context) {
-        if self.charter.stop_tapping(&mut self.desk) && matches!(command, Command::PlayOrPause | Command::Back) {
+        if self.stop_listening() && matches!(command, Command::PlayOrPause | Command::Back) {
             return;
         }
         let Desk { draft, transport, .. } = &mut self.desk;

@@ -2,16 +2,13 @@
 
 use egui::{Key, Modifiers};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tab {
     Tuning,
     Layers,
     Edit,
-    Chart,
-}
-
-impl Tab {
-    pub const ALL: [Self; 4] = [Self::Tuning, Self::Layers, Self::Edit, Self::Chart];
+    /// A mode's own, by its place among those.
+    Mode(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +75,7 @@ impl Command {
             Key::Num1 => Self::Show(Tab::Tuning),
             Key::Num2 => Self::Show(Tab::Layers),
             Key::Num3 => Self::Show(Tab::Edit),
-            Key::Num4 => Self::Show(Tab::Chart),
+            Key::Num4 => Self::Show(Tab::Mode(0)),
             Key::Delete | Key::Backspace => Self::Delete,
             Key::Escape => Self::Back,
             _ => return None,

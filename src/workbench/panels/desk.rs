@@ -9,7 +9,8 @@ use super::transport::Transport;
 use crate::Tuning;
 use crate::draw::Colour;
 use crate::draw::colour::{CORAL, GREEN};
-use crate::scene::{Scene, SceneError};
+use crate::keys::SceneError;
+use crate::scene::Scene;
 use crate::workbench::Draft;
 
 /// A line over the picture that says how something went.
@@ -65,8 +66,7 @@ impl Desk {
     pub fn take_up_saved_scene(&mut self) {
         let scene = self.draft.scene.clone();
         let before = std::mem::replace(&mut self.transport.session.scene, scene.clone());
-        if before.creatures.iter().zip(&scene.creatures).any(|(old, new)| old.character.tuning != new.character.tuning)
-        {
+        if before.cast.iter().zip(&scene.cast).any(|(old, new)| old.tuning != new.tuning) {
             let outcome = self.transport.retune(scene);
             self.report(outcome);
         }
@@ -76,7 +76,7 @@ impl Desk {
         let scene = self.draft.scene.clone();
         if Arc::ptr_eq(before, &scene) {
             Ok(())
-        } else if scene.beat.is_some() || before.beat.is_some() {
+        } else if scene.mode.has_own_player() || before.mode.has_own_player() {
             self.transport.restart(scene, self.transport.session.beat())
         } else if before.source.text == scene.source.text {
             self.transport.retune(scene)

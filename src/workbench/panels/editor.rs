@@ -3,15 +3,16 @@
 use egui::{DragValue, Response, Ui};
 
 use super::desk::Desk;
+use super::inspector::Inspector;
 use super::style::{self, choice, heading, help};
 use crate::app::session::Session;
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, View};
+use crate::parts::handles::{Shape, Template, Thing};
 use crate::physics::{Point, Vector};
-use crate::scene::Scene;
+use crate::scene::{LAYOUT, Scene};
 use crate::time::Tick;
 use crate::workbench::draw_path;
-use crate::workbench::shape::{self, KINDS, Kind, Shape, Thing};
 
 /// Metres and degrees that a drag snaps to.
 const GRID: f32 = 0.05;
@@ -35,22 +36,23 @@ enum Grip {
 pub(super) struct Editor {
     selected: Option<Thing>,
     /// What the next click adds.
-    placing: Option<Kind>,
+    placing: Option<Template>,
     /// What is held, and where in the world it was taken hold of.
     grip: Option<(Grip, Point)>,
     /// The selection as it will be once it is let go.
     preview: Option<Shape>,
     pointer: Option<Point>,
     ignores_grid: bool,
+    inspector: Inspector,
 }
 
-/// Each handle's place on the canvas. The start can only be moved.
-fn handles(thing: Thing, shape: &Shape, view: &View) -> Vec<(Grip, Point)> {
+/// Each handle's place on the canvas.
+fn handles(shape: &Shape, view: &View) -> Vec<(Grip, Point)> {
     let corners = view.points(&shape.pose(), &shape.corners());
     let up = shape.pose() * Vector::y();
     let turn = corners[2] + (corners[3] - corners[2]) / 2.0 + Vector::new(up.x, -up.y) * TURNING_ARM;
     let all = (0..4).map(Grip::Corner).zip(corners).chain([(Grip::Turn, turn)]);
-    all.filter(|_| thing != Thing::Start).collect()
+    all.filter(|_| shape.is_pliable).collect()
 }
 
 impl Editor {
@@ -69,7 +71,7 @@ impl Editor {
     }
 
     pub fn delete(&mut self, desk: &mut Desk) {
-        if let Some(thing) = self.selected.filter(|thing| *thing != Thing::Start) {
+        if let Some(thing) = self.selected.filter(|thing| *thing != Thing::START) {
             desk.edit(|document| thing.delete(document));
             self.let_go();
         }
@@ -110,16 +112,14 @@ impl Editor {
 
     fn press(&mut self, point: Point, view: &View, desk: &mut Desk) {
         let (scene, place) = (desk.draft.scene.clone(), view.place_at(point));
-        if let Some(kind) = self.placing.take() {
-            if desk.edit(|document| shape::add(document, kind, self.snapped(place))) {
-                let is_body = desk.draft.scene.bodies.len() > scene.bodies.len();
-                self.selected =
-                    Some(if is_body { Thing::Body(scene.bodies.len()) } else { Thing::Zone(scene.zones.len()) });
-                self.grip = Some((Grip::Whole, place));
+        if let Some(template) = self.placing.take() {
+            let (mut added, at) = (None, self.snapped(place));
+            if desk.edit(|document| added = Some(template.add(document, at))) {
+                (self.selected, self.grip) = (added, Some((Grip::Whole, place)));
             }
             return;
         }
-        let offered = self.selection(&scene).map(|(thing, shape)| handles(thing, &shape, view)).unwrap_or_default();
+        let offered = self.selection(&scene).map(|(_, shape)| handles(&shape, view)).unwrap_or_default();
         let handle = offered.into_iter().find(|(_, at)| (at - point).norm() < HANDLE_REACH);
         if handle.is_none() {
             self.selected = Thing::at(&scene, place);
@@ -147,18 +147,25 @@ impl Editor {
         if let (Some(new), Some((thing, old))) = (self.preview.take(), self.selection(&desk.draft.scene))
             && new != old
         {
-            desk.edit(|document| thing.reshape(document, &old, &new));
+            let scene = desk.draft.scene.clone();
+            desk.edit(|document| thing.reshape(document, &scene, &new));
         }
     }
 
     pub fn panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
         help(ui, "Things are edited where they start. After each edit the same inputs are replayed.");
-        for (table, title) in [("body", "Add a body"), ("zone", "Add a zone")] {
-            heading(ui, title);
-            ui.horizontal(|ui| {
-                for kind in KINDS.iter().copied().filter(|kind| kind.table == table) {
-                    if choice(ui, self.placing == Some(kind), kind.name).clicked() {
-                        self.placing = (self.placing != Some(kind)).then_some(kind);
+        for table in LAYOUT.tables.iter().map(|layout| layout.section.table) {
+            let templates: Vec<_> = Template::all(&desk.draft.scene).filter(|it| it.table == table).collect();
+            if templates.is_empty() {
+                continue;
+            }
+            heading(ui, &format!("Add a {table}"));
+            ui.horizontal_wrapped(|ui| {
+                for template in templates {
+                    let is_chosen =
+                        self.placing.is_some_and(|chosen| (chosen.table, chosen.kind) == (table, template.kind));
+                    if choice(ui, is_chosen, template.kind).clicked() {
+                        self.placing = (!is_chosen).then_some(template);
                     }
                 }
             });
@@ -173,7 +180,7 @@ impl Editor {
                 heading(ui, "Nothing is selected");
                 help(
                     ui,
-                    "Click a body, a zone or the player. A game's own floor, walls and falling junk are not the scene's to edit.",
+                    "Click any part of the scene. A game's own floor, walls and falling junk are not the scene's to edit.",
                 );
             }
         }
@@ -185,7 +192,7 @@ impl Editor {
     }
 
     fn inspect(&mut self, ui: &mut Ui, thing: Thing, shape: Shape, desk: &mut Desk) {
-        heading(ui, &thing.name(&desk.draft.scene));
+        heading(ui, &shape.name.clone().unwrap_or_else(|| format!("{} {}", thing.table, thing.index + 1)));
         let shown = self.preview.clone().unwrap_or(shape);
         let (mut at, mut size, mut angle) = (shown.at, shown.size(), shown.angle);
         let mut is_changed = false;
@@ -200,13 +207,14 @@ impl Editor {
             });
         };
         row(ui, "at", at.coords.as_mut_slice(), " m", 0.02);
-        if thing != Thing::Start {
+        if shown.is_pliable {
             row(ui, "size", size.as_mut_slice(), " m", 0.02);
             row(ui, "angle", std::slice::from_mut(&mut angle), "°", 0.5);
-            if ui.button("Delete").clicked() {
-                return self.delete(desk);
-            }
         }
+        if thing != Thing::START && ui.button("Delete").clicked() {
+            return self.delete(desk);
+        }
+        self.inspector.show(ui, thing, desk);
         if is_changed && at.iter().chain(&size).chain([&angle]).all(|value| value.is_finite()) {
             self.preview = Some(Shape { at, angle, ..shown.resized(size) });
         }
@@ -215,8 +223,8 @@ impl Editor {
     pub fn draw(&self, canvas: &mut Canvas, view: &View, scene: &Scene, session: &Session) {
         draw_path(canvas, view, &session.timeline.samples, CREAM.faded(0.45));
         let outline = |shape: &Shape| view.points(&shape.pose(), &shape.outline);
-        if session.sim.tick > Tick(0) {
-            let shapes = Thing::all(scene).filter_map(|thing| thing.shape(scene));
+        if session.sim.tick() > Tick(0) {
+            let shapes = Thing::all(scene).map(|(_, shape)| shape);
             let seen = shapes.filter(|shape| view.sees(shape.at, shape.size().norm()));
             seen.for_each(|shape| canvas.outline(outline(&shape), 1.0, BODY_PINK.faded(0.6)));
         }
@@ -232,10 +240,10 @@ impl Editor {
             }
             _ => {}
         }
-        let Some((thing, shape)) = self.selection(scene) else { return };
+        let Some((_, shape)) = self.selection(scene) else { return };
         let shape = self.preview.as_ref().unwrap_or(&shape);
         canvas.outline(outline(shape), 2.5, MUSTARD);
-        let handles = handles(thing, shape, view);
+        let handles = handles(shape, view);
         for (grip, at) in &handles {
             if matches!(grip, Grip::Turn) {
                 canvas.line(vec![*at, handles[2].1 + (handles[3].1 - handles[2].1) / 2.0], 1.5, MUSTARD);

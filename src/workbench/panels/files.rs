@@ -10,8 +10,8 @@ use crate::app::Context;
 use crate::app::screens::Next;
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, Colour, font};
+use crate::keys::Location;
 use crate::physics::{Point, Vector};
-use crate::scene::Location;
 use crate::workbench::{Draft, Outside, SaveError, TuningHome, free_path, record};
 
 /// Seconds between looks at the files.
@@ -249,8 +249,10 @@ impl Files {
             Question::SaveBeforeRecording => {
                 let answers = ["Save and record", "Put the values in the test", "Cancel"];
                 modal(egui, keys, "Save the tuning first?", &answers, |ui| {
-                    let (keys, shared) =
-                        (draft.unsaved_tuning().join(", "), draft.shared_location().map(Location::label));
+                    let (keys, shared) = (
+                        Vec::from_iter(draft.unsaved_tuning().iter().map(|key| key.name)).join(", "),
+                        draft.shared_location().map(Location::label),
+                    );
                     ui.label(format!("Not saved yet: {keys}."));
                     ui.label(format!(
                         "Once it is in {}, the test fails if it is undone there.",

@@ -80,8 +80,8 @@ impl Lens {
         if let Some(player) = session.sim.reading(PLAYER).filter(|_| self.follows) {
             let feet = player.at + player.velocity * (blend.clamp(0.0, 2.0) - 1.0) * crate::time::DT;
             self.feet = feet;
-            let is_runner = session.sim.runner().is_some();
-            let (rest, slack) = if is_runner { (RUNNER_REST, Vector::new(0.0, SLACK.y)) } else { (REST, SLACK) };
+            let is_own_player = session.scene.mode.has_own_player();
+            let (rest, slack) = if is_own_player { (RUNNER_REST, Vector::new(0.0, SLACK.y)) } else { (REST, SLACK) };
             let slack = if std::mem::take(&mut self.recentres) { Vector::zeros() } else { slack.component_mul(&span) };
             let ideal = feet - rest.component_mul(&span);
             self.centre = self.centre.sup(&(ideal - slack)).inf(&(ideal + slack));

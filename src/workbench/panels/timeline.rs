@@ -78,7 +78,7 @@ pub(super) fn panel(
 
 fn position(transport: &Transport) -> String {
     let tick = transport.playhead();
-    let beat = transport.session.scene.beat.as_ref().map(|_| format!("beat {:.2},  ", transport.session.beat().0));
+    let beat = transport.session.sim.stage.game.beat().map(|beat| format!("beat {:.2},  ", beat.0));
     format!("{}{:.3} s,  tick {}", beat.unwrap_or_default(), tick.end().0, tick.0)
 }
 

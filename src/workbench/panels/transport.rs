@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::app::screens::Lead;
-use crate::app::session::Session;
+use crate::app::session::{Pacemaker, Session};
 use crate::app::{Context, platform};
-use crate::beat::Beats;
-use crate::scene::{Scene, SceneError};
+use crate::keys::SceneError;
+use crate::scene::Scene;
 use crate::sim::Pilot;
-use crate::time::{Seconds, Tick};
+use crate::time::{Beats, Seconds, Tick};
 use crate::workbench::{Ghost, start_on};
 
 /// Shares of real time.
@@ -57,7 +56,7 @@ pub(crate) struct Transport {
     pinned: Option<Tick>,
     /// The pilot plays ahead as far as this.
     horizon: Tick,
-    lead: Option<Lead>,
+    lead: Option<Box<dyn Pacemaker>>,
     /// Whether the lead's music is running the session.
     is_led: bool,
 }
@@ -86,7 +85,7 @@ impl Transport {
     }
 
     pub fn playhead(&self) -> Tick {
-        self.wanted.unwrap_or(self.session.sim.tick)
+        self.wanted.unwrap_or(self.session.sim.tick())
     }
 
     /// The last tick that there is, or soon will be.
@@ -174,7 +173,7 @@ impl Transport {
     /// Takes up new tuning: on the spot during live play, and otherwise by replaying the same inputs.
     pub fn retune(&mut self, scene: Arc<Scene>) -> Result<(), SceneError> {
         if self.motion == Motion::Playing && self.wanted.is_none() && !self.session.is_replaying() {
-            self.session.retune(self.session.sim.tick, scene);
+            self.session.retune(self.session.sim.tick(), scene);
         } else if self.scope() == Scope::WholeRun || self.run_up() == Tick(0) {
             self.replay(scene)?;
         } else {
@@ -254,7 +253,7 @@ impl Transport {
         if self.session.timeline.cuts > cuts {
             (self.motion, self.ghost, self.horizon) = (Motion::Playing, None, Tick(0));
         }
-        let is_reviewed = matches!(self.motion, Motion::Reviewing { until } if self.session.sim.tick >= until);
+        let is_reviewed = matches!(self.motion, Motion::Reviewing { until } if self.session.sim.tick() >= until);
         if is_reviewed || (self.session.sim.is_over() && !was_over) {
             self.pause();
         }
@@ -262,9 +261,12 @@ impl Transport {
 
     /// A song leads at full speed. In slow motion and in a review it is silent, so as to need no count-in.
     fn advance(&mut self, context: &mut Context, listens: bool) {
-        let wants_music = self.session.scene.beat.is_some() && self.motion == Motion::Playing && self.speed == 1.0;
+        let wants_music =
+            self.session.sim.stage.game.beat().is_some() && self.motion == Motion::Playing && self.speed == 1.0;
         if wants_music && !self.is_led {
-            (self.lead, self.is_led) = (Lead::joining(&self.session, self.lead.as_ref()), true);
+            self.lead.iter_mut().for_each(|lead| lead.resume(&self.session));
+            self.lead = self.lead.take().or_else(|| self.session.scene.mode.pacemaker(&self.session));
+            self.is_led = true;
         } else if self.is_led && !wants_music {
             self.stop_music();
         }

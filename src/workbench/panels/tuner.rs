@@ -1,77 +1,35 @@
-//! The Tuning tab: presets, the grounding rule, and a slider for each value.
+//! The Tuning tab: presets, and a control for each key.
 
-use std::ops::RangeInclusive;
+use egui::{Align, Layout, Ui};
+use strum::EnumMessage;
 
-use egui::{Align, ComboBox, DragValue, Layout, Slider, SliderClamping, Ui};
-
+use super::controls::{menu, row, slider};
 use super::desk::Desk;
-use super::style::{choice, coloured, heading, help};
+use super::style::{choice, heading, help};
 use super::transport::Scope;
-use crate::beat::BeatDef;
-use crate::character::DIALS;
-use crate::draw::colour::*;
-use crate::workbench::dials::{self, GROUPS, Knob};
+use crate::character::{Setting, Slot};
+use crate::keys::Choice;
+use crate::workbench::TuningHome;
 use crate::workbench::tuning::PRESETS;
-use crate::workbench::{TuningHome, text};
 use crate::{Grounding, Tuning};
 
 #[derive(Default)]
 pub(super) struct Tuner {
     /// Whether a slider is being dragged, all of which is one step to undo.
     is_mid_drag: bool,
-    /// A song's value that is still being dragged. Reading a song again is too slow to do for every frame.
-    held: Option<(&'static str, f64)>,
-}
-
-/// Returns the new value, if it was changed. `saved` is offered as a way back.
-fn slider(ui: &mut Ui, knob: &Knob, limits: RangeInclusive<f64>, value: f64, saved: f64) -> Option<f64> {
-    let mut new = value;
-    let span = knob.usual.end() - knob.usual.start();
-    let decimals = (2.0 - span.log10()).round().clamp(0.0, 3.0) as usize;
-    ui.add_space(4.0);
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 1.0;
-        ui.horizontal(|ui| {
-            ui.label(coloured(knob.key, if value == saved { CREAM } else { MUSTARD }));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let field = DragValue::new(&mut new).suffix(knob.unit).speed(span / 300.0).range(limits);
-                ui.add(
-                    field
-                        .custom_formatter(|value, _| (value as f32).to_string())
-                        .max_decimals(3)
-                        .update_while_editing(false),
-                );
-                if value != saved && ui.small_button(coloured(format!("was {}", saved as f32), STEEL).small()).clicked()
-                {
-                    new = saved;
-                }
-            });
-        });
-        ui.spacing_mut().slider_width = ui.available_width();
-        ui.spacing_mut().interact_size.y = 14.0;
-        let mut slid = new;
-        let rail = Slider::new(&mut slid, knob.usual.clone()).show_value(false).smart_aim(false);
-        if ui.add(rail.clamping(SliderClamping::Never).max_decimals(decimals)).changed() {
-            new = slid;
-        }
-        help(ui, knob.help);
-    });
-    (new as f32 != value as f32).then_some(new)
 }
 
 impl Tuner {
     pub fn panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let is_dragging = ui.input(|input| input.pointer.any_down());
-        if let Some(def) = desk.draft.scene.beat.clone() {
-            return self.song(ui, desk, &def, is_dragging);
-        }
+
         if desk.draft.scene.player.is_none() {
             return help(ui, "This scene has no player to tune.");
         }
         let mut tuning = desk.draft.tuning();
-        feel(ui, &mut tuning, &desk.draft.saved_tuning);
+        presets(ui, &mut tuning);
         options(ui, desk);
-        sliders(ui, &mut tuning, desk.draft.saved_tuning.clone());
+        settings(ui, &mut tuning, desk.draft.saved_tuning.clone());
         if tuning != desk.draft.tuning() {
             if !std::mem::replace(&mut self.is_mid_drag, true) {
                 desk.draft.remember();
@@ -80,23 +38,9 @@ impl Tuner {
         }
         self.is_mid_drag &= is_dragging;
     }
-
-    fn song(&mut self, ui: &mut Ui, desk: &mut Desk, def: &BeatDef, is_dragging: bool) {
-        help(ui, "A runner follows the song's arc, and has no sensors or grounding rule.");
-        for (knob, written) in dials::of_song(def) {
-            let value = self.held.filter(|(key, _)| *key == knob.key).map_or(written, |(_, value)| value);
-            if let Some(new) = slider(ui, &knob, 0.0..=100.0, value, value) {
-                self.held = Some((knob.key, new));
-            }
-        }
-        if let Some((key, value)) = self.held.take_if(|_| !is_dragging) {
-            desk.edit(|document| text::set_in(document, "beat", key, text::number(value)));
-        }
-        super::charter::show_flaw(ui, &desk.draft.scene);
-    }
 }
 
-fn feel(ui: &mut Ui, tuning: &mut Tuning, saved: &Tuning) {
+fn presets(ui: &mut Ui, tuning: &mut Tuning) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding.x = 4.0;
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -107,18 +51,6 @@ fn feel(ui: &mut Ui, tuning: &mut Tuning, saved: &Tuning) {
             }
         }
     });
-    ui.horizontal(|ui| {
-        ui.label(coloured("grounding", if tuning.grounding == saved.grounding { CREAM } else { MUSTARD }));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ComboBox::from_id_salt("rule").width(150.0).selected_text(tuning.grounding.name()).show_ui(ui, |ui| {
-                for rule in Grounding::ALL {
-                    ui.selectable_value(&mut tuning.grounding, *rule, rule.name())
-                        .on_hover_text(dials::about_rule(*rule));
-                }
-            });
-        });
-    });
-    help(ui, dials::about_rule(tuning.grounding));
 }
 
 /// Two buttons, each with its name, its value and a line about it.
@@ -157,20 +89,27 @@ fn options(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-fn sliders(ui: &mut Ui, tuning: &mut Tuning, mut saved: Tuning) {
-    for (group, knobs) in GROUPS {
-        heading(ui, group);
-        for (knob, dial) in
-            knobs.iter().filter_map(|knob| Some((knob, DIALS.iter().find(|dial| dial.key == knob.key)?)))
-        {
-            let (value, limits) = ((dial.value)(tuning), f64::from(dial.least)..=f64::from(dial.most));
-            if let Some(new) = slider(ui, knob, limits, f64::from(*value), f64::from(*(dial.value)(&mut saved))) {
-                *value = (new as f32).clamp(dial.least, dial.most);
+fn settings(ui: &mut Ui, tuning: &mut Tuning, mut saved: Tuning) {
+    let mut last_group = "";
+    for (Setting { group, key, slot, .. }, saved) in tuning.settings().zip(saved.settings()) {
+        if std::mem::replace(&mut last_group, group) != group {
+            heading(ui, group);
+        }
+        let is_changed = slot != saved.slot;
+        match slot {
+            Slot::Number(value) => {
+                let saved = if let Slot::Number(saved) = saved.slot { *saved } else { *value };
+                let (new, (least, most)) = (slider(ui, key, (*value).into(), saved.into()), key.bounds().into_inner());
+                *value = new.map_or(*value, |new| new.clamp(least, most) as f32);
+            }
+            Slot::Flag(flag) => {
+                row(ui, key, is_changed, |ui| ui.checkbox(flag, ""));
+                help(ui, key.summary());
+            }
+            Slot::Rule(rule) => {
+                row(ui, key, is_changed, |ui| menu(ui, key, rule, &Grounding::all()));
+                help(ui, rule.get_documentation().unwrap_or_default());
             }
         }
     }
-    ui.add_space(4.0);
-    let name = coloured("drop_through", if tuning.drop_through == saved.drop_through { CREAM } else { MUSTARD });
-    ui.checkbox(&mut tuning.drop_through, name);
-    help(ui, "Holding down drops through one-way platforms.");
 }

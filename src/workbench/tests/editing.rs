@@ -1,14 +1,19 @@
 use super::*;
+use crate::keys::edit;
+use crate::parts::handles::{Shape, Template, Thing};
 use crate::physics::{Point, Vector};
-use crate::workbench::shape::{KINDS, Shape, Thing};
 
 fn reshape(draft: &mut Draft, thing: Thing, change: impl Fn(&Shape) -> Shape) {
-    let old = thing.shape(&draft.scene).unwrap();
-    draft.edit(|document| thing.reshape(document, &old, &change(&old))).unwrap();
+    let scene = draft.scene.clone();
+    draft.edit(|document| thing.reshape(document, &scene, &change(&thing.shape(&scene).unwrap()))).unwrap();
+}
+
+fn body(index: usize) -> Thing {
+    Thing { table: "body", index }
 }
 
 fn move_start(draft: &mut Draft) {
-    reshape(draft, Thing::Start, |old| Shape { at: Point::new(1.5, 0.0), ..old.clone() });
+    reshape(draft, Thing::START, |old| Shape { at: Point::new(1.5, 0.0), ..old.clone() });
 }
 
 fn notice_outside_changes(draft: &mut Draft) {
@@ -45,14 +50,18 @@ fn every_preset_saved_to_the_scene_reads_back_the_same() {
 fn things_are_added_turned_resized_and_deleted_and_all_of_it_undone() {
     let folder = Folder::new();
     let mut draft = folder.draft();
-    for kind in KINDS {
-        draft.edit(|document| shape::add(document, *kind, Point::new(20.0, 5.0))).unwrap();
+    for template in Template::all(&draft.scene.clone()) {
+        draft.edit(|document| _ = template.add(document, Point::new(20.0, 5.0))).unwrap();
     }
-    assert_eq!((draft.scene.bodies.len(), draft.scene.zones.len()), (5, 4));
-    assert_eq!(Thing::at(&draft.scene, Point::new(20.0, 5.0)), Some(Thing::Zone(2)), "the smallest is picked");
-    reshape(&mut draft, Thing::Body(1), |old| old.stretched(2, Point::new(17.0, 1.0)));
-    reshape(&mut draft, Thing::Body(1), |old| Shape { angle: 30.0, ..old.clone() });
-    draft.edit(|document| Thing::Body(0).delete(document)).unwrap();
+    assert_eq!((draft.scene.bodies.len(), Thing::all(&draft.scene).count()), (5, 10));
+    assert_eq!(
+        Thing::at(&draft.scene, Point::new(20.0, 5.0)),
+        Some(Thing { table: "zone", index: 2 }),
+        "the smallest is picked"
+    );
+    reshape(&mut draft, body(1), |old| old.stretched(2, Point::new(17.0, 1.0)));
+    reshape(&mut draft, body(1), |old| Shape { angle: 30.0, ..old.clone() });
+    draft.edit(|document| body(0).delete(document)).unwrap();
     let body = &draft.scene.bodies[0];
     assert_eq!(
         (body.at, body.figure.rectangle, body.angle),
@@ -72,9 +81,9 @@ fn any_body_of_any_shipped_level_can_be_moved_and_deleted() {
         let mut draft = Draft::new(built_in(name).into());
         while !draft.scene.bodies.is_empty() {
             let wanted = draft.scene.bodies[0].at + Vector::x();
-            reshape(&mut draft, Thing::Body(0), |old| Shape { at: wanted, ..old.resized(old.size() * 2.0) });
+            reshape(&mut draft, body(0), |old| Shape { at: wanted, ..old.resized(old.size() * 2.0) });
             assert!((draft.scene.bodies[0].at - wanted).norm() < 1e-3);
-            draft.edit(|document| Thing::Body(0).delete(document)).unwrap();
+            draft.edit(|document| body(0).delete(document)).unwrap();
         }
     }
 }
@@ -82,7 +91,7 @@ fn any_body_of_any_shipped_level_can_be_moved_and_deleted() {
 #[test]
 fn an_edit_that_makes_a_bad_scene_is_refused() {
     let mut draft = Folder::new().draft();
-    assert!(draft.edit(|document| text::set_in(document, "world", "gravity", -1.0)).is_err());
+    assert!(draft.edit(|document| edit::set_in(document, "world", "gravity", -1.0)).is_err());
     assert_eq!((draft.is_unsaved(), draft.history()), (false, (0, 0)));
 }
 

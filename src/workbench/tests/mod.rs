@@ -1,4 +1,3 @@
-mod charting;
 mod editing;
 mod recording;
 mod rewinding;
@@ -8,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::*;
+use crate::keys::Location;
 use crate::scenario::{Run, check};
-use crate::scene::{Location, Scene};
+use crate::scene::Scene;
 use crate::time::Tick;
 
 /// A run off a ledge, with a press that comes 0.12 s late.

@@ -1,7 +1,7 @@
 use super::*;
-use crate::beat::Beats;
 use crate::scene::{Button, PLAYER};
 use crate::sim::{Input, Pilot, Simulation};
+use crate::time::Beats;
 
 #[test]
 fn a_recorded_fix_passes_and_fails_once_it_is_undone_in_the_shared_file() {
@@ -57,11 +57,11 @@ fn a_refusal_deep_in_a_hoard_game_becomes_a_test_that_guards_its_fix() {
     let mut sim = timeline.state_at(timeline.end());
     let mut bot = Pilot::bot(&sim).unwrap();
     let is_on_an_edge = |sim: &Simulation| sim.reading(PLAYER).is_some_and(|feet| feet.grounded && !feet.can_jump);
-    while !is_on_an_edge(&sim) && sim.tick < Tick(6_000) {
+    while !is_on_an_edge(&sim) && sim.tick() < Tick(6_000) {
         let input = bot.input(&sim);
         timeline.step(&mut sim, input);
     }
-    let (focus, mut jump) = (sim.tick, Input::default());
+    let (focus, mut jump) = (sim.tick(), Input::default());
     jump.set(Button::Jump, true);
     jump.press = Some(focus.end());
     for input in [jump].into_iter().chain([Input::default(); 60]) {

@@ -1,5 +1,4 @@
 use super::*;
-use crate::character::DIALS;
 use crate::sim::Input;
 
 #[test]
@@ -11,11 +10,11 @@ fn resuming_after_a_rewind_gives_the_hashes_of_an_unbroken_run() {
         let mut timeline = played(&scene, hashes.len() as u64);
         for from in [0, 59, 60, 437] {
             let mut sim = timeline.state_at(Tick(from));
-            while let Some(input) = timeline.input_after(sim.tick) {
+            while let Some(input) = timeline.input_after(sim.tick()) {
                 timeline.step(&mut sim, input);
-                assert_eq!(sim.hash(), hashes[sim.tick.0 as usize - 1], "{} from tick {from}", scene.name);
+                assert_eq!(sim.hash(), hashes[sim.tick().0 as usize - 1], "{} from tick {from}", scene.name);
             }
-            assert_eq!(sim.tick.0 as usize, hashes.len());
+            assert_eq!(sim.tick().0 as usize, hashes.len());
         }
     }
 }
@@ -24,7 +23,7 @@ fn resuming_after_a_rewind_gives_the_hashes_of_an_unbroken_run() {
 fn taking_over_forgets_the_future_and_its_presses() {
     let mut timeline = played(&Folder::new().draft().scene, 300);
     let mut sim = timeline.state_at(Tick(100));
-    timeline.cut(sim.tick);
+    timeline.cut(sim.tick());
     timeline.step(&mut sim, Input::default());
     assert_eq!((timeline.end(), timeline.known(), timeline.presses.len()), (Tick(101), Tick(101), 0));
     assert_eq!(timeline.state_at(Tick(101)).hash(), sim.hash());
@@ -74,8 +73,8 @@ fn the_support_is_traced_down_a_stack_to_the_floor() {
         body = [{ kind = "junk", at = [0, 1.5] }, { kind = "junk", at = [0, 0.5] }, { at = [0, -0.5], size = [9, 1] }]"#;
     let sim = played(&Scene::from_text(scene).unwrap().into(), 30).state_at(Tick(30));
     let character = &sim.player().unwrap().character;
-    let chain = character.bearers_of(&sim.world.physics, character.footing().support.unwrap());
-    let heights: Vec<f32> = chain.iter().map(|body| sim.world.physics.bodies[*body].translation().y).collect();
+    let chain = character.bearers_of(&sim.stage.world.physics, character.footing().support.unwrap());
+    let heights: Vec<f32> = chain.iter().map(|body| sim.stage.world.physics.bodies[*body].translation().y).collect();
     assert_eq!(heights.iter().map(|y| (y * 2.0).round()).collect::<Vec<_>>(), [3.0, 1.0, -1.0]);
 }
 
@@ -87,16 +86,6 @@ fn the_forecast_is_a_whole_held_jump() {
     let path = prediction.path;
     let peak = path.iter().map(|place| place.y).fold(0.0, f32::max);
     assert!((peak - 2.2).abs() < 0.02 && path[path.len() - 1].y.abs() < 0.02, "{peak}");
-}
-
-#[test]
-fn every_tuning_value_has_a_slider_that_reaches_its_default() {
-    let knobs: Vec<_> = dials::GROUPS.iter().flat_map(|(_, knobs)| *knobs).collect();
-    assert_eq!(knobs.len(), DIALS.len());
-    for dial in DIALS {
-        let knob = knobs.iter().find(|knob| knob.key == dial.key).unwrap();
-        assert!(knob.usual.contains(&f64::from(*(dial.value)(&mut crate::Tuning::default()))), "{}", dial.key);
-    }
 }
 
 /// Prints the figures in docs/designing.md.
@@ -113,11 +102,11 @@ fn measure_the_timeline() {
         let (first, end) = (timeline.earliest().0, timeline.end().0);
         let seek = |tick| {
             let began = std::time::Instant::now();
-            assert_eq!(timeline.state_at(Tick(tick)).tick, Tick(tick));
+            assert_eq!(timeline.state_at(Tick(tick)).tick(), Tick(tick));
             began.elapsed()
         };
         let slowest = (first..end).step_by(59).map(seek).max().unwrap();
-        let bodies = timeline.state_at(Tick(end)).world.bodies().count();
+        let bodies = timeline.state_at(Tick(end)).stage.world.bodies().count();
         println!("seed {seed}: {} s, {bodies} bodies, slowest seek {slowest:?}, peak memory {}", end / 120, peak());
     }
 }

@@ -35,7 +35,7 @@ const LATELY: u16 = 0b1111;
 /// Metres between looks that are only rounding.
 const NOISE: f32 = 1e-5;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Calm {
     /// Reaches the piece's furthest corner.
     radius: f32,

@@ -12,7 +12,7 @@ const IDLE_STEPS: u64 = 24;
 /// Metres a second that shaking junk never gives a character, and a jump or a blow does.
 const THROWN: f32 = 3.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Stander {
     collider: ColliderHandle,
     /// Where it was, and when, at the last sign that it might go somewhere.

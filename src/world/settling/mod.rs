@@ -14,6 +14,8 @@ use rapier2d::prelude::{ColliderHandle, ContactPair, PhysicsWorld, RigidBodyBuil
 use calm::Calm;
 use idle::Stander;
 
+use crate::physics::workarounds;
+
 /// A heap of up to this many pieces rests and wakes as one. A larger one does so in parts.
 const SMALL_HEAP: usize = 48;
 
@@ -23,13 +25,13 @@ const SAGGING_STEPS: u64 = 36;
 /// A contact whose normal rises by this much carries the piece above it.
 const BEARING_RISE: f32 = 0.3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 enum State {
     Loose,
     Resting,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 struct Piece {
     state: State,
     mass: f32,
@@ -46,7 +48,7 @@ struct Piece {
     calm: Calm,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub(super) struct Settling {
     /// By the index of the piece's collider.
     pieces: Vec<Option<Piece>>,
@@ -134,14 +136,8 @@ impl Settling {
             self.review(physics);
         }
         self.stir_ahead_of_movers(physics);
-        self.pad_bodies(physics);
-    }
-
-    /// rapier goes through every contact in the world unless most bodies are still, and a resting piece is no body.
-    fn pad_bodies(&self, physics: &mut PhysicsWorld) {
-        let awake = physics.active_bodies().count();
-        while self.resting > SMALL_HEAP.max(3 * awake) && physics.bodies.len() <= 2 * awake {
-            physics.insert_body(RigidBodyBuilder::fixed());
+        if self.resting > SMALL_HEAP.max(3 * physics.active_bodies().count()) {
+            workarounds::pad_bodies(physics);
         }
     }
 

@@ -1,0 +1,214 @@
+//! Jumping: the buffer and coyote time, and a flight that is integrated exactly, to peak at its height at any tick rate.
+
+use super::{Flown, Move, Senses, Speeds, Wish};
+use crate::character::{Event, Refusal, Tuning};
+use crate::physics::Vector;
+
+macro_rules! keys {
+    ($($gathered:tt)*) => { gather_tuning! { $($gathered)* "Jump" {
+        /// A press this long after an edge still jumps.
+        /// 0 turns it off.
+        coyote_time: f32 = 0.1, within(0.0..=2.0).unit("s").slider(0.0..=0.4);
+        /// An early press waits this long for the ground.
+        /// 0 turns it off.
+        jump_buffer: f32 = 0.1, within(0.0..=2.0).unit("s").slider(0.0..=0.4);
+        /// The rise of the feet, with the button held.
+        jump_height: f32 = 2.2, within(0.01..=100.0).unit("m").slider(0.2..=6.0);
+        /// The share of the rise speed kept on letting go.
+        /// 1 fixes the height.
+        jump_cut: f32 = 0.3, within(0.0..=1.0).unit("×").slider(0.0..=1.0);
+        /// Lower hangs longer at the top of a held jump.
+        /// It is a share of the usual gravity, so 1 turns the hang off.
+        apex_gravity: f32 = 0.5, within(0.1..=1.0).unit("×").slider(0.1..=1.0);
+        /// Gravity stops adding speed here.
+        /// 400, rapier's own limit, turns the cap off.
+        max_fall_speed: f32 = 24.0, within(0.1..=400.0).unit("m/s").slider(2.0..=60.0);
+    }}};
+}
+pub(crate) use keys;
+
+/// The lighter gravity applies below this share of the launch speed.
+const APEX_BAND: f32 = 0.15;
+
+/// Letting go has no effect for this share of the rise, so that all quick taps are one hop.
+const SHORTEST_HOLD: f32 = 0.15;
+
+/// Running uphill adds at most this share to a jump's height.
+const UPHILL_BONUS: f32 = 0.3;
+
+/// Absorbs the rounding in a sum of time steps.
+const TIME_SLOP: f32 = 1e-4;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+pub struct Jump {
+    pub take_off: TakeOff,
+    /// Seconds since the ground was lost, while the coyote window is open.
+    off_ground: Option<f32>,
+    waiting: Option<Waiting>,
+    flight: Option<Flight>,
+}
+
+/// A press in the buffer.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+struct Waiting {
+    seconds: f32,
+    #[cfg_attr(feature = "cli", serde(serialize_with = "crate::keys::by_name"))]
+    reason: Refusal,
+}
+
+impl Jump {
+    pub fn has_coyote(&self) -> bool {
+        self.off_ground.is_some()
+    }
+
+    pub fn close_coyote(&mut self) {
+        self.off_ground = None;
+    }
+}
+
+impl Move for Jump {
+    /// Every press ends as one jump or one refusal in `events`.
+    fn start(&mut self, senses: &Senses, events: &mut Vec<Event>) -> Option<Vector> {
+        let &Senses { tuning, dt, velocity, .. } = senses;
+        let refuse = |waiting: Waiting| Event::JumpRefused { reason: waiting.reason, waited: waiting.seconds };
+        if senses.intent.jump_pressed {
+            events.extend(self.waiting.take().map(refuse));
+        } else if self.waiting.is_none() {
+            return None;
+        }
+        let (Err(reason), false) = (senses.verdict, self.has_coyote()) else {
+            let (flight, speed) = Flight::launch(self.take_off, tuning, senses.gravity);
+            *self = Self { flight: Some(flight), ..Self::default() };
+            events.push(Event::Jump);
+            let is_thrown_faster = !senses.is_grounded && velocity.y > speed;
+            return Some(if is_thrown_faster { velocity } else { Vector::new(velocity.x, speed) });
+        };
+        let waiting = self.waiting.take().unwrap_or(Waiting { seconds: 0.0, reason });
+        if waiting.seconds + dt <= tuning.jump_buffer + TIME_SLOP {
+            self.waiting = Some(Waiting { seconds: waiting.seconds + dt, ..waiting });
+        } else {
+            events.push(refuse(waiting));
+        }
+        None
+    }
+
+    fn wish(&mut self, senses: &Senses) -> Wish {
+        let steered =
+            |flight: &mut Flight| flight.steer(senses.velocity.y, senses.intent.jump_held, senses.tuning, senses.dt);
+        Wish {
+            upward: self.flight.as_mut().map(steered).map(|speed| fly(speed, self.flight, senses)),
+            ..Wish::default()
+        }
+    }
+
+    /// A ceiling ends the hang at the apex.
+    fn fly(&mut self, &Flown { rise, planned_rise, .. }: &Flown) {
+        if self.flight.is_some_and(|flight| rise < planned_rise - 0.01 && rise <= flight.lift) {
+            self.take_kick();
+        }
+    }
+
+    /// A verdict that allows a jump during a jump opens no coyote window.
+    fn observe(&mut self, senses: &Senses) {
+        let is_afoot = senses.verdict.is_ok() && !senses.is_in_flight;
+        let seconds = if is_afoot { Some(0.0) } else { self.off_ground.map(|seconds| seconds + senses.dt) };
+        self.off_ground = seconds.filter(|seconds| *seconds < senses.tuning.coyote_time - TIME_SLOP);
+        if !senses.is_grounded && senses.verdict.is_err() && !self.has_coyote() {
+            self.take_off = TakeOff::default();
+        }
+    }
+
+    fn take_kick(&mut self) {
+        self.flight.iter_mut().for_each(|flight| flight.held = None);
+    }
+
+    fn stop(&mut self) {
+        self.flight = None;
+    }
+
+    fn is_in_flight(&self) -> bool {
+        self.flight.is_some()
+    }
+}
+
+/// What a jump leaves from.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+pub struct TakeOff {
+    /// The upward speed that is inherited.
+    pub lift: f32,
+    /// The upward speed that comes of running up a slope.
+    pub climb: f32,
+    /// How far the feet already are above the ground.
+    pub clearance: f32,
+}
+
+/// A jump that has not yet landed.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+struct Flight {
+    /// The inherited upward speed. The jump has its usual shape relative to this.
+    lift: f32,
+    /// Seconds until letting go can cut it short; `None` once it is cut or has hit a ceiling.
+    held: Option<f32>,
+}
+
+/// The launch speed of a jump with no hang at its apex.
+pub fn plain_launch(tuning: &Tuning, gravity: f32) -> f32 {
+    (2.0 * gravity * tuning.jump_height).sqrt()
+}
+
+impl Flight {
+    /// The jump and its upward speed.
+    fn launch(from: TakeOff, tuning: &Tuning, gravity: f32) -> (Self, f32) {
+        let plain = plain_launch(tuning, gravity);
+        let hang = (APEX_BAND * plain).powi(2) * (1.0 / tuning.apex_gravity - 1.0);
+        let speed_for = |height: f32| (2.0 * gravity * height - hang).max(0.0).sqrt();
+        let level = speed_for(tuning.jump_height - from.clearance.min(tuning.jump_height / 2.0));
+        let speed = (level + from.climb.max(0.0) / 2.0).min(speed_for(tuning.jump_height * (1.0 + UPHILL_BONUS)));
+        (Self { lift: from.lift, held: Some(SHORTEST_HOLD * plain / gravity) }, from.lift + speed)
+    }
+
+    /// The upward speed, once the button has had its say.
+    fn steer(&mut self, speed: f32, button_down: bool, tuning: &Tuning, dt: f32) -> f32 {
+        match self.held {
+            Some(wait) if wait <= 0.0 && !button_down && tuning.jump_cut < 1.0 => {
+                self.held = None;
+                speed.min(self.lift + (speed - self.lift) * tuning.jump_cut)
+            }
+            held => {
+                self.held = held.map(|wait| (wait - dt).max(0.0));
+                speed
+            }
+        }
+    }
+}
+
+/// The upward speeds in free fall.
+pub fn fall(senses: &Senses) -> Speeds {
+    fly(senses.velocity.y, None, senses)
+}
+
+fn fly(mut speed: f32, jump: Option<Flight>, &Senses { tuning, gravity, dt, .. }: &Senses) -> Speeds {
+    let over_the_step = |rise: f32, end| Speeds { mean: rise / dt, end };
+    let terminal = -tuning.max_fall_speed;
+    if speed < terminal {
+        let eased = (speed + gravity * dt).min(terminal);
+        return over_the_step((speed + eased) / 2.0 * dt, eased);
+    }
+    let (middle, band) = match jump {
+        Some(Flight { lift, held: Some(_) }) => (lift, APEX_BAND * plain_launch(tuning, gravity)),
+        _ => (0.0, 0.0),
+    };
+    let stages = [(middle + band, gravity), (middle - band, gravity * tuning.apex_gravity), (terminal, gravity)];
+    let (mut rise, mut left) = (0.0, dt);
+    for (until, pull) in stages {
+        let time = ((speed - until.max(terminal)) / pull).clamp(0.0, left);
+        rise += (speed - pull * time / 2.0) * time;
+        speed -= pull * time;
+        left -= time;
+    }
+    over_the_step(rise + speed * left, speed)
+}

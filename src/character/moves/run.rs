@@ -1,0 +1,96 @@
+//! Horizontal motion: running, pushing, and not climbing steep faces.
+
+use super::{Move, Senses, Speeds, Wish};
+use crate::character::Tuning;
+use crate::character::hull::Hull;
+use crate::character::obstacles::Barrier;
+use crate::character::support::WALL_RISE;
+use crate::character::survey::Mobility;
+use crate::physics::Vector;
+
+macro_rules! keys {
+    ($($gathered:tt)*) => { gather_tuning! { $($gathered)* "Run" {
+        /// Horizontal speed at full run, on slopes too.
+        run_speed: f32 = 7.0, within(0.0..=100.0).unit("m/s").slider(0.0..=20.0);
+        /// From rest to full speed. Higher feels heavier.
+        /// 0 is instant.
+        run_up_time: f32 = 0.09, within(0.0..=10.0).unit("s").slider(0.0..=1.0);
+        /// From full speed to rest. Higher feels like ice.
+        /// 0 is instant.
+        stop_time: f32 = 0.07, within(0.0..=10.0).unit("s").slider(0.0..=1.0);
+        /// Steering in the air, beside that on the ground.
+        /// 0 commits to every jump.
+        air_control: f32 = 0.65, within(0.0..=2.0).unit("×").slider(0.0..=2.0);
+    }}};
+}
+pub(crate) use keys;
+
+/// Speed above a run fades at this share of the usual rate while the run goes on.
+const OVERSPEED_BRAKING: f32 = 0.4;
+
+/// Pushing gains speed at this share of the usual rate, so light junk is not crushed into walls.
+const PUSH_EFFORT: f32 = 0.3;
+
+/// Junk this close ahead is being pushed.
+const PUSH_GAP: f32 = 0.02;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+pub struct Run;
+
+impl Move for Run {
+    fn wish(&mut self, senses: &Senses) -> Wish {
+        let &Senses { intent, tuning, dt, velocity, ground_speed, .. } = senses;
+        let own = accelerate(velocity.x - ground_speed, intent.run, senses.is_grounded, tuning, dt);
+        Wish { sideways: Some(Speeds::steady(ground_speed + own)), ..Wish::default() }
+    }
+}
+
+/// The speed relative to the ground after `dt` of running at `throttle`, from -1 to 1.
+pub fn accelerate(speed: f32, throttle: f32, standing: bool, tuning: &Tuning, dt: f32) -> f32 {
+    let target = throttle * tuning.run_speed;
+    let grip = if standing { 1.0 } else { tuning.air_control };
+    let (time, share) = if target * speed < 0.0 {
+        (tuning.stop_time.min(tuning.run_up_time), grip)
+    } else if target.abs() > speed.abs() {
+        (tuning.run_up_time, grip)
+    } else if throttle != 0.0 && speed.abs() > tuning.run_speed {
+        (tuning.stop_time, grip * OVERSPEED_BRAKING)
+    } else {
+        (tuning.stop_time, grip)
+    };
+    // A character that cannot run can still stop.
+    let most = share * tuning.run_speed.max(1.0) * dt / time.max(1e-6);
+    speed + (target - speed).clamp(-most, most)
+}
+
+/// The horizontal speeds before and after this step's effort, and that of the ground.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    pub before: f32,
+    pub ground: f32,
+}
+
+/// What is left of `velocity.x` after leaning on `barrier`.
+pub fn restrain(velocity: Vector, effort: Effort, barrier: &Barrier, hull: &Hull, tuning: &Tuning, dt: f32) -> f32 {
+    let Barrier { normal, gap, .. } = *barrier;
+    if !barrier.hit || normal.x == 0.0 {
+        return velocity.x;
+    }
+    let toward = -normal.x.signum();
+    let (before, mut after) = (effort.before * toward, velocity.x * toward);
+    if barrier.supported && normal.y > WALL_RISE && normal.y < hull.walkable_rise {
+        // On a frictionless steep face, any push toward it would turn into a climb or a brake.
+        let surface = barrier.velocity.x * toward;
+        let free = (gap.max(0.0) / dt + (velocity.y - barrier.velocity.y) * normal.y) / normal.x.abs();
+        after = after.min(surface + free.max((before - surface).min(0.0)));
+    } else if let Mobility::Loose { mass, burden, .. } = barrier.mobility
+        && gap <= PUSH_GAP
+        && normal.x.abs() > 0.5
+        && after > before
+    {
+        let pace = effort.ground * toward + tuning.run_speed * tuning.mass / (tuning.mass + mass + burden);
+        after = (before + (after - before) * PUSH_EFFORT).min(pace.max(before));
+    }
+    after * toward
+}

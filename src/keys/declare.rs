@@ -1,0 +1,56 @@
+//! The macros that declare keys.
+
+/// Declares a struct whose fields are keys, with `KEYS`, `read` and `write`.
+///
+/// A key is its doc comment, which is its help, and `name: Type = default, options;`. The options are methods of
+/// [`Key`](super::Key). A key with no default is required.
+macro_rules! keys {
+    (
+        $(#[$meta:meta])*
+        $visibility:vis struct $table:ident {$(
+            $(#[doc = $help:literal])+
+            $name:ident: $type:ty $(= $default:expr)? $(, $($option:ident($($argument:expr),*)).+)?;
+        )*}
+    ) => {
+        $(#[$meta])*
+        $visibility struct $table {
+            $($(#[doc = $help])+ pub $name: $type,)*
+        }
+
+        // Not every table is written, and not every key is asked for by name.
+        #[allow(dead_code, non_upper_case_globals)]
+        impl $table {
+            $(pub const $name: $crate::keys::Key = $crate::keys::Key::new(stringify!($name), &[$($help),+])
+                .holding::<$type>($crate::keys::keys!(@default $type $(, $default)?))
+                $($(.$option($($argument),*))+)?;)*
+
+            pub const KEYS: &[$crate::keys::Key] = &[$(Self::$name),*];
+
+            pub fn read(table: &$crate::keys::Table) -> $crate::keys::Read<Self> {
+                Ok(Self { $($name: $crate::keys::keys!(@read table, Self::$name $(, $default)?)),* })
+            }
+
+            /// Writes the values that differ from their defaults.
+            pub fn write(&self, table: &mut dyn toml_edit::TableLike) {
+                $($crate::keys::edit::set_unless_default(table, &Self::$name, &self.$name);)*
+            }
+        }
+    };
+    (@default $type:ty) => { None };
+    (@default $type:ty, $default:expr) => { Some(|| <$type as $crate::keys::Value>::write(&$default)) };
+    (@read $table:ident, $key:expr) => { $table.require(&$key)? };
+    (@read $table:ident, $key:expr, $default:expr) => { $table.value(&$key)?.unwrap_or($default) };
+}
+
+/// Lets keys hold these enums, by the names that strum gives their variants.
+macro_rules! choices {
+    ($($type:ty),+) => {$(
+        impl $crate::keys::Choice for $type {
+            fn all() -> Vec<(&'static str, Self)> {
+                <Self as strum::VariantArray>::VARIANTS.iter().map(|&variant| (variant.into(), variant)).collect()
+            }
+        }
+    )+};
+}
+
+pub(crate) use {choices, keys};

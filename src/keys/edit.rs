@@ -1,0 +1,113 @@
+//! Changes to TOML text that keep its comments and its order.
+
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+
+use super::{Key, SceneError};
+use crate::physics::Vector;
+
+pub(crate) fn parse(text: &str) -> Result<DocumentMut, SceneError> {
+    text.parse().map_err(|error: toml_edit::TomlError| SceneError::plain(error.to_string()))
+}
+
+/// The shortest decimal that reads back as `value`.
+pub(crate) fn exact(value: f32) -> Value {
+    value.to_string().parse().unwrap_or(f64::from(value)).into()
+}
+
+/// To a thousandth.
+pub(crate) fn number(value: impl Into<f64>) -> Value {
+    ((value.into() * 1e3).round() / 1e3 + 0.0).into()
+}
+
+pub(crate) fn pair(vector: Vector) -> Value {
+    list([number(vector.x), number(vector.y)])
+}
+
+pub(crate) fn list(values: impl IntoIterator<Item = Value>) -> Value {
+    Array::from_iter(values).into()
+}
+
+pub(crate) fn read_number(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+fn read_pair(value: &Value) -> Option<Vector> {
+    let part = |index| Some(read_number(value.as_array()?.get(index)?)? as f32);
+    Some(Vector::new(part(0)?, part(1)?))
+}
+
+/// A key that is there keeps its place and the comments round it.
+pub(crate) fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
+    let mut value = value.into();
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => _ = table.insert(key, value.into()),
+    }
+}
+
+/// Sets a key of a top-level table, which is made if it is missing.
+pub(crate) fn set_in(document: &mut DocumentMut, table: &str, key: &str, value: impl Into<Value>) {
+    if let Some(table) = document.entry(table).or_insert_with(toml_edit::table).as_table_like_mut() {
+        set(table, key, value);
+    }
+}
+
+/// The tables under `key`, whichever way they are written.
+pub(crate) fn tables<'a>(document: &'a mut DocumentMut, key: &str) -> Vec<&'a mut dyn TableLike> {
+    match document.get_mut(key) {
+        Some(Item::ArrayOfTables(tables)) => tables.iter_mut().map(|table| table as _).collect(),
+        Some(Item::Value(Value::Array(values))) => {
+            values.iter_mut().filter_map(Value::as_inline_table_mut).map(|table| table as _).collect()
+        }
+        Some(item) => item.as_table_like_mut().into_iter().collect(),
+        None => Vec::new(),
+    }
+}
+
+pub(crate) fn push(document: &mut DocumentMut, key: &str, table: Table) {
+    match document.entry(key).or_insert_with(|| ArrayOfTables::new().into()) {
+        Item::ArrayOfTables(tables) => tables.push(table),
+        Item::Value(Value::Array(values)) => {
+            let mut value = Value::from(table.into_inline_table());
+            values.iter().last().into_iter().for_each(|last| *value.decor_mut() = last.decor().clone());
+            values.push_formatted(value);
+        }
+        _ => {}
+    }
+}
+
+/// Removes the tables under `key` that `goes` picks, by their place and contents.
+pub(crate) fn remove(document: &mut DocumentMut, key: &str, goes: impl Fn(usize, &dyn TableLike) -> bool) {
+    let mut places = 0..;
+    let mut stays = |table: &dyn TableLike| !places.next().is_some_and(|place| goes(place, table));
+    match document.get_mut(key) {
+        Some(Item::ArrayOfTables(tables)) => tables.retain(|table| stays(table)),
+        Some(Item::Value(Value::Array(values))) => {
+            values.retain(|value| value.as_inline_table().is_none_or(|table| stays(table)));
+        }
+        _ => {}
+    }
+}
+
+pub(crate) fn set_unless_default(table: &mut dyn TableLike, key: &Key, value: &impl super::Value) {
+    let default = key.default().map(|default| default.to_string());
+    if let Some(value) = value.write().filter(|value| Some(value.to_string()) != default) {
+        set(table, key.name, value);
+    }
+}
+
+/// Changes the pair under `key`, or each of a list of them, if the table has it.
+pub(crate) fn map_points(table: &mut dyn TableLike, key: &Key, change: impl Fn(Vector) -> Vector) {
+    let Some(old) = table.get(key.name).and_then(Item::as_value) else { return };
+    let each = || old.as_array().map(|points| list(points.iter().filter_map(read_pair).map(&change).map(pair)));
+    if let Some(new) = read_pair(old).map(&change).map(pair).or_else(each) {
+        set(table, key.name, new);
+    }
+}
+
+pub(crate) fn text_of<'a>(table: &'a dyn TableLike, key: &Key) -> Option<&'a str> {
+    table.get(key.name)?.as_str()
+}

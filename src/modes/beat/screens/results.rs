@@ -1,0 +1,134 @@
+//! The end of a song: grades, score, and a histogram of the timing errors.
+
+use crate::app::Context;
+use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::saves::Record;
+use crate::app::screens::calibration::median;
+use crate::audio::Effect;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Canvas};
+use crate::modes::beat::picture::look_of;
+use crate::modes::beat::{Grade, Scorecard};
+use crate::physics::{Point, Vector};
+use crate::scene::Scene;
+use crate::time::Seconds;
+
+/// An odd number, so that one bar stands on zero. Each is 10 ms wide, and so has one grade.
+const BINS: usize = 27;
+
+/// A steady error larger than this is more likely the equipment's than the player's.
+const SUSPECT_ERROR: f64 = 0.025;
+
+pub(super) enum Parting {
+    Again,
+    Songs,
+}
+
+pub(super) struct Results {
+    title: String,
+    card: Scorecard,
+    standing: String,
+    menu: Menu,
+}
+
+impl Results {
+    /// Saves the score, if the run `counts`.
+    pub fn new(scene: &Scene, card: Scorecard, counts: bool, context: &mut Context) -> Self {
+        let record =
+            Record { score: card.points().into(), seed: scene.seed, detail: format!("combo {}", card.best_combo) };
+        let place = counts.then(|| context.saves.scores.change(|scores| scores.add(&scene.name, record)));
+        let standing = match (place, context.saves.scores.board(&scene.name).first()) {
+            (None, _) => "Practice, autoplay and workbench scores are not kept".into(),
+            (Some(Some(0)), _) | (_, None) => "A new best!".into(),
+            (_, Some(best)) => format!("Your best is {}", best.score),
+        };
+        context.sound.play_effect(Effect::Win, 0.8, 1.0);
+        Self { title: scene.name.clone(), card, standing, menu: Menu::default() }
+    }
+
+    pub fn frame(&mut self, context: &mut Context) -> Option<Parting> {
+        let canvas = &mut context.canvas;
+        let room = draw_board(canvas, &self.title, Vector::new(820.0, 580.0));
+        let top = Point::new(room.centre().x, room.min.y);
+        canvas.text(self.card.points().to_string(), top + Vector::y() * 20.0, 56.0, Align::Centre, CREAM);
+        canvas.text(&self.standing, top + Vector::y() * 64.0, 19.0, Align::Centre, STEEL);
+        self.draw_counts(canvas, Area::new(room.min.x + 16.0, room.min.y + 124.0, 210.0, 40.0));
+        draw_histogram(canvas, &self.card, Area::new(room.min.x + 286.0, room.min.y + 112.0, 460.0, 168.0));
+        let items = ["Play again", "Songs"].map(Item::new);
+        match self.menu.run(context, &items, Area::new(top.x - 160.0, room.max.y - 104.0, 320.0, 52.0))? {
+            Choice::Chosen(0) => Some(Parting::Again),
+            _ => Some(Parting::Songs),
+        }
+    }
+
+    fn draw_counts(&self, canvas: &mut Canvas, first: Area) {
+        let card = &self.card;
+        let grades = Grade::ALL.map(|grade| (look_of(grade), card.count(grade)));
+        let others = [
+            (("Missed", CORAL), card.misses()),
+            (("Best combo", CREAM), card.best_combo as usize),
+            (("Attempts", CREAM), card.deaths as usize + 1),
+        ];
+        for (row, ((name, colour), count)) in grades.into_iter().chain(others).enumerate() {
+            let y = first.min.y + row as f32 * first.size().y;
+            canvas.text(name, Point::new(first.min.x, y), 24.0, Align::Left, colour);
+            canvas.text(count.to_string(), Point::new(first.max.x, y), 24.0, Align::Right, CREAM);
+        }
+    }
+}
+
+fn histogram(errors: impl Iterator<Item = Seconds>) -> [u32; BINS] {
+    let mut bins = [0; BINS];
+    for error in errors {
+        bins[(((error.0 / Grade::WIDEST.0 + 1.0) / 2.0 * BINS as f64) as usize).min(BINS - 1)] += 1;
+    }
+    bins
+}
+
+fn draw_histogram(canvas: &mut Canvas, card: &Scorecard, area: Area) {
+    let bins = histogram(card.errors());
+    let (tallest, width) = (bins.into_iter().fold(1, u32::max) as f32, area.size().x / BINS as f32);
+    canvas.panel(area.grown(10.0), WALL.faded(0.6));
+    for (index, count) in bins.into_iter().enumerate() {
+        let error = Seconds(((index as f64 + 0.5) / BINS as f64 * 2.0 - 1.0) * Grade::WIDEST.0);
+        let colour = Grade::of(error).map_or(STEEL, |grade| look_of(grade).1);
+        let height = 3.0 + (area.size().y - 3.0) * count as f32 / tallest;
+        let bar = Area::new(area.min.x + index as f32 * width + 1.5, area.max.y - height, width - 3.0, height);
+        canvas.fill(bar.rounded(3.0), colour.faded(if count > 0 { 1.0 } else { 0.35 }));
+    }
+    let widest = Grade::WIDEST.0 * 1e3;
+    let labels = [
+        (format!("{widest} ms early"), Align::Left),
+        ("on the beat".into(), Align::Centre),
+        (format!("{widest} ms late"), Align::Right),
+    ];
+    for (label, align) in labels {
+        canvas.text(
+            label,
+            Point::new(area.min.x + align.share() * area.size().x, area.max.y + 26.0),
+            16.0,
+            align,
+            STEEL,
+        );
+    }
+    if let Some(Seconds(error)) = median(card.errors().collect()) {
+        let lean = format!("Typically {:.0} ms {}", error.abs() * 1e3, if error < 0.0 { "early" } else { "late" });
+        let words = match error.abs() {
+            ..0.0005 => "Dead on the beat".into(),
+            ..SUSPECT_ERROR => lean,
+            _ => format!("{lean}. Calibrating may help."),
+        };
+        canvas.text(words, Point::new(area.centre().x, area.max.y + 56.0), 19.0, Align::Centre, CREAM);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_histogram_runs_from_early_to_late_and_holds_both_extremes() {
+        let bins = histogram([-0.135, -0.004, 0.0, 0.004, 0.012, 0.135].into_iter().map(Seconds));
+        assert_eq!([bins[0], bins[13], bins[14], bins[26]], [1, 3, 1, 1]);
+    }
+}

@@ -1,0 +1,145 @@
+//! The balance targets, measured by playing the shipped scene with the bot, a masher and nobody.
+
+use std::ops::RangeInclusive;
+
+use super::tests::shipped;
+use super::*;
+use crate::modes::hoard::Dice;
+use crate::scene::PLAYER;
+
+#[derive(Clone, Copy, Debug)]
+enum Style {
+    Bot,
+    /// Holds a random set of buttons for 0.1 to 0.5 s at a time.
+    Masher,
+    Still,
+}
+
+#[derive(Default)]
+struct Outcome {
+    seconds: f32,
+    is_trapped: bool,
+    height: f32,
+    score: f32,
+    /// The share of seconds at which the surface had a step over half a jump high.
+    stepped: f32,
+    /// When the player was first stunned or counted down.
+    first_danger: f32,
+    /// The share of seconds at which the cat was on top of the pile.
+    cat_on_top: f32,
+    cat_returns: f32,
+}
+
+fn mash(dice: &mut Dice) -> Buttons {
+    Buttons { left: dice.chance(0.5), right: dice.chance(0.5), down: dice.chance(0.5), jump: dice.chance(0.5) }
+}
+
+/// The greatest rise between two places, a body's width apart, at which a body let down would rest.
+fn highest_step(hoard: &Hoard, width: f32) -> f32 {
+    let perch = |x: f32| hoard.skyline.perch(x, width);
+    let places = (0..).map(|place| width / 2.0 - hoard.room.half_width + place as f32 * 0.2);
+    let places = places.take_while(|x| x + 1.5 * width < hoard.room.half_width);
+    places.map(|x| (perch(x + width) - perch(x)).abs()).fold(0.0, f32::max)
+}
+
+fn play(style: Style, seed: u64, limit: f64) -> Outcome {
+    let mut sim = shipped(seed);
+    let tuning = sim.player().unwrap().character.tuning().clone();
+    let (mut bot, mut fingers, mut dice) = (Autoplayer::default(), Fingers::default(), Dice::new(seed, "mash"));
+    let (mut held, mut held_until) = (Buttons::default(), 0.0);
+    let mut outcome = Outcome { first_danger: f32::INFINITY, ..Outcome::default() };
+    while !sim.is_over() && sim.tick().end().0 < limit {
+        outcome.seconds = sim.tick().end().0 as f32;
+        if outcome.seconds >= held_until {
+            (held, held_until) = (mash(&mut dice), outcome.seconds + dice.between(0.1, 0.5));
+        }
+        let input = match style {
+            Style::Bot => bot.input(&sim),
+            Style::Masher => fingers.input(held, sim.tick().next()),
+            Style::Still => Input::default(),
+        };
+        for event in sim.step(input) {
+            match (event.kind.name(), &*event.who) {
+                ("stunned" | "countdown", PLAYER) => outcome.first_danger = outcome.first_danger.min(outcome.seconds),
+                ("returned", _) => outcome.cat_returns += 1.0,
+                _ => {}
+            }
+        }
+        if sim.tick().0.is_multiple_of(120) {
+            let (hoard, cat) = (sim.hoard().unwrap(), sim.reading("cat").unwrap().at);
+            outcome.stepped += f32::from(highest_step(hoard, tuning.size.x) > tuning.jump_height / 2.0);
+            outcome.cat_on_top += f32::from(hoard.skyline.at(cat.x) < cat.y + 0.45);
+        }
+    }
+    let (hoard, samples) = (sim.hoard().unwrap(), (sim.tick().0 / 120) as f32);
+    Outcome {
+        is_trapped: sim.is_over(),
+        height: hoard.height,
+        score: hoard.score() as f32,
+        stepped: outcome.stepped / samples,
+        cat_on_top: outcome.cat_on_top / samples,
+        cat_returns: outcome.cat_returns * 60.0 / samples,
+        ..outcome
+    }
+}
+
+struct Sweep(Vec<Outcome>);
+
+impl Sweep {
+    fn play(style: Style, seeds: RangeInclusive<u64>, limit: f64) -> Self {
+        let sweep = Self(seeds.map(|seed| play(style, seed, limit)).collect());
+        println!("{style:?}: {} of {} trapped", sweep.0.iter().filter(|run| run.is_trapped).count(), sweep.0.len());
+        let row = |name: &str, figure: fn(&Outcome) -> f32| {
+            let sorted = sweep.sorted(figure);
+            println!(
+                "  {name:<22} median {:7.2}, {:.2} to {:.2}",
+                sweep.median(figure),
+                sorted[0],
+                sorted[sorted.len() - 1]
+            );
+        };
+        row("seconds", |run| run.seconds);
+        row("height", |run| run.height);
+        row("score", |run| run.score);
+        row("share with a step", |run| run.stepped);
+        row("first danger", |run| run.first_danger);
+        row("share with cat on top", |run| run.cat_on_top);
+        row("cat returns a minute", |run| run.cat_returns);
+        sweep
+    }
+
+    fn sorted(&self, figure: fn(&Outcome) -> f32) -> Vec<f32> {
+        let mut figures: Vec<f32> = self.0.iter().map(figure).collect();
+        figures.sort_by(f32::total_cmp);
+        figures
+    }
+
+    fn median(&self, figure: fn(&Outcome) -> f32) -> f32 {
+        let sorted = self.sorted(figure);
+        (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
+    }
+}
+
+fn assert_targets(seeds: RangeInclusive<u64>, limit: f64) {
+    let [bot, masher, still] =
+        [Style::Bot, Style::Masher, Style::Still].map(|style| Sweep::play(style, seeds.clone(), limit));
+    assert!(bot.median(|run| run.seconds) >= 120.0, "the bot lasts two minutes");
+    assert!(bot.median(|run| run.height) > 5.0, "the bot climbs past 5 m");
+    assert!(bot.median(|run| run.score) >= 3.0 * masher.median(|run| run.score), "skill scores three times mashing");
+    assert!(bot.median(|run| run.stepped) > 1.0 / 3.0, "the surface often has a step over half a jump high");
+    assert!(bot.median(|run| run.cat_on_top) > 0.75, "the cat keeps up");
+    assert!(still.0.iter().all(|run| run.is_trapped), "standing still is always trapped");
+    assert!(still.median(|run| run.seconds) <= 60.0, "standing still is trapped within a minute");
+    assert!(still.median(|run| run.first_danger) <= 20.0, "danger comes within 20 s");
+}
+
+#[test]
+fn two_seeds_meet_the_balance_targets() {
+    assert_targets(1..=2, 125.0);
+}
+
+#[test]
+#[ignore = "takes minutes; docs/hoard.md has its figures"]
+fn thirty_seeds_meet_the_balance_targets() {
+    assert_targets(1..=30, 600.0);
+}

@@ -1,0 +1,118 @@
+//! One hint at a time, each shown when it is of use and dropped once the player has done the thing.
+
+use crate::app::controls::Action;
+use crate::app::{Context, menu};
+use crate::draw::Align;
+use crate::draw::colour::CREAM;
+use crate::modes::hoard::LootKind;
+use crate::modes::hoard::event::HoardEvent;
+use crate::modes::hoard::girders::stuns;
+use crate::physics::Point;
+use crate::sim::{Event, EventKind, Simulation};
+
+/// Running counts as learnt this far from the start.
+const A_RUN: f32 = 2.0;
+
+/// After this many seconds of a run, only hints that could save it are shown.
+const SCHOOL_ENDS: f64 = 40.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Hint {
+    Run,
+    Jump,
+    Girder,
+    Trophy,
+    SuperJump,
+    Streak,
+    DigOut,
+    BlastOut,
+}
+
+/// What the player has done so far. It outlasts a retry.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lessons {
+    has_run: bool,
+    has_jumped: bool,
+    has_super_jumped: bool,
+    has_had_streak: bool,
+}
+
+impl Lessons {
+    pub fn follow(&mut self, sim: &Simulation, events: &[Event]) {
+        let did = |kind: EventKind| events.iter().any(|event| event.kind == kind && event.is_players());
+        self.has_run |= sim.player().is_some_and(|player| (player.character.feet().x - player.start.x).abs() > A_RUN);
+        self.has_jumped |= did(EventKind::Jump);
+        self.has_super_jumped |= did(EventKind::own(HoardEvent::SuperJump));
+        self.has_had_streak |= sim.hoard().is_some_and(|hoard| hoard.treasure.multiplier() > 2);
+    }
+
+    fn hint(&self, sim: &Simulation) -> Option<Hint> {
+        let hoard = sim.hoard().filter(|_| sim.player().is_some())?;
+        let (is_charged, is_counting) = (hoard.super_jumps > 0, hoard.trap.countdown.is_some());
+        let is_early = sim.tick().end().0 < SCHOOL_ENDS;
+        let is_new = is_early && !self.has_super_jumped;
+        let hints = [
+            (Hint::BlastOut, is_counting && is_charged),
+            (Hint::DigOut, is_counting),
+            (Hint::SuperJump, is_charged && !self.has_super_jumped),
+            (Hint::Run, is_early && !self.has_run),
+            (Hint::Girder, is_new && hoard.rain.falls.iter().any(|fall| stuns(fall.kind))),
+            (Hint::Jump, is_early && !self.has_jumped),
+            (Hint::Trophy, is_new && hoard.treasure.loot.iter().any(|loot| loot.kind == LootKind::Trophy)),
+            (Hint::Streak, is_early && !self.has_had_streak && hoard.treasure.streak > 1),
+        ];
+        hints.into_iter().find(|(_, applies)| *applies).map(|(hint, _)| hint)
+    }
+
+    pub fn draw(&self, context: &mut Context, sim: &Simulation) {
+        const RUN: (&[Action], &str) = (&[Action::Left, Action::Right], "run");
+        const SUPER_JUMP: &[(&[Action], &str)] = &[(&[Action::Down], "held, then"), (&[Action::Jump], "super jump")];
+        let (words, keys): (&str, &[(&[Action], &str)]) = match self.hint(sim) {
+            None => return,
+            Some(Hint::Run) => ("Follow the cat to the loot", &[RUN]),
+            Some(Hint::Jump) => ("Stay on top of the junk", &[(&[Action::Jump], "jump, and hold to go higher")]),
+            Some(Hint::Girder) => ("Girders stun: keep out of the red light", &[]),
+            Some(Hint::Trophy) => ("A trophy charges a super jump", &[]),
+            Some(Hint::SuperJump) => ("A super jump smashes through anything above you", SUPER_JUMP),
+            Some(Hint::Streak) => ("Let no loot fade, and it is worth more and more", &[]),
+            Some(Hint::DigOut) => ("Get out before the count ends!", &[RUN, (&[Action::Jump], "jump")]),
+            Some(Hint::BlastOut) => ("Blast your way out!", SUPER_JUMP),
+        };
+        // A notice takes the place just over the keys, and the player stands just over that.
+        let lift = if !context.notices.is_empty() {
+            230.0
+        } else if keys.is_empty() {
+            40.0
+        } else {
+            68.0
+        };
+        let at = Point::new(context.canvas.size.x / 2.0, context.canvas.size.y - lift);
+        context.canvas.caption(words, at, 26.0, Align::Centre, CREAM);
+        if !keys.is_empty() {
+            menu::draw_keys(context, keys);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::keys::Location;
+    use crate::scenario::Run;
+    use crate::scene::Scene;
+
+    #[test]
+    fn the_first_half_minute_teaches_running_jumping_and_the_super_jump_in_that_order() {
+        let scene = Scene::load(Location::BuiltIn("hoard.toml".into())).unwrap();
+        let mut run = Run::new(Scene { autoplay: true, duration: crate::time::Seconds(30.0), ..scene }.into()).unwrap();
+        let (mut lessons, mut shown) = (Lessons::default(), Vec::new());
+        while let Some(events) = run.advance() {
+            lessons.follow(&run.sim, &events);
+            shown
+                .extend(lessons.hint(&run.sim).filter(|hint| matches!(hint, Hint::Run | Hint::Jump | Hint::SuperJump)));
+        }
+        shown.dedup();
+        assert_eq!(shown, [Hint::Run, Hint::Jump, Hint::SuperJump]);
+        assert!(lessons.has_super_jumped);
+    }
+}

@@ -1,0 +1,124 @@
+//! The end of a run: its score, its seed, the best scores, and what to do next.
+
+use crate::app::Context;
+use crate::app::controls::Action;
+use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::saves::Record;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Canvas, font};
+use crate::modes::hoard::Hoard;
+use crate::physics::{Point, Vector};
+use crate::sim::Simulation;
+
+/// Seconds before the menu appears, so that a last desperate jump does not choose from it.
+const LULL: f32 = 1.4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wish {
+    NewRun,
+    SameSeed,
+    Title,
+    Quit,
+}
+
+pub(super) struct Results {
+    score: u32,
+    /// Each line of the account, with its figure.
+    account: [(String, String); 4],
+    best: Vec<Record>,
+    /// This run's place among `best`.
+    place: Option<usize>,
+    age: f32,
+    menu: Menu,
+}
+
+impl Results {
+    /// Saves the score, if it `counts`.
+    pub fn new(hoard: &Hoard, sim: &Simulation, counts: bool, context: &mut Context) -> Self {
+        let (scene, height, seconds) = (&sim.scene, format!("{:.1} m", hoard.height), sim.tick().end().0 as u64);
+        let record = Record { score: hoard.score().into(), seed: scene.seed, detail: height.clone() };
+        let scores = &mut context.saves.scores;
+        let place = if counts { scores.change(|all| all.add(&scene.name, record)) } else { None };
+        let account = [
+            (format!("Climbed {height}"), format!("+{}", hoard.height_points())),
+            ("Loot".into(), format!("+{}", hoard.treasure.points)),
+            ("Time".into(), format!("{}:{:02}", seconds / 60, seconds % 60)),
+            ("Seed".into(), scene.seed.to_string()),
+        ];
+        Self {
+            score: hoard.score(),
+            account,
+            best: scores.board(&scene.name).to_vec(),
+            place,
+            age: 0.0,
+            menu: Menu::default(),
+        }
+    }
+
+    pub fn frame(&mut self, context: &mut Context) -> Option<Wish> {
+        self.age += context.dt;
+        let retry = context.controls.pressed(Action::Restart).then_some(Wish::NewRun);
+        if self.age < LULL {
+            let canvas = &mut context.canvas;
+            canvas.dim(0.55 * self.age / LULL);
+            canvas.caption(
+                "Buried!",
+                Point::new(canvas.size.x / 2.0, 0.28 * canvas.size.y),
+                96.0,
+                Align::Centre,
+                CORAL,
+            );
+            return retry;
+        }
+        let title = if self.place == Some(0) && self.score > 0 { "Buried, but a new best!" } else { "Buried!" };
+        let room = draw_board(&mut context.canvas, title, Vector::new(760.0, 560.0));
+        self.draw_account(&mut context.canvas, Area::new(room.min.x + 20.0, room.min.y, 270.0, 230.0));
+        self.draw_best(&mut context.canvas, Area::new(room.max.x - 370.0, room.min.y, 360.0, 230.0));
+        let choices = [
+            (Item::showing("Climb again", context.controls.label(Action::Restart)), Wish::NewRun),
+            (Item::new("Try this seed again"), Wish::SameSeed),
+            (Item::new("Title menu"), Wish::Title),
+            (Item::new("Quit"), Wish::Quit),
+        ];
+        let (items, wishes): (Vec<Item>, Vec<Wish>) = choices.into_iter().unzip();
+        match self.menu.run(
+            context,
+            crate::app::menu::quittable(&items),
+            Area::new(room.centre().x - 200.0, room.max.y - 196.0, 400.0, 48.0),
+        ) {
+            Some(Choice::Chosen(index)) => Some(wishes[index]),
+            Some(Choice::Back) => Some(Wish::Title),
+            _ => retry,
+        }
+    }
+
+    fn draw_account(&self, canvas: &mut Canvas, area: Area) {
+        canvas.text(self.score.to_string(), Point::new(area.centre().x, area.min.y + 46.0), 80.0, Align::Centre, CREAM);
+        for (row, (label, figure)) in self.account.iter().enumerate() {
+            let y = area.min.y + 116.0 + 32.0 * row as f32;
+            canvas.text(label, Point::new(area.min.x, y), 20.0, Align::Left, STEEL);
+            canvas.text(figure, Point::new(area.max.x, y), 20.0, Align::Right, CREAM);
+        }
+    }
+
+    fn draw_best(&self, canvas: &mut Canvas, area: Area) {
+        canvas.panel(area, WALL.faded(0.6));
+        canvas.text("BEST CLIMBS", Point::new(area.centre().x, area.min.y + 24.0), 16.0, Align::Centre, STEEL);
+        if self.best.is_empty() {
+            canvas.text("None yet", area.centre(), 20.0, Align::Centre, STEEL);
+        }
+        for (place, record) in self.best.iter().enumerate().take(5) {
+            let row = Area::new(area.min.x + 8.0, area.min.y + 44.0 + 35.0 * place as f32, area.size().x - 16.0, 34.0);
+            let is_this_run = self.place == Some(place);
+            if is_this_run {
+                canvas.panel(row, TEAL.faded(0.35));
+            }
+            let (at, quiet) =
+                (|x: f32| Point::new(row.min.x + x, row.centre().y), if is_this_run { CREAM } else { STEEL });
+            canvas.text((place + 1).to_string(), at(18.0), 18.0, Align::Centre, quiet);
+            canvas.text(record.score.to_string(), at(112.0), 22.0, Align::Right, MUSTARD);
+            canvas.text(font::fit(&record.detail, 18.0, 80.0), at(204.0), 18.0, Align::Right, CREAM);
+            canvas.text(font::fit(&format!("seed {}", record.seed), 16.0, 112.0), at(334.0), 16.0, Align::Right, quiet);
+        }
+    }
+}

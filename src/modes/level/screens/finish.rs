@@ -1,0 +1,80 @@
+//! The board at the end of a level.
+
+use super::{clock, unsolved};
+use crate::app::Context;
+use crate::app::controls::Action;
+use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::saves::LevelRecord;
+use crate::app::screens::pause::Resolution;
+use crate::app::screens::{Next, go_to, play};
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Sprite};
+use crate::physics::{Point, Vector};
+use crate::scene::Scene;
+use crate::sim::Simulation;
+use crate::time::Seconds;
+
+/// The board waits this long, so that a last jump does not choose from it.
+const CHEER: Seconds = Seconds(0.6);
+
+/// More pickups than this are shown as a number.
+const MOST_GEMS: usize = 8;
+
+pub(super) struct Finish {
+    menu: Menu,
+    since: Seconds,
+    time: Seconds,
+    pickups: (usize, usize),
+    remark: String,
+}
+
+impl Finish {
+    pub fn new(sim: &Simulation, time: Seconds, counts: bool, context: &mut Context) -> Self {
+        let pickups = sim.stage.parts.zones.pickups(&sim.progress);
+        let remark = if !counts {
+            "Scripted and workbench runs are not saved".into()
+        } else {
+            let record = LevelRecord { seconds: time.0, pickups: pickups.0 };
+            match context.saves.scores.change(|scores| scores.finish_level(&sim.scene.name, record)) {
+                Some(before) if before.seconds <= time.0 => format!("Your best is {}", clock(before.seconds)),
+                Some(before) => format!("A new best, by {:.2} s", before.seconds - time.0),
+                None => "Your first time through".into(),
+            }
+        };
+        Self { menu: Menu::default(), since: context.now, time, pickups, remark }
+    }
+
+    pub fn frame(&mut self, scene: &Scene, context: &mut Context) -> Option<Resolution> {
+        if context.now - self.since < CHEER {
+            return None;
+        }
+        let labels: Vec<&str> = scene.next.iter().map(|_| "Next level").chain(["Play again", "All levels"]).collect();
+        let canvas = &mut context.canvas;
+        let room = draw_board(canvas, "Level done!", Vector::new(440.0, 284.0 + 52.0 * labels.len() as f32));
+        let row = |y: f32| Point::new(room.centre().x, room.min.y + y);
+        canvas.text(clock(self.time.0), row(26.0), 52.0, Align::Centre, CREAM);
+        canvas.text(&self.remark, row(74.0), 19.0, Align::Centre, STEEL);
+        match self.pickups {
+            (found, hidden) if hidden > MOST_GEMS => {
+                canvas.text(format!("{found} of {hidden} gems"), row(126.0), 26.0, Align::Centre, TEAL)
+            }
+            (found, hidden) => (0..hidden).for_each(|gem| {
+                let at = row(126.0) + Vector::x() * 50.0 * (gem as f32 - (hidden - 1) as f32 / 2.0);
+                canvas.icon(Sprite::named("things/gem"), at, 42.0, if gem < found { WHITE } else { WHITE.faded(0.18) });
+            }),
+        }
+        let items: Vec<Item> = labels.iter().copied().map(Item::new).collect();
+        let choice = self.menu.run(context, &items, Area::new(room.min.x, room.min.y + 176.0, room.size().x, 52.0));
+        match (choice, &scene.next) {
+            (Some(Choice::Chosen(0)), Some(next)) => {
+                let opened = Scene::load(next.clone()).and_then(|mut next| {
+                    (context.launch.adjust)(&mut next).and_then(|()| play(unsolved(&next), context))
+                });
+                Some(Resolution::Leave(go_to(opened, context)))
+            }
+            (Some(Choice::Chosen(index)), _) if index == labels.len() - 2 => Some(Resolution::Restart),
+            (Some(_), _) => Some(Resolution::Leave(Next::Open(super::list::menu(context)))),
+            (None, _) => context.controls.pressed(Action::Restart).then_some(Resolution::Restart),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Playing a level that has zones: the clock, the pickups, going back, and the finish.
+
+mod finish;
+mod list;
+
+use std::sync::Arc;
+
+use crate::app::controls::Action;
+use crate::app::screens::pause::{Pause, Resolution};
+use crate::app::screens::{Entry, Next, Opens, Screen, go_to, play};
+use crate::app::session::Session;
+use crate::app::{Context, menu};
+use crate::audio::Effect;
+use crate::draw::colour::*;
+use crate::draw::{Align, Area, Sprite, font};
+use crate::physics::Point;
+use crate::scene::{Button, Scene};
+use crate::sim::{EventKind, Status};
+use crate::time::Seconds;
+use finish::Finish;
+
+pub(super) const ENTRIES: &[Entry] =
+    &[Entry { name: "Levels", about: "Six short puzzles of loose junk.", opens: Opens::Menu(list::menu) }];
+
+/// Asking to go back again within this starts the whole level over.
+const DOUBLE_PRESS: Seconds = Seconds(1.0);
+
+/// The level's own line of advice is shown for this long.
+const ADVICE_TIME: f32 = 7.0;
+
+enum Phase {
+    Playing,
+    Paused(Pause),
+    Finished(Finish),
+}
+
+struct LevelPlay {
+    session: Session,
+    phase: Phase,
+    went_back: Option<Seconds>,
+}
+
+pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
+    session.resume(context);
+    context.sound.play_loop("attic");
+    Box::new(LevelPlay { session, phase: Phase::Playing, went_back: None })
+}
+
+/// The level without its recorded solution.
+fn unsolved(scene: &Scene) -> Arc<Scene> {
+    Arc::new(Scene { inputs: Vec::new(), ..scene.clone() })
+}
+
+fn clock(seconds: f64) -> String {
+    let hundredths = (seconds * 100.0).round() as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+impl LevelPlay {
+    fn restart(&self, context: &mut Context) -> Next {
+        go_to(play(unsolved(&self.session.scene), context), context)
+    }
+
+    fn has_checkpoint(&self) -> bool {
+        let sim = &self.session.sim;
+        sim.stage.parts.zones.has_checkpoint(&sim.progress) && self.session.pilot.is_none()
+    }
+
+    fn play_on(&mut self, context: &mut Context) -> Next {
+        let goes_back = self.has_checkpoint() && self.went_back.is_none_or(|time| context.now - time > DOUBLE_PRESS);
+        if context.controls.pressed(Action::Restart) {
+            if !goes_back {
+                return self.restart(context);
+            }
+            self.went_back = Some(context.now);
+            self.session.take_over();
+            self.session.tap(Button::Retry);
+        }
+        if self.session.advance(context).iter().any(|event| event.kind == EventKind::Finished) {
+            context.sound.play_effect(Effect::Win, 0.9, 1.0);
+        }
+        self.session.draw(context);
+        self.draw_display(context, goes_back);
+        if let Status::Finished { at } = self.session.sim.progress.status {
+            self.phase = Phase::Finished(Finish::new(&self.session.sim, at.end(), self.session.counts, context));
+        } else if context.controls.wants_pause() {
+            self.phase = Phase::Paused(Pause::default());
+        }
+        Next::Stay
+    }
+
+    fn draw_display(&self, context: &mut Context, goes_back: bool) {
+        let (sim, canvas) = (&self.session.sim, &mut context.canvas);
+        let (time, right) = (sim.tick().end().0, canvas.size.x);
+        canvas.caption(font::fit(&sim.scene.name, 26.0, 560.0), Point::new(20.0, 28.0), 26.0, Align::Left, MUSTARD);
+        let advice = if self.session.pilot.is_some() {
+            "The recorded solution is playing. Move to take over."
+        } else {
+            &sim.scene.about
+        };
+        let opacity = if self.session.pilot.is_some() { 1.0 } else { ADVICE_TIME - time as f32 };
+        canvas.caption(
+            font::fit(advice, 18.0, right - 300.0),
+            Point::new(20.0, 58.0),
+            18.0,
+            Align::Left,
+            CREAM.faded(opacity),
+        );
+        let (found, hidden) = sim.stage.parts.zones.pickups(&sim.progress);
+        canvas.panel(Area::new(right - 246.0, 12.0, 234.0, 46.0), INK.faded(0.8));
+        canvas.icon(Sprite::named("things/gem"), Point::new(right - 220.0, 35.0), 26.0, WHITE);
+        canvas.text(format!("{found} / {hidden}"), Point::new(right - 200.0, 35.0), 22.0, Align::Left, CREAM);
+        canvas.text(clock(time), Point::new(right - 112.0, 35.0), 22.0, Align::Left, CREAM);
+        let keys: &[(&[Action], &str)] = &[
+            (&[Action::Left, Action::Right], "run"),
+            (&[Action::Jump], "jump"),
+            (&[Action::Restart], if goes_back { "back to the flag (twice: start over)" } else { "start over" }),
+            (&[Action::Workbench], "workbench"),
+            (&[Action::Pause], "pause"),
+        ];
+        menu::draw_keys(context, keys);
+    }
+}
+
+impl Screen for LevelPlay {
+    fn session(&mut self) -> Option<&mut Session> {
+        Some(&mut self.session)
+    }
+
+    fn frame(&mut self, context: &mut Context) -> Next {
+        let resolution = match &mut self.phase {
+            Phase::Playing => return self.play_on(context),
+            Phase::Paused(pause) => {
+                self.session.draw(context);
+                pause.frame(context)
+            }
+            Phase::Finished(finish) => {
+                self.session.advance(context);
+                self.session.draw(context);
+                finish.frame(&self.session.scene, context)
+            }
+        };
+        match resolution {
+            Some(Resolution::Restart) => return self.restart(context),
+            Some(Resolution::Leave(next)) => return next,
+            Some(Resolution::Resume) => {
+                self.phase = Phase::Playing;
+                self.session.resume(context);
+            }
+            None => {}
+        }
+        Next::Stay
+    }
+}

@@ -1,0 +1,111 @@
+//! Ground, junk and moving bodies. The world holds their state.
+
+mod picture;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use toml_edit::{DocumentMut, TableLike};
+
+use super::Part;
+use super::handles::{Shape, Template};
+use crate::draw::Canvas;
+use crate::keys::limits::BODIES;
+use crate::keys::{Read, Section, Table, edit};
+use crate::physics::{Point, Vector, outline};
+use crate::scene::Scene;
+use crate::sim::Simulation;
+use crate::view::DrawState;
+use crate::world::{Body, BodyDef, BodyId, BodyKeys, BodyKind, Figure, FigureKeys, Material, World};
+
+/// Loose bodies that start in one spot. Every pair of them is a contact.
+const COINCIDENT_JUNK: usize = 100;
+/// An excerpt leaves out bodies that are further than this from the player's path.
+const MARGIN: f32 = 6.0;
+
+pub(crate) const TABLE: Section = Section::list("body", BODIES, "Ground, junk or a lift.", BodyKeys::KEYS);
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Bodies;
+
+impl Part for Bodies {
+    fn sections(&self) -> &'static [Section] {
+        const { &[TABLE, TABLE.with(FigureKeys::KEYS), TABLE.with(Material::KEYS)] }
+    }
+
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
+        let mut spots: BTreeMap<_, usize> = BTreeMap::new();
+        for table in root.tables(&TABLE)? {
+            let body = BodyDef::read(&table)?;
+            if body.kind == BodyKind::Junk {
+                let count = spots.entry(spot(&body)).and_modify(|count| *count += 1).or_insert(1);
+                let fault =
+                    format_args!("more than the limit of {COINCIDENT_JUNK} junk bodies have much the same `at`");
+                let mend = "spread them out, so that they do not start inside one another";
+                table.refuse_if(*count > COINCIDENT_JUNK, &BodyKeys::at, fault, mend)?;
+            }
+            if let Some(name) = &body.name {
+                let is_taken = scene.body_names.insert(name.clone(), BodyId(scene.bodies.len() as u64)).is_some();
+                let fault = format_args!("two bodies have the `name` \"{name}\"");
+                table.refuse_if(is_taken, &BodyKeys::name, fault, "rename one, or leave its name out")?;
+            }
+            scene.bodies.push(body.into());
+        }
+        Ok(())
+    }
+
+    fn build(&self, scene: &Scene, world: &mut World) {
+        scene.bodies.iter().for_each(|body| _ = world.add(body.clone()));
+    }
+
+    fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {
+        picture::draw(canvas, drawn);
+    }
+
+    fn palette(&self) -> &'static [Template] {
+        const { &[Template::new(TABLE.table, "fixed", [3.0, 0.5]), Template::new(TABLE.table, "junk", [1.0, 1.0])] }
+    }
+
+    fn shape(&self, index: usize, scene: &Scene) -> Option<Shape> {
+        let BodyDef { name, at, angle, figure, .. } = &**scene.bodies.get(index)?;
+        let outline = figure.rectangle.map_or_else(|| figure.outline.clone(), outline::rectangle);
+        Some(Shape { at: *at, angle: *angle, outline, is_pliable: true, name: name.clone() })
+    }
+
+    fn resize(&self, table: &mut dyn TableLike, old: Vector, new: Vector) {
+        Figure::resize(table, old, new);
+    }
+
+    fn excerpt(&self, document: &mut DocumentMut, sim: &Simulation, path: &[Point]) {
+        let world = &sim.stage.world;
+        let is_near = |body: &Body| {
+            let [least, most] = body.bounds();
+            path.iter().any(|at| (at.sup(&least).inf(&most) - at).norm() < MARGIN)
+        };
+        let cut_off = path.iter().map(|at| at.y).fold(f32::MAX, f32::min) - MARGIN / 2.0;
+        for body in world.bodies().filter(|body| is_near(body) || body.has_joint(world)) {
+            let (def, mut table) = (body.def, toml_edit::Table::new());
+            // Junk far below is fixed, since what held it up has been left out.
+            let is_loose = body.can_move() && (body.has_joint(world) || body.bounds()[1].y > cut_off);
+            let kind = if is_loose || def.kind == BodyKind::Moving { def.kind } else { BodyKind::Fixed };
+            let moves = f32::from(kind != BodyKind::Fixed);
+            let (velocity, spin) = ((body.velocity() * moves).add_scalar(0.0), body.spin().to_degrees() * moves + 0.0);
+            let (name, at, angle, mass) = (def.name.clone(), body.at(), body.angle(), is_loose.then_some(def.mass));
+            BodyKeys { name, kind, at, angle, velocity, spin, mass, remove_at: None, look: def.look }.write(&mut table);
+            def.figure.write(&mut table);
+            def.material.write(&mut table);
+            edit::push(document, TABLE.table, table);
+        }
+    }
+}
+
+/// The cell that a body's corner is in, on a grid about as fine as the body is thin. Few such bodies can share one
+/// without overlapping, and rapier pays for every pair that does.
+fn spot(body: &BodyDef) -> [i64; 3] {
+    let corners = &body.figure.outline;
+    let thinness =
+        body.figure.area() / (2.0 * corners.iter().map(|corner| (corner - corners[0]).norm()).fold(0.0, f32::max));
+    let scale = libm::log2f(thinness).round();
+    let cell = (body.at + corners[0].coords) / libm::exp2f(scale);
+    [scale, cell.x.floor(), cell.y.floor()].map(|whole| whole as i64)
+}

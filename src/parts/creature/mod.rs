@@ -1,0 +1,135 @@
+//! Characters that steer themselves. Each mind drives an ordinary [`Character`] through its public API.
+
+mod follow;
+mod patrol;
+
+use serde::Serialize;
+use strum::{IntoStaticStr, VariantArray};
+
+use super::Part;
+use super::handles::Shape;
+use crate::keys::limits::PLACE;
+use crate::keys::{Read, Section, Table, choices, keys};
+use crate::physics::{Point, Vector};
+use crate::scene::characters::CharacterKeys;
+use crate::scene::{CharacterDef, PLAYER, Scene};
+use crate::sim::{Goal, Step};
+use crate::world::World;
+use crate::{Character, Intent, Tuning};
+
+/// How close a follower keeps to the player.
+const HEEL: f32 = 1.3;
+/// A leader has reached a place on its route within this, and goes on once the player is within the second.
+const ARRIVED: f32 = 0.7;
+const IN_TOW: f32 = 6.0;
+
+#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+enum Behaviour {
+    Follow,
+    Patrol,
+}
+choices!(Behaviour);
+
+keys! {
+    struct CreatureKeys {
+        /// What traces and expectations call it. By default, `creature1` and so on.
+        name: Option<String> = None;
+        /// Whether it follows the player, or walks to and fro.
+        behaviour: Behaviour = Behaviour::Follow;
+        /// Places to lead the player through, in place of following.
+        route: Vec<Point> = Vec::new(), within(PLACE).unit("m");
+    }
+}
+
+const TABLE: Section = Section::list("creature", 200, "A character that steers itself.", CreatureKeys::KEYS);
+
+#[derive(Clone, Debug, Serialize)]
+enum Mind {
+    /// With what is left of the way along which it leads the player, last place first.
+    Follow(follow::Follower, Vec<Point>),
+    Patrol(patrol::Patroller),
+}
+
+/// The minds of the last actors.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Creatures(Vec<Mind>);
+
+impl Part for Creatures {
+    fn sections(&self) -> &'static [Section] {
+        const { &[TABLE, TABLE.with(CharacterKeys::KEYS), TABLE.with(Tuning::KEYS)] }
+    }
+
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
+        for table in root.tables(&TABLE)? {
+            let CreatureKeys { name, behaviour, route } = CreatureKeys::read(&table)?;
+            let name = name.unwrap_or_else(|| format!("creature{}", self.0.len() + 1));
+            let is_taken = name == PLAYER || scene.cast.iter().any(|other| *other.name == name);
+            table.refuse_if(
+                is_taken,
+                &CreatureKeys::name,
+                format_args!("the `name` \"{name}\" is taken"),
+                "give each character its own name",
+            )?;
+            let is_torn = !route.is_empty() && behaviour != Behaviour::Follow;
+            table.refuse_if(is_torn, &CreatureKeys::route, "a patrol cannot have a `route`", "remove one of them")?;
+            scene.cast.push(CharacterDef::read(&table, &name)?);
+            self.0.push(match behaviour {
+                Behaviour::Follow => Mind::Follow(Default::default(), route.into_iter().rev().collect()),
+                Behaviour::Patrol => Mind::Patrol(Default::default()),
+            });
+        }
+        Ok(())
+    }
+
+    fn steer(&mut self, step: &mut Step) {
+        let (player, first) = (step.player.map(|player| player.at), step.actors.len() - self.0.len());
+        for (mind, actor) in self.0.iter_mut().zip(&mut step.actors[first..]) {
+            let body = &mut actor.character;
+            let intent = match mind {
+                Mind::Follow(follower, route) => {
+                    let goal = lead(route, body, player).or(step.lure).or(player.map(|at| Goal { at, within: HEEL }));
+                    goal.map_or(Intent::default(), |goal| follower.think(body, step.world, goal))
+                }
+                Mind::Patrol(patroller) => patroller.think(body, step.world),
+            };
+            actor.steer(step.world, intent);
+        }
+    }
+
+    fn shape(&self, index: usize, scene: &Scene) -> Option<Shape> {
+        scene.cast.get(index).map(Shape::of_character)
+    }
+}
+
+/// The place on its route that a leader makes for.
+fn lead(route: &mut Vec<Point>, body: &Character, player: Option<Point>) -> Option<Goal> {
+    let is_followed = player.is_none_or(|player| (player.x - body.feet().x).abs() < IN_TOW);
+    if route.len() > 1 && body.is_grounded() && is_followed {
+        route.pop_if(|place| (*place - body.feet()).norm() < ARRIVED);
+    }
+    route.last().map(|&at| Goal { at, within: ARRIVED / 3.0 })
+}
+
+/// What stops a character from walking on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Hindrance {
+    Wall,
+    Edge,
+}
+
+fn hindrance(body: &Character, world: &World, heading: f32, distance: f32) -> Option<Hindrance> {
+    let tuning = body.tuning();
+    // High and low enough to clear a slope of 45 degrees.
+    let slack = tuning.step_height + distance + 0.02;
+    let raised = body.feet() + Vector::y() * slack;
+    let size = Vector::new(tuning.size.x - 0.02, (tuning.size.y - slack).max(0.05));
+    if world.sweep(raised, size, Vector::x() * heading * distance).is_some() {
+        return Some(Hindrance::Wall);
+    }
+    let toe = raised + Vector::x() * heading * (tuning.size.x / 2.0 + distance);
+    world
+        .sweep(toe, Vector::new(0.2, 0.02), -Vector::y() * (2.0 * slack + tuning.size.x * 1.2))
+        .is_none()
+        .then_some(Hindrance::Edge)
+}

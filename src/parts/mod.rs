@@ -1,0 +1,120 @@
+//! What a scene is built of. Each part is one file or folder, with its keys, state, step, picture and handles.
+
+pub(crate) mod body;
+mod creature;
+pub(crate) mod handles;
+mod hinge;
+mod lift;
+mod sign;
+pub(crate) mod zone;
+
+use serde::Serialize;
+use toml_edit::{DocumentMut, TableLike};
+
+use crate::audio::Effect;
+use crate::draw::{Canvas, Effects};
+use crate::keys::{Read, Section, Table, edit};
+use crate::physics::{Point, Vector};
+use crate::scene::Scene;
+use crate::sim::{Event, Simulation, Step};
+use crate::view::DrawState;
+use crate::world::World;
+use handles::{Shape, Template, Thing};
+
+macro_rules! parts {
+    ($($name:ident: $part:ty,)*) => {
+        #[derive(Clone, Debug, Default, Serialize)]
+        pub(crate) struct Parts {
+            $(pub $name: $part,)*
+        }
+
+        impl Parts {
+            pub fn each(&self) -> impl Iterator<Item = &dyn Part> {
+                [$(&self.$name as &dyn Part),*].into_iter()
+            }
+
+            pub fn each_mut(&mut self) -> impl Iterator<Item = &mut dyn Part> {
+                [$(&mut self.$name as &mut dyn Part),*].into_iter()
+            }
+        }
+    };
+}
+
+// They are read, stepped and drawn in this order.
+parts! {
+    bodies: body::Bodies,
+    zones: zone::Zones,
+    signs: sign::Signs,
+    lifts: lift::Lifts,
+    hinges: hinge::Hinges,
+    creatures: creature::Creatures,
+}
+
+/// All of a scene's things of one kind. What never changes goes behind an `Arc`, and is skipped by `Serialize`.
+pub(crate) trait Part {
+    /// The first is the table that its handles edit.
+    fn sections(&self) -> &'static [Section];
+
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()>;
+
+    /// The names of its own events.
+    fn events(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn build(&self, _: &Scene, _: &mut World) {}
+
+    /// Before any character acts.
+    fn before_step(&mut self, _: &mut Step) {}
+
+    /// After the player has acted, and before the physics step.
+    fn steer(&mut self, _: &mut Step) {}
+
+    fn after_step(&mut self, _: &mut Step) {}
+
+    fn draw_behind(&self, _: &mut Canvas, _: &DrawState) {}
+
+    /// In front of all that is behind, but not of the characters.
+    fn draw(&self, _: &mut Canvas, _: &DrawState) {}
+
+    fn draw_overlay(&self, _: &mut Canvas, _: &DrawState) {}
+
+    /// Shows an event as dust and sparks.
+    fn react(&self, _: &Event, _: &mut Effects) {}
+
+    fn sound_of(&self, _: &Event) -> Option<Effect> {
+        None
+    }
+
+    /// What the workbench can add.
+    fn palette(&self) -> &'static [Template] {
+        &[]
+    }
+
+    /// The handles of the thing at this place among its tables. `None` past the last.
+    fn shape(&self, _index: usize, _: &Scene) -> Option<Shape> {
+        None
+    }
+
+    fn resize(&self, table: &mut dyn TableLike, _old: Vector, new: Vector) {
+        edit::set(table, "size", edit::pair(new));
+    }
+
+    /// Brings along whatever of its own is attached to a thing that has been moved.
+    fn follow_move(&self, _: &mut DocumentMut, _: Thing, _shift: Vector) {}
+
+    /// Writes those of its things that matter to a player on `path` as they lie in `sim`, to start a new scene.
+    fn excerpt(&self, _: &mut DocumentMut, _: &Simulation, _path: &[Point]) {}
+}
+
+impl Parts {
+    pub fn sections() -> Vec<Section> {
+        Self::default().each().flat_map(Part::sections).copied().collect()
+    }
+
+    pub fn read(root: &Table, scene: &mut Scene) -> Read<Self> {
+        let mut parts = Self::default();
+        parts.each_mut().try_for_each(|part| part.read(root, scene))?;
+        Ok(parts)
+    }
+}

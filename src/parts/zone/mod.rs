@@ -1,0 +1,210 @@
+//! Zones to reach, collect and avoid.
+
+mod picture;
+
+use std::sync::Arc;
+
+use nalgebra::{Complex, Isometry2, UnitComplex};
+use serde::Serialize;
+use strum::{IntoStaticStr, VariantArray, VariantNames};
+
+use super::Part;
+use super::handles::{Shape, Template, Thing};
+use crate::audio::Effect;
+use crate::draw::{Canvas, Effects};
+use crate::keys::limits::{ANGLE, BODIES, PLACE, SIZE};
+use crate::keys::{Read, Section, Table, choices, keys};
+use crate::physics::{Convex, Point, Span, Vector, outline};
+use crate::scene::Scene;
+use crate::sim::{Event, EventKind, Progress, Status, Step, player_of};
+use crate::view::DrawState;
+
+/// A hazard must reach this far into the body, so that a graze is forgiven.
+const GRAZE: f32 = 0.06;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+enum ZoneKind {
+    Goal,
+    Hazard,
+    Pickup,
+    Checkpoint,
+}
+choices!(ZoneKind);
+
+impl ZoneKind {
+    const fn usual_size(self) -> [f32; 2] {
+        match self {
+            Self::Goal => [1.3, 2.1],
+            Self::Hazard => [1.0, 0.5],
+            Self::Pickup => [0.6, 0.6],
+            Self::Checkpoint => [2.0, 2.0],
+        }
+    }
+}
+
+keys! {
+    struct ZoneKeys {
+        /// What the overlay and the trace's events call it.
+        name: Option<String> = None;
+        /// What touching it does.
+        kind: ZoneKind, like("\"goal\"");
+        /// The centre.
+        at: Point, within(PLACE).unit("m").like("[0.0, 1.0]");
+        /// Width and height. Each kind has its own default.
+        size: Option<Vector> = None, within(SIZE).unit("m");
+        /// Counter-clockwise.
+        angle: f32 = 0.0, within(ANGLE).unit("°");
+    }
+}
+
+pub(crate) const TABLE: Section =
+    Section::list("zone", BODIES, "An area that does something to the player.", ZoneKeys::KEYS);
+
+/// `zone` is its name, and `index` its place in the scene.
+#[derive(Clone, Debug, Serialize, IntoStaticStr, VariantNames)]
+#[serde(untagged)]
+#[strum(serialize_all = "snake_case")]
+enum ZoneEvent {
+    Pickup {
+        zone: Option<String>,
+        #[serde(skip)]
+        index: usize,
+    },
+    Checkpoint {
+        zone: Option<String>,
+        #[serde(skip)]
+        index: usize,
+    },
+}
+
+/// A box that notices the player. It has no collider, so it can never be ground.
+#[derive(Clone, Debug)]
+struct Zone {
+    name: Option<String>,
+    kind: ZoneKind,
+    pose: Isometry2<f32>,
+    size: Vector,
+}
+
+impl Zone {
+    fn read(table: &Table, scene: &Scene) -> Read<Self> {
+        let ZoneKeys { name, kind, at, size, angle } = ZoneKeys::read(table)?;
+        let is_out_of_place = matches!(kind, ZoneKind::Hazard | ZoneKind::Checkpoint) && !scene.mode.goes_back();
+        let fault = "this `kind` of zone turns time back, which this scene's game cannot do";
+        table.refuse_if(is_out_of_place, &ZoneKeys::kind, fault, "use only goals and pickups here")?;
+        let (sin, cos) = libm::sincosf(angle.to_radians());
+        let pose = Isometry2::from_parts(at.into(), UnitComplex::new_unchecked(Complex::new(cos, sin)));
+        Ok(Self { name, kind, pose, size: size.unwrap_or(kind.usual_size().into()) })
+    }
+
+    fn centre(&self) -> Point {
+        self.pose.translation.vector.into()
+    }
+
+    fn contains(&self, body: &Convex, feet: Point) -> bool {
+        if (self.centre() - feet).norm() > self.size.norm() + body.reach(Vector::y()) + body.span().width() {
+            return false;
+        }
+        let own = Convex::new(outline::rectangle(self.size).iter().map(|corner| self.pose * corner));
+        let depth = if self.kind == ZoneKind::Hazard { GRAZE.min(self.size.min() / 2.0) } else { 0.0 };
+        body.separation(feet.coords, &own).1 < -depth
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Zones {
+    #[serde(skip)]
+    all: Arc<[Zone]>,
+}
+
+fn thing(index: usize) -> Thing {
+    Thing { table: TABLE.table, index }
+}
+
+impl Zones {
+    /// Each zone, with whether it has been collected or reached.
+    fn with(&self, progress: &Progress) -> impl Iterator<Item = (&Zone, bool)> {
+        self.all.iter().enumerate().map(|(index, zone)| (zone, progress.reached.contains(&thing(index))))
+    }
+
+    pub fn has_checkpoint(&self, progress: &Progress) -> bool {
+        self.with(progress).any(|(zone, is_reached)| is_reached && zone.kind == ZoneKind::Checkpoint)
+    }
+
+    /// How many pickups have been collected, and how many there are.
+    pub fn pickups(&self, progress: &Progress) -> (usize, usize) {
+        let pickups = self.with(progress).filter(|(zone, _)| zone.kind == ZoneKind::Pickup);
+        pickups.fold((0, 0), |(found, all), (_, is_found)| (found + usize::from(is_found), all + 1))
+    }
+}
+
+impl Part for Zones {
+    fn sections(&self) -> &'static [Section] {
+        &[TABLE]
+    }
+
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
+        self.all = root.tables(&TABLE)?.iter().map(|table| Zone::read(table, scene)).collect::<Read<_>>()?;
+        Ok(())
+    }
+
+    fn events(&self) -> &'static [&'static str] {
+        ZoneEvent::VARIANTS
+    }
+
+    fn after_step(&mut self, step: &mut Step) {
+        let Some(player) = step.player.filter(|_| !self.all.is_empty()) else { return };
+        let size = player_of(step.actors).map_or(crate::Tuning::default().size, |it| it.character.tuning().size);
+        let body = Convex::rectangle(Span::around(0.0, size.x / 2.0), 0.0, size.y);
+        for (index, zone) in self.all.iter().enumerate().filter(|(_, zone)| zone.contains(&body, player.at)) {
+            let (progress, name) = (&mut *step.progress, || zone.name.clone());
+            let kind = match zone.kind {
+                _ if progress.status != Status::Playing => break,
+                ZoneKind::Hazard => progress.die(),
+                ZoneKind::Goal => progress.finish(),
+                ZoneKind::Pickup if progress.reached.insert(thing(index)) => {
+                    EventKind::own(ZoneEvent::Pickup { zone: name(), index })
+                }
+                ZoneKind::Checkpoint if player.grounded && progress.reached.insert(thing(index)) => {
+                    step.is_checkpoint = true;
+                    EventKind::own(ZoneEvent::Checkpoint { zone: name(), index })
+                }
+                ZoneKind::Pickup | ZoneKind::Checkpoint => continue,
+            };
+            step.report(kind, player.at);
+        }
+    }
+
+    fn draw_behind(&self, canvas: &mut Canvas, drawn: &DrawState) {
+        self.with(&drawn.sim.progress).for_each(|(zone, is_reached)| picture::draw(canvas, drawn, zone, is_reached));
+    }
+
+    fn draw_overlay(&self, canvas: &mut Canvas, drawn: &DrawState) {
+        picture::draw_overlay(canvas, &drawn.view, &self.all);
+    }
+
+    fn react(&self, event: &Event, effects: &mut Effects) {
+        if event.is_players() && !self.all.is_empty() {
+            picture::react(&self.all, event, effects);
+        }
+    }
+
+    fn sound_of(&self, event: &Event) -> Option<Effect> {
+        Some(if let ZoneEvent::Pickup { .. } = event.kind.get()? { Effect::Gem } else { Effect::Checkpoint })
+    }
+
+    fn palette(&self) -> &'static [Template] {
+        const fn of(name: &'static str, kind: ZoneKind) -> Template {
+            Template::new(TABLE.table, name, kind.usual_size())
+        }
+        use ZoneKind::*;
+        const { &[of("goal", Goal), of("hazard", Hazard), of("pickup", Pickup), of("checkpoint", Checkpoint)] }
+    }
+
+    fn shape(&self, index: usize, _: &Scene) -> Option<Shape> {
+        let zone = self.all.get(index)?;
+        let (angle, name) = (zone.pose.rotation.angle().to_degrees(), zone.name.clone());
+        Some(Shape { angle, name, is_pliable: true, ..Shape::marker(zone.centre(), zone.size) })
+    }
+}

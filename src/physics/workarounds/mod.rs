@@ -1,0 +1,65 @@
+//! All that is here only because of how rapier 0.36 behaves. Each has a test that fails once it is needless.
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+
+use rapier2d::prelude::*;
+
+/// A collider that is never swept, whatever shape it is given afterwards.
+///
+/// rapier sweeps every fast body against fixed ones, deaf to `modify_solver_contacts`, so a character would snag on
+/// lips and seams. It decides by the shape that a collider is attached with, and never sweeps a polyline.
+pub(crate) fn unswept_collider() -> ColliderBuilder {
+    ColliderBuilder::polyline(vec![Vector::ZERO, Vector::X], None)
+}
+
+/// Whether a contact that is only near would reach the host as a collision, as one within a contact skin does.
+pub(crate) fn reports_near_contacts(collider: &Collider) -> bool {
+    collider.active_events().contains(ActiveEvents::COLLISION_EVENTS)
+}
+
+/// What to add to a contact's gap, since the solver brakes a body that would only hit in one more substep.
+pub(crate) fn early_braking(closing_speed: f32, substep: f32) -> f32 {
+    closing_speed.max(0.0) * substep
+}
+
+/// Queries miss a new collider until the next step, so this takes one of no length.
+#[cfg(feature = "cli")]
+pub(crate) fn show_to_queries(physics: &mut PhysicsWorld, hooks: &dyn PhysicsHooks) {
+    let dt = std::mem::take(&mut physics.integration_parameters.dt);
+    physics.step_with_events(hooks, &());
+    physics.integration_parameters.dt = dt;
+}
+
+/// Adds inert bodies until most are still. Otherwise the narrow phase goes through every contact in the world, those
+/// between colliders that have no body too.
+#[cfg(feature = "cli")]
+pub(crate) fn pad_bodies(physics: &mut PhysicsWorld) {
+    let awake = physics.active_bodies().count();
+    while physics.bodies.len() <= 2 * awake {
+        physics.insert_body(RigidBodyBuilder::fixed());
+    }
+}
+
+/// rapier's world is not `Clone`.
+#[cfg(feature = "cli")]
+#[derive(derive_more::Deref, derive_more::DerefMut)]
+pub(crate) struct CloneableWorld(pub PhysicsWorld);
+
+#[cfg(feature = "cli")]
+impl Clone for CloneableWorld {
+    /// The pipelines that are left out are scratch space.
+    fn clone(&self) -> Self {
+        Self(PhysicsWorld {
+            gravity: self.gravity,
+            integration_parameters: self.integration_parameters,
+            islands: self.islands.clone(),
+            broad_phase: self.broad_phase.clone(),
+            narrow_phase: self.narrow_phase.clone(),
+            bodies: self.bodies.clone(),
+            colliders: self.colliders.clone(),
+            impulse_joints: self.impulse_joints.clone(),
+            ..PhysicsWorld::new()
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! A tick under way, as a part or a mode meets it.
+
+use super::{Actor, Event, EventKind, Input, Progress, Reading, Status, player_of};
+use crate::modes::Rules;
+use crate::physics::Point;
+use crate::scene::PLAYER;
+use crate::time::Tick;
+use crate::world::World;
+
+/// A place to go, and how near to it is near enough.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Goal {
+    pub at: Point,
+    pub within: f32,
+}
+
+pub(crate) struct Step<'a> {
+    /// The stage's own time, which goes back with it.
+    pub clock: Tick,
+    /// A mode may change what the buttons do.
+    pub input: Input,
+    pub world: &'a mut World,
+    pub actors: &'a mut [Actor],
+    pub progress: &'a mut Progress,
+    pub events: Vec<Event>,
+    /// From when the characters act.
+    pub player: Option<Reading>,
+    /// Where followers should go, if not to the player.
+    pub lure: Option<Goal>,
+    /// Whether deaths come back to the end of this tick from now on.
+    pub is_checkpoint: bool,
+}
+
+impl Step<'_> {
+    /// Tells of something that happened to the player.
+    pub fn report(&mut self, kind: EventKind, at: Point) {
+        self.events.push(Event { kind, who: PLAYER.into(), time: self.progress.tick.start(), at });
+    }
+
+    pub(super) fn find_player(&mut self, rules: &dyn Rules) {
+        self.player = player_of(self.actors).map(|player| player.reading()).or_else(|| rules.reading());
+    }
+
+    /// Whoever fell out of the world is at their start again already, but a player may have a checkpoint to wait for.
+    pub(super) fn recover_the_fallen(&mut self, goes_back: bool) {
+        for actor in self.actors.iter() {
+            if !self.events.iter().any(|event| event.kind == EventKind::Died && event.who == actor.name) {
+                continue;
+            } else if !(goes_back && actor.is_player()) {
+                self.events.push(actor.event(EventKind::Respawned, self.progress.tick.start()));
+            } else if self.progress.status == Status::Playing {
+                self.progress.die();
+            }
+        }
+    }
+}

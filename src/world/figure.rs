@@ -1,0 +1,121 @@
+//! The shape of a body, and the keys that give it.
+
+use rapier2d::prelude::SharedShape;
+use toml_edit::TableLike;
+
+use crate::keys::limits::{PLACE, SIZE};
+use crate::keys::{Read, Table, edit, keys};
+use crate::physics::{Point, Vector, outline};
+
+pub(crate) const JUNK_CHAMFER: f32 = 0.08;
+
+keys! {
+    pub(crate) struct FigureKeys {
+        /// The width and height of a rectangle. By default, the look's, or 1 by 1.
+        size: Option<Vector> = None, within(SIZE).unit("m");
+        /// In place of `size`, the corners of a simple polygon, concave or not, in either winding.
+        points: Option<Vec<Point>> = None, within(PLACE).unit("m");
+        /// Cut from every corner, along each edge. By default, 0.08 for junk and otherwise 0.
+        chamfer: Option<f32> = None, within(0.0..=100_000.0).unit("m");
+    }
+}
+
+/// A simple polygon, with the convex subshapes that rapier and the painter need.
+#[derive(Clone, Debug)]
+pub(crate) struct Figure {
+    pub outline: Vec<Point>,
+    pub subshapes: Vec<Vec<Point>>,
+    pub solid: SharedShape,
+    /// The size before chamfering, if it is a rectangle.
+    pub rectangle: Option<Vector>,
+    pub chamfer: f32,
+}
+
+impl Figure {
+    /// `None` if the points enclose nothing.
+    pub fn polygon(points: Vec<Point>, chamfer: f32) -> Option<Self> {
+        let points = outline::tidy(points);
+        if points.len() < 3 || outline::signed_area(&points) < 1e-7 {
+            return None;
+        }
+        let cut = outline::chamfer(&points, chamfer);
+        let outline = if outline::self_crossing(&cut).is_none() { cut } else { points };
+        let subshapes = outline::convex_parts(&outline)?;
+        Some(Self { solid: outline::solid(&subshapes)?, outline, subshapes, rectangle: None, chamfer })
+    }
+
+    pub fn rectangle(size: Vector, chamfer: f32) -> Self {
+        let outline = outline::chamfer(&outline::rectangle(size), chamfer);
+        let subshapes = vec![outline.clone()];
+        let cut = outline::solid(&subshapes).filter(|_| chamfer > 0.0);
+        let solid = cut.unwrap_or_else(|| SharedShape::cuboid(size.x / 2.0, size.y / 2.0));
+        Self { outline, subshapes, solid, rectangle: Some(size), chamfer }
+    }
+
+    /// The distance from the origin to the furthest corner.
+    pub fn radius(&self) -> f32 {
+        self.outline.iter().map(|point| point.coords.norm()).fold(0.0, f32::max)
+    }
+
+    pub fn area(&self) -> f32 {
+        outline::signed_area(&self.outline)
+    }
+
+    /// The outline of a panel to paint on it, if it has room for one.
+    pub fn inlay(&self) -> Option<Vec<Point>> {
+        self.rectangle.filter(|size| size.min() > 0.35).map(|size| outline::rectangle(size - Vector::repeat(0.24)))
+    }
+
+    /// Also returns whether the table gave the shape, and did not leave it at `usual`.
+    pub(super) fn read(table: &Table, is_junk: bool, usual: Vector) -> Read<(Self, bool)> {
+        let FigureKeys { size, points, chamfer } = FigureKeys::read(table)?;
+        let has_both = size.is_some() && points.is_some();
+        table.refuse_if(
+            has_both,
+            &FigureKeys::points,
+            "a body has `size` or `points`, not both",
+            "remove one of them",
+        )?;
+        let chamfer =
+            |least_side: f32| chamfer.unwrap_or(if is_junk { JUNK_CHAMFER.min(least_side / 3.0) } else { 0.0 });
+        let Some(points) = points else {
+            let sides = size.unwrap_or(usual);
+            return Ok((Self::rectangle(sides, chamfer(sides.min())), size.is_some()));
+        };
+        let (field, points) = (table.field(&FigureKeys::points)?, outline::tidy(without_repeats(points)));
+        if let Some(edges) = outline::self_crossing(&points) {
+            let [first, second] =
+                edges.map(|[from, to]| format!("from [{}, {}] to [{}, {}]", from.x, from.y, to.x, to.y));
+            return Err(field
+                .error(format!("makes a polygon that crosses itself: the edge {first} crosses the one {second}"))
+                .help("list the corners in order round the outline"));
+        }
+        let no_area = || field.error("encloses no area").help("give at least three corners that are not in one line");
+        Ok((Self::polygon(points, chamfer(f32::MAX)).ok_or_else(no_area)?, true))
+    }
+
+    pub fn write(&self, table: &mut dyn TableLike) {
+        let points = self.rectangle.is_none().then(|| self.outline.clone());
+        FigureKeys { size: self.rectangle, points, chamfer: Some(self.rectangle.map_or(0.0, |_| self.chamfer)) }
+            .write(table);
+    }
+
+    /// Changes the figure that `table` gives, whose box is `old` in size, to fill a box of `new`.
+    pub fn resize(table: &mut dyn TableLike, old: Vector, new: Vector) {
+        if table.contains_key(FigureKeys::points.name) {
+            edit::map_points(table, &FigureKeys::points, |point| point.component_mul(&new.component_div(&old)));
+        } else {
+            edit::set(table, FigureKeys::size.name, edit::pair(new));
+        }
+    }
+}
+
+/// An edge far shorter than any body has no direction that can be computed.
+fn without_repeats(mut points: Vec<Point>) -> Vec<Point> {
+    let coincide = |a: &Point, b: &Point| (a - b).norm() < *SIZE.start() as f32 / 20.0;
+    points.dedup_by(|next, kept| coincide(next, kept));
+    while points.len() > 1 && coincide(&points[0], &points[points.len() - 1]) {
+        points.pop();
+    }
+    points
+}
