@@ -6,6 +6,7 @@ mod bad_input;
 mod import;
 mod import_refusals;
 mod measure;
+mod released;
 mod render;
 mod run;
 mod scenarios;
