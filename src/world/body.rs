@@ -50,6 +50,9 @@ keys! {
     pub(crate) struct Material {
         /// Of two bodies that touch, the higher counts.
         friction: f32 = 0.0, within(0.0..=100.0);
+        /// The share of its speed that junk keeps in a collision. Of two bodies, the higher counts.
+        /// A character does not bounce.
+        bounce: f32 = 0.0, within(0.0..=1.0);
         /// Solid from above only.
         one_way: bool = false;
     }
@@ -118,7 +121,9 @@ impl BodyDef {
         let collider = ColliderBuilder::new(self.figure.solid.clone())
             .mass(self.mass)
             .friction(self.material.friction)
-            .friction_combine_rule(CoefficientCombineRule::Max);
+            .friction_combine_rule(CoefficientCombineRule::Max)
+            .restitution(self.material.bounce)
+            .restitution_combine_rule(CoefficientCombineRule::Max);
         (body.translation(to_rapier(self.at.coords)).rotation(self.angle.to_radians()), collider)
     }
 

@@ -105,3 +105,20 @@ fn a_load_in_several_pieces_is_slow_to_push_however_light_its_nearest_piece() {
         assert!((0.65..fastest).contains(&speed), "{speed}");
     }
 }
+
+#[test]
+fn junk_keeps_the_higher_bounces_share_of_its_speed_and_comes_to_rest() {
+    for (own, floor, speed) in [(0.6f32, 0.0, 10.0), (0.2, 0.8, 5.0), (0.0, 0.3, 30.0), (0.0, 0.0, 10.0)] {
+        let ground = block([-9.0, 9.0], [-1.0, 0.0], &format!("bounce = {floor}"));
+        let piece = format!("{{ at = [3, 0.6], kind = 'junk', bounce = {own}, velocity = [0, -{speed}] }}");
+        let mut run = start(&scene(6.0, "at = [0, 2]", &format!("{ground}, {piece}"), ""));
+        let (mut down, mut up) = (0.0f32, 0.0f32);
+        while run.advance().is_some() {
+            let rise = run.sim.stage.world.bodies().last().unwrap().velocity().y;
+            (down, up) = (down.max(-rise), up.max(rise));
+            assert!(run.sim.reading(PLAYER).unwrap().velocity.y <= 0.0);
+        }
+        assert_near(up / down, own.max(floor), 0.04);
+        assert!(run.sim.stage.world.bodies().last().unwrap().is_resting());
+    }
+}
