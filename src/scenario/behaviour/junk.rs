@@ -122,3 +122,28 @@ fn junk_keeps_the_higher_bounces_share_of_its_speed_and_comes_to_rest() {
         assert!(run.sim.stage.world.bodies().last().unwrap().is_resting());
     }
 }
+
+#[test]
+fn a_ball_rolls_down_a_rough_slope_as_a_disc_does_and_can_be_stood_on() {
+    let slope = "{ at = [0, 0], points = [[-20, 5], [20, -5], [-20, -5]], friction = 1 }";
+    let played = play(&scene(
+        1.0,
+        "at = [-19, 5]",
+        &format!("{slope}, {{ kind = 'junk', at = [0, 0.5154], radius = 0.5 }}"),
+        "",
+    ));
+    let ball = played.end.stage.world.bodies().last().unwrap();
+    assert_near(ball.velocity().norm(), 40.0 * 0.25f32.atan().sin() * 2.0 / 3.0, 0.05);
+    assert_near(-ball.spin() * 0.5, ball.velocity().norm(), 0.05);
+    assert_near(ball.def.mass, 25.0 * std::f32::consts::PI / 4.0, 1e-3);
+
+    let played = play(&scene(
+        1.5,
+        "at = [0, 2.1]",
+        &format!("{FLOOR}, {{ kind = 'junk', at = [0, 1], radius = 1 }}"),
+        &jump(0.5, 1.0),
+    ));
+    assert_near(played.at(0.5).at.y, 2.0, 0.01);
+    assert_near(played.peak(), 4.2, 0.02);
+    assert!(Scene::from_text("body = [{ at = [0, 0], radius = 1, size = [1, 1] }]").is_err());
+}
