@@ -36,7 +36,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     whole: bool,
     /// The moment that a PNG shows [default: the end of the run].
-    #[arg(long, value_name = "SECONDS", value_parser = moment, allow_negative_numbers = true, conflicts_with_all = ["from", "duration"])]
+    #[arg(long, value_name = "SECONDS", value_parser = moment, allow_negative_numbers = true, conflicts_with = "from")]
     at: Option<f64>,
     /// Where a GIF starts [default: 0].
     #[arg(long, value_name = "SECONDS", value_parser = moment, allow_negative_numbers = true)]
@@ -62,6 +62,11 @@ fn size(text: &str) -> Result<[u16; 2], &'static str> {
 
 pub(super) fn render(arguments: &Arguments) -> Outcome {
     let mut scene = arguments.overrides.load(Location::find(&arguments.scene))?;
+    if let Some((at, end)) = arguments.at.zip(arguments.duration).filter(|(at, end)| at > end) {
+        return Err(SceneError::plain(format!("--at is {at} s, but --duration ends the run at {end} s"))
+            .help("give an earlier time")
+            .into());
+    }
     scene.duration = arguments.at.or(arguments.duration).map_or(scene.duration, Seconds);
     let shot = |usual| Shot {
         pixels: arguments.size.unwrap_or(usual),

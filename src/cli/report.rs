@@ -11,7 +11,7 @@ use crate::keys::SceneError;
 use crate::scenario::{Case, Failure, Verdict};
 
 /// The details of `case`, whose pictures are saved in `folder`.
-pub(super) fn details(case: &Case, folder: &Path) -> String {
+pub(super) fn details(case: &Case, flags: &str, folder: &Path) -> String {
     let failures = match &case.verdict {
         Verdict::Passed | Verdict::Valid => return String::new(),
         Verdict::Broken(error) => return error.to_string(),
@@ -29,7 +29,7 @@ pub(super) fn details(case: &Case, folder: &Path) -> String {
             text += &format!("\n  {}\n\n  picture: {picture}\n", evidence.table.join("\n  "));
         }
         let scene = files::for_shell(&file);
-        text += &format!("  watch:   surefoot play {scene}{} --pause-at {:.3}\n\n", case.variant, tick.end().0);
+        text += &format!("  watch:   surefoot play {scene}{}{flags} --pause-at {:.3}\n\n", case.variant, tick.end().0);
     }
     text
 }

@@ -23,7 +23,7 @@ pub(super) struct Overrides {
 
 impl Overrides {
     pub fn load(&self, location: Location) -> Result<Scene, SceneError> {
-        let mut scene = Scene::load(location)?;
+        let mut scene = Scene::load(location)?.unless_blank()?;
         self.apply(&mut scene)?;
         if scene.player.is_none() && (self.tuning.grounding.is_some() || !self.tuning.settings.is_empty()) {
             // With standard error closed, there is nobody to warn.

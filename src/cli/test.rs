@@ -12,6 +12,7 @@ use crate::keys::limits::VARIANTS;
 use crate::keys::{SceneError, Source};
 use crate::scenario::{Case, Suite, Verdict, junit_report};
 use crate::scene::{Matrix, Scene, apply_setting, apply_tuning_file, is_tuning_file};
+use crate::sim::Simulation;
 use crate::{Grounding, Tuning};
 
 #[derive(Args)]
@@ -31,6 +32,9 @@ pub(super) struct Arguments {
     /// Run every scenario under each of these seeds, like 1,2,7 or 1-20.
     #[arg(long = "seed", value_name = "SEEDS", value_delimiter = ',', value_parser = seeds)]
     seeds: Vec<RangeInclusive<u64>>,
+    /// Set one of the player's tuning keys in every scenario, like jump_height=3. May be repeated.
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
     /// Where the pictures of failures go.
     #[arg(long, value_name = "FOLDER", default_value = "surefoot-failures")]
     pictures: PathBuf,
@@ -69,11 +73,16 @@ fn kind(case: &Case) -> usize {
 }
 
 pub(super) fn test(arguments: &Arguments) -> Outcome {
+    for setting in &arguments.settings {
+        apply_setting(setting, &mut Tuning::default()).map_err(|error| error.about(&format!("--set {setting}")))?;
+    }
+    let flags: String = arguments.settings.iter().map(|setting| format!(" --set {setting:?}")).collect();
     let matrix =
         Matrix { grounding: arguments.rules.clone(), seed: arguments.seeds.iter().cloned().flatten().collect() };
-    let suite = Suite { filter: arguments.filter.clone().unwrap_or_default(), matrix };
+    let suite =
+        Suite { filter: arguments.filter.clone().unwrap_or_default(), matrix, settings: arguments.settings.clone() };
     let cases = suite.run(&files::find_scenes(&arguments.paths)?);
-    let details: Vec<String> = cases.iter().map(|case| report::details(case, &arguments.pictures)).collect();
+    let details: Vec<String> = cases.iter().map(|case| report::details(case, &flags, &arguments.pictures)).collect();
     let tally: [usize; 4] = std::array::from_fn(|index| cases.iter().filter(|case| kind(case) == index).count());
     // A closed pipe must not turn a failure into a pass.
     _ = print(&cases, &details, tally);
@@ -124,14 +133,20 @@ pub(super) fn check(paths: &[PathBuf]) -> Outcome {
     for location in scenes {
         let file = location.label();
         let checked = if is_tuning_file(&file) {
-            Source::read(location).and_then(|source| apply_tuning_file(&source, &mut Default::default()))
+            Source::read(location)
+                .and_then(|source| apply_tuning_file(&source, &mut Default::default()))
+                .map(|()| Vec::new())
         } else {
             Scene::load(location)
                 .and_then(Scene::unless_blank)
-                .and_then(|scene| scene.mode.flaw().cloned().map_or(Ok(()), Err))
+                .and_then(|scene| scene.mode.flaw().cloned().map_or(Ok(scene), Err))
+                .and_then(|scene| Ok(Simulation::new(scene.into())?.warnings()))
         };
         match checked {
-            Ok(()) => _ = writeln!(io::stdout(), "valid   {file}"),
+            Ok(warnings) => {
+                warnings.iter().for_each(|warning| _ = writeln!(io::stderr(), "warning: {file}: {warning}"));
+                _ = writeln!(io::stdout(), "valid   {file}");
+            }
             Err(error) => {
                 complain(&error);
                 status = Status::BadInput;

@@ -42,7 +42,18 @@ fn form(of: Form, key: &Key) -> Value {
         Form::Whole => number("integer"),
         Form::Flag => json!({ "type": "boolean" }),
         Form::Text => json!({ "type": "string" }),
-        Form::Choice(names) => json!({ "enum": names() }),
+        Form::Choice(names) => {
+            // The list is for editors to offer. JSON Schema has no flag for letter case, so the pattern spells it out.
+            let any_case = |letter: char| {
+                if letter.is_ascii_lowercase() {
+                    format!("[{letter}{}]", letter.to_ascii_uppercase())
+                } else {
+                    letter.into()
+                }
+            };
+            let words: Vec<String> = names().iter().map(|name| name.chars().map(any_case).collect()).collect();
+            json!({ "anyOf": [{ "enum": names() }, { "type": "string", "pattern": format!("^({})$", words.join("|")) }] })
+        }
         Form::Pair => {
             let items =
                 if key.members.is_empty() { number("number") } else { key.members.iter().map(described).collect() };

@@ -1,6 +1,7 @@
 //! What a scene is built of. Each part is one file or folder, with its keys, state, step, picture and handles.
 
 pub(crate) mod body;
+mod cargo;
 mod creature;
 pub(crate) mod handles;
 mod hinge;
@@ -46,6 +47,7 @@ parts! {
     zones: zone::Zones,
     signs: sign::Signs,
     lifts: lift::Lifts,
+    cargo: cargo::Cargo,
     hinges: hinge::Hinges,
     creatures: creature::Creatures,
 }
@@ -60,6 +62,11 @@ pub(crate) trait Part {
     /// The names of its own events.
     fn events(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// What is allowed, but is likely to be a mistake.
+    fn warnings(&self, _start: &Simulation) -> Vec<String> {
+        Vec::new()
     }
 
     fn build(&self, _: &Scene, _: &mut World) {}

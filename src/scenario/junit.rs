@@ -11,6 +11,13 @@ fn writable(text: &str) -> String {
     text.replace(is_banned, "\u{fffd}")
 }
 
+/// CI servers group cases by the dots, so there is one for each folder and no other.
+fn class_name(path: &str) -> String {
+    let names =
+        path.strip_suffix(".toml").unwrap_or(path).split(['/', '\\']).filter(|name| !matches!(*name, "" | "." | ".."));
+    names.map(|name| name.replace('.', "_")).collect::<Vec<_>>().join(".")
+}
+
 /// Each case comes with the details that were printed for it.
 pub(crate) fn junit_report<'a>(cases: impl Iterator<Item = (&'a Case, &'a String)>) -> Result<String, SceneError> {
     let mut suite = TestSuite::new("scenarios");
@@ -30,7 +37,7 @@ pub(crate) fn junit_report<'a>(cases: impl Iterator<Item = (&'a Case, &'a String
             }
         };
         let mut test = TestCase::new(writable(&format!("{}{}", case.name, case.variant)), status);
-        test.set_classname(writable(&case.location.label()));
+        test.set_classname(writable(&class_name(&case.location.label()))).set_time(case.took);
         suite.add_test_case(test);
     }
     let mut report = Report::new("surefoot");

@@ -1,13 +1,14 @@
 //! Runs many scenarios at once, each under its rules and seeds, with results in a fixed order.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
 use super::evidence::{self, Evidence};
 use super::{Failure, check};
 use crate::keys::{Location, SceneError};
-use crate::scene::{Matrix, Scene, Variant};
+use crate::scene::{Matrix, Scene, Variant, apply_setting};
 
 /// Failures of one case that get ticks and a picture. Later ones mostly follow from these.
 const MOST_EXPLAINED: usize = 5;
@@ -17,6 +18,8 @@ pub(crate) struct Suite {
     pub filter: String,
     /// Beats each scene's own.
     pub matrix: Matrix,
+    /// Each `key=value` that beats the tuning of a scene's player.
+    pub settings: Vec<String>,
 }
 
 pub(crate) enum Verdict {
@@ -34,6 +37,8 @@ pub(crate) struct Case {
     pub name: String,
     pub variant: Variant,
     pub verdict: Verdict,
+    /// On the wall clock.
+    pub took: Duration,
 }
 
 impl Case {
@@ -49,8 +54,9 @@ impl Suite {
     }
 
     fn cases(&self, location: &Location) -> Vec<Case> {
-        let case = |name, variant, verdict| Case { location: location.clone(), name, variant, verdict };
-        let scene = match Scene::load(location.clone()).and_then(Scene::unless_blank) {
+        let case =
+            |name, variant, verdict| Case { location: location.clone(), name, variant, verdict, took: Duration::ZERO };
+        let scene = match self.load(location) {
             Ok(scene) => scene,
             // Whatever the filter, since its name cannot be known.
             Err(error) => return vec![case(location.stem(), Variant::default(), Verdict::Broken(error))],
@@ -58,10 +64,21 @@ impl Suite {
         let run = |variant: Variant| {
             let (case, filter) = (case(scene.name.clone(), variant, Verdict::Valid), self.filter.to_lowercase());
             let is_wanted = [&case.title(), &case.name].iter().any(|text| text.to_lowercase().contains(&filter));
-            is_wanted
-                .then(|| Case { verdict: judge(variant.of(&scene).into()).unwrap_or_else(Verdict::Broken), ..case })
+            is_wanted.then(|| {
+                let began = Instant::now();
+                let verdict = judge(variant.of(&scene).into()).unwrap_or_else(Verdict::Broken);
+                Case { verdict, took: began.elapsed(), ..case }
+            })
         };
         self.variants(&scene).into_par_iter().filter_map(run).collect()
+    }
+
+    fn load(&self, location: &Location) -> Result<Scene, SceneError> {
+        let mut scene = Scene::load(location.clone())?.unless_blank()?;
+        if let Some(player) = &mut scene.player {
+            self.settings.iter().try_for_each(|setting| apply_setting(setting, &mut player.tuning))?;
+        }
+        Ok(scene)
     }
 
     fn variants(&self, scene: &Scene) -> Vec<Variant> {

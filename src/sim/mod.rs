@@ -7,6 +7,7 @@ mod input;
 mod pilot;
 mod progress;
 mod reading;
+mod start;
 mod step;
 
 use std::sync::Arc;
@@ -58,10 +59,20 @@ impl Simulation {
         let actors: Result<Vec<_>, _> = scene.characters().map(|def| Actor::spawn(&mut world, def)).collect();
         let mut actors = actors.map_err(|error| SceneError::plain(error.to_string()))?;
         world.refresh(&characters(&actors));
+        actors.iter_mut().for_each(|actor| start::free(actor, &mut world));
         actors.iter_mut().for_each(|actor| actor.character.find_ground(&mut world.physics));
 
         let stage = Stage { clock: Tick(0), world, actors, parts, game };
         Ok(Self { progress: Progress::new(scene.mode.goes_back().then(|| stage.clone())), stage, scene })
+    }
+
+    /// What is allowed in the scene, but is likely to be a mistake. Ask before the first step.
+    pub fn warnings(&self) -> Vec<String> {
+        let starts = self.scene.characters().zip(&self.stage.actors).filter(|(def, actor)| def.at != actor.start);
+        let moved = starts.map(|(def, Actor { start, .. })| {
+            format!("{} starts inside fixed ground, and is put at [{:.2}, {:.2}]", def.name, start.x, start.y)
+        });
+        moved.chain(self.stage.parts.each().flat_map(|part| part.warnings(self))).collect()
     }
 
     /// The last tick that was run.

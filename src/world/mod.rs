@@ -8,6 +8,7 @@ mod junk;
 mod probe;
 mod settling;
 mod solver;
+mod touch;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,7 +24,7 @@ pub(crate) use junk::{JUNK_KINDS, JunkKind};
 use settling::Settling;
 
 use crate::physics::workarounds::{self, CloneableWorld};
-use crate::physics::{Point, Vector, from_rapier, to_rapier};
+use crate::physics::{Convex, Point, Vector, from_rapier, to_rapier};
 use crate::time::{DT, Tick};
 use crate::{Character, Intent, Surface, Tuning, TuningError};
 
@@ -89,6 +90,26 @@ impl Body<'_> {
     /// Whether it is junk that has left the solver until something disturbs it.
     pub fn is_resting(&self) -> bool {
         self.is_resting
+    }
+
+    /// How a message names it.
+    pub fn label(&self) -> String {
+        self.def.name.as_ref().map_or_else(|| format!("body {}", self.id.0 + 1), |name| format!("\"{name}\""))
+    }
+
+    /// Whether it never moves.
+    pub fn is_fixed(&self) -> bool {
+        self.def.kind != BodyKind::Junk && self.rigid.is_none_or(RigidBody::is_fixed)
+    }
+
+    /// Its convex subshapes, where they are now.
+    pub fn subshapes(&self) -> impl Iterator<Item = Convex> {
+        let pose = self.pose();
+        self.def.figure.subshapes.iter().map(move |corners| Convex::new(corners.iter().map(|corner| pose * corner)))
+    }
+
+    pub fn collider(&self, world: &World) -> ColliderHandle {
+        world.entries[&self.id].collider
     }
 
     pub fn has_joint(&self, world: &World) -> bool {

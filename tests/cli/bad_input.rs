@@ -120,3 +120,10 @@ fn a_player_who_falls_out_of_a_scene_with_no_zones_respawns() {
         "duration = 6\nplayer = {}\nexpect = [{ event = 'died', count = 1 }, { event = 'respawned', count = 1 }]";
     Desk::scene(text).run("test s.toml").exits(0);
 }
+
+#[test]
+fn every_command_refuses_an_empty_scene() {
+    for line in ["run s.toml", "render s.toml --out a.png", "test s.toml", "check s.toml"] {
+        Desk::scene(" \n").run(line).refuses(&["s.toml is empty"]);
+    }
+}

@@ -55,3 +55,10 @@ fn a_picture_that_cannot_be_made_is_refused_and_nothing_is_written() {
     desk.run("render s.toml --out gone/a.png --size 16x16").refuses(&["cannot write", "folder"]);
     assert!(!desk.has("a.png") && !desk.has("a.gif"));
 }
+
+#[test]
+fn a_moment_may_come_with_a_duration_that_reaches_it() {
+    let desk = Desk::scene(crate::HOP);
+    desk.run("render s.toml --at 0.5 --duration 1 --size 64x64 --out a.png").exits(0).says(&["at 0.500 s"]);
+    desk.run("render s.toml --at 2 --duration 1 --out a.png").refuses(&["--duration ends the run at 1 s"]);
+}

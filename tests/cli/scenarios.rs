@@ -141,3 +141,22 @@ fn colour_is_for_terminals_and_gives_way_to_no_color() {
 fn a_closed_pipe_does_not_hide_a_failure() {
     assert_eq!(Desk::scene(&format!("{HOP}{FAILS}")).run_unread("test s.toml").exits(1).err, "");
 }
+
+#[test]
+fn junit_gives_each_case_its_time_and_a_dotted_class() {
+    let desk = Desk::new().with("cave/v1.2.toml", format!("{HOP}{PASSES}"));
+    desk.run("test . --junit report.xml").exits(0);
+    let text = desk.text("report.xml");
+    let report = roxmltree::Document::parse(&text).unwrap();
+    let case = report.descendants().find(|node| node.has_tag_name("testcase")).unwrap();
+    assert_eq!(case.attribute("classname"), Some("cave.v1_2"));
+    assert!(case.attribute("time").unwrap().parse::<f64>().is_ok());
+}
+
+#[test]
+fn set_tunes_every_scenario_and_the_command_that_watches_a_failure() {
+    let desk = Desk::scene(&format!("{HOP}[[expect]]\nnever = [0, 2]\ny = [2.5, 9]\n"));
+    desk.run("test s.toml").exits(0);
+    desk.run("test s.toml --set jump_height=4").exits(1).says(&["--set \"jump_height=4\" --pause-at"]);
+    desk.run("test s.toml --set jump_hieght=4").refuses(&["--set jump_hieght=4"]);
+}

@@ -11,7 +11,7 @@ use super::Part;
 use super::handles::{Shape, Template};
 use crate::draw::Canvas;
 use crate::keys::limits::BODIES;
-use crate::keys::{Read, Section, Table, edit};
+use crate::keys::{Key, Read, Section, Table, edit};
 use crate::physics::{Point, Vector, outline};
 use crate::scene::Scene;
 use crate::sim::Simulation;
@@ -108,4 +108,12 @@ fn spot(body: &BodyDef) -> [i64; 3] {
     let scale = libm::log2f(thinness).round();
     let cell = (body.at + corners[0].coords) / libm::exp2f(scale);
     [scale, cell.x.floor(), cell.y.floor()].map(|whole| whole as i64)
+}
+
+/// Refuses `keys` on a body of another kind.
+pub(super) fn only_if_moving(table: &Table, body: &BodyDef, keys: &[Key]) -> Read<()> {
+    keys.iter().try_for_each(|key| {
+        let fault = format_args!("`{}` is for a moving body", key.name);
+        table.refuse_if(body.kind != BodyKind::Moving && table.has(key.name), key, fault, "set kind = \"moving\"")
+    })
 }

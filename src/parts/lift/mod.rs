@@ -29,6 +29,8 @@ keys! {
         speed: f32 = 2.0, within(0.01..=400.0).unit("m/s");
         /// The rest at each stop of `path`.
         wait: Seconds = Seconds(0.0), within(TIME).unit("s");
+        /// On `path`, the time taken to reach its speed, and to stop.
+        ease: f64 = 0.0, within(TIME).unit("s");
         /// Whether it goes from the last stop straight to the first, and not back the way it came.
         circuit: bool = false;
     }
@@ -47,7 +49,7 @@ impl Part for Lifts {
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         for ((table, body), id) in root.tables(&body::TABLE)?.iter().zip(&mut scene.bodies).zip(0..) {
-            let LiftKeys { path: Some(stops), speed, wait, circuit } = LiftKeys::read(table)? else {
+            let LiftKeys { path: Some(stops), speed, wait, ease, circuit } = LiftKeys::read(table)? else {
                 for key in LiftKeys::KEYS {
                     let fault = format_args!("`{}` has no meaning without a `path`", key.name);
                     table.refuse_if(table.has(key.name), key, fault, "add a `path`, or use `velocity`")?;
@@ -65,7 +67,7 @@ impl Part for Lifts {
                 mend,
             )?;
             Arc::make_mut(body).is_steered = true;
-            Arc::make_mut(&mut self.all).push((BodyId(id), Path::new(body.at, &stops, speed, wait, circuit)));
+            Arc::make_mut(&mut self.all).push((BodyId(id), Path::new(body.at, &stops, speed, wait, ease, circuit)));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! How the character moves, tested on small scenes over ranges of sizes, angles and speeds.
 
+mod cargo;
 mod creatures;
 mod feel;
 mod golden;
@@ -10,6 +11,7 @@ mod platforms;
 mod properties;
 mod running;
 mod settling;
+mod starts;
 
 use std::sync::Arc;
 
