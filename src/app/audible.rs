@@ -17,11 +17,11 @@ pub(super) fn play(sound: &mut Sound, sim: &Simulation, presenter: &Presenter, e
             .filter_map(|part| part.sound_of(event))
             .for_each(|effect| sound.play_effect(effect, 0.8, 1.0));
         match (&event.kind, event.is_players()) {
-            (EventKind::Jump, true) => sound.play_effect(Effect::Jump, 0.55, 1.0),
+            (EventKind::Jump { .. }, true) => sound.play_effect(Effect::Jump, 0.55, 1.0),
             (EventKind::Land { speed }, true) => sound.play_effect(Effect::Land, (speed / 20.0).clamp(0.15, 1.0), 1.0),
             (EventKind::Died, true) => sound.play_effect(Effect::Death, 0.8, 1.0),
 
-            (EventKind::Jump, false) => sound.play_effect(Effect::Jump, 0.12, 1.6),
+            (EventKind::Jump { .. }, false) => sound.play_effect(Effect::Jump, 0.12, 1.6),
             _ => {}
         }
     }

@@ -128,7 +128,7 @@ impl Game {
         if Arc::ptr_eq(&before, &draft.scene) {
             return;
         }
-        if before.source.text == draft.scene.source.text {
+        if before.has_text_of(&draft.scene) {
             return session.retune(session.sim.tick(), draft.scene.clone());
         }
         let rejoin = |mut session: Session| {

@@ -5,7 +5,7 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 use super::Context;
-use super::controls::key_name;
+use super::controls::{key_name, places};
 use super::painter::{FONT_TEXTURE_SIDE, Panels, typefaces};
 use crate::draw::Canvas;
 
@@ -18,6 +18,29 @@ struct Feed {
     events: Vec<Event>,
     modifiers: Modifiers,
     to_canvas: f32,
+    /// On X11, the character of the key that is about to be reported.
+    typed: Option<char>,
+}
+
+/// The key that a shortcut takes `character` for. With Ctrl, a letter may come as a control code.
+fn key_typing(character: char, is_ctrl: bool) -> Option<Key> {
+    let letter = if is_ctrl && ('\u{1}'..='\u{1a}').contains(&character) {
+        char::from(character as u8 + b'@')
+    } else {
+        character
+    };
+    Key::from_name(&letter.to_string()).filter(|_| letter.is_ascii_alphabetic() || ",.[]".contains(letter))
+}
+
+/// What miniquad reports for one notch of the wheel.
+fn notch() -> f32 {
+    match std::env::consts::OS {
+        "linux" if places::is_x11() => 1.0,
+        "linux" | "macos" => 10.0,
+        "windows" => 120.0,
+        // A page's pixels.
+        _ => 100.0,
+    }
 }
 
 fn key_of(code: KeyCode) -> Option<Key> {
@@ -43,7 +66,22 @@ impl Feed {
         let modifiers =
             Modifiers { alt: mods.alt, ctrl: mods.ctrl, shift: mods.shift, mac_cmd, command: mods.ctrl || mods.logo };
         self.modifiers = modifiers;
-        self.events.extend(key_of(code).map(|key| Event::Key { key, physical_key: None, pressed, repeat, modifiers }));
+        self.events.extend(key_of(code).map(|key| Event::Key {
+            key,
+            physical_key: Some(key),
+            pressed,
+            repeat,
+            modifiers,
+        }));
+    }
+
+    /// Makes the key that has just gone down the one that types `character`, so that shortcuts go by letter.
+    fn rename_key(&mut self, character: char) {
+        if let Some(Event::Key { key, pressed: true, modifiers, .. }) = self.events.last_mut() {
+            // Enter, Tab and Backspace send control codes of their own.
+            let is_named = matches!(key, Key::Enter | Key::Tab | Key::Backspace);
+            *key = key_typing(character, modifiers.command && !is_named).unwrap_or(*key);
+        }
     }
 
     fn button(&mut self, button: MouseButton, x: f32, y: f32, pressed: bool) {
@@ -66,9 +104,8 @@ impl EventHandler for Feed {
         self.events.push(Event::PointerMoved(Pos2::new(x, y) * self.to_canvas));
     }
 
-    /// A notch is 1 on Linux, and about 120 elsewhere.
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
-        let delta = vec2(x, y) / if cfg!(target_os = "linux") { 1.0 } else { 120.0 };
+        let delta = vec2(x, y) / notch();
         self.events.push(Event::MouseWheel { unit: MouseWheelUnit::Line, delta, modifiers: Modifiers::NONE });
     }
 
@@ -81,6 +118,11 @@ impl EventHandler for Feed {
     }
 
     fn char_event(&mut self, character: char, mods: KeyMods, _: bool) {
+        if places::is_x11() {
+            self.typed = Some(character);
+        } else {
+            self.rename_key(character);
+        }
         // Some platforms send the arrows as private-use characters. AltGr comes as Ctrl and Alt together.
         let is_text = !character.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&character);
         if is_text && !mods.logo && (!mods.ctrl || mods.alt) {
@@ -89,7 +131,9 @@ impl EventHandler for Feed {
     }
 
     fn key_down_event(&mut self, code: KeyCode, mods: KeyMods, repeat: bool) {
-        self.key(code, mods, true, repeat);
+        let typed = self.typed.take();
+        self.key(places::place_of(code, typed), mods, true, repeat);
+        typed.into_iter().for_each(|character| self.rename_key(character));
     }
 
     fn key_up_event(&mut self, code: KeyCode, mods: KeyMods) {
@@ -114,7 +158,8 @@ impl Gui {
     pub fn new() -> Self {
         let egui = egui::Context::default();
         egui.set_fonts(typefaces());
-        egui.options_mut(|options| options.zoom_with_keyboard = false);
+        // In a browser egui would scroll a fifth as far.
+        egui.options_mut(|options| (options.zoom_with_keyboard, options.line_scroll_speed) = (false, 40.0));
         egui.all_styles_mut(crate::workbench::panels::style::apply);
         Self { egui, subscriber: register_input_subscriber(), feed: Feed::default(), events: Vec::new(), picture: None }
     }
@@ -140,8 +185,15 @@ impl Gui {
 
     /// The keys that went down in this frame. Only those that step through time or history repeat.
     pub(crate) fn keys(&self) -> Vec<(Key, Modifiers)> {
+        self.keys_at(|_| true)
+    }
+
+    /// Those of them that are with Ctrl, or whose place `is_free`.
+    pub(crate) fn keys_at(&self, is_free: impl Fn(Key) -> bool) -> Vec<(Key, Modifiers)> {
         let pressed = |event: &Event| match event {
-            Event::Key { key, pressed: true, repeat, modifiers, .. } if !repeat || REPEATING.contains(key) => {
+            Event::Key { key, physical_key: Some(place), pressed: true, repeat, modifiers }
+                if (!repeat || REPEATING.contains(key)) && (modifiers.command || is_free(*place)) =>
+            {
                 Some((*key, *modifiers))
             }
             _ => None,
@@ -180,5 +232,25 @@ impl Gui {
 
     pub(super) fn take_picture(&mut self) -> Option<Panels> {
         self.picture.take()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shortcut_goes_by_its_letter_or_by_its_place_if_that_is_not_latin() {
+        for (place, typed, wanted) in [
+            (KeyCode::W, 'z', Key::Z),
+            (KeyCode::W, '\u{1a}', Key::Z),
+            (KeyCode::Z, 'я', Key::Z),
+            (KeyCode::Enter, '\n', Key::Enter),
+        ] {
+            let mut feed = Feed::default();
+            feed.key(place, KeyMods { ctrl: true, ..Default::default() }, true, false);
+            feed.rename_key(typed);
+            assert!(matches!(feed.events[..], [Event::Key { key, .. }] if key == wanted), "{typed:?}");
+        }
     }
 }

@@ -72,7 +72,7 @@ pub(crate) fn press_ages(context: &Context) -> impl Iterator<Item = f64> + use<>
 mod tests {
     use super::*;
     use crate::scene::{PLAYER, Scene};
-    use crate::sim::{EventKind, Simulation};
+    use crate::sim::Simulation;
 
     /// Plays taps, each a start and a length, at a frame rate. Returns what each press became, and each jump's peak.
     fn play(taps: &[(f64, f64)], frames_per_second: f64) -> (usize, usize, Vec<f32>) {
@@ -88,7 +88,7 @@ mod tests {
             }
             for _ in 0..pacer.ticks(1.0 / frames_per_second as f32) {
                 for event in sim.step(buttons.input(sim.tick().next())) {
-                    peaks.extend((event.kind == EventKind::Jump).then_some(0.0));
+                    peaks.extend(event.kind.is_jump().then_some(0.0));
                     refusals += usize::from(event.kind.refusal().is_some());
                 }
                 peaks.last_mut().into_iter().for_each(|peak| *peak = peak.max(sim.reading(PLAYER).unwrap().at.y));

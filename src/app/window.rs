@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use macroquad::miniquad::conf::{LinuxBackend, Platform};
 use macroquad::prelude as quad;
 
-use super::controls::{Action, Controls};
+use super::controls::{Action, Controls, places};
 use super::focus::Focus;
 use super::painter::Painter;
 use super::{Context, Gui, Launch, Saves, Sound, menu, platform};
@@ -48,7 +48,7 @@ pub(super) fn show(fullscreen: bool, frames: impl Future<Output = ()> + 'static)
         fullscreen,
         icon: super::painter::icon(),
         platform: Platform {
-            linux_backend: if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },
+            linux_backend: if places::is_x11() { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },
             ..Default::default()
         },
         ..Default::default()

@@ -11,8 +11,8 @@ use super::moves::jump::TakeOff;
 use super::obstacles::LEANING;
 use super::support::WALL_RISE;
 use super::survey::Piece;
-use super::terrain::{ONE_WAY_SLOP, Terrain};
-use super::{Character, Grounding, Refusal, Surface};
+use super::terrain::{ONE_WAY_SLOP, Rest, Terrain};
+use super::{Cause, Causes, Character, Grounding, Ingredient, Refusal, Surface};
 use crate::physics::{Convex, Vector};
 
 macro_rules! keys {
@@ -58,11 +58,20 @@ pub struct Footing {
     pub gated_speed: f32,
     /// What the grounding rule says, before coyote time.
     pub verdict: Result<(), Refusal>,
+    /// Which of the things that the rule reads found the support.
+    pub(super) found_by: Causes,
 }
 
 impl Default for Footing {
     fn default() -> Self {
-        Self { wide: Vec::new(), narrow: Vec::new(), support: None, gated_speed: 0.0, verdict: Err(Refusal::Airborne) }
+        Self {
+            wide: Vec::new(),
+            narrow: Vec::new(),
+            support: None,
+            gated_speed: 0.0,
+            verdict: Err(Refusal::Airborne),
+            found_by: Causes::default(),
+        }
     }
 }
 
@@ -71,6 +80,7 @@ struct Feet<'a> {
     terrain: &'a Terrain<'a>,
     at: Vector,
     dropping: bool,
+    without: Option<Ingredient>,
 }
 
 impl Feet<'_> {
@@ -85,8 +95,22 @@ impl Feet<'_> {
         shape.separation(self.at, &piece.shape).1 <= 0.0
     }
 
+    fn has(&self, ingredient: Ingredient) -> bool {
+        self.without != Some(ingredient)
+    }
+
     fn is_sensed(&self, piece: &Piece) -> bool {
-        self.overlaps(&self.terrain.hull.wide, piece) || self.overlaps(&self.terrain.hull.narrow, piece)
+        let hull = self.terrain.hull;
+        (self.has(Ingredient::Wide) && self.overlaps(&hull.wide, piece))
+            || (self.has(Ingredient::Narrow) && self.overlaps(&hull.narrow, piece))
+    }
+
+    /// Junk underfoot that nothing holds up, which only the audit takes for ground.
+    fn unheld(&self) -> Option<Rest<'_>> {
+        let sensed = self
+            .solids()
+            .filter(|piece| !self.has(Ingredient::SupportChain) && !piece.is_supported() && self.is_sensed(piece));
+        sensed.filter_map(|piece| Some(Rest { piece, top: piece.tread_top(self.terrain.hull.sole(self.at.x))? })).next()
     }
 
     fn solids(&self) -> impl Iterator<Item = &Piece> {
@@ -130,7 +154,7 @@ impl Feet<'_> {
 impl Character {
     /// Reads the sensors and applies the rule. `pressed` says whether the solver bore on a collider.
     pub(super) fn sense(&mut self, terrain: &Terrain, at: Vector, pressed: impl Fn(ColliderHandle) -> bool) {
-        let feet = Feet { terrain, at, dropping: self.moves.drop.is_on };
+        let feet = Feet { terrain, at, dropping: self.moves.drop.is_on, without: self.without };
         let hull = terrain.hull;
         let (wide, narrow) = (feet.bodies_in(&hull.wide), feet.bodies_in(&hull.narrow));
         let rule = self.tuning.grounding;
@@ -138,45 +162,59 @@ impl Character {
             let (normal, gap) = hull.body.separation(at, &piece.shape);
             gap <= SLOP && normal.y > LEANING && pressed(piece.id.collider)
         };
+        let support = self.sound_support(&feet);
         let evidence = Evidence {
             underside: rule == Grounding::Touch && feet.solids().any(touches_underside),
             full_width: rule == Grounding::OneWide && !feet.bodies_in(&hull.full_width).is_empty(),
             wide: !wide.is_empty(),
             narrow: !narrow.is_empty(),
             vertical_speed: self.velocity.y,
-            support_speed: self.support_speed(&feet),
+            support_speed: support.map(|(speed, _)| speed),
         };
 
+        let sensors = |wide: bool, narrow: bool| Causes::default().with(Cause::Wide, wide).with(Cause::Narrow, narrow);
+        let found_by = match (rule, support) {
+            (Grounding::Surefoot, Ok((_, collider))) => {
+                let finds = |sensed: &[ColliderHandle]| sensed.iter().any(|it| collider.is_none_or(|own| own == *it));
+                let (is_standing, is_wedged) = (self.stance.support().is_some(), self.stance.is_wedged());
+                sensors(finds(&wide), finds(&narrow)).with(Cause::Sole, is_standing).with(Cause::Wedge, is_wedged)
+            }
+            (Grounding::Surefoot | Grounding::Speed, _) => Causes::default(),
+            (Grounding::Touch, _) => Causes::default().with(Cause::Sole, evidence.underside),
+            (Grounding::OneWide, _) => sensors(evidence.full_width, false),
+            (Grounding::OneNarrow, _) => sensors(false, evidence.narrow),
+            (Grounding::TwoSensors | Grounding::Classic, _) => sensors(evidence.wide, evidence.narrow),
+        };
+        let gate = if feet.has(Ingredient::Gate) { self.tuning.gate_speed } else { f32::MAX };
         self.footing = Footing {
+            found_by,
             wide,
             narrow,
             support: self.stance.support().map(|support| support.collider),
             gated_speed: rule.gated_speed(&evidence),
-            verdict: if self.is_leaping() {
-                Err(Refusal::MidJump)
-            } else {
-                rule.judge(&evidence, self.tuning.gate_speed)
-            },
+            verdict: if self.is_leaping() { Err(Refusal::MidJump) } else { rule.judge(&evidence, gate) },
         };
     }
 
-    /// The speed away from a sound support. Feet that rest on one move with it.
-    fn support_speed(&mut self, feet: &Feet) -> Result<f32, Refusal> {
-        let as_ground = |is_ground: bool| is_ground.then_some(0.0).ok_or(Refusal::NotGround);
-        if self.stance.is_grounded() {
-            return as_ground(self.stance.support().is_none_or(|support| support.is_ground));
+    /// The speed away from a sound support, and which that is unless it is a wedge. Feet that rest on one move with it.
+    fn sound_support(&mut self, feet: &Feet) -> Result<(f32, Option<ColliderHandle>), Refusal> {
+        let as_ground = |is_ground: bool| is_ground.then_some(()).ok_or(Refusal::NotGround);
+        let touch = if self.stance.is_wedged() { Ingredient::Wedge } else { Ingredient::Sole };
+        if self.stance.is_grounded() && feet.has(touch) {
+            return as_ground(self.stance.is_on_ground()).map(|()| (0.0, self.stance.support().map(|it| it.collider)));
         }
         let rest =
             feet.terrain.rest(feet.at.x).filter(|rest| feet.is_sensed(rest.piece) && !feet.is_passing(rest.piece));
-        let rest = rest.ok_or_else(|| feet.reason())?;
+        let rest = rest.or_else(|| feet.unheld()).ok_or_else(|| feet.reason())?;
         as_ground(rest.piece.surface != Surface::NeverGround)?;
         if self.moves.is_in_flight() {
             return Err(Refusal::MidJump);
         }
-        if !self.moves.jump.has_coyote() {
+        if !self.moves.jump.has_coyote() && !self.stance.is_grounded() {
             let lift = rest.piece.root.map_or(0.0, |root| root.at(rest.top.point).y);
             self.moves.jump.take_off = TakeOff { lift, climb: 0.0, clearance: feet.at.y - rest.height() };
         }
-        Ok((self.velocity - rest.velocity()).dot(&Vector::new(-rest.top.gradient, 1.0).normalize()))
+        let speed = (self.velocity - rest.velocity()).dot(&Vector::new(-rest.top.gradient, 1.0).normalize());
+        Ok((speed, Some(rest.piece.id.collider)))
     }
 }

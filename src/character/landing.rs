@@ -1,7 +1,6 @@
 //! After a step: keeps the body out of immovable things, and sets its feet on the floor.
 
 use super::hull::SLOP;
-use super::limits::{Limit, nearest_within};
 use super::moves::jump::{TakeOff, plain_launch};
 use super::moves::{Flown, step_help};
 use super::obstacles::{Barrier, LEANING};
@@ -12,6 +11,7 @@ use super::survey::{Mobility, Piece};
 use super::terrain::{Rest, Terrain};
 use super::{Character, Event, Surface};
 use crate::physics::Vector;
+use crate::physics::limits::{Limit, nearest_within};
 
 /// A landing hits junk no harder than this, so that a pile or a bridge gives but is not crushed.
 const GREATEST_IMPACT: f32 = 2.0;
@@ -104,11 +104,11 @@ impl Character {
         self.stance = Stance::Airborne;
         let flown = Flown { travel: travel + shift, planned_rise: plan.end_velocity.y, rise };
         self.moves.each_mut().for_each(|it| it.fly(&flown));
-        if let Some(bed) = self
+        if let Some((bed, is_ground)) = self
             .wedge(plan, terrain, was.is_wedged())
-            .filter(|bed| (self.velocity.y - bed.y).abs() <= self.tuning.gate_speed.max(gravity * plan.dt))
+            .filter(|(bed, _)| (self.velocity.y - bed.y).abs() <= self.tuning.gate_speed.max(gravity * plan.dt))
         {
-            self.stance = Stance::Wedged;
+            self.stance = Stance::Wedged { is_ground };
             self.velocity.y = bed.y;
             self.ground_speed = bed.x;
             self.moves.jump.take_off = TakeOff { lift: bed.y, ..TakeOff::default() };
@@ -202,7 +202,13 @@ impl Character {
             clearance: 0.0,
         };
         self.velocity.y = surface.y + climb;
+        self.recoil.stand_on(piece.body.filter(|_| piece.mobility.is_loose()));
+        let stood = self
+            .stance
+            .support()
+            .filter(|it| it.body == piece.body && (self.velocity.x - self.ground_speed).abs() < 0.1);
         self.stance = Stance::Standing(Support {
+            slip: stood.map_or(0.0, |it| it.slip + (surface.x - self.velocity.x) * plan.dt),
             collider: piece.id.collider,
             body: piece.body,
             is_ground: piece.surface != Surface::NeverGround,
@@ -222,21 +228,24 @@ impl Character {
     }
 
     /// The velocity of the faces that have stopped the body's fall, if their normals together
-    /// oppose gravity.
-    fn wedge(&self, plan: &Plan, terrain: &Terrain, was_wedged: bool) -> Option<Vector> {
-        let faces: Vec<(Vector, f32, Vector)> = (plan.barriers.iter().filter(|barrier| barrier.normal.y > -0.95))
-            .filter_map(|barrier| {
-                let piece = terrain.obstacles().find(|piece| piece.id == barrier.id && piece.is_supported())?;
-                let gap = self.hull.body.gap_along(Vector::zeros(), &piece.shape, barrier.normal).max(0.0);
-                let bears = barrier.hit || was_wedged || barrier.normal.y <= LEANING;
-                let base = if piece.is_lighter_than(self.tuning.mass) {
-                    piece.root?.at(Default::default())
-                } else {
-                    barrier.velocity
-                };
-                (bears && gap <= WEDGE_PLAY).then_some((barrier.normal, gap, base))
-            })
-            .collect();
+    /// oppose gravity, and whether all of them can be ground.
+    fn wedge(&self, plan: &Plan, terrain: &Terrain, was_wedged: bool) -> Option<(Vector, bool)> {
+        let faces: Vec<(Vector, f32, (Vector, bool))> = (plan
+            .barriers
+            .iter()
+            .filter(|barrier| barrier.normal.y > -0.95))
+        .filter_map(|barrier| {
+            let piece = terrain.obstacles().find(|piece| piece.id == barrier.id && piece.is_supported())?;
+            let gap = self.hull.body.gap_along(Vector::zeros(), &piece.shape, barrier.normal).max(0.0);
+            let bears = barrier.hit || was_wedged || barrier.normal.y <= LEANING;
+            let base = if piece.is_lighter_than(self.tuning.mass) {
+                piece.root?.at(Default::default())
+            } else {
+                barrier.velocity
+            };
+            (bears && gap <= WEDGE_PLAY).then_some((barrier.normal, gap, (base, piece.surface != Surface::NeverGround)))
+        })
+        .collect();
         // Where the fall really was stopped, the faces need not be as snug.
         let was_stopped = self.velocity.y - plan.end_velocity.y > (plan.velocity.y - plan.end_velocity.y).abs();
         let play = if was_stopped { 10.0 * WEDGE_PLAY } else { WEDGE_PLAY };
@@ -248,6 +257,6 @@ impl Character {
             let lift = left.perp(right);
             lift > WALL_RISE && (left_gap * -right.x + right_gap * left.x) / lift <= play
         });
-        alone.or(together.map(|(left, right)| (left.2 + right.2) / 2.0))
+        alone.or(together.map(|(left, right)| ((left.2.0 + right.2.0) / 2.0, left.2.1 && right.2.1)))
     }
 }

@@ -4,16 +4,16 @@
 //! `hooks`, then `landing` → `feet`. `step` strings them together.
 
 mod burden;
+mod cause;
 mod feet;
 mod grounding;
 mod hooks;
 mod hull;
 mod landing;
-mod limits;
 mod moves;
 mod obstacles;
 mod plan;
-
+mod recoil;
 mod shared_hooks;
 mod stance;
 mod step;
@@ -29,6 +29,7 @@ use rapier2d::prelude::{
     ActiveHooks, ColliderHandle, MassProperties, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 
+pub(crate) use cause::{Cause, Causes, Ingredient};
 pub use feet::Footing;
 pub use grounding::{Grounding, Refusal};
 pub use moves::arc::JumpArc;
@@ -106,8 +107,11 @@ pub struct Character {
     /// The sideways speed of the last ground, which running is relative to, in the air too.
     ground_speed: f32,
     moves: Moves,
+    recoil: recoil::Recoil,
     air_time: f32,
     footing: Footing,
+    /// The part of the rule that the audit has taken out.
+    pub(crate) without: Option<Ingredient>,
     plan: Option<Plan>,
     events: Vec<Event>,
 }
@@ -140,8 +144,10 @@ impl Character {
             stance: Stance::Airborne,
             ground_speed: 0.0,
             moves: Moves::default(),
+            recoil: Default::default(),
             air_time: 0.0,
             footing: Footing::default(),
+            without: None,
             plan: None,
             events: Vec::new(),
         };
@@ -215,6 +221,7 @@ impl Character {
         self.feet = to_rapier(feet.coords);
         (self.velocity, self.ground_speed, self.stance) = (Vector::zeros(), 0.0, Stance::Airborne);
         self.moves.stop();
+        self.recoil = Default::default();
         self.lose_footing(Refusal::Airborne);
         self.write_state(world);
         self.find_ground(world);
@@ -247,6 +254,7 @@ impl Character {
             self.can_jump() && seconds > 0.0 && [to.x, to.y, seconds, height].iter().all(|number| number.is_finite());
         if begins {
             self.moves.stop();
+            self.moves.jump.decided_by = self.moves.jump.causes(self.footing.verdict, self.footing.found_by);
             self.moves.arc.begin(to, seconds, height);
             (self.stance, self.ground_speed) = (Stance::Airborne, 0.0);
             self.lose_footing(Refusal::MidJump);
@@ -331,6 +339,30 @@ impl Character {
         })
     }
 
+    /// What would allow a press now.
+    #[cfg(feature = "cli")]
+    pub(crate) fn allowed_by(&self) -> Causes {
+        self.moves.jump.causes(self.footing.verdict, self.footing.found_by)
+    }
+
+    /// What allowed the last jump.
+    #[cfg(feature = "cli")]
+    pub(crate) fn jumped_by(&self) -> Causes {
+        self.moves.jump.decided_by
+    }
+
+    /// Lets it pass through `collider`, or stops that.
+    #[cfg(feature = "cli")]
+    pub(crate) fn overlook(&mut self, collider: ColliderHandle, is_overlooked: bool) {
+        self.surfaces.overlooked.retain(|other| *other != collider);
+        self.surfaces.overlooked.extend(is_overlooked.then_some(collider));
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn overlooks(&self, collider: ColliderHandle) -> bool {
+        self.surfaces.overlooked.contains(&collider)
+    }
+
     /// All that it remembers from one step to the next.
     #[cfg(feature = "cli")]
     pub(crate) fn memory(&self) -> impl serde::Serialize {
@@ -342,6 +374,7 @@ impl Character {
             tuning: _,
             hull: _,
             surfaces: _,
+            without: _,
             plan: _,
             events: _,
             feet,
@@ -349,9 +382,10 @@ impl Character {
             stance,
             ground_speed,
             moves,
+            recoil,
             air_time,
             footing,
         } = self;
-        (feet, velocity, stance, ground_speed, moves, air_time, footing.verdict.err().map(Refusal::name))
+        (feet, velocity, stance, ground_speed, moves, recoil, air_time, footing.verdict.err().map(Refusal::name))
     }
 }

@@ -16,6 +16,11 @@ const IDLE_GAP: f32 = 0.15;
 
 /// Closer than this after the step counts as touching, as it does for rapier.
 const TOUCHING_GAP: f32 = 0.02;
+/// Light junk that shifts more slowly than this leaves a character standing, until it has gone the second under the feet.
+const CREEP: f32 = 0.6;
+const SLACK: f32 = 0.2;
+/// The rounding in a lift's speed.
+const SPEED_NOISE: f32 = 0.02;
 
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
@@ -31,6 +36,8 @@ pub(super) struct Plan {
     pub end_velocity: Vector,
     /// The sideways speed of the ground, which the run is relative to.
     pub ground_speed: f32,
+    /// The speed that this step's effort adds, if the body runs into something loose.
+    pub push: Option<f32>,
     pub floors: Vec<SubshapeId>,
     /// What the feet stand on, if it is immovable.
     pub firm_floor: Option<Barrier>,
@@ -82,6 +89,7 @@ impl Character {
         let mut terrain = sort(stance.support().is_some());
         let rest =
             stance.support().and_then(|_| terrain.rest(0.0)).filter(|rest| terrain.ride(0.0, rest) >= -ONE_WAY_SLOP);
+        let rest = rest.filter(|rest| !self.is_flung_by(rest, gravity * dt));
         let mut ride = None;
         match (stance.support(), rest) {
             (Some(support), Some(rest)) => {
@@ -152,12 +160,15 @@ impl Character {
                 && barrier.normal.y < -LEANING
                 && barrier.gap_after(sweep.travel, dt) < IDLE_GAP
         };
+        let is_pushed =
+            |barrier: &Barrier| barrier.hit && barrier.mobility.is_loose() && barrier.normal.x.abs() > LEANING;
         let mut plan = Plan {
             frame: Frame { origin: setting.frame.point_out([nudge, 0.0].into()), ..setting.frame },
             dt,
             standing: rest.is_some(),
             landing,
             ground_speed: effort.ground,
+            push: barriers.iter().any(is_pushed).then_some(velocity.x - effort.before),
             velocity,
             end_velocity,
             floors: terrain.floors().map(|piece| piece.id).collect(),
@@ -170,13 +181,21 @@ impl Character {
         (plan, stance, moves)
     }
 
+    /// Whether a lift that was rising fast has slowed by more than gravity's `pull`.
+    fn is_flung_by(&self, rest: &Rest, pull: f32) -> bool {
+        let rise = self.stance.support().map_or(0.0, |support| support.momentum) - SPEED_NOISE;
+        rest.piece.mobility == Mobility::Driven && rise > self.tuning.fling_speed && rise - rest.velocity().y > pull
+    }
+
     /// The sideways speeds of the body and the ground, with any change in the floor's taken on without slipping.
     fn pace_on(&self, rest: &Rest, intent: Intent) -> (f32, f32) {
         let speed = rest.velocity().x;
         if rest.piece.is_lighter_than(self.tuning.mass) {
             // Light junk carries a character at rest, but never speeds up a run.
             let base = rest.piece.root.map_or(0.0, |root| root.at(rest.top.point).x);
-            let most = if intent.run == 0.0 { self.tuning.run_speed } else { 0.0 };
+            let is_creeping =
+                (speed - base).abs() < CREEP && self.stance.support().is_some_and(|it| it.slip.abs() < SLACK);
+            let most = if intent.run == 0.0 && !is_creeping { self.tuning.run_speed } else { 0.0 };
             (self.velocity.x, base + (speed - base).clamp(-most, most))
         } else if self.stance.is_on(rest.piece.body) {
             (self.velocity.x + (speed - self.ground_speed), speed)

@@ -10,7 +10,9 @@ const LIFTING_KICK: f32 = 0.5;
 pub(super) enum Stance {
     Standing(Support),
     /// Stopped by faces that are each too steep to stand on.
-    Wedged,
+    Wedged {
+        is_ground: bool,
+    },
     Airborne,
 }
 
@@ -24,11 +26,16 @@ impl Stance {
     }
 
     pub fn is_wedged(self) -> bool {
-        matches!(self, Self::Wedged)
+        matches!(self, Self::Wedged { .. })
     }
 
     pub fn is_grounded(self) -> bool {
         !matches!(self, Self::Airborne)
+    }
+
+    /// Whether what it is on allows a jump.
+    pub fn is_on_ground(self) -> bool {
+        matches!(self, Self::Standing(Support { is_ground: true, .. }) | Self::Wedged { is_ground: true })
     }
 
     pub fn kicked(self, upward: f32) -> Self {
@@ -52,4 +59,6 @@ pub(super) struct Support {
     pub gradient: f32,
     /// The downward speed that a slope gives to a body that runs off its end.
     pub descent: f32,
+    /// How far the floor has crept under a character who stands still.
+    pub slip: f32,
 }

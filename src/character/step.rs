@@ -13,6 +13,8 @@ use crate::physics::{Frame, Vector};
 
 /// Contacts are sought this far beyond the body's own move, to catch what is coming at it.
 const LOOKOUT: f32 = 0.3;
+/// Extra solver passes during a push. With too few, the far end of a row springs off.
+const PUSH_PASSES: usize = 8;
 
 impl Character {
     /// Acts on `intent`. Call it once before each step of the world, after moving any platforms.
@@ -33,6 +35,7 @@ impl Character {
         let (plan, stance, moves) = self.plan_step(intent, self.setting(world, &pieces, frame));
         (self.stance, self.moves, self.ground_speed) = (stance, moves, plan.ground_speed);
         self.hand_over(world, &plan);
+        self.recoil.before_step(world, self.space, plan.push.unwrap_or(0.0) * self.tuning.mass);
         self.plan = Some(plan);
     }
 
@@ -44,7 +47,9 @@ impl Character {
             let (travel, velocity) =
                 if plan.meets_only_the_immovable() { (plan.velocity * plan.dt, plan.velocity) } else { solved };
             let travel = keep_out(&plan, travel);
-            self.absorb(&plan, travel, velocity);
+            let gave = plan.push.map_or(0.0, |_| (plan.velocity.x - velocity.x) * self.tuning.mass);
+            let recoil = self.recoil.after_step(world, self.space, gave);
+            self.absorb(&plan, travel, velocity + Vector::x() * plan.push.map_or(0.0, |_| recoil));
             self.conclude(world, &plan, travel, plan.braced);
         }
         std::mem::take(&mut self.events)
@@ -123,6 +128,7 @@ impl Character {
             is_grounded,
             is_in_flight,
             verdict,
+            found_by: self.footing.found_by,
         }
     }
 
@@ -133,6 +139,7 @@ impl Character {
         locks.set(LockedAxes::TRANSLATION_LOCKED_X, plan.braced && up.y == 0.0);
         if let Some(body) = world.bodies.get_mut(self.body) {
             body.set_locked_axes(locks, true);
+            body.set_additional_pgs_iterations(plan.push.map_or(0, |_| PUSH_PASSES));
             body.set_translation(plan.frame.origin, true);
             body.set_linvel(self.space.vector_out(plan.velocity), true);
             // In the air gravity is already in the velocity. On the ground it is the weight.

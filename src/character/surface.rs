@@ -20,18 +20,22 @@ pub enum Surface {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Surfaces(BTreeMap<(u32, u32), Surface>);
+pub(super) struct Surfaces {
+    marked: BTreeMap<(u32, u32), Surface>,
+    /// Those that are not there at all, for now.
+    pub overlooked: Vec<ColliderHandle>,
+}
 
 impl Surfaces {
     pub fn of(&self, collider: ColliderHandle) -> Surface {
-        self.0.get(&collider.into_raw_parts()).copied().unwrap_or_default()
+        self.marked.get(&collider.into_raw_parts()).copied().unwrap_or_default()
     }
 
     pub fn mark(&mut self, collider: ColliderHandle, surface: Surface) {
         if surface == Surface::Ordinary {
-            self.0.remove(&collider.into_raw_parts());
+            self.marked.remove(&collider.into_raw_parts());
         } else {
-            self.0.insert(collider.into_raw_parts(), surface);
+            self.marked.insert(collider.into_raw_parts(), surface);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Gathers the solid things near a character as convex pieces, in metres from its feet.
 
+use std::collections::BTreeSet;
+
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle, RigidBodyType};
 
 use super::burden::taken_along;
@@ -123,6 +125,7 @@ impl Surveyor<'_> {
         let mut supports = SupportSearch::new(world, frame, self.surfaces, self.body);
         let mut nearby: Vec<_> = world.intersect_aabb_conservative(bounds, filter).collect();
         nearby.retain(|(_, collider)| collider.is_enabled() && own.solver_groups().test(collider.solver_groups()));
+        nearby.retain(|(handle, _)| !self.surfaces.overlooked.contains(handle));
         nearby.sort_by_key(|(handle, _)| handle.into_raw_parts());
 
         let mut pieces = Vec::new();
@@ -153,7 +156,7 @@ impl Surveyor<'_> {
             Some((handle, body)) if body.is_dynamic() => Mobility::Loose {
                 mass: body.mass(),
                 burden: taken_along(self.world, self.frame.space, self.collider, handle),
-                joints: joined_bodies(self.world, handle).count(),
+                joints: BTreeSet::from_iter(joined_bodies(self.world, handle).map(|it| it.into_raw_parts())).len(),
             },
             Some((_, body)) if body.is_kinematic() => Mobility::Driven,
             _ => Mobility::Fixed,

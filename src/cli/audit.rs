@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use super::{Outcome, Status};
 use crate::Grounding;
 use crate::keys::SceneError;
-use crate::scenario::audit::{Audit, FULL_ROUNDS, KINDS, MOST_UNJUDGED, Score};
+use crate::scenario::audit::{Audit, FULL_ROUNDS, KINDS, MOST_UNJUDGED, Rule, Score};
 
-const COLUMN: usize = 13;
+const COLUMN: usize = 14;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -45,7 +45,7 @@ pub(super) fn audit(arguments: &Arguments) -> Outcome {
     let audit = Audit {
         seed: arguments.seed,
         rounds: arguments.rounds,
-        rules: Grounding::ALL.iter().copied().filter(|rule| is_chosen(&arguments.rules, rule.name())).collect(),
+        rules: Rule::all().filter(|rule| is_chosen(&arguments.rules, rule.grounding.name())).collect(),
         kinds: KINDS.iter().filter(|kind| is_chosen(&arguments.kinds, kind.name)).collect(),
     };
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} situations, {eta} left")
@@ -57,9 +57,9 @@ pub(super) fn audit(arguments: &Arguments) -> Outcome {
         save(&audit, &scores, folder, arguments.most)
             .map_err(|error| SceneError::plain(format!("cannot save to {}: {error}", folder.display())))?;
     }
-    let report = if arguments.json { format!("{:#}\n", as_json(&audit, &scores)) } else { as_table(&audit, &scores) };
+    let report = if arguments.json { format!("{:#}\n", as_json(&audit, &scores)) } else { as_tables(&audit, &scores) };
     _ = io::stdout().write_all(report.as_bytes());
-    let own = audit.rules.iter().zip(&scores).find(|(rule, _)| **rule == Grounding::Surefoot);
+    let own = audit.rules.iter().zip(&scores).find(|(rule, _)| rule.grounding == Grounding::Surefoot);
     let own = own.map(|(_, scores)| Score::total(scores)).unwrap_or_default();
     let is_vague = arguments.kinds.is_empty() && audit.rounds >= FULL_ROUNDS && own.unjudged_share() > MOST_UNJUDGED;
     if is_vague {
@@ -73,7 +73,8 @@ pub(super) fn audit(arguments: &Arguments) -> Outcome {
 
 fn save(audit: &Audit, scores: &[Vec<Score>], folder: &Path, most: usize) -> io::Result<()> {
     std::fs::create_dir_all(folder)?;
-    for (&rule, scores) in audit.rules.iter().zip(scores) {
+    // No scene can ask for a rule with a part taken out.
+    for (&rule, scores) in audit.rules.iter().zip(scores).filter(|(rule, _)| rule.without.is_none()) {
         for (kind, score) in audit.kinds.iter().zip(scores) {
             // The first miss of each situation comes before any second one, for variety.
             let mut ranked: Vec<_> =
@@ -90,7 +91,7 @@ fn save(audit: &Audit, scores: &[Vec<Score>], folder: &Path, most: usize) -> io:
                 ));
                 // One saved before may have been edited since.
                 if !path.exists() {
-                    std::fs::write(path, audit.scene_of(rule, kind, miss))?;
+                    std::fs::write(path, audit.scene_of(rule.grounding, kind, miss))?;
                 }
             }
         }
@@ -100,28 +101,43 @@ fn save(audit: &Audit, scores: &[Vec<Score>], folder: &Path, most: usize) -> io:
 
 fn as_json(audit: &Audit, scores: &[Vec<Score>]) -> Value {
     let counts = |score: &Score| json!({ "judged": score.judged, "not_judged": score.not_judged, "wrong_jumps": score.wrong_jumps(), "wrong_refusals": score.wrong_refusals() });
-    let rules = audit.rules.iter().zip(scores).map(|(rule, scores)| {
+    let described = |(rule, scores): (&Rule, &Vec<Score>)| {
         let mut total = counts(&Score::total(scores));
         total["kinds"] = audit.kinds.iter().zip(scores).map(|(kind, score)| (kind.name, counts(score))).collect();
         (rule.name(), total)
+    };
+    let [rules, without]: [Value; 2] = [false, true].map(|is_cut| {
+        audit.rules.iter().zip(scores).filter(|(rule, _)| rule.without.is_some() == is_cut).map(described).collect()
     });
-    json!({ "seed": audit.seed, "situations": audit.rounds as usize * audit.kinds.len(), "rules": rules.collect::<Value>() })
+    json!({ "seed": audit.seed, "situations": audit.rounds as usize * audit.kinds.len(), "rules": rules, "without": without })
 }
 
-fn as_table(audit: &Audit, scores: &[Vec<Score>]) -> String {
+fn as_tables(audit: &Audit, scores: &[Vec<Score>]) -> String {
+    let whole = audit.rules.partition_point(|rule| rule.without.is_none());
+    let mut text =
+        format!("Wrong jumps/wrong refusals in {} situations of each kind, seed {}\n\n", audit.rounds, audit.seed);
+    text += &as_table(audit, &audit.rules[..whole], &scores[..whole]);
+    if whole < scores.len() {
+        text += &format!(
+            "\nThe same for surefoot without each of its parts\n\n{}",
+            as_table(audit, &audit.rules[whole..], &scores[whole..])
+        );
+    }
+    text
+}
+
+fn as_table(audit: &Audit, rules: &[Rule], scores: &[Vec<Score>]) -> String {
     let row = |title: &str, cell: &dyn Fn(usize) -> String| {
         format!(
             "{title:<COLUMN$}{}\n",
-            (0..audit.rules.len()).map(|rule| format!("{:>COLUMN$}", cell(rule))).collect::<String>()
+            (0..rules.len()).map(|rule| format!("{:>COLUMN$}", cell(rule))).collect::<String>()
         )
     };
     let wrong = |score: &Score| {
         if score.misses.is_empty() { "0".into() } else { format!("{}/{}", score.wrong_jumps(), score.wrong_refusals()) }
     };
     let totals: Vec<Score> = scores.iter().map(Score::total).collect();
-    let mut table =
-        format!("Wrong jumps/wrong refusals in {} situations of each kind, seed {}\n\n", audit.rounds, audit.seed);
-    table += &row("", &|rule| audit.rules[rule].name().into());
+    let mut table = row("", &|rule| rules[rule].name().into());
     for (index, kind) in audit.kinds.iter().enumerate() {
         table += &row(kind.name, &|rule| wrong(&scores[rule][index]));
     }

@@ -1,6 +1,6 @@
 //! The macros that declare keys.
 
-/// Declares a struct whose fields are keys, with `KEYS`, `read` and `write`.
+/// Declares a struct whose fields are keys, with `KEYS`, `read`, `update` and `write`.
 ///
 /// A key is its doc comment, which is its help, and `name: Type = default, options;`. The options are methods of
 /// [`Key`](super::Key). A key with no default is required.
@@ -28,6 +28,12 @@ macro_rules! keys {
 
             pub fn read(table: &$crate::keys::Table) -> $crate::keys::Read<Self> {
                 Ok(Self { $($name: $crate::keys::keys!(@read table, Self::$name $(, $default)?)),* })
+            }
+
+            /// Takes the values that `table` gives, and keeps the rest.
+            pub fn update(&mut self, table: &$crate::keys::Table) -> $crate::keys::Read<()> {
+                $($crate::keys::Value::update(&mut self.$name, table, &Self::$name)?;)*
+                Ok(())
             }
 
             /// Writes the values that differ from their defaults.

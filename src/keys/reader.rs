@@ -56,6 +56,10 @@ impl<'a> Table<'a> {
         if is_wrong { Err(self.error_at(key.name, message.to_string()).help(mend.to_string())) } else { Ok(()) }
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> {
+        self.entries.iter().map(|(key, _)| key)
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.entries.contains_key(key)
     }

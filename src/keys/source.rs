@@ -46,6 +46,19 @@ impl Location {
         }
     }
 
+    pub fn exists(&self) -> bool {
+        match self {
+            Self::Disk(path) => path.exists(),
+            Self::BuiltIn(path) => SCENES.get_file(path).is_some(),
+        }
+    }
+
+    /// Under whatever names.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        let real = |it: &Self| if let Self::Disk(path) = it { path.canonicalize().ok() } else { None };
+        self == other || real(self).is_some_and(|own| Some(own) == real(other))
+    }
+
     pub fn label(&self) -> String {
         match self {
             Self::Disk(path) => path.display().to_string(),
@@ -100,7 +113,7 @@ impl Location {
 }
 
 /// The text of one file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Source {
     pub location: Location,
     pub text: String,

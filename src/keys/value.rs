@@ -21,6 +21,8 @@ pub(crate) enum Form {
     List(&'static Form),
     /// An inline table of the key's members.
     Table,
+    /// What it takes depends on another key.
+    Any,
 }
 
 pub(crate) trait Value: Sized {

@@ -15,7 +15,7 @@ pub(crate) use rules::{PressWords, Rules, Skipped};
 
 use crate::keys::{Read, SceneError, Section, Table};
 use crate::scene::Scene;
-use crate::sim::{Bot, Simulation};
+use crate::sim::{Bot, EventKind, Simulation};
 use crate::view::{Room, Theme};
 use crate::world::World;
 #[cfg(feature = "app")]
@@ -64,7 +64,7 @@ modes! {
 pub(crate) struct Listing {
     /// The first, if there is one, is the table that asks for the mode.
     pub sections: &'static [Section],
-    pub events: &'static [&'static str],
+    pub events: fn() -> Vec<EventKind>,
     /// Sets the scene's mode if the file asks for this one, and returns whether it does.
     pub read: fn(&Table, &mut Scene) -> Read<bool>,
     #[cfg(feature = "app")]

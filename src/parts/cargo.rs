@@ -39,9 +39,11 @@ fn load<'a>(world: &'a World, carrier: Body<'a>, gap: impl Fn(BodyId) -> f32) ->
     let (mut load, mut next) = (vec![carrier], 0);
     while let Some(lower) = load.get(next).map(|body| body.collider(world)) {
         for touch in world.touches(lower, PARTED_GAP).into_iter().filter(|touch| touch.normal.y > 0.5) {
-            let is_new = |body: &Body| load.iter().all(|known| known.id != body.id);
+            let is_new = |body: &Body| {
+                load.iter().all(|known| known.id != body.id) && !world.passing.contains(&(carrier.id, body.id))
+            };
             load.extend(
-                touch.other.filter(|body| {
+                touch.other.body.filter(|body| {
                     body.can_move() && !body.has_joint(world) && touch.gap < gap(body.id) && is_new(body)
                 }),
             );

@@ -17,7 +17,7 @@ use crate::physics::{Point, Vector, to_rapier};
 use crate::scene::Scene;
 use crate::sim::Simulation;
 use crate::view::DrawState;
-use crate::world::{Body, BodyId, BodyKind, World};
+use crate::world::{Body, BodyId, BodyKind, STIFF, World};
 
 /// Extra solver passes for hinged bodies, which would otherwise stretch under a character.
 const ITERATIONS: usize = 12;
@@ -72,14 +72,19 @@ impl Hinge {
         let frame = |body: RigidBodyHandle| {
             physics.bodies[body].position().inv_mul(&Pose::from_translation(to_rapier(self.at.coords)))
         };
-        let mut joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
-            .local_frame1(frame(second))
-            .local_frame2(frame(first))
-            .contacts_enabled(false);
-        if let Some(limits) = self.limits {
-            joint = joint.limits(JointAxis::AngX, limits.map(f32::to_radians));
+        let joint = |axes| {
+            GenericJointBuilder::new(axes)
+                .local_frame1(frame(second))
+                .local_frame2(frame(first))
+                .contacts_enabled(false)
+        };
+        // The limit is a softer joint of its own, since a seesaw would spring back from one as hard as the pin.
+        let limit = |limits: [f32; 2]| {
+            joint(JointAxesMask::empty()).limits(JointAxis::AngX, limits.map(f32::to_radians)).softness(STIFF)
+        };
+        for joint in [Some(joint(JointAxesMask::LOCKED_REVOLUTE_AXES)), self.limits.map(limit)].into_iter().flatten() {
+            physics.insert_impulse_joint(second, first, joint);
         }
-        physics.insert_impulse_joint(second, first, joint);
         for handle in [first, second] {
             let body = &mut physics.bodies[handle];
             if body.is_dynamic() {

@@ -7,6 +7,7 @@ pub(crate) mod handles;
 mod hinge;
 mod lift;
 mod sign;
+mod squeeze;
 pub(crate) mod zone;
 
 use serde::Serialize;
@@ -17,7 +18,7 @@ use crate::draw::{Canvas, Effects};
 use crate::keys::{Read, Section, Table, edit};
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
-use crate::sim::{Event, Simulation, Step};
+use crate::sim::{Event, EventKind, Simulation, Step};
 use crate::view::DrawState;
 use crate::world::World;
 use handles::{Shape, Template, Thing};
@@ -47,6 +48,7 @@ parts! {
     zones: zone::Zones,
     signs: sign::Signs,
     lifts: lift::Lifts,
+    squeezes: squeeze::Squeezes,
     cargo: cargo::Cargo,
     hinges: hinge::Hinges,
     creatures: creature::Creatures,
@@ -59,9 +61,9 @@ pub(crate) trait Part {
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()>;
 
-    /// The names of its own events.
-    fn events(&self) -> &'static [&'static str] {
-        &[]
+    /// One of each of its own events.
+    fn events(&self) -> Vec<EventKind> {
+        Vec::new()
     }
 
     /// What is allowed, but is likely to be a mistake.

@@ -76,8 +76,15 @@ impl Convex {
         &self.points
     }
 
-    fn edges(&self) -> impl Iterator<Item = (Point, Point, Vector)> + '_ {
+    /// Each with its ends and its outward normal.
+    pub fn edges(&self) -> impl Iterator<Item = (Point, Point, Vector)> + '_ {
         (0..self.points.len()).map(|i| (self.points[i], self.points[(i + 1) % self.points.len()], self.normals[i]))
+    }
+
+    /// How far `point` is outside the edge that it is furthest outside. Negative within.
+    #[cfg(feature = "cli")]
+    pub fn distance_outside(&self, point: Point) -> f32 {
+        self.edges().map(|(from, _, normal)| (point - from).dot(&normal)).fold(f32::MIN, f32::max)
     }
 
     /// How far the polygon reaches along `direction`.

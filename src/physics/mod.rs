@@ -2,6 +2,7 @@
 
 mod convex;
 mod frame;
+pub(crate) mod limits;
 #[cfg(feature = "cli")]
 pub(crate) mod outline;
 mod subshapes;

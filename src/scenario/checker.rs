@@ -70,14 +70,17 @@ pub(crate) fn check(scene: Arc<Scene>) -> Result<Vec<Failure>, SceneError> {
 
 fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[Event]) {
     match claim {
-        Claim::Events { kind, who, reason, count, during } => {
+        Claim::Events { kind, who, reason, fields, count, during } => {
             let is_in_time = |event: &Event| {
                 during
                     .as_ref()
                     .is_none_or(|span| (span.start() - ROUNDING..=span.end() + ROUNDING).contains(&event.time.0))
             };
             for event in events.iter().filter(|event| &*event.who == who && is_in_time(event)) {
-                if event.kind.name() == *kind && (reason.is_none() || event.kind.refusal() == *reason) {
+                if event.kind.name() == *kind
+                    && (reason.is_none() || event.kind.refusal() == *reason)
+                    && fields.takes(&event.kind)
+                {
                     findings.count += 1;
                     findings.times.extend((findings.times.len() < TIMES_SHOWN).then_some(event.time));
                     findings.tick = findings.tick.or((findings.count as f64 > *count.end()).then_some(sim.tick()));
@@ -175,10 +178,10 @@ fn show_range(range: &RangeInclusive<f64>) -> String {
 
 fn describe(claim: &Claim, scene: &Scene) -> String {
     match claim {
-        Claim::Events { kind, who, reason, count, during } => {
+        Claim::Events { kind, who, reason, fields, count, during } => {
             let reason = reason.map(|reason| format!(" with reason `{}`", reason.name())).unwrap_or_default();
             let during = during.as_ref().map(|span| format!(" {} s", show_range(span))).unwrap_or_default();
-            format!("the count of {who}'s `{kind}` events{reason}{during} to be {}", show_range(count))
+            format!("the count of {who}'s `{kind}` events{reason}{fields}{during} to be {}", show_range(count))
         }
         Claim::State { subject, when, states, conditions } => {
             let who = match subject {

@@ -31,15 +31,26 @@ pub(crate) struct CharacterDef {
 }
 
 impl CharacterDef {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
     pub fn read(table: &Table, name: &str) -> Read<Self> {
-        let (CharacterKeys { at, velocity, tuning: file }, mut tuning) =
-            (CharacterKeys::read(table)?, Tuning::default());
-        if let Some(location) = file.map(|file| table.source.location.sibling(&file)) {
+        let mut def = Self::named(name);
+        def.update(table).map(|()| def)
+    }
+
+    /// Takes the values that `table` gives, and keeps the rest.
+    pub fn update(&mut self, table: &Table) -> Read<()> {
+        let mut keys = CharacterKeys { at: self.at, velocity: self.velocity, tuning: None };
+        keys.update(table)?;
+        (self.at, self.velocity) = (keys.at, keys.velocity);
+        if let Some(location) = keys.tuning.map(|file| table.source.location.sibling(&file)) {
             let field = table.field(&CharacterKeys::tuning)?;
             let text = location.text().map_err(|cause| field.unreadable(&location, &cause))?;
-            apply_tuning_file(&Source { location, text }, &mut tuning)?;
+            apply_tuning_file(&Source { location, text }, &mut self.tuning)?;
         }
-        tuning.update(table).map(|()| Self { name: name.into(), at, velocity, tuning })
+        self.tuning.update(table)
     }
 }
 

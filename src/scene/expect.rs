@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::event_fields::{self, Selection};
 use super::{PLAYER, Scene};
 use crate::Refusal;
 use crate::keys::limits::TIME;
@@ -54,8 +55,20 @@ pub(crate) enum When {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Claim {
-    Events { kind: &'static str, who: String, reason: Option<Refusal>, count: Bounds, during: Option<Bounds> },
-    State { subject: Subject, when: When, states: RangeInclusive<Tick>, conditions: Vec<Condition> },
+    Events {
+        kind: &'static str,
+        who: String,
+        reason: Option<Refusal>,
+        fields: Selection,
+        count: Bounds,
+        during: Option<Bounds>,
+    },
+    State {
+        subject: Subject,
+        when: When,
+        states: RangeInclusive<Tick>,
+        conditions: Vec<Condition>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +82,9 @@ struct EventName(&'static str);
 
 impl Choice for EventName {
     fn all() -> Vec<(&'static str, Self)> {
-        EventKind::names().into_iter().map(|name| (name, Self(name))).collect()
+        let mut all: Vec<_> = EventKind::samples().iter().map(|it| (it.name(), Self(it.name()))).collect();
+        all.dedup();
+        all
     }
 }
 choices!(Refusal);
@@ -121,19 +136,21 @@ keys! {
     }
 }
 
+const EVENT_KEYS: &[&str] = &[Keys::event.name, Keys::count.name, Keys::reason.name, Keys::during.name];
+
 pub(super) const TABLE: Section = Section::list("expect", 10_000, "A claim that `surefoot test` checks.", Keys::KEYS);
+
+pub(super) fn fields_section() -> Section {
+    TABLE.with(event_fields::keys(Keys::KEYS))
+}
 
 pub(super) fn read(root: &Table, scene: &Scene) -> Read<Vec<Expectation>> {
     let (mut line, mut counted) = (1, 0);
     let read = |table: Table| {
-        let event_keys = [Keys::event, Keys::count, Keys::reason, Keys::during].map(|key| key.name);
-        let is_about_events = event_keys.iter().any(|key| table.has(key));
-        for key in Keys::KEYS.iter().filter(|key| !event_keys.contains(&key.name) && key.name != Keys::who.name) {
-            let fault = format_args!("`{}` cannot be part of an expectation about events", key.name);
-            let mend = "give it an [[expect]] of its own, or use `during` for a span of time";
-            table.refuse_if(is_about_events && table.has(key.name), key, fault, mend)?;
-        }
-        let claim = if is_about_events { read_events } else { read_state }(&table, Keys::read(&table)?, scene)?;
+        let is_own = |key: &str| Keys::KEYS.iter().any(|own| own.name == key);
+        let is_about_events = table.keys().any(|key| EVENT_KEYS.contains(&key) || !is_own(key));
+        let claim =
+            if is_about_events { read_events(&table, scene) } else { read_state(&table, Keys::read(&table)?, scene) }?;
         // Counting on from the last table keeps a long file's cost in proportion.
         line += table.source.text[counted..table.span.start.max(counted)].matches('\n').count();
         counted = table.span.start.max(counted);
@@ -167,13 +184,22 @@ fn check_span(table: &Table, key: &Key, span: &Bounds, scene: &Scene) -> Read<()
     Err(table.field(key)?.error(late).help("raise `duration`, or check an earlier time"))
 }
 
-fn read_events(table: &Table, Keys { event, count, reason, during, .. }: Keys, scene: &Scene) -> Read<Claim> {
-    let EventName(kind) = event.ok_or_else(|| table.missing(&Keys::event))?;
+fn read_events(table: &Table, scene: &Scene) -> Read<Claim> {
+    let EventName(kind) = table.require(&Keys::event)?;
+    let (count, reason, during): (Option<Count>, Option<Refusal>, Option<Bounds>) =
+        (table.value(&Keys::count)?, table.value(&Keys::reason)?, table.value(&Keys::during)?);
+    let fields = Selection::read(table, kind, EVENT_KEYS)?;
+    if let Some(key) = table.keys().find(|key| !EVENT_KEYS.contains(key) && *key != Keys::who.name && !fields.has(key))
+    {
+        return Err(table
+            .error_at(key, format!("`{key}` cannot be part of an expectation about events of type `{kind}`"))
+            .help("give it an [[expect]] of its own, or use `during` for a span of time"));
+    }
     let is_misplaced = reason.is_some() && kind != "jump_refused";
     table.refuse_if(is_misplaced, &Keys::reason, "only a refusal has a `reason`", "set event = \"jump_refused\"")?;
     during.iter().try_for_each(|span| check_span(table, &Keys::during, span, scene))?;
     let count = count.map_or(1.0..=f64::INFINITY, |count| count.0);
-    Ok(Claim::Events { kind, who: read_who(table, scene)?, reason, count, during })
+    Ok(Claim::Events { kind, who: read_who(table, scene)?, reason, fields, count, during })
 }
 
 fn read_state(table: &Table, keys: Keys, scene: &Scene) -> Read<Claim> {

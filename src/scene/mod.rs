@@ -1,7 +1,9 @@
 //! Scene files, read into checked definitions.
 
 pub(crate) mod characters;
+mod event_fields;
 pub(crate) mod expect;
+mod extends;
 mod inputs;
 mod matrix;
 #[cfg(test)]
@@ -33,6 +35,8 @@ keys! {
     pub(crate) struct SceneKeys {
         /// The version of the file format. A newer one is refused.
         format: u64 = FORMAT, within(1.0..=FORMAT as f64);
+        /// The scene that this one is, but for its script and expectations. Keys here beat that one's.
+        extends: Option<String> = None, naming(Link::File);
         /// The title. By default, the file's name.
         name: Option<String> = None;
         /// A line that says what to watch for.
@@ -64,7 +68,7 @@ const WORLD: Section = Section::table("world", "What holds everywhere.", WorldKe
 pub(crate) static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
     let (first, last) = (
         [TOP, WORLD, characters::TABLE, characters::TABLE.with(crate::Tuning::KEYS)],
-        [inputs::TABLE, expect::TABLE, matrix::TABLE],
+        [inputs::TABLE, expect::TABLE, expect::fields_section(), matrix::TABLE],
     );
     Layout::gather(TOP, &[&first[..], &Parts::sections(), &modes::sections(), &last].concat())
 });
@@ -77,6 +81,8 @@ pub(crate) fn schema() -> String {
 pub(crate) struct Scene {
     /// The text that it was read from.
     pub source: Arc<Source>,
+    /// Those that it extends, the nearest first.
+    pub bases: Arc<[Source]>,
     pub name: String,
     pub about: String,
     pub duration: Seconds,
@@ -116,47 +122,70 @@ impl Scene {
                 .help("name it as `tuning` under a scene's [player]"));
         }
         let document = syntax::parse(source)?;
-        let root = Table::root(source, &document, "the scene");
-        // First, because a newer format's keys would otherwise look like mistakes.
-        root.get(SceneKeys::format.name, |field| match field.whole(1.0..=1e15)? {
-            FORMAT => Ok(()),
-            newer => Err(field
-                .error(format!("is {newer}, but this Surefoot reads only format {FORMAT}"))
-                .help("open it with a newer Surefoot")),
-        })?;
-        LAYOUT.check(&root)?;
+        let own = Table::root(source, &document, "the scene");
+        check_layout(&own)?;
+        let bases: Arc<[Source]> = extends::bases(source, &own)?.into();
+        let documents: Vec<_> = bases.iter().map(syntax::parse).collect::<Read<_>>()?;
+        // From the scene that extends no other to this one, so that later keys beat earlier ones.
+        let mut layers: Vec<_> =
+            bases.iter().zip(&documents).rev().map(|(base, it)| Table::root(base, it, "the scene")).collect();
+        layers.iter().try_for_each(check_layout)?;
+        layers.push(own.clone());
+        layers[1..].iter().try_for_each(extends::check_tables)?;
 
-        let (top, world) = (SceneKeys::read(&root)?, WorldKeys::read(&root.table_or_empty(&WORLD)?)?);
+        let (mut top, mut world) = (SceneKeys::read(&layers[0])?, WorldKeys::read(&layers[0].table_or_empty(&WORLD)?)?);
+        let (mut player, mut next) = (None, None);
+        for layer in &layers {
+            top.update(layer)?;
+            world.update(&layer.table_or_empty(&WORLD)?)?;
+            if let Some(table) = layer.table(&characters::TABLE)? {
+                player.get_or_insert_with(|| CharacterDef::named(PLAYER)).update(&table)?;
+            }
+            next = layer.get(SceneKeys::next.name, |field| Ok(field.file(FILE_BYTES)?.0))?.or(next);
+        }
         let mut scene = Self {
             source: source.clone().into(),
+            bases: bases.clone(),
             name: top.name.unwrap_or_else(|| source.location.stem()),
             about: top.about.unwrap_or_default(),
-            duration: top.duration.unwrap_or(Seconds(10.0)),
+            duration: Seconds(10.0),
             seed: top.seed,
             autoplay: top.autoplay,
             gravity: world.gravity,
             settling: world.settling,
-            player: root.table(&characters::TABLE)?.map(|table| CharacterDef::read(&table, PLAYER)).transpose()?,
+            player,
             cast: Vec::new(),
             bodies: Vec::new(),
             body_names: BTreeMap::new(),
             parts: Parts::default(),
             mode: modes::usual(),
-            next: root.get(SceneKeys::next.name, |field| Ok(field.file(FILE_BYTES)?.0))?,
+            next,
             music: Soundtrack::default(),
-            inputs: inputs::read(&root)?,
+            inputs: inputs::read(&own)?,
             expectations: Vec::new(),
-            matrix: matrix::read(&root)?,
+            matrix: matrix::read(&own)?,
         };
-        modes::read(&root, &mut scene)?;
+        modes::read(&layers[0], &mut scene)?;
+        scene.duration = top.duration.unwrap_or(scene.duration);
         let (fault, mend) = (
             "`autoplay` is on, but the scene has no game for a bot to play",
             format!("add {}, or remove the key", modes::tables()),
         );
-        root.refuse_if(scene.autoplay && scene.mode.bot().is_none(), &SceneKeys::autoplay, fault, mend)?;
-        scene.parts = Parts::read(&root, &mut scene)?;
-        scene.expectations = expect::read(&root, &scene)?;
+        own.refuse_if(scene.autoplay && scene.mode.bot().is_none(), &SceneKeys::autoplay, fault, mend)?;
+        if scene.player.is_some() && scene.mode.has_own_player() {
+            return Err(own
+                .error_at(PLAYER, "this game has a player of its own, and takes no `[player]`")
+                .help("remove [player]"));
+        }
+        scene.parts = Parts::read(&layers[0], &mut scene)?;
+        scene.expectations = expect::read(&own, &scene)?;
         Ok(scene)
+    }
+
+    /// Whether both were read from the same texts.
+    #[cfg(feature = "app")]
+    pub fn has_text_of(&self, other: &Self) -> bool {
+        self.source.text == other.source.text && self.bases == other.bases
     }
 
     /// An empty file is a scene of nothing, but more likely a save that failed.
@@ -195,6 +224,17 @@ impl Scene {
         let heights = self.characters().map(|it| it.at.y).chain(self.bodies.iter().map(|body| body.bottom()));
         heights.chain(self.mode.floor()).reduce(f32::min).unwrap_or(0.0) - ABYSS_DEPTH
     }
+}
+
+fn check_layout(root: &Table) -> Read<()> {
+    // First, because a newer format's keys would otherwise look like mistakes.
+    root.get(SceneKeys::format.name, |field| match field.whole(1.0..=1e15)? {
+        FORMAT => Ok(()),
+        newer => Err(field
+            .error(format!("is {newer}, but this Surefoot reads only format {FORMAT}"))
+            .help("open it with a newer Surefoot")),
+    })?;
+    LAYOUT.check(root)
 }
 
 pub(crate) fn is_tuning_file(name: &str) -> bool {

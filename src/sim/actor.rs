@@ -54,7 +54,9 @@ impl Actor {
     pub(super) fn sense(&mut self, world: &mut World, tick: Tick, events: &mut Vec<Event>) {
         for event in self.character.after_step(&mut world.physics) {
             events.push(match event {
-                crate::Event::Jump => self.event(EventKind::Jump, tick.start()),
+                crate::Event::Jump => {
+                    self.event(EventKind::Jump { decided_by: self.character.jumped_by() }, tick.start())
+                }
                 crate::Event::Land { speed } => self.event(EventKind::Land { speed }, tick.start()),
                 crate::Event::JumpRefused { reason, waited } => {
                     let pressed = (tick.start() - Seconds(waited.into())).nearest_state().end();
@@ -64,7 +66,7 @@ impl Actor {
         }
         if self.character.feet().y + self.character.tuning().size.y < world.abyss {
             events.push(self.event(EventKind::Died, tick.start()));
-            self.character.teleport(&mut world.physics, self.start);
+            world.teleport(&mut self.character, self.start);
         }
     }
 }

@@ -1,15 +1,15 @@
 //! What a tick reports.
 
 use std::any::Any;
-use std::collections::BTreeSet;
 use std::fmt::Debug;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use strum::{IntoStaticStr, VariantNames};
+use strum::{IntoEnumIterator, IntoStaticStr, VariantArray};
 
 use crate::Refusal;
+use crate::character::{Cause, Causes};
 use crate::modes::LISTINGS;
 use crate::parts::{Part, Parts};
 use crate::physics::Point;
@@ -38,10 +38,10 @@ impl PartialEq for dyn OwnEvent {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, IntoStaticStr, VariantNames)]
+#[derive(Clone, Debug, PartialEq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum EventKind {
-    Jump,
+    Jump { decided_by: Causes },
     Land { speed: f32 },
     JumpRefused { reason: Refusal, pressed: Seconds },
     Died,
@@ -65,21 +65,39 @@ impl EventKind {
         if let Self::Own(event) = self { event.name() } else { self.into() }
     }
 
-    /// Every such name.
-    pub fn names() -> Vec<&'static str> {
-        let (parts, shared) = (Parts::default(), &Self::VARIANTS[..Self::VARIANTS.len() - 1]);
-        let all = [shared].into_iter().chain(parts.each().map(Part::events)).chain(LISTINGS.iter().map(|it| it.events));
-        BTreeSet::from_iter(all.flatten().copied()).into_iter().collect()
+    /// One of each variant of a part's or a mode's enum.
+    pub fn each_of<T: OwnEvent + IntoEnumIterator>() -> Vec<Self> {
+        T::iter().map(Self::own).collect()
+    }
+
+    /// One of each type of event, to show its name and fields. A list holds all that it can.
+    pub fn samples() -> &'static [Self] {
+        static SAMPLES: LazyLock<Vec<EventKind>> = LazyLock::new(|| {
+            let decided_by = Cause::VARIANTS.iter().fold(Causes::default(), |all, cause| all.with(*cause, true));
+            let refused = EventKind::JumpRefused { reason: Refusal::Airborne, pressed: Seconds(0.0) };
+            let mut all = vec![EventKind::Jump { decided_by }, EventKind::Land { speed: 0.0 }, refused];
+            all.extend([EventKind::Died, EventKind::Finished, EventKind::Respawned]);
+            all.extend(Parts::default().each().flat_map(Part::events));
+            all.extend(LISTINGS.iter().flat_map(|listing| (listing.events)()));
+            all.sort_by_key(EventKind::name);
+            all
+        });
+        &SAMPLES
     }
 
     /// Its further fields in a trace.
     pub fn fields(&self) -> Value {
         match self {
+            Self::Jump { decided_by } => json!({ "kind": "ground", "decided_by": decided_by }),
             Self::Land { speed } => json!({ "speed": speed }),
             Self::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed }),
             Self::Own(event) => event.fields(),
-            Self::Jump | Self::Died | Self::Respawned | Self::Finished => Value::Null,
+            Self::Died | Self::Respawned | Self::Finished => Value::Null,
         }
+    }
+
+    pub fn is_jump(&self) -> bool {
+        matches!(self, Self::Jump { .. })
     }
 
     pub fn refusal(&self) -> Option<Refusal> {

@@ -104,6 +104,7 @@ impl Simulation {
             player: None,
             lure: None,
             is_checkpoint: false,
+            goes_back: scene.mode.goes_back(),
         };
 
         parts.each_mut().for_each(|part| part.before_step(&mut step));
@@ -117,7 +118,7 @@ impl Simulation {
         step.actors.iter_mut().for_each(|actor| actor.sense(step.world, step.progress.tick, &mut step.events));
 
         game.after_step(&mut step);
-        step.recover_the_fallen(scene.mode.goes_back());
+        step.recover_the_fallen();
         step.find_player(&**game);
         parts.each_mut().for_each(|part| part.after_step(&mut step));
 

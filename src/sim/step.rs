@@ -29,6 +29,7 @@ pub(crate) struct Step<'a> {
     pub lure: Option<Goal>,
     /// Whether deaths come back to the end of this tick from now on.
     pub is_checkpoint: bool,
+    pub(super) goes_back: bool,
 }
 
 impl Step<'_> {
@@ -37,16 +38,29 @@ impl Step<'_> {
         self.events.push(Event { kind, who: PLAYER.into(), time: self.progress.tick.start(), at });
     }
 
+    /// Kills one of the actors, who is then dealt with as one that has fallen out of the world.
+    pub fn kill(&mut self, actor: usize) {
+        let actor = &mut self.actors[actor];
+        let is_dead = self.events.iter().any(|event| event.kind == EventKind::Died && event.who == actor.name);
+        if is_dead || (actor.is_player() && self.progress.status != Status::Playing) {
+            return;
+        }
+        self.events.push(actor.event(EventKind::Died, self.progress.tick.start()));
+        if !(self.goes_back && actor.is_player()) {
+            self.world.teleport(&mut actor.character, actor.start);
+        }
+    }
+
     pub(super) fn find_player(&mut self, rules: &dyn Rules) {
         self.player = player_of(self.actors).map(|player| player.reading()).or_else(|| rules.reading());
     }
 
-    /// Whoever fell out of the world is at their start again already, but a player may have a checkpoint to wait for.
-    pub(super) fn recover_the_fallen(&mut self, goes_back: bool) {
+    /// The dead are at their start again already, but a player may have a checkpoint to wait for.
+    pub(super) fn recover_the_fallen(&mut self) {
         for actor in self.actors.iter() {
             if !self.events.iter().any(|event| event.kind == EventKind::Died && event.who == actor.name) {
                 continue;
-            } else if !(goes_back && actor.is_player()) {
+            } else if !(self.goes_back && actor.is_player()) {
                 self.events.push(actor.event(EventKind::Respawned, self.progress.tick.start()));
             } else if self.progress.status == Status::Playing {
                 self.progress.die();

@@ -139,7 +139,7 @@ impl Presenter {
             for event in events.iter().filter(|event| event.who == actor.name) {
                 puppet.react(&event.kind);
                 match event.kind {
-                    EventKind::Jump => self.effects.dust(event.at, 0.15 * weight),
+                    EventKind::Jump { .. } => self.effects.dust(event.at, 0.15 * weight),
                     EventKind::Land { speed } if speed > 4.0 => {
                         self.effects.dust(event.at, (speed / 26.0).min(1.0) * weight)
                     }

@@ -109,7 +109,7 @@ impl Puppet {
 
     pub fn react(&mut self, kind: &EventKind) {
         match kind {
-            EventKind::Jump => self.squash = -0.22,
+            EventKind::Jump { .. } => self.squash = -0.22,
             EventKind::Land { speed } => self.squash = (speed / 55.0).min(0.32),
             _ => {}
         }

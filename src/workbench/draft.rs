@@ -48,9 +48,9 @@ pub(crate) struct Draft {
     file: Source,
     shared: Option<Source>,
     /// Their texts when last looked at, good or not.
-    seen: [Option<String>; 2],
+    seen: Vec<Option<String>>,
     /// A change that has been seen once. An editor may be half-way through writing it.
-    glimpsed: Option<[Option<String>; 2]>,
+    glimpsed: Option<Vec<Option<String>>>,
     undone: Vec<Version>,
     done: Vec<Version>,
 }
@@ -64,6 +64,16 @@ fn shared_file(source: &Source) -> Option<Source> {
     Source::read(source.location.sibling(document.get(PLAYER)?.get("tuning")?.as_str()?)).ok()
 }
 
+/// Of each file that is watched, the scene's own first.
+fn texts(
+    own: &Source,
+    shared: &Option<Source>,
+    scene: &Scene,
+    text: fn(&Source) -> Option<String>,
+) -> Vec<Option<String>> {
+    [own].into_iter().chain(shared).chain(&*scene.bases).map(text).collect()
+}
+
 impl Draft {
     pub fn new(scene: Arc<Scene>) -> Self {
         let (file, shared) = (Source::clone(&scene.source), shared_file(&scene.source));
@@ -74,7 +84,7 @@ impl Draft {
             saved_tuning: tuning_of(&scene),
             home: if shared.is_some() { TuningHome::Shared } else { TuningHome::Scene },
             outside: None,
-            seen: [Some(file.text.clone()), shared.as_ref().map(|shared| shared.text.clone())],
+            seen: texts(&file, &shared, &scene, |file| Some(file.text.clone())),
             glimpsed: None,
             undone: Vec::new(),
             done: Vec::new(),
@@ -107,7 +117,7 @@ impl Draft {
         tuning::differences(&self.saved_tuning, &self.tuning())
     }
 
-    fn has_edits(&self) -> bool {
+    pub fn has_edits(&self) -> bool {
         self.scene.source.text != self.file.text
     }
 
@@ -190,8 +200,8 @@ impl Draft {
         self.retune(tuning)
     }
 
-    fn look(&self) -> [Option<String>; 2] {
-        [file::on_disk(&self.file), self.shared.as_ref().and_then(file::on_disk)]
+    fn look(&self) -> Vec<Option<String>> {
+        texts(&self.file, &self.shared, &self.written, file::on_disk)
     }
 
     /// Takes in what another program has written, unless it is broken or would cost unsaved edits.
@@ -228,7 +238,7 @@ impl Draft {
     /// Takes `written` to be what is on disk.
     fn adopt(&mut self, written: Scene) {
         (self.file, self.shared) = (Source::clone(&written.source), shared_file(&written.source));
-        self.seen = [Some(&self.file), self.shared.as_ref()].map(|file| file.map(|file| file.text.clone()));
+        self.seen = texts(&self.file, &self.shared, &written, |file| Some(file.text.clone()));
         self.outside = None;
         self.take(written);
     }
@@ -238,6 +248,10 @@ impl Draft {
         let (live, mut document) = (self.tuning(), edit::parse(&self.scene.source.text)?);
         let shared = self.shared.as_ref().filter(|_| self.home == TuningHome::Shared);
         let mut shared = shared.map(|file| edit::parse(&file.text).map(|document| (file, document))).transpose()?;
+        // One that extends another may have no table yet.
+        if !self.unsaved_tuning().is_empty() {
+            document.entry(PLAYER).or_insert_with(toml_edit::table);
+        }
         for player in edit::tables(&mut document, PLAYER) {
             for key in self.unsaved_tuning() {
                 match &mut shared {
@@ -265,7 +279,8 @@ impl Draft {
         if path.exists() && !overwrite {
             return Err(SaveError::Exists(path.to_owned()));
         }
-        let written = Scene::parse(&move_text(edit::parse(&self.scene.source.text)?, &self.written, path)?)?;
+        let written =
+            Scene::parse(&move_text(edit::parse(&self.scene.source.text)?, self.location(), &self.written, path)?)?;
         file::write(path, &written.source.text, overwrite)?;
         // Older versions name their files from the old folder.
         (self.done, self.undone) = Default::default();
@@ -277,12 +292,20 @@ impl Draft {
     }
 }
 
-/// `document` as it must read at `path` to play like `scene`: only tuning that its files lack is written into it.
-pub(super) fn move_text(mut document: DocumentMut, scene: &Scene, path: &Path) -> Result<Source, SaveError> {
-    relocate(&mut document, &scene.source.location, path)?;
+/// `document`, which names its files as if it were at `from`, as it must read at `path` to play like `scene`: only tuning that its files lack is written into it.
+pub(super) fn move_text(
+    mut document: DocumentMut,
+    from: &Location,
+    scene: &Scene,
+    path: &Path,
+) -> Result<Source, SaveError> {
+    relocate(&mut document, from, path)?;
     let source = |document: &DocumentMut| Source { location: Location::Disk(path.into()), text: document.to_string() };
     if let Some(live) = &scene.player {
         let keys = tuning::differences(&tuning_of(&Scene::parse(&source(&document))?), &live.tuning);
+        if !keys.is_empty() {
+            document.entry(PLAYER).or_insert_with(toml_edit::table);
+        }
         for player in edit::tables(&mut document, PLAYER) {
             keys.iter().for_each(|key| tuning::write(player, key, &live.tuning));
         }

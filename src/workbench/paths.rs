@@ -33,6 +33,12 @@ impl Ghost {
         Self { samples: timeline.samples.clone(), presses: timeline.presses.clone() }
     }
 
+    /// How many of the presses in `timeline` came out another way before the change.
+    pub fn presses_changed(&self, timeline: &Timeline) -> usize {
+        let then = |now: &Press| self.presses.binary_search_by_key(&now.before, |then| then.before).ok();
+        timeline.presses.iter().filter(|now| then(now).is_some_and(|index| !self.presses[index].ends_like(now))).count()
+    }
+
     /// Draws the old path and the new one around the present.
     pub fn draw(&self, canvas: &mut Canvas, view: &View, timeline: &Timeline, sim: &Simulation) {
         let (from, to) = (Tick(sim.tick().0.saturating_sub(COMPARED)), Tick(sim.tick().0 + COMPARED));

@@ -68,7 +68,7 @@ impl Press {
         let mut waiting = presses.iter_mut().rev().take(8).filter(|press| press.outcome.is_none());
         let press = match event.kind {
             _ if !event.is_players() => None,
-            EventKind::Jump => waiting.next(),
+            EventKind::Jump { .. } => waiting.next(),
             EventKind::JumpRefused { pressed, .. } => {
                 waiting.min_by_key(|press| press.before.0.abs_diff(pressed.nearest_state().0))
             }
@@ -83,15 +83,26 @@ impl Press {
 
     /// `None` while it waits in the buffer, or if the game used it for something else.
     pub fn jumped(&self) -> Option<bool> {
-        self.outcome.as_ref().map(|(_, event)| event.kind == EventKind::Jump)
+        self.outcome.as_ref().map(|(_, event)| event.kind.is_jump())
+    }
+
+    /// Whether both jumped on the same tick, or neither jumped.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        let jump =
+            |press: &Self| press.outcome.as_ref().filter(|(_, event)| event.kind.is_jump()).map(|(tick, _)| *tick);
+        jump(self) == jump(other)
     }
 
     pub fn words(&self) -> String {
         let Some((tick, event)) = &self.outcome else { return self.if_unused.into() };
         let Some(reason) = event.kind.refusal() else {
+            let by = match event.kind {
+                EventKind::Jump { decided_by } if self.buffer.is_some() => format!(" (decided by {decided_by})"),
+                _ => String::new(),
+            };
             return match tick.0 - self.before.next().0 {
-                0 => format!("jumped{}", self.if_jumped),
-                waited => format!("jumped after {:.2} s in the buffer", waited as f32 * DT),
+                0 => format!("jumped{}{by}", self.if_jumped),
+                waited => format!("jumped after {:.2} s in the buffer{by}", waited as f32 * DT),
             };
         };
         format!("refused: {}", self.if_refused.clone().unwrap_or_else(|| reason.to_string()))

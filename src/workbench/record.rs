@@ -3,18 +3,22 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use toml_edit::DocumentMut;
+
 use super::draft::move_text;
 use super::file::{self, SaveError};
 use super::{Press, Timeline, excerpt};
 use crate::keys::edit::{self, set};
 use crate::keys::{Choice, Location, SceneError, Source};
+use crate::physics::Point;
 use crate::scenario::Run;
 use crate::scene::{Button, PLAYER, Scene};
-use crate::sim::{Event, EventKind, Input};
+use crate::sim::{Event, EventKind, Input, Reading, Simulation};
 use crate::time::{Seconds, Tick};
 
 /// How far an event may move, in seconds, and a landing, in metres, before the test fails.
 const TIME_TOLERANCE: f64 = 0.05;
+const ENDING_GRACE: f64 = 0.25;
 const X_TOLERANCE: f32 = 0.3;
 const Y_TOLERANCE: f32 = 0.1;
 
@@ -35,6 +39,9 @@ pub(crate) fn record(scene: &Scene, timeline: &mut Timeline, focus: Tick, path: 
     while timeline.catch_up() {}
     if !scene.has_player() || timeline.end() == Tick(0) {
         return Err(SceneError::plain("no player has played yet").into());
+    }
+    if path.exists() {
+        return Err(SaveError::Exists(path.into()));
     }
     let mut take = Take::new(scene, timeline, Tick(0)..timeline.end(), path)?;
     for span in excerpts(timeline, focus) {
@@ -75,10 +82,8 @@ struct Take {
 impl Take {
     fn new(scene: &Scene, timeline: &mut Timeline, span: Range<Tick>, path: &Path) -> Result<Self, SaveError> {
         let (from, to) = (span.start, span.end.0 as usize);
-        let mut document = edit::parse(&scene.source.text)?;
-        for key in ["input", "expect", "matrix", "autoplay", "next"] {
-            document.remove(key);
-        }
+        let is_filed = file::on_disk(&scene.source).as_ref() == Some(&scene.source.text);
+        let (mut document, home) = if from == Tick(0) && is_filed { extension_of(scene) } else { copy_of(scene) }?;
         if from > Tick(0) {
             excerpt::write(&mut document, &timeline.state_at(from), &timeline.samples[from.0 as usize..=to]);
         }
@@ -106,22 +111,70 @@ impl Take {
         let excerpt =
             if from > Tick(0) { format!(", with things as they lay at {:.2} s", from.end().0) } else { String::new() };
         set(root, "about", format!("Recorded from {}{excerpt}.", scene.source.location.stem()));
-        set(root, "duration", (length.0 * 1e3).floor() / 1e3);
+        // A game that has ended stops by itself, and may end a little later once the level has changed.
+        let grace = if timeline.state_at(span.end).is_over() { ENDING_GRACE } else { 0.0 };
+        set(root, "duration", ((length.0 + grace) * 1e3).floor() / 1e3);
         set(root, "seed", seed);
-        let mut source = move_text(document, scene, path)?;
+        let mut source = move_text(document, home, scene, path)?;
         source.text = format!("{}\n{script}", source.text.trim());
 
         let mut run = Run::new(Scene::parse(&source)?.into())?;
-        let events: Vec<Event> =
-            std::iter::from_fn(|| run.advance()).flatten().filter(|event| event.is_players()).collect();
+        let ticks: Vec<Vec<Event>> = std::iter::from_fn(|| run.advance()).collect();
+        let events: Vec<Event> = ticks.iter().flatten().filter(|event| event.is_players()).cloned().collect();
         source.text += &expectations(&events, run.sim.scene.duration);
-        let outcomes = events.iter().filter(|event| event.kind == EventKind::Jump || event.kind.refusal().is_some());
+        source.text += &ending(&run.sim, ticks.last().map_or(&[], |last| last));
+        let outcomes = events.iter().filter(|event| event.kind.is_jump() || event.kind.refusal().is_some());
         let ends = run.sim.reading(PLAYER).zip(timeline.samples.get(to));
-        let is_faithful = outcomes.map(|event| event.kind == EventKind::Jump).eq(seen)
+        let is_faithful = outcomes.map(|event| event.kind.is_jump()).eq(seen)
             && (run.sim.is_over()
                 || ends.is_some_and(|(end, played)| (end.at - played.reading.at).norm() < X_TOLERANCE));
         Ok(Self { source, span, is_faithful })
     }
+}
+
+/// A scene that is `scene` as its files have it from now on, with the place that it names files from.
+fn extension_of(scene: &Scene) -> Result<(DocumentMut, &Location), SceneError> {
+    let (mut document, location) = (DocumentMut::new(), &scene.source.location);
+    let name = Path::new(&location.label()).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    set(document.as_table_mut(), "extends", name);
+    if Scene::parse(&scene.source)?.autoplay {
+        set(document.as_table_mut(), "autoplay", false);
+    }
+    Ok((document, location))
+}
+
+/// The same as it is now, with no script, and naming no other scene.
+fn copy_of(scene: &Scene) -> Result<(DocumentMut, &Location), SceneError> {
+    let base = scene.bases.last().unwrap_or(&scene.source);
+    let mut document = edit::parse(&base.text)?;
+    for key in ["input", "expect", "matrix", "autoplay", "next"] {
+        document.remove(key);
+    }
+    if let Some(player) = scene.player.as_ref().filter(|_| !scene.bases.is_empty()) {
+        edit::set_in(&mut document, "world", "gravity", edit::exact(scene.gravity));
+        edit::set_in(&mut document, "world", "settling", scene.settling);
+        edit::set_in(&mut document, PLAYER, "at", edit::pair(player.at.coords));
+        edit::set_in(&mut document, PLAYER, "velocity", edit::pair(player.velocity));
+    }
+    Ok((document, &base.location))
+}
+
+/// Expects what ended the game in the `last` tick, or else where the player was left.
+fn ending(sim: &Simulation, last: &[Event]) -> String {
+    let expect = |keys: String| format!("\n# How the run ended.\n[[expect]]\n{keys}\n");
+    if sim.is_over() {
+        let endings = last.iter().filter(|event| event.is_players() && event.kind.fields().is_null());
+        return endings.map(|event| expect(format!("event = \"{}\"", event.kind.name()))).collect();
+    }
+    let place =
+        |player: Reading| expect(format!("at = {:.3}\n{}", (sim.tick().end().0 * 1e3).floor() / 1e3, about(player.at)));
+    expect("event = \"finished\"\ncount = 0".into()) + &sim.reading(PLAYER).map(place).unwrap_or_default()
+}
+
+fn about(at: Point) -> String {
+    let [x, y] = [(at.x, X_TOLERANCE), (at.y, Y_TOLERANCE)]
+        .map(|(place, leeway)| format!("[{:.2}, {:.2}]", place - leeway, place + leeway));
+    format!("x = {x}\ny = {y}")
 }
 
 fn input_table(button: &str, at: f64, length: f64) -> String {
@@ -153,15 +206,13 @@ fn expectations(events: &[Event], duration: Seconds) -> String {
         let (kind, during) = (event.kind.name(), ends.map(|time| time.clamp(0.0, duration.0)));
         let (when, happens) = (format!("At {:.2} s", event.time.0), format!("event = \"{kind}\"\nduring = {during:?}"));
         match event.kind {
-            EventKind::Jump => expect(&format!("{when}, a jump."), happens),
+            EventKind::Jump { .. } => expect(&format!("{when}, a jump."), happens),
             EventKind::JumpRefused { reason, .. } => {
                 expect(&format!("{when}, a refusal: {reason}."), format!("{happens}\nreason = \"{}\"", reason.name()));
             }
             EventKind::Land { .. } => {
                 expect(&format!("{when}, a landing..."), happens);
-                let [x, y] = [(event.at.x, X_TOLERANCE), (event.at.y, Y_TOLERANCE)]
-                    .map(|(place, leeway)| format!("[{:.2}, {:.2}]", place - leeway, place + leeway));
-                expect("...about here.", format!("eventually = {during:?}\nx = {x}\ny = {y}"));
+                expect("...about here.", format!("eventually = {during:?}\n{}", about(event.at)));
             }
             _ => {}
         }

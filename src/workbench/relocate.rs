@@ -28,6 +28,12 @@ pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -
             }
         }
     }
+    if let Some(base) =
+        document.get("extends").and_then(|name| name.as_str()).map(|name| from.sibling(name)).filter(Location::exists)
+    {
+        // One that is only built in is found by its name from anywhere.
+        set(document.as_table_mut(), "extends", way_to(Path::new(&base.label())).unwrap_or(base.label()));
+    }
     let next = document.get("next").and_then(|name| name.as_str()).map(|name| from.sibling(name));
     match next.and_then(|next| way_to(Path::new(&next.label()))) {
         Some(way) => set(document.as_table_mut(), "next", way),

@@ -22,7 +22,7 @@ const fn kind(name: &'static str, width: f32, height: f32, mass: f32) -> JunkKin
     JunkKind { name, width, height, mass }
 }
 
-/// Masses stay within 12 to 1, which rapier can stack without sagging.
+/// Masses stay within 12 to 1, which needs no extra substeps.
 pub(crate) static JUNK_KINDS: [JunkKind; 20] = [
     kind("crate", 0.8, 0.8, 18.0),
     kind("box", 0.65, 0.55, 10.0),

@@ -5,12 +5,14 @@ mod contacts;
 mod figure;
 mod hooks;
 mod junk;
+mod loads;
 mod probe;
+mod seams;
 mod settling;
 mod solver;
 mod touch;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use nalgebra::{Complex, Isometry2, UnitComplex};
@@ -21,11 +23,14 @@ pub(crate) use body::{BodyDef, BodyKeys, BodyKind, Material};
 pub(crate) use figure::{Figure, FigureKeys, JUNK_CHAMFER};
 pub(crate) use junk::{JUNK_KINDS, JunkKind};
 
+use seams::Seams;
 use settling::Settling;
+pub(crate) use solver::STIFF;
+pub(crate) use touch::{Solid, Touch};
 
 use crate::physics::workarounds::{self, CloneableWorld};
 use crate::physics::{Convex, Point, Vector, from_rapier, to_rapier};
-use crate::time::{DT, Tick};
+use crate::time::Tick;
 use crate::{Character, Intent, Surface, Tuning, TuningError};
 
 /// A collider's user data is its body's id, with this bit set if it is solid from above only.
@@ -37,6 +42,13 @@ const CHARACTERS: Group = Group::GROUP_2;
 /// Ids count up from 0 in the order in which bodies are added, and are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct BodyId(pub u64);
+
+impl BodyId {
+    /// No body has a character's.
+    fn of(collider: &Collider) -> Self {
+        Self(collider.user_data as u64)
+    }
+}
 
 #[derive(Clone, Debug)]
 struct Entry {
@@ -135,6 +147,12 @@ pub(crate) struct World {
     /// The bodies that vanish on time.
     doomed: Vec<(Tick, BodyId)>,
     settling: Settling,
+    seams: Arc<Seams>,
+    /// Each moving body with junk that it is going through.
+    pub passing: BTreeSet<(BodyId, BodyId)>,
+    /// The moving bodies that are waiting for room, each with the ticks that it has just lost: 2 if it backed off.
+    pub stalled: BTreeMap<BodyId, u64>,
+    masses: loads::Masses,
     /// Whether junk may come to rest.
     settles: bool,
     next_id: u64,
@@ -145,12 +163,33 @@ pub(crate) struct World {
 /// What goes into the state's hash. The rest of rapier's state is search structures, which follow from this.
 impl Serialize for World {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Self { physics, entries: _, doomed, settling, settles: _, next_id, abyss: _ } = self;
+        let Self {
+            physics,
+            entries: _,
+            doomed,
+            settling,
+            seams: _,
+            passing,
+            stalled,
+            masses: _,
+            settles: _,
+            next_id,
+            abyss: _,
+        } = self;
         let bodies = self.bodies().map(|it| (it.id, it.collider.position(), it.velocity(), it.spin(), it.is_loose()));
         let loads = physics.contact_pairs().flat_map(|pair| pair.manifolds()).flat_map(|manifold| &manifold.points);
         let loads = loads.map(|point| (point.data.warmstart_impulse, point.data.warmstart_tangent_impulse));
         let joints = physics.impulse_joints.iter().map(|(_, joint)| joint.impulses);
-        (Vec::from_iter(bodies), Vec::from_iter(loads), Vec::from_iter(joints), doomed, settling, next_id)
+        (
+            Vec::from_iter(bodies),
+            Vec::from_iter(loads),
+            Vec::from_iter(joints),
+            doomed,
+            settling,
+            passing,
+            stalled,
+            next_id,
+        )
             .serialize(out)
     }
 }
@@ -162,6 +201,10 @@ impl World {
             entries: BTreeMap::new(),
             doomed: Vec::new(),
             settling: Settling::default(),
+            seams: Arc::default(),
+            passing: BTreeSet::new(),
+            stalled: BTreeMap::new(),
+            masses: loads::Masses::default(),
             settles,
             next_id: 0,
             abyss,
@@ -176,9 +219,17 @@ impl World {
         let settles = self.settles && def.kind == BodyKind::Junk;
         // Pieces at rest keep their contacts with each other.
         let pairs = if settles { ActiveCollisionTypes::FIXED_FIXED } else { ActiveCollisionTypes::empty() };
+        let mut hooks = ActiveHooks::empty();
+        let is_passable = def.material.one_way || def.kind == BodyKind::Moving;
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, def.material.one_way);
+        hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, is_passable);
+        if def.kind == BodyKind::Junk {
+            self.masses.add(def.mass);
+            solver::set_softness(&mut self.physics, STIFF);
+        }
         let collider = collider
             .active_collision_types(ActiveCollisionTypes::default() | pairs)
-            .active_hooks(if def.material.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() })
+            .active_hooks(hooks)
             .user_data(u128::from(id.0) | if def.material.one_way { ONE_WAY_FLAG } else { 0 });
         let (_, collider) = self.physics.insert(builder, collider);
         if settles {
@@ -206,6 +257,25 @@ impl World {
         if let Some(handle) = self.handle(id) {
             self.physics.bodies[handle].set_linvel(to_rapier(velocity), true);
         }
+    }
+
+    /// Radians a second.
+    pub fn set_spin(&mut self, id: BodyId, spin: f32) {
+        self.handle(id).into_iter().for_each(|handle| self.physics.bodies[handle].set_angvel(spin, true));
+    }
+
+    pub fn set_pose(&mut self, id: BodyId, pose: Pose) {
+        self.handle(id).into_iter().for_each(|handle| self.physics.bodies[handle].set_position(pose, true));
+        let PhysicsWorld { bodies, colliders, .. } = &mut *self.physics;
+        bodies.propagate_modified_body_positions_to_colliders(colliders);
+    }
+
+    /// Junk that rests where it arrives is woken, or it would be taken for a wall.
+    pub fn teleport(&mut self, character: &mut Character, feet: Point) {
+        let size = character.tuning().size;
+        let middle = to_rapier(feet.coords + Vector::y() * size.y / 2.0);
+        self.settling.stir_within(&mut self.physics, Aabb::from_half_extents(middle, to_rapier(size)));
+        character.teleport(&mut self.physics, feet);
     }
 
     /// Keeps a body in the solver for good, as one with a joint must be, and returns it.
@@ -257,7 +327,7 @@ impl World {
     }
 
     pub fn body_of(&self, collider: ColliderHandle) -> Option<Body<'_>> {
-        self.body(BodyId(self.physics.colliders.get(collider)?.user_data as u64))
+        self.body(BodyId::of(self.physics.colliders.get(collider)?))
     }
 
     fn view<'a>(&'a self, id: BodyId, entry: &'a Entry) -> Body<'a> {
@@ -274,7 +344,11 @@ impl World {
 
     /// Makes what has been added visible to queries, without letting time pass.
     pub fn refresh(&mut self, characters: &[&Character]) {
-        workarounds::show_to_queries(&mut self.physics, &hooks::Hooks { characters, dt: DT });
+        workarounds::show_to_queries(
+            &mut self.physics,
+            &hooks::Hooks { characters, seams: &self.seams, passing: &self.passing },
+        );
+        self.seams = Seams::find(self).into();
     }
 
     /// Removes the bodies whose time is up or that have left the world.
@@ -300,8 +374,10 @@ impl World {
         if self.settles {
             self.settling.before_step(&mut self.physics);
         }
-        solver::suit_the_crowd(&mut self.physics);
+        let is_pushed = characters.iter().any(|it| self.physics.bodies[it.body()].additional_pgs_iterations() > 0);
+        solver::suit_the_crowd(&mut self.physics, is_pushed);
+        self.suit_the_loads(characters);
 
-        self.physics.step_with_events(&hooks::Hooks { characters, dt: DT }, &());
+        self.physics.step_with_events(&hooks::Hooks { characters, seams: &self.seams, passing: &self.passing }, &());
     }
 }

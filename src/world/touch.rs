@@ -10,14 +10,22 @@ use crate::physics::{Convex, Frame, Point, Space, Vector, for_each_subshape, fro
 /// A one-way platform holds what has sunk no further than this into its top.
 const ONE_WAY_DEPTH: f32 = 0.04;
 
+/// A body, or else a character.
+#[derive(Clone, Copy)]
+pub(crate) struct Solid<'a> {
+    pub collider: ColliderHandle,
+    pub body: Option<Body<'a>>,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Touch<'a> {
-    /// None for a character.
-    pub other: Option<Body<'a>>,
+    pub other: Solid<'a>,
     /// Points at the other.
     pub normal: Vector,
     /// Negative where they overlap.
     pub gap: f32,
+    /// About where they meet.
+    pub at: Point,
 }
 
 impl World {
@@ -35,22 +43,35 @@ impl World {
         near.sort_by_key(|(handle, _)| handle.into_raw_parts());
         let mut touches = Vec::new();
         for (handle, theirs) in near {
-            let other = self.body_of(handle);
+            let other = Solid { collider: handle, body: self.body_of(handle) };
             for_each_subshape(theirs, &bounds, &frame, |_, shape| {
                 for ours in &shapes {
                     let (normal, gap) = shape.separation(Vector::zeros(), ours);
                     let lets_by = |is_one_way, rise: f32| is_one_way && (rise < 0.5 || gap < -ONE_WAY_DEPTH);
                     if gap < reach
                         && !lets_by(is_one_way(self.body_of(own)), normal.y)
-                        && !lets_by(is_one_way(other), -normal.y)
+                        && !lets_by(is_one_way(other.body), -normal.y)
                     {
-                        touches.push(Touch { other, normal, gap });
+                        let [low, high] = overlap(ours, &shape);
+                        touches.push(Touch {
+                            other,
+                            normal,
+                            gap,
+                            at: nalgebra::center(&low, &high) + from_rapier(frame.origin),
+                        });
                     }
                 }
             });
         }
         touches
     }
+}
+
+/// The corners of the box that the two polygons' boxes share, or of the gap between those.
+fn overlap(a: &Convex, b: &Convex) -> [Point; 2] {
+    [-1.0, 1.0].map(|side: f32| {
+        [Vector::x(), Vector::y()].map(|axis| side * a.reach(axis * side).min(b.reach(axis * side))).into()
+    })
 }
 
 impl Body<'_> {

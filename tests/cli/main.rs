@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod bad_input;
+mod extends;
 mod import;
 mod import_refusals;
 mod measure;

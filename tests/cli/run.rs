@@ -18,7 +18,10 @@ fn the_trace_has_a_line_a_tick_with_the_promised_fields() {
     assert_eq!(trace.len(), 240);
     let (standing, jumping) = (&trace[59], &trace[60]);
     assert_eq!((&jumping["tick"], number(&jumping["time"])), (&json!(61), 61.0 / 120.0));
-    assert_eq!(jumping["events"], json!([{ "type": "jump", "who": "player", "time": 0.5 }]));
+    assert_eq!(
+        jumping["events"],
+        json!([{ "type": "jump", "who": "player", "time": 0.5, "kind": "ground", "decided_by": ["wide", "narrow", "sole"] }])
+    );
     assert_eq!(jumping["hash"].as_str().unwrap().len(), 16);
     assert_eq!(jumping["bodies"], json!({ "floor": { "at": [0.0, -0.5], "angle": 0.0, "velocity": [0.0, 0.0] } }));
     assert_eq!(

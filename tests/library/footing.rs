@@ -83,3 +83,20 @@ fn a_one_way_platform_is_jumped_up_through_and_dropped_down_through() {
         assert_near(*host.play(1.0, Intent { down: true, ..REST }).last().unwrap(), [0.0, 0.0], 0.002);
     }
 }
+
+#[test]
+fn a_v_of_faces_that_are_never_ground_allows_no_jump() {
+    for (surface, verdict) in [(Surface::Ordinary, Ok(())), (Surface::NeverGround, Err(Refusal::NotGround))] {
+        let mut world = PhysicsWorld::new();
+        let faces =
+            [-1.1, 1.1].map(|angle| world.insert_collider(ColliderBuilder::cuboid(4.0, 0.05).rotation(angle), None));
+        let mut hero = Character::spawn(&mut world, Tuning::default(), Point2::new(0.0, 2.0)).unwrap();
+        faces.into_iter().for_each(|face| hero.mark(face, surface));
+        for _ in 0..90 {
+            hero.before_step(&mut world, Intent::default());
+            world.step_with_events(&hero, &());
+            hero.after_step(&mut world);
+        }
+        assert_eq!(hero.footing().verdict, verdict);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod pad;
+pub(super) mod places;
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
@@ -49,6 +50,8 @@ struct State {
     bindings: Bindings,
     to_canvas: f32,
     uses_pad: bool,
+    /// The character of the key that is about to be reported.
+    typed: Option<char>,
 }
 
 impl State {
@@ -86,7 +89,12 @@ impl EventHandler for State {
 
     fn draw(&mut self) {}
 
+    fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
+        self.typed = Some(character);
+    }
+
     fn key_down_event(&mut self, key: KeyCode, _: KeyMods, _: bool) {
+        let key = places::place_of(key, self.typed.take());
         let name = bindings::key_name(key);
         let is_new = self.press(Source::Key(key), self.bindings.action(&name));
         self.happened.navs.extend(match key {
@@ -104,7 +112,7 @@ impl EventHandler for State {
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.release(Source::Key(key));
+        places::released(key).into_iter().for_each(|key| self.release(Source::Key(key)));
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {

@@ -143,7 +143,7 @@ impl Sound {
         self.tracks[index].1.0
     }
 
-    pub fn time_of(&self, song: &mut PlayingSong) -> Seconds {
+    pub fn time_of(&mut self, song: &mut PlayingSong) -> Seconds {
         let (heard, now) = (page::surefoot_audio_heard(), platform::now());
         let audio = match song.lead.filter(|_| self.is_audible()) {
             Some(_) if heard.is_nan() => Audio::Starting,

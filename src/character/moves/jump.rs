@@ -1,7 +1,7 @@
 //! Jumping: the buffer and coyote time, and a flight that is integrated exactly, to peak at its height at any tick rate.
 
 use super::{Flown, Move, Senses, Speeds, Wish};
-use crate::character::{Event, Refusal, Tuning};
+use crate::character::{Cause, Causes, Event, Refusal, Tuning};
 use crate::physics::Vector;
 
 macro_rules! keys {
@@ -23,6 +23,9 @@ macro_rules! keys {
         /// Gravity stops adding speed here.
         /// 400, rapier's own limit, turns the cap off.
         max_fall_speed: f32 = 24.0, within(0.1..=400.0).unit("m/s").slider(2.0..=60.0);
+        /// A lift that stops from a faster rise lets its rider fly.
+        /// 400 turns that off.
+        fling_speed: f32 = 6.0, within(0.0..=400.0).unit("m/s").slider(0.0..=20.0);
     }}};
 }
 pub(crate) use keys;
@@ -43,6 +46,8 @@ const TIME_SLOP: f32 = 1e-4;
 #[cfg_attr(feature = "cli", derive(serde::Serialize))]
 pub struct Jump {
     pub take_off: TakeOff,
+    /// What allowed the last one.
+    pub decided_by: Causes,
     /// Seconds since the ground was lost, while the coyote window is open.
     off_ground: Option<f32>,
     waiting: Option<Waiting>,
@@ -63,6 +68,11 @@ impl Jump {
         self.off_ground.is_some()
     }
 
+    /// What would allow a press now.
+    pub fn causes(&self, verdict: Result<(), Refusal>, found_by: Causes) -> Causes {
+        verdict.map_or(Causes::default().with(Cause::Coyote, self.has_coyote()), |()| found_by)
+    }
+
     pub fn close_coyote(&mut self) {
         self.off_ground = None;
     }
@@ -80,7 +90,8 @@ impl Move for Jump {
         }
         let (Err(reason), false) = (senses.verdict, self.has_coyote()) else {
             let (flight, speed) = Flight::launch(self.take_off, tuning, senses.gravity);
-            *self = Self { flight: Some(flight), ..Self::default() };
+            let decided_by = self.causes(senses.verdict, senses.found_by).with(Cause::Buffer, self.waiting.is_some());
+            *self = Self { flight: Some(flight), decided_by, ..Self::default() };
             events.push(Event::Jump);
             let is_thrown_faster = !senses.is_grounded && velocity.y > speed;
             return Some(if is_thrown_faster { velocity } else { Vector::new(velocity.x, speed) });

@@ -6,7 +6,7 @@ pub(super) mod jump;
 pub(super) mod run;
 pub(super) mod step_help;
 
-use super::{Event, Intent, Refusal, Tuning};
+use super::{Causes, Event, Intent, Refusal, Tuning};
 use crate::physics::Vector;
 
 /// Every move. Where two want the same thing of a step, the earlier one has it.
@@ -37,6 +37,7 @@ pub(super) struct Senses<'a> {
     /// Whether any move has left the ground, and not yet landed.
     pub is_in_flight: bool,
     pub verdict: Result<(), Refusal>,
+    pub found_by: Causes,
 }
 
 /// Along one axis: the mean over a step, and that at its end.

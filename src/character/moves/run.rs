@@ -2,6 +2,7 @@
 
 use super::{Move, Senses, Speeds, Wish};
 use crate::character::Tuning;
+use crate::character::burden::{RATTLE, UNDER_WAY};
 use crate::character::hull::Hull;
 use crate::character::obstacles::Barrier;
 use crate::character::support::WALL_RISE;
@@ -21,15 +22,15 @@ macro_rules! keys {
         /// Steering in the air, beside that on the ground.
         /// 0 commits to every jump.
         air_control: f32 = 0.65, within(0.0..=2.0).unit("×").slider(0.0..=2.0);
+        /// Higher pushes more, and crushes light junk sooner.
+        /// The most that can be pushed is a force of this × `mass` × `run_speed` / `run_up_time`.
+        push_effort: f32 = 0.3, within(0.0..=100.0).unit("×").slider(0.0..=2.0);
     }}};
 }
 pub(crate) use keys;
 
 /// Speed above a run fades at this share of the usual rate while the run goes on.
 const OVERSPEED_BRAKING: f32 = 0.4;
-
-/// Pushing gains speed at this share of the usual rate, so light junk is not crushed into walls.
-const PUSH_EFFORT: f32 = 0.3;
 
 /// Junk this close ahead is being pushed.
 const PUSH_GAP: f32 = 0.02;
@@ -74,23 +75,25 @@ pub struct Effort {
 /// What is left of `velocity.x` after leaning on `barrier`.
 pub fn restrain(velocity: Vector, effort: Effort, barrier: &Barrier, hull: &Hull, tuning: &Tuning, dt: f32) -> f32 {
     let Barrier { normal, gap, .. } = *barrier;
-    if !barrier.hit || normal.x == 0.0 {
+    let is_followed =
+        barrier.mobility.is_loose() && gap <= RATTLE && -barrier.velocity.x * normal.x.signum() > UNDER_WAY;
+    if !(barrier.hit || is_followed) || normal.x == 0.0 {
         return velocity.x;
     }
     let toward = -normal.x.signum();
     let (before, mut after) = (effort.before * toward, velocity.x * toward);
-    if barrier.supported && normal.y > WALL_RISE && normal.y < hull.walkable_rise {
+    if barrier.hit && barrier.supported && normal.y > WALL_RISE && normal.y < hull.walkable_rise {
         // On a frictionless steep face, any push toward it would turn into a climb or a brake.
         let surface = barrier.velocity.x * toward;
         let free = (gap.max(0.0) / dt + (velocity.y - barrier.velocity.y) * normal.y) / normal.x.abs();
         after = after.min(surface + free.max((before - surface).min(0.0)));
     } else if let Mobility::Loose { mass, burden, .. } = barrier.mobility
-        && gap <= PUSH_GAP
+        && (gap <= PUSH_GAP || is_followed)
         && normal.x.abs() > 0.5
         && after > before
     {
         let pace = effort.ground * toward + tuning.run_speed * tuning.mass / (tuning.mass + mass + burden);
-        after = (before + (after - before) * PUSH_EFFORT).min(pace.max(before));
+        after = (before + (after - before) * tuning.push_effort).min(pace.max(before));
     }
     after * toward
 }

@@ -5,7 +5,7 @@ use crate::Refusal;
 use crate::time::{Beats, Seconds};
 
 /// The events that only a beat level has.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, strum::IntoStaticStr, strum::VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, strum::IntoStaticStr, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]
 #[serde(untagged)]
 pub(crate) enum BeatEvent {

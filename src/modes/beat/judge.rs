@@ -7,9 +7,10 @@ pub(crate) const SURE_WINDOW: Seconds = Seconds(0.060);
 
 const POINTS_PER_COMBO: u32 = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Grade {
+    #[default]
     Perfect,
     Good,
     Okay,

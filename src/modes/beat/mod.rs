@@ -25,8 +25,6 @@ mod tempo;
 use std::any::Any;
 use std::sync::Arc;
 
-use strum::VariantNames;
-
 use body::RunnerBody;
 use chart::{Chart, Danger, LEGEND};
 use def::BeatDef;
@@ -58,7 +56,7 @@ pub(crate) type Place = nalgebra::Point2<f64>;
 
 pub(super) const LISTING: Listing = Listing {
     sections: table::SECTIONS,
-    events: BeatEvent::VARIANTS,
+    events: crate::sim::EventKind::each_of::<BeatEvent>,
     read: table::read,
     #[cfg(feature = "app")]
     entries: screens::ENTRIES,

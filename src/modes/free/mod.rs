@@ -11,7 +11,7 @@ use crate::world::World;
 
 pub(super) const LISTING: Listing = Listing {
     sections: &[],
-    events: &[],
+    events: Vec::new,
     read: |_, _| Ok(true),
     #[cfg(feature = "app")]
     entries: screen::ENTRIES,

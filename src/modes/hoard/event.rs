@@ -8,7 +8,7 @@ use crate::physics::Point;
 /// A tick's events, each with its place.
 pub(crate) type Reports = Vec<(HoardEvent, Point)>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::IntoStaticStr, strum::VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::IntoStaticStr, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]
 #[serde(untagged)]
 pub(crate) enum HoardEvent {

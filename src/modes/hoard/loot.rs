@@ -42,9 +42,10 @@ const OPENING: [(f64, LootKind, f32); 5] = [
     (12.0, LootKind::Trophy, LOW),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum LootKind {
+    #[default]
     Coin,
     Gem,
     Trophy,

@@ -21,8 +21,6 @@ mod table;
 mod toss;
 mod trap;
 
-use strum::VariantNames;
-
 pub(super) use game::Hoard;
 use {
     bot::Buttons, dice::Dice, event::HoardEvent, event::Reports, game::MOST_SUPER_JUMPS, loot::LootKind, rain::Fall,
@@ -41,7 +39,7 @@ use crate::world::World;
 
 pub(super) const LISTING: Listing = Listing {
     sections: &[table::TABLE],
-    events: HoardEvent::VARIANTS,
+    events: crate::sim::EventKind::each_of::<HoardEvent>,
     read: table::read,
     #[cfg(feature = "app")]
     entries: screens::ENTRIES,

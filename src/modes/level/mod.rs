@@ -16,7 +16,7 @@ use crate::world::World;
 
 pub(super) const LISTING: Listing = Listing {
     sections: &[],
-    events: &[],
+    events: Vec::new,
     read,
     #[cfg(feature = "app")]
     entries: screens::ENTRIES,

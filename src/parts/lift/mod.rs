@@ -2,6 +2,7 @@
 
 mod path;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -16,7 +17,7 @@ use crate::keys::{Read, Section, Table, edit, keys};
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
 use crate::sim::Step;
-use crate::time::{DT, Seconds};
+use crate::time::{DT, Seconds, Tick};
 use crate::view::DrawState;
 use crate::world::{BodyId, BodyKind};
 use path::Path;
@@ -40,6 +41,8 @@ keys! {
 pub(crate) struct Lifts {
     #[serde(skip)]
     all: Arc<Vec<(BodyId, Path)>>,
+    /// The ticks that a lift has spent waiting for room.
+    delays: BTreeMap<BodyId, u64>,
 }
 
 impl Part for Lifts {
@@ -75,7 +78,11 @@ impl Part for Lifts {
     fn before_step(&mut self, step: &mut Step) {
         for (id, path) in self.all.iter() {
             if let Some(at) = step.world.body(*id).map(|body| body.at()) {
-                step.world.set_velocity(*id, path.velocity(at, step.clock.start(), DT));
+                if let Some(lost) = step.world.stalled.get(id) {
+                    *self.delays.entry(*id).or_default() += lost;
+                }
+                let clock = Tick(step.clock.0.saturating_sub(*self.delays.get(id).unwrap_or(&0)));
+                step.world.set_velocity(*id, path.velocity(at, clock.start(), DT));
             }
         }
     }

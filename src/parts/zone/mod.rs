@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use nalgebra::{Complex, Isometry2, UnitComplex};
 use serde::Serialize;
-use strum::{IntoStaticStr, VariantArray, VariantNames};
+use strum::{EnumIter, IntoStaticStr, VariantArray};
 
 use super::Part;
 use super::handles::{Shape, Template, Thing};
@@ -62,7 +62,7 @@ pub(crate) const TABLE: Section =
     Section::list("zone", BODIES, "An area that does something to the player.", ZoneKeys::KEYS);
 
 /// `zone` is its name, and `index` its place in the scene.
-#[derive(Clone, Debug, Serialize, IntoStaticStr, VariantNames)]
+#[derive(Clone, Debug, Serialize, IntoStaticStr, EnumIter)]
 #[serde(untagged)]
 #[strum(serialize_all = "snake_case")]
 enum ZoneEvent {
@@ -149,8 +149,8 @@ impl Part for Zones {
         Ok(())
     }
 
-    fn events(&self) -> &'static [&'static str] {
-        ZoneEvent::VARIANTS
+    fn events(&self) -> Vec<EventKind> {
+        EventKind::each_of::<ZoneEvent>()
     }
 
     fn after_step(&mut self, step: &mut Step) {

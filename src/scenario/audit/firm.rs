@@ -2,7 +2,7 @@
 
 use super::sight::{CLEAR, TOUCHING, Truth, always, clearance, either};
 use super::situation::{Situation, gradient};
-use crate::time::Seconds;
+use crate::time::{DT, Seconds};
 
 /// Runs over the toe and the crest of a slope, up or down, or stands on it.
 pub(super) fn slope(situation: &mut Situation) -> Truth {
@@ -182,4 +182,28 @@ pub(super) fn uneven(situation: &mut Situation) -> Truth {
     }
     situation.run(1.0, 0.0, 2.0);
     always()
+}
+
+/// Is knocked a few centimetres off a floor, further than the wide sensor reaches.
+pub(super) fn bump(situation: &mut Situation) -> Truth {
+    situation.floor(0.0);
+    bumped(situation, [0.03, 0.09])
+}
+
+/// Is knocked a hair's breadth off a ledge that is under the heel alone.
+pub(super) fn bump_on_edge(situation: &mut Situation) -> Truth {
+    let edge = situation.width * situation.between(0.2, 0.4);
+    situation.block([edge, edge + 2.0], [-1.0, 0.0], "");
+    bumped(situation, [0.011, 0.018])
+}
+
+/// Feet that hang just over the ground look as if they stood, and feet that fly past it do not. The rise is a share
+/// of the body's height.
+fn bumped(situation: &mut Situation, [least, most]: [f32; 2]) -> Truth {
+    let (rise, gravity) = (situation.between(least, most) * situation.height, situation.gravity);
+    (situation.velocity, situation.duration) = ([0.0, (2.0 * gravity * rise).sqrt()], 0.5);
+    Box::new(move |sight, _| {
+        let speed = (sight.velocity.y - gravity * DT / 2.0).abs();
+        either(sight.is_on(0.0) || speed < 0.45, sight.feet.y > 0.01 && speed > 0.6)
+    })
 }

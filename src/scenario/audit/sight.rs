@@ -5,7 +5,7 @@ use rapier2d::parry::query;
 use rapier2d::prelude::Collider;
 
 use crate::physics::{Point, Vector};
-use crate::sim::{Event, EventKind, Simulation};
+use crate::sim::{Event, Simulation};
 use crate::time::DT;
 use crate::world::BodyId;
 
@@ -80,7 +80,7 @@ impl Sight {
         self.feet = feet(sim);
         self.still_for = if self.velocity.y.abs() < STILL_SPEED { self.still_for + 1 } else { 0 };
         self.carriers = carriers(sim, &self.carriers);
-        self.jumps += events.iter().filter(|event| event.kind == EventKind::Jump).count() as u32;
+        self.jumps += events.iter().filter(|event| event.kind.is_jump()).count() as u32;
     }
 
     /// Looks at the next tick, as it goes without a press.

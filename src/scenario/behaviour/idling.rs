@@ -44,7 +44,14 @@ fn a_plank_on_posts_gives_way_to_a_jump_a_run_a_shove_and_a_falling_weight() {
     let weight =
         format!("{}, {}", junk([1.8, 5.0], [0.7, 0.7], "mass = 400"), block([1.4, 2.2], [4.5, 5.0], "remove_at = 2"));
     let (leap, run) = (jump(2.0, 1.0), "{ hold = 'right', at = 2, for = 0.4 }");
-    for (more, inputs, tolerance) in [("", &*leap, 0.01), ("", run, 0.01), (&ram, "", 0.01), (&weight, "", 0.04)] {
-        assert_player_goes_the_same(&scene(3.2, "at = [0, 1.3]", &format!("{bench}, {more}"), inputs), 0.1, tolerance);
+    // The weight makes a catapult of it, and what follows that is chaos.
+    for (more, inputs, seconds, tolerance) in
+        [("", &*leap, 3.2, 0.012), ("", run, 3.2, 0.01), (&ram, "", 3.2, 0.01), (&weight, "", 2.465, 0.005)]
+    {
+        assert_player_goes_the_same(
+            &scene(seconds, "at = [0, 1.3]", &format!("{bench}, {more}"), inputs),
+            0.1,
+            tolerance,
+        );
     }
 }

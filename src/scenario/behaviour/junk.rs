@@ -95,18 +95,6 @@ fn junk_that_falls_out_of_the_world_is_removed() {
 }
 
 #[test]
-fn a_load_in_several_pieces_is_slow_to_push_however_light_its_nearest_piece() {
-    let junk = |span, heights, mass: u32| block(span, heights, &format!("kind = 'junk', mass = {mass}, friction = 0"));
-    let row = [1.0, 2.0, 3.0].map(|x| junk([x, x + 1.0], [0.0, 1.0], if x == 1.0 { 20 } else { 260 })).join(", ");
-    // The pieces of a row bounce off each other, which lets the player gain a little.
-    for (load, fastest) in [(junk([1.0, 2.0], [0.0, 1.0], 540), 0.75), (row, 1.6)] {
-        let played = play(&scene(3.0, "", &format!("{FLOOR}, {load}"), RIGHT));
-        let speed = played.last().at.x - played.at(2.0).at.x;
-        assert!((0.65..fastest).contains(&speed), "{speed}");
-    }
-}
-
-#[test]
 fn junk_keeps_the_higher_bounces_share_of_its_speed_and_comes_to_rest() {
     for (own, floor, speed) in [(0.6f32, 0.0, 10.0), (0.2, 0.8, 5.0), (0.0, 0.3, 30.0), (0.0, 0.0, 10.0)] {
         let ground = block([-9.0, 9.0], [-1.0, 0.0], &format!("bounce = {floor}"));

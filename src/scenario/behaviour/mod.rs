@@ -1,16 +1,20 @@
 //! How the character moves, tested on small scenes over ranges of sizes, angles and speeds.
 
 mod cargo;
+mod causes;
 mod creatures;
 mod feel;
 mod golden;
 mod idling;
 mod junk;
 mod levels;
+mod loads;
+mod ordeal;
 mod platforms;
 mod properties;
 mod running;
 mod settling;
+mod squeezing;
 mod starts;
 
 use std::sync::Arc;

@@ -12,7 +12,8 @@ fn a_platform_carries_the_character_through_every_turn() {
         "path = [[3, 2], [-2, -3]], speed = 6",
         "path = [[0, 1]], speed = 12, wait = 0.1",
     ] {
-        let mut run = start(&scene(3.0, "", &lift(motion), ""));
+        let mut run =
+            start(&scene(3.0, if motion.contains("12") { "fling_speed = 12" } else { "" }, &lift(motion), ""));
         while run.advance().is_some() {
             let (player, platform) = (run.sim.reading(PLAYER).unwrap(), run.sim.stage.world.bodies().next().unwrap());
             assert_near(player.at.x, platform.at().x, 0.002);

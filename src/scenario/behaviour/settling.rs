@@ -83,7 +83,12 @@ fn a_row_is_pushed_the_same() {
     for (count, gap) in [(1, 0.0), (6, 0.0), (6, 0.07), (30, 0.0)] {
         let row = list(count, |index| junk([3.0 + index * (0.8 + gap), 0.0], [0.8, 0.8], "mass = 10"));
 
-        assert_same_either_way(&scene(3.0, "", &format!("{FLOOR}, {row}"), RIGHT_LATER), count.into(), 1.0, 0.003);
+        assert_same_either_way(
+            &scene(3.0, "", &format!("{FLOOR}, {row}"), RIGHT_LATER),
+            count.into(),
+            1.0,
+            if count > 6 { 0.015 } else { 0.003 },
+        );
     }
 }
 

@@ -11,8 +11,8 @@ pub(super) const SIZE: Vector = Vector::new(300.0, 292.0);
 const MARGIN: f32 = 12.0;
 const TEXT: f32 = 15.0;
 
-/// The gate's bar runs this many gate speeds each way.
-const BAR_RANGE: f32 = 4.0;
+/// The gate's bar runs this many metres a second each way, unless the gate is wider.
+const BAR_SPEED: f32 = 2.0;
 
 pub(super) fn draw(canvas: &mut Canvas, card: Area, drawn: &DrawState, index: usize, last_press: Option<Press>) {
     let actor = &drawn.sim.stage.actors[index];
@@ -38,17 +38,16 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, drawn: &DrawState, index: us
     draw_gate(canvas, row(190.0, 0.0), width, character);
 
     let verdict = match character.footing().verdict {
-        Ok(()) => "can jump".into(),
-        Err(_) if character.can_jump() => "can jump: coyote time".into(),
-        Err(reason) => format!("no: {reason}"),
+        Err(reason) if !character.can_jump() => format!("no: {reason}"),
+        _ => format!("can jump: {}", character.allowed_by()),
     };
     draw_verdict_mark(canvas, row(244.0, 7.0), character.can_jump());
     canvas.text(font::fit(&verdict, TEXT, width - 20.0), row(244.0, 20.0), TEXT, Align::Left, CREAM);
     let last = last_press.map_or("no press yet".into(), |press| {
         format!(
-            "press at {:.2} s: {}",
+            "{:.2} s: {}",
             press.time.0,
-            press.refusal.map_or("jumped".into(), |reason| format!("refused, {}", reason.name()))
+            press.outcome.map_or_else(|reason| format!("refused, {}", reason.name()), |by| format!("jumped by {by}"))
         )
     });
     canvas.text(font::fit(&last, 14.0, width), row(270.0, 0.0), 14.0, Align::Left, STEEL);
@@ -79,12 +78,16 @@ fn draw_gate(canvas: &mut Canvas, start: Point, width: f32, character: &Characte
     canvas.text(format!("vertical {shown:+.2} m/s"), start, TEXT, Align::Left, CREAM);
     canvas.text(format!("gate ±{gate} {state}"), start + Vector::x() * width, TEXT, Align::Right, STEEL);
     let bar = Area::new(start.x, start.y + 16.0, width, 14.0);
-    let band = Area::around(bar.centre(), Vector::new(width / BAR_RANGE, 14.0));
+    let range = BAR_SPEED.max(gate.ceil() + 1.0);
+    let band = Area::around(bar.centre(), Vector::new(width * gate / range, 14.0));
     canvas.fill_flush(bar.corners(), WALL);
     canvas.fill_flush(band.corners(), TEAL.faded(0.5));
     canvas.outline(band.corners(), 1.5, CREAM);
-    let needle =
-        bar.centre() + Vector::x() * (speed / (BAR_RANGE * gate.max(1e-3))).clamp(-1.0, 1.0) * (width / 2.0 - 6.0);
+    for (side, align) in [(-1.0, Align::Left), (1.0, Align::Right)] {
+        let end = bar.centre() + Vector::x() * side * (width / 2.0 - 8.0);
+        canvas.text(format!("{:+}", side * range), end, 12.0, align, STEEL);
+    }
+    let needle = bar.centre() + Vector::x() * (speed / range).clamp(-1.0, 1.0) * width / 2.0;
     canvas.fill(
         [[0.0, -10.0], [6.0, 0.0], [0.0, 10.0], [-6.0, 0.0]].map(|corner| needle + Vector::from(corner)).into(),
         CREAM,

@@ -21,6 +21,7 @@ use support::name_of;
 pub(crate) use support::{noun_for, underfoot};
 
 use super::DrawState;
+use crate::character::{Cause, Causes};
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, View, clip, font};
 use crate::physics::{Point, Vector};
@@ -35,7 +36,7 @@ pub(crate) const DIMMING: f32 = 0.55;
 struct Press {
     time: Seconds,
     at: Point,
-    refusal: Option<Refusal>,
+    outcome: Result<Causes, Refusal>,
 }
 
 #[derive(Default)]
@@ -46,12 +47,12 @@ pub(super) struct Overlay {
 impl Overlay {
     pub fn follow<'a>(&mut self, events: impl Iterator<Item = &'a Event>) {
         for event in events {
-            let (time, refusal) = match event.kind {
-                EventKind::Jump => (event.time, None),
-                EventKind::JumpRefused { reason, pressed } => (pressed, Some(reason)),
+            let (time, outcome) = match event.kind {
+                EventKind::Jump { decided_by } => (event.time, Ok(decided_by)),
+                EventKind::JumpRefused { reason, pressed } => (pressed, Err(reason)),
                 _ => continue,
             };
-            self.last_presses.insert(event.who.clone(), Press { time, at: event.at, refusal });
+            self.last_presses.insert(event.who.clone(), Press { time, at: event.at, outcome });
         }
     }
 
@@ -85,7 +86,7 @@ impl Overlay {
         }
         for (index, actor) in seen().filter(|_| layers.has(Layer::Sensors)) {
             draw_tag(canvas, &mut labels, view, &actor.character, drawn.feet(index));
-            if let Some(Press { at, refusal: Some(reason), time }) = self.last_presses.get(&actor.name)
+            if let Some(Press { at, outcome: Err(reason), time }) = self.last_presses.get(&actor.name)
                 && drawn.time() - time.0 < 2.0
                 && !(top.is_none() && actor.is_player())
             {
@@ -191,7 +192,12 @@ fn mark_counted_bodies(canvas: &mut Canvas, drawn: &DrawState, character: &Chara
 /// The counts and the verdict, over the character's head.
 fn draw_tag(canvas: &mut Canvas, labels: &mut Labels, view: &View, character: &Character, feet: Point) {
     let footing = character.footing();
-    let verdict = footing.verdict.err().filter(|_| !character.can_jump()).map_or("", Refusal::name);
+    let causes = character.allowed_by();
+    let verdict = match footing.verdict {
+        Err(reason) if !character.can_jump() => reason.name().into(),
+        _ if causes.has(Cause::Wide) || causes.has(Cause::Narrow) => String::new(),
+        _ => causes.to_string(),
+    };
     let words = format!("W{}  N{}  {verdict}", footing.wide.len(), footing.narrow.len());
     let centre = view.point(feet + Vector::y() * character.tuning().size.y) - Vector::y() * 20.0;
     let size = Vector::new(font::width(words.trim_end(), 14.0) + 36.0, 22.0);

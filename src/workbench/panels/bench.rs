@@ -126,7 +126,7 @@ impl Bench {
         let is_free = |key: egui::Key| {
             is_paused || context.saves.settings.keys.action(key.name()).and_then(Action::button).is_none()
         };
-        let keys = gui.keys().into_iter().filter(|(key, modifiers)| modifiers.command || is_free(*key));
+        let keys = gui.keys_at(is_free).into_iter();
         let actions = [(Action::Workbench, Command::Close), (Action::Restart, Command::Restart)];
         let bound = actions.into_iter().filter(|(action, _)| context.controls.pressed(*action));
         let keyed = keys.filter_map(|(key, modifiers)| Command::of(key, modifiers, is_paused));

@@ -78,7 +78,7 @@ impl Desk {
             Ok(())
         } else if scene.mode.has_own_player() || before.mode.has_own_player() {
             self.transport.restart(scene, self.transport.session.beat())
-        } else if before.source.text == scene.source.text {
+        } else if before.has_text_of(&scene) {
             self.transport.retune(scene)
         } else {
             self.transport.replay(scene)

@@ -87,6 +87,9 @@ impl Editor {
 
     /// Acts on the pointer over the picture. Returns whether its left button is in use.
     pub fn point(&mut self, ui: &Ui, response: &Response, view: &View, desk: &mut Desk) -> bool {
+        if !desk.draft.scene.bases.is_empty() {
+            return false;
+        }
         let on_canvas = |position: egui::Pos2| Point::new(position.x, position.y);
         self.pointer = response.hover_pos().map(|position| view.place_at(on_canvas(position)));
         if let Some(press) =
@@ -153,6 +156,9 @@ impl Editor {
     }
 
     pub fn panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        if let Some(base) = desk.draft.scene.bases.last() {
+            return help(ui, format!("This scene extends {}. Open that one to edit it.", base.location.label()));
+        }
         help(ui, "Things are edited where they start. After each edit the same inputs are replayed.");
         for table in LAYOUT.tables.iter().map(|layout| layout.section.table) {
             let templates: Vec<_> = Template::all(&desk.draft.scene).filter(|it| it.table == table).collect();

@@ -193,10 +193,10 @@ impl Files {
         }
     }
 
-    /// A test guards the shared file only if the fix is in it, so unsaved tuning is asked about first.
+    /// A test guards the level and the shared file only as they are saved, so unsaved changes are asked about first.
     pub fn record(&mut self, desk: &mut Desk) {
         desk.transport.pause();
-        if changes_shared_file(&desk.draft) {
+        if changes_shared_file(&desk.draft) || desk.draft.has_edits() {
             self.asking = Some((Question::SaveBeforeRecording, Sequel::Record));
         } else {
             self.begin_test(desk, String::new());
@@ -246,6 +246,15 @@ impl Files {
                     ui.label(format!("{why}."));
                 })
             }
+            Question::SaveBeforeRecording if draft.has_edits() => modal(
+                egui,
+                keys,
+                "Save the level first?",
+                &["Save and record", "Put a copy in the test", "Cancel"],
+                |ui| {
+                    ui.label("A test of the saved level fails when that breaks. A test of a copy does not.");
+                },
+            ),
             Question::SaveBeforeRecording => {
                 let answers = ["Save and record", "Put the values in the test", "Cancel"];
                 modal(egui, keys, "Save the tuning first?", &answers, |ui| {

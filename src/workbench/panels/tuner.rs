@@ -5,18 +5,21 @@ use strum::EnumMessage;
 
 use super::controls::{menu, row, slider};
 use super::desk::Desk;
-use super::style::{choice, heading, help};
-use super::transport::Scope;
+use super::style::{choice, coloured, heading, help};
+use super::transport::{Scope, Transport};
 use crate::character::{Setting, Slot};
+use crate::draw::colour::SKY;
 use crate::keys::Choice;
 use crate::workbench::TuningHome;
-use crate::workbench::tuning::PRESETS;
+use crate::workbench::tuning::{PRESETS, differences};
 use crate::{Grounding, Tuning};
 
 #[derive(Default)]
 pub(super) struct Tuner {
     /// Whether a slider is being dragged, all of which is one step to undo.
     is_mid_drag: bool,
+    /// The key that was changed last, under which the effect is told.
+    latest: &'static str,
 }
 
 impl Tuner {
@@ -29,11 +32,17 @@ impl Tuner {
         let mut tuning = desk.draft.tuning();
         presets(ui, &mut tuning);
         options(ui, desk);
-        settings(ui, &mut tuning, desk.draft.saved_tuning.clone());
+        settings(
+            ui,
+            &mut tuning,
+            desk.draft.saved_tuning.clone(),
+            effect(&desk.transport).map(|words| (self.latest, words)),
+        );
         if tuning != desk.draft.tuning() {
             if !std::mem::replace(&mut self.is_mid_drag, true) {
                 desk.draft.remember();
             }
+            self.latest = differences(&tuning, &desk.draft.tuning()).first().map_or("", |key| key.name);
             desk.retune(tuning);
         }
         self.is_mid_drag &= is_dragging;
@@ -89,7 +98,17 @@ fn options(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-fn settings(ui: &mut Ui, tuning: &mut Tuning, mut saved: Tuning) {
+/// What the changes so far have done to the run.
+fn effect(transport: &Transport) -> Option<String> {
+    let (ghost, timeline) = (transport.ghost.as_ref()?, &transport.session.timeline);
+    Some(if transport.is_catching_up() {
+        "Counting the presses that this changes...".into()
+    } else {
+        format!("This changes {} of the run's {} presses.", ghost.presses_changed(timeline), timeline.presses.len())
+    })
+}
+
+fn settings(ui: &mut Ui, tuning: &mut Tuning, mut saved: Tuning, effect: Option<(&str, String)>) {
     let mut last_group = "";
     for (Setting { group, key, slot, .. }, saved) in tuning.settings().zip(saved.settings()) {
         if std::mem::replace(&mut last_group, group) != group {
@@ -110,6 +129,9 @@ fn settings(ui: &mut Ui, tuning: &mut Tuning, mut saved: Tuning) {
                 row(ui, key, is_changed, |ui| menu(ui, key, rule, &Grounding::all()));
                 help(ui, rule.get_documentation().unwrap_or_default());
             }
+        }
+        if let Some((_, words)) = effect.as_ref().filter(|(name, _)| *name == key.name) {
+            ui.label(coloured(words, SKY).small());
         }
     }
 }

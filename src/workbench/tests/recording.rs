@@ -15,7 +15,7 @@ fn a_recorded_fix_passes_and_fails_once_it_is_undone_in_the_shared_file() {
     assert!(record(&draft.scene, &mut timeline, Tick(135), &path).unwrap().ends_with("expectations."));
 
     let text = folder.read("gap-test-1.toml");
-    assert!(text.contains("tuning = \"feel.tuning.toml\"") && !text.contains("coyote_time"), "{text}");
+    assert!(text.contains("extends = \"gap.toml\"") && !text.contains("coyote_time"), "{text}");
     assert_eq!((load(&path).name.as_str(), failures(&path)), ("The \"gap\", recorded", 0));
     folder.write("feel.tuning.toml", FEEL);
     assert!(failures(&path) > 0);
@@ -101,4 +101,37 @@ fn nothing_is_recorded_before_anything_is_played_or_over_another_file() {
         Err(SaveError::Exists(_))
     ));
     assert_eq!((folder.read("gap.toml").as_str(), fs::read_dir(folder.0.path()).unwrap().count()), (GAP, 2));
+}
+
+#[test]
+fn a_recording_guards_the_level_itself_and_its_finish() {
+    let folder = Folder::new();
+    let level = |goal: u8, more: &str| {
+        let text = format!(
+            "player = {{}}\nbody = [{{ at = [0, -0.5], size = [40, 1] }}, {more}]\n\
+             zone = [{{ kind = 'goal', at = [6, {goal}], size = [1, 2] }}]\ninput = [{{ hold = 'right', for = 9 }}]"
+        );
+        folder.write("gap.toml", &text);
+    };
+    level(1, "");
+    let (scene, path) = (folder.draft().scene, folder.path("run.toml"));
+    record(&scene, &mut played(&scene, 300), Tick(0), &path).unwrap();
+    assert_eq!(failures(&path), 0);
+    for (goal, more) in [(51, ""), (1, "{ at = [3, 5], size = [1, 10] }")] {
+        level(goal, more);
+        assert!(failures(&path) > 0);
+    }
+}
+
+#[test]
+fn a_change_of_tuning_counts_the_presses_that_it_changes() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
+    let mut timeline = played(&draft.scene, 300);
+    let ghost = Ghost::of(&timeline);
+    assert_eq!(ghost.presses_changed(&timeline), 0);
+    set_coyote_time(&mut draft, 0.2);
+    timeline.retune_from(Tick(60), draft.scene.clone());
+    while timeline.catch_up() {}
+    assert_eq!(ghost.presses_changed(&timeline), 1);
 }

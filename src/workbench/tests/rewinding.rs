@@ -44,7 +44,10 @@ fn a_late_press_is_explained_and_jumps_once_coyote_time_is_longer() {
     set_coyote_time(&mut draft, 0.2);
     timeline.retune_from(Tick(90), draft.scene.clone());
     while timeline.catch_up() {}
-    assert_eq!(timeline.presses[0].words(), "jumped 0.12 s after leaving the ground, in coyote time");
+    assert_eq!(
+        timeline.presses[0].words(),
+        "jumped 0.12 s after leaving the ground, in coyote time (decided by coyote)"
+    );
     assert_eq!(timeline.state_at(Tick(90)).hash(), before);
 }
 

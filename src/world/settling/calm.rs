@@ -29,6 +29,10 @@ const RATTLE_ROOM: f32 = 0.12;
 const SWING: std::ops::Range<f32> = 0.003..0.4;
 const SWINGS: u32 = 3;
 
+/// A piece that goes to and fro within this many metres for this many looks is going nowhere, whatever its rhythm.
+const SPOT: f32 = 0.05;
+const SPOT_LOOKS: u8 = 60;
+
 /// The last four looks, as bits.
 const LATELY: u16 = 0b1111;
 
@@ -51,12 +55,16 @@ pub(super) struct Calm {
     quiet_looks: u8,
     /// A bit for each of the last looks, set if it had turned back.
     turns: u16,
+    /// The same for looks at which it had turned or slowed. A piece that is starting to topple does neither.
+    falters: u16,
     /// The same for turns that ended a swing, and how far it has come since the last turn.
     swings: u64,
     since_turn: f32,
     /// Whether it has rocked where it is now. The solver would build that up again.
     has_rocked: bool,
     should_be_damped: bool,
+    /// Where it has stayed, and for how many looks.
+    spot: (Pose, u8),
 }
 
 impl Calm {
@@ -70,10 +78,12 @@ impl Calm {
             still_looks: 0,
             quiet_looks: 0,
             turns: 0,
+            falters: 0,
             swings: 0,
             since_turn: 0.0,
             has_rocked: false,
             should_be_damped: false,
+            spot: (pose, 0),
         }
     }
 
@@ -118,8 +128,13 @@ impl Calm {
         (self.pose, self.shift) = (pose, shift);
         let is_only_rattling =
             pressing > 1 && ((self.rattles() && has_turned_lately) || (rocks && self.since_turn < RATTLE_ROOM));
-        self.quiet_looks = if is_still || is_only_rattling { self.quiet_looks.saturating_add(1) } else { 0 };
-        self.still_looks >= STILL_LOOKS || (is_only_rattling && (has_turned || is_steady))
+        let stays = self.shift(&self.spot.0, &pose).norm() < SPOT;
+        self.spot = if stays { (self.spot.0, self.spot.1.saturating_add(1)) } else { (pose, 0) };
+        self.falters = self.falters << 1 | u16::from(is_slowing);
+        let is_stuck = self.spot.1 >= SPOT_LOOKS && self.falters.count_ones() > 1;
+        self.quiet_looks =
+            if is_still || is_only_rattling || is_stuck { self.quiet_looks.saturating_add(1) } else { 0 };
+        self.still_looks >= STILL_LOOKS || is_stuck || (is_only_rattling && (has_turned || is_steady))
     }
 
     /// Whether it is rocking, and is on the way to its next turn. Nothing else would ever stop it.

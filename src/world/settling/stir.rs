@@ -81,7 +81,7 @@ impl Settling {
     }
 
     /// The same for all that is in a box.
-    pub(super) fn stir_within(&mut self, physics: &mut PhysicsWorld, bounds: Aabb) {
+    pub fn stir_within(&mut self, physics: &mut PhysicsWorld, bounds: Aabb) {
         let met = physics.intersect_aabb_conservative(bounds, QueryFilter::new()).map(|(handle, _)| handle).collect();
         self.stir_hard(physics, met);
     }

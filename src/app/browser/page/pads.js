@@ -8,13 +8,15 @@ const padImports = (() => {
   // The standard gamepad's numbers for the first nine.
   const STANDARD = [0, 1, 3, 9, 8, 14, 15, 13, 12];
 
+  // For a pad that the browser does not know, only what most pads agree on. Restart is left out as too costly a slip.
+  const GUESSED = { 0: "jump", 1: "back", 2: "jump", 7: "pause", 9: "pause" };
   const NO_CHANGE = -1, INTERRUPTED = -2;
 
   // A stick counts as pushed past the first, and as let go inside the second.
   const PUSHED = 0.5, RELEASED = 0.35;
 
   const panel = document.getElementById("touch");
-  const changes = [];
+  const changes = [], centred = new Set();
   let touched = new Set(), pressed = new Set(), held = new Set(), sawMenu = false;
 
   function update() {
@@ -50,12 +52,18 @@ const padImports = (() => {
     const now = new Set();
     let pads = [];
     try {
-      pads = [...navigator.getGamepads()].filter((pad) => pad?.mapping === "standard");
+      pads = [...navigator.getGamepads()].filter((pad) => pad);
     } catch {
       // A frame that embeds the game may forbid gamepads.
     }
-    for (const { buttons, axes: [x, y] } of pads) {
-      STANDARD.forEach((number, index) => buttons[number]?.pressed && now.add(BUTTONS[index]));
+    for (const { index: slot, mapping, buttons, axes: [x = 0, y = 0] } of pads) {
+      if (mapping !== "standard") {
+        // Pedals and throttles rest at one end, and would hold a direction for ever.
+        if (Math.hypot(x, y) < RELEASED) centred.add(slot);
+        if (!centred.has(slot)) continue;
+      }
+      const names = mapping === "standard" ? STANDARD.map((number, index) => [number, BUTTONS[index]]) : Object.entries(GUESSED);
+      for (const [number, name] of names) if (buttons[number]?.pressed) now.add(name);
       for (const [name, push] of [["left", -x], ["right", x], ["up", -y], ["down", y]]) {
         if (push > (pressed.has(name) ? RELEASED : PUSHED)) now.add(name);
       }
@@ -72,7 +80,11 @@ const padImports = (() => {
   }
   requestAnimationFrame(everyFrame);
 
-  addEventListener("gamepaddisconnected", () => changes.push(INTERRUPTED));
+  for (const type of ["gamepaddisconnected", "surefoot-sound-lost"]) addEventListener(type, () => changes.push(INTERRUPTED));
+  // A browser types nothing for a key with Ctrl, and shortcuts go by letter, so it is sent as Windows sends it.
+  addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+    if ((ctrlKey || metaKey) && !altKey && /^[a-z]$/i.test(key)) wasm_exports?.key_press(key.charCodeAt(0) & 31);
+  });
 
   // A hidden tab gets no frames, so the game is given one in which to pause.
   document.addEventListener("visibilitychange", () => {

@@ -10,6 +10,9 @@ const soundImports = (() => {
   // Milliseconds after the first press at which a silent device is given up.
   const PATIENCE = 3000;
 
+  // Seconds of sound after which a timestamp that has not moved is ignored.
+  const STALE = 0.1;
+  let stamp = {};
   const clips = new Map(), voices = new Map();
   let context = null, buses = null, volumes = [1, 1], firstPress = null, lastId = 0;
 
@@ -18,11 +21,31 @@ const soundImports = (() => {
     firstPress ??= performance.now();
     if (!context && window.AudioContext && (navigator.userActivation?.hasBeenActive ?? true)) {
       context = new AudioContext({ latencyHint: "interactive" });
+      context.onstatechange = followState;
       buses = volumes.map((gain) => new GainNode(context, { gain }));
       buses.forEach((bus) => bus.connect(context.destination));
     }
     if (context && context.state !== "running" && !document.hidden) context.resume().catch(() => {});
   }
+  // A call or another app can take the sound away. The game pauses, and the next press asks for it again.
+  function followState() {
+    if (context.state === "running" || document.hidden) return;
+    firstPress = null;
+    dispatchEvent(new Event("surefoot-sound-lost"));
+  }
+
+  // The audio clock's time at the ear. Safari's timestamp can stand still, and then the last lag is used.
+  function heard() {
+    const { contextTime, performanceTime } = context.getOutputTimestamp?.() ?? {}, now = context.currentTime;
+    if (contextTime !== stamp.contextTime) stamp = { ...stamp, contextTime, seenAt: now };
+    if (!performanceTime || now - stamp.seenAt > STALE) {
+      return now > STALE ? now - (stamp.lag ?? context.outputLatency ?? 0) : NaN;
+    }
+    const time = contextTime + (performance.now() - performanceTime) / 1000;
+    if (stamp.seenAt === now) stamp.lag = now - time;
+    return time;
+  }
+
   for (const press of ["keydown", "mousedown", "touchend", "surefoot-pad"]) addEventListener(press, wake, true);
 
   document.addEventListener("visibilitychange", () => {
@@ -45,11 +68,7 @@ const soundImports = (() => {
 
     surefoot_audio_soon: () => (context?.currentTime ?? 0) + LEAD,
 
-    surefoot_audio_heard() {
-      const stamp = context?.state === "running" ? context.getOutputTimestamp() : null;
-      return stamp?.performanceTime ? stamp.contextTime + (performance.now() - stamp.performanceTime) / 1000 : NaN;
-    },
-
+    surefoot_audio_heard: () => (context?.state === "running" ? heard() : NaN),
     surefoot_add_clip(pointer, length, sampleRate) {
       if (length > 0 && window.AudioBuffer) {
         const frames = new Float32Array(wasm_memory.buffer, pointer >>> 0, 2 * length);

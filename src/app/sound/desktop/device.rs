@@ -1,4 +1,4 @@
-//! Opens the sound device off the main thread, and notices when it dies.
+//! Opens the sound device off the main thread, notices when it dies, and opens it again.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -20,7 +20,7 @@ type Backend = super::miniaudio::Miniaudio;
 #[cfg(not(target_os = "linux"))]
 type Backend = kira::DefaultBackend;
 
-/// A device that takes longer than this to open, or to ask for more sound, is given up.
+/// A device that takes longer than this to open, or to ask for more sound, is given up. As long again passes between tries.
 const PATIENCE: Duration = Duration::from_secs(4);
 
 /// One long frame counts as no more than this, because the whole program may have been asleep.
@@ -34,45 +34,69 @@ pub(super) struct Mixer {
     pulse: Arc<Playhead>,
     last_pulse: Option<Reading>,
     wait: Wait,
+    pub opened: Instant,
 }
 
 pub(super) enum Device {
-    Opening { opened: Receiver<Box<Mixer>>, wait: Wait },
+    /// For the first time.
+    Opening {
+        opened: Receiver<Box<Mixer>>,
+        wait: Wait,
+    },
     Open(Box<Mixer>),
-    Absent,
+    /// A try that hangs is waited for, so that they do not pile up.
+    Absent {
+        retry: Option<Receiver<Box<Mixer>>>,
+        wait: Wait,
+    },
+}
+
+/// What `watch` has seen.
+pub(super) enum Change {
+    Opened { is_late: bool },
+    Gone(&'static str),
+}
+
+/// If there is no thread or no device, the sender is dropped.
+fn try_to_open() -> Receiver<Box<Mixer>> {
+    let (send, opened) = channel();
+    _ = thread::Builder::new().name("sound".into()).spawn(move || {
+        if let Some((_manager, mixer)) = connect() {
+            _ = send.send(Box::new(mixer));
+            // The manager is never dropped: closing a device whose server has died hangs.
+            loop {
+                thread::park();
+            }
+        }
+    });
+    opened
 }
 
 impl Device {
     pub fn open() -> Self {
-        let (send, opened) = channel();
-        // If there is no thread or no device, the sender is dropped, which `watch` sees.
-        _ = thread::Builder::new().name("sound".into()).spawn(move || {
-            if let Some((_manager, mixer)) = connect() {
-                _ = send.send(Box::new(mixer));
-                // The manager is never dropped: closing a device whose server has died hangs.
-                loop {
-                    thread::park();
-                }
-            }
-        });
-        Self::Opening { opened, wait: Wait::new() }
+        Self::Opening { opened: try_to_open(), wait: Wait::new() }
     }
 
     pub fn mixer(&mut self) -> Option<&mut Mixer> {
         if let Self::Open(mixer) = self { Some(mixer) } else { None }
     }
 
-    /// Returns a notice for the player at the moment when the device is given up.
-    pub fn watch(&mut self) -> Option<&'static str> {
-        let notice = match self {
-            Self::Absent => return None,
+    pub fn watch(&mut self) -> Option<Change> {
+        let absent = || Self::Absent { retry: None, wait: Wait::new() };
+        let (next, change) = match self {
+            Self::Absent { retry: retry @ None, wait } => {
+                *retry = wait.is_too_long().then(try_to_open);
+                return None;
+            }
+            Self::Absent { retry: Some(opened), .. } => match opened.try_recv() {
+                Ok(mixer) => (Self::Open(mixer), Some(Change::Opened { is_late: true })),
+                Err(TryRecvError::Empty) => return None,
+                Err(TryRecvError::Disconnected) => (absent(), None),
+            },
             Self::Opening { opened, wait } => match opened.try_recv() {
-                Ok(mixer) => {
-                    *self = Self::Open(mixer);
-                    return None;
-                }
+                Ok(mixer) => (Self::Open(mixer), Some(Change::Opened { is_late: false })),
                 Err(TryRecvError::Empty) if !wait.is_too_long() => return None,
-                Err(_) => NO_DEVICE,
+                Err(_) => (absent(), Some(Change::Gone(NO_DEVICE))),
             },
             Self::Open(mixer) => {
                 let pulse = mixer.pulse.reading();
@@ -82,12 +106,12 @@ impl Device {
                 if !mixer.wait.is_too_long() {
                     return None;
                 }
-                "The sound device has stopped, so the game goes on in silence."
+                // Dropping the tracks keeps a device that wakes again from playing out of step.
+                (absent(), Some(Change::Gone("The sound device has stopped. The game is silent until it is back.")))
             }
         };
-        // Dropping the tracks keeps a device that wakes again from playing out of step.
-        *self = Self::Absent;
-        Some(notice)
+        *self = next;
+        change
     }
 }
 
@@ -100,6 +124,7 @@ fn connect() -> Option<(AudioManager<Backend>, Mixer)> {
         pulse: manager.play(Playback::new(Vec::new(), Seconds(0.0), Instant::now())).ok()?,
         last_pulse: None,
         wait: Wait::new(),
+        opened: Instant::now(),
     };
     Some((manager, mixer))
 }

@@ -32,6 +32,10 @@ impl Loops {
         }
     }
 
+    pub fn forget_device(&mut self) {
+        self.playing = None;
+    }
+
     /// Starts the chosen loop as soon as it is ready.
     pub fn update(&mut self, track: &mut TrackHandle) {
         let Some(index) = self.chosen.filter(|_| self.playing.is_none()) else { return };

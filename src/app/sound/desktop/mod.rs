@@ -18,7 +18,7 @@ use super::clock::{Audio, SongClock};
 use super::loudness;
 use crate::audio::{Clip, Effect, Track};
 use crate::time::Seconds;
-use device::Device;
+use device::{Change, Device};
 use loops::Loops;
 use playback::{Playback, Playhead};
 
@@ -36,6 +36,9 @@ pub(crate) struct PlayingSong {
     /// `None` when the song plays in silence.
     playhead: Option<Arc<Playhead>>,
     epoch: Instant,
+    tracks: Vec<Track>,
+    /// When the device that it was given to was opened.
+    device: Option<Instant>,
 }
 
 impl Sound {
@@ -46,12 +49,14 @@ impl Sound {
 
     /// Call once a frame.
     pub fn update(&mut self) {
-        let was_opening = self.is_opening();
-        if let Some(notice) = self.device.watch() {
-            self.notice = Some(notice.into());
-        }
-        if was_opening {
-            self.apply_volumes();
+        match self.device.watch() {
+            Some(Change::Gone(notice)) => self.notice = Some(notice.into()),
+            Some(Change::Opened { is_late }) => {
+                self.notice = is_late.then(|| "The sound is on again.".into());
+                self.loops.forget_device();
+                self.apply_volumes();
+            }
+            None => {}
         }
         if let Some(mixer) = self.device.mixer() {
             self.loops.update(&mut mixer.music);
@@ -109,18 +114,31 @@ impl Sound {
     /// Plays `tracks` together, from the time `from` on their timeline, in place of any loop.
     pub fn play_song(&mut self, tracks: Vec<Track>, from: Seconds) -> PlayingSong {
         self.stop_music();
-        let epoch = Instant::now();
-        let playhead = self.device.mixer().and_then(|mixer| mixer.music.play(Playback::new(tracks, from, epoch)).ok());
-        PlayingSong { clock: SongClock::new(from), playhead, epoch }
+        let mut song =
+            PlayingSong { clock: SongClock::new(from), playhead: None, epoch: Instant::now(), tracks, device: None };
+        self.hand_over(&mut song, from);
+        song
+    }
+
+    /// Plays `song` from the time `from`, if there is a device that does not have it yet.
+    fn hand_over(&mut self, song: &mut PlayingSong, from: Seconds) {
+        if let Some(mixer) = self.device.mixer().filter(|mixer| song.device != Some(mixer.opened)) {
+            song.playhead = mixer.music.play(Playback::new(song.tracks.clone(), from, song.epoch)).ok();
+            song.device = Some(mixer.opened);
+        }
     }
 
     /// The place in `song` now. It follows the audio, and goes on by real time if that is lost.
-    pub fn time_of(&self, song: &mut PlayingSong) -> Seconds {
+    pub fn time_of(&mut self, song: &mut PlayingSong) -> Seconds {
         let audio = match (&self.device, &song.playhead) {
-            (Device::Open(_), Some(playhead)) => playhead.reading().map_or(Audio::Starting, Audio::Playing),
+            (Device::Open(mixer), Some(playhead)) if song.device == Some(mixer.opened) => {
+                playhead.reading().map_or(Audio::Starting, Audio::Playing)
+            }
             _ => Audio::Silent,
         };
-        song.clock.advance(Seconds(song.epoch.elapsed().as_secs_f64()), audio)
+        let time = song.clock.advance(Seconds(song.epoch.elapsed().as_secs_f64()), audio);
+        self.hand_over(song, time);
+        time
     }
 }
 

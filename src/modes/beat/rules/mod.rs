@@ -4,6 +4,7 @@
 mod tests;
 
 use super::{BeatEvent, Grade, Motion, Outcome, Report, Runner};
+use crate::character::{Cause, Causes};
 use crate::modes::{PressWords, Rules, Skipped};
 use crate::scene::PLAYER;
 use crate::sim::{Bot, Event, EventKind, Input, Reading, Simulation, Step};
@@ -11,7 +12,8 @@ use crate::time::{Beats, Seconds};
 
 fn event(Report { kind, time, at }: Report) -> Event {
     let kind = match kind {
-        Outcome::Jump => EventKind::Jump,
+        // The runner has no sensors, and is on the ground or not.
+        Outcome::Jump => EventKind::Jump { decided_by: Causes::default().with(Cause::Sole, true) },
         Outcome::Land { speed } => EventKind::Land { speed: speed as f32 },
         Outcome::Refused(reason) => EventKind::JumpRefused { reason, pressed: time },
         Outcome::Died => EventKind::Died,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Beat, BeatDef, Flight, GroundLine, Jumping, Pace, Tempo};
 use crate::keys::limits::TIME;
 use crate::keys::{Field, Key, Link, Read, Section, Table, choices, keys};
-use crate::scene::{PLAYER, Scene, SceneKeys};
+use crate::scene::{PLAYER, Scene};
 use crate::time::Beats;
 
 choices!(Flight);
@@ -83,9 +83,7 @@ pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<bool> {
             fault,
             "shorten it, or raise `bpm` or `steps_per_beat`",
         )?;
-        if !root.has(SceneKeys::duration.name) {
-            scene.duration = end.tick().end();
-        }
+        scene.duration = end.tick().end();
     }
     scene.music = music::read(&table, &keys)?;
     let flaw = table.get(BeatKeys::chart.name, |field| Ok(chart::explain_flaw(field, &table, &def)))?.flatten();

@@ -41,7 +41,7 @@ impl Lessons {
     pub fn follow(&mut self, sim: &Simulation, events: &[Event]) {
         let did = |kind: EventKind| events.iter().any(|event| event.kind == kind && event.is_players());
         self.has_run |= sim.player().is_some_and(|player| (player.character.feet().x - player.start.x).abs() > A_RUN);
-        self.has_jumped |= did(EventKind::Jump);
+        self.has_jumped |= events.iter().any(|event| event.kind.is_jump() && event.is_players());
         self.has_super_jumped |= did(EventKind::own(HoardEvent::SuperJump));
         self.has_had_streak |= sim.hoard().is_some_and(|hoard| hoard.treasure.multiplier() > 2);
     }

@@ -1,10 +1,10 @@
 //! The nearest point that lies on the right side of a few lines.
 
-use crate::physics::Vector;
+use super::Vector;
 
 /// Holds for a point `p` when `normal · p >= least`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limit {
+pub(crate) struct Limit {
     pub normal: Vector,
     pub least: f32,
 }
@@ -12,7 +12,7 @@ pub(super) struct Limit {
 /// The point nearest to `wanted` within all `limits`, or `None` if they leave no room.
 ///
 /// It is exact, where an iterative solver creeps: in a narrow V, or under a great weight.
-pub(super) fn nearest_within(wanted: Vector, limits: &[Limit], tolerance: f32) -> Option<Vector> {
+pub(crate) fn nearest_within(wanted: Vector, limits: &[Limit], tolerance: f32) -> Option<Vector> {
     let allowed = |point: &Vector| limits.iter().all(|limit| limit.normal.dot(point) >= limit.least - tolerance);
     if allowed(&wanted) {
         return Some(wanted);

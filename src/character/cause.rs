@@ -1,0 +1,62 @@
+//! What allows a jump, and the parts of the default rule that the audit takes out one at a time.
+
+use std::fmt;
+
+use strum::{IntoStaticStr, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Cause {
+    Wide,
+    Narrow,
+    Sole,
+    Wedge,
+    Coyote,
+    Buffer,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Causes(u8);
+
+impl Causes {
+    pub fn with(self, cause: Cause, holds: bool) -> Self {
+        Self(self.0 | u8::from(holds) << cause as u8)
+    }
+
+    pub fn has(self, cause: Cause) -> bool {
+        self.with(cause, true) == self
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        Cause::VARIANTS.iter().filter(move |cause| self.has(**cause)).map(Into::into)
+    }
+}
+
+impl fmt::Display for Causes {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        // Only the `speed` rule allows a jump with nothing found.
+        formatter.write_str(&if self.0 == 0 {
+            "the gate alone".into()
+        } else {
+            Vec::from_iter(self.names()).join(", ")
+        })
+    }
+}
+
+#[cfg(feature = "cli")]
+impl serde::Serialize for Causes {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.names())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Ingredient {
+    Wide,
+    Narrow,
+    Gate,
+    Sole,
+    Wedge,
+    SupportChain,
+}
