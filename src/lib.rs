@@ -24,6 +24,7 @@
 //! The default features are a whole game, so depend on it with `default-features = false`.
 //!
 //! - [`Character`] is the controller, [`Tuning`] its feel, and [`Intent`] what its player wants.
+//! - [`Actions`] has the buttons for climbing, grabbing and dashing.
 //! - [`Footing`] and [`Refusal`] say whether it may jump, and why not.
 //! - [`Space`] fits it to a world with another up direction or length unit.
 //! - [`Hooks`] steps it beside other characters and your own hooks.
@@ -95,8 +96,8 @@ pub use app::browser::start as start_in_browser;
 pub mod bench;
 
 pub use character::{
-    Character, Event, Footing, Grounding, Hooks, Intent, JumpArc, Outlines, Refusal, SensorSize, Surface, Tuning,
-    TuningError,
+    Actions, Character, Event, Footing, Grounding, Hooks, Intent, JumpArc, JumpKind, Outlines, Refusal, SensorSize,
+    Surface, Tuning, TuningError,
 };
 pub use physics::Space;
 pub use {nalgebra, rapier2d};

@@ -4,6 +4,7 @@
 
 mod box2d;
 mod hoard;
+mod machines;
 mod pile;
 mod piles;
 
@@ -19,9 +20,10 @@ const ROUNDS: usize = 3;
 type Measured = Result<(), String>;
 type Part = (&'static str, fn() -> Measured);
 
-const PARTS: [Part; 5] = [
+const PARTS: [Part; 6] = [
     ("pile", piles::beside_box2d),
     ("overhead", piles::overhead),
+    ("machines", machines::idle),
     ("growth", hoard::growth),
     ("ticks", hoard::slowest_ticks),
     ("frames", hoard::frames),

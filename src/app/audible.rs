@@ -1,6 +1,7 @@
 //! The sounds that every game mode shares: feet, the cat, and junk.
 
 use super::Sound;
+use crate::JumpKind;
 use crate::audio::Effect;
 use crate::sim::{Event, EventKind, Simulation};
 use crate::view::Presenter;
@@ -17,12 +18,26 @@ pub(super) fn play(sound: &mut Sound, sim: &Simulation, presenter: &Presenter, e
             .filter_map(|part| part.sound_of(event))
             .for_each(|effect| sound.play_effect(effect, 0.8, 1.0));
         match (&event.kind, event.is_players()) {
+            (EventKind::Jump { kind: JumpKind::Air, .. }, true) => sound.play_effect(Effect::AirJump, 0.5, 1.0),
+            (EventKind::Jump { kind: JumpKind::Wall, .. }, true) => sound.play_effect(Effect::WallJump, 0.5, 1.0),
+            (EventKind::Dash, true) => sound.play_effect(Effect::Dash, 0.6, 1.0),
+            (EventKind::Grabbed { .. }, true) => sound.play_effect(Effect::Grab, 0.6, 1.0),
+            (EventKind::Released { thrown: true, .. }, true) => sound.play_effect(Effect::Throw, 0.6, 1.0),
+            (EventKind::Released { .. }, true) => sound.play_effect(Effect::Grab, 0.4, 0.75),
             (EventKind::Jump { .. }, true) => sound.play_effect(Effect::Jump, 0.55, 1.0),
             (EventKind::Land { speed }, true) => sound.play_effect(Effect::Land, (speed / 20.0).clamp(0.15, 1.0), 1.0),
             (EventKind::Died, true) => sound.play_effect(Effect::Death, 0.8, 1.0),
 
             (EventKind::Jump { .. }, false) => sound.play_effect(Effect::Jump, 0.12, 1.6),
             _ => {}
+        }
+    }
+    if let Some(player) = sim.player().map(|player| &player.character) {
+        let is_due = |ticks| sim.tick().0.is_multiple_of(ticks);
+        if player.is_wall_sliding() && is_due(10) {
+            sound.play_effect(Effect::Scrape, 0.15, 1.0);
+        } else if player.is_climbing() && sim.progress.holds_up_or_down() && is_due(24) {
+            sound.play_effect(Effect::Rung, 0.25, if is_due(48) { 1.0 } else { 1.12 });
         }
     }
     // The loudest speaks for them all, or a landslide would be a roar.

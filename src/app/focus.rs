@@ -5,10 +5,12 @@ use std::sync::Arc;
 use super::controls::Action;
 use super::screens::{self, Next, Screen};
 use super::session::Session;
-use super::{Context, Gui};
+use super::{Context, Gui, platform};
 use crate::draw::Align;
 use crate::draw::colour::MUSTARD;
+use crate::keys::Location;
 use crate::physics::{Point, Vector};
+use crate::scene::Scene;
 use crate::workbench::panels::{Bench, Exit, files};
 use crate::workbench::{Draft, Outside};
 
@@ -37,8 +39,22 @@ impl Focus {
 
     /// Acts on this frame's input, and draws. Returns `None` when the window should close.
     pub fn frame(self, context: &mut Context, gui: &mut Gui, is_closing: bool) -> Option<Self> {
+        let open = |path| {
+            Scene::load(Location::Disk(path))
+                .and_then(Scene::unless_blank)
+                .and_then(|scene| screens::play(scene.into(), context))
+        };
+        let dropped = platform::dropped_scene().map(open).map_or(Next::Stay, |opened| screens::go_to(opened, context));
         match self {
-            Self::Game(game) => game.frame(context, is_closing),
+            Self::Game(game) => game.frame(context, is_closing, dropped),
+            Self::Bench(mut bench) if !matches!(dropped, Next::Stay) => {
+                if bench.desk.draft.is_unsaved() {
+                    bench.ask_to_leave(dropped);
+                    return Some(Self::Bench(bench));
+                }
+                bench.close(context);
+                Game::after(dropped, None, context)
+            }
             Self::Bench(mut bench) => match bench.frame(context, gui, is_closing) {
                 None => Some(Self::Bench(bench)),
                 Some(Exit::ToGame) => {
@@ -88,9 +104,9 @@ impl Game {
         Some(Box::new(Bench::open(session.hand_over(), draft, context)))
     }
 
-    fn frame(mut self: Box<Self>, context: &mut Context, is_closing: bool) -> Option<Focus> {
+    fn frame(mut self: Box<Self>, context: &mut Context, is_closing: bool, dropped: Next) -> Option<Focus> {
         self.follow_files(context);
-        let mut next = self.screen.frame(context);
+        let mut next = if let Next::Stay = dropped { self.screen.frame(context) } else { dropped };
         if is_closing {
             next = Next::Quit;
         }

@@ -133,8 +133,9 @@ impl Session {
     /// Takes up the buttons as they are now, after a start or a pause. A jump that is already down is no press.
     pub fn resume(&mut self, context: &Context) {
         self.let_go();
-        for action in
-            [Action::Left, Action::Right, Action::Down].into_iter().filter(|action| context.controls.holds(*action))
+        for action in [Action::Left, Action::Right, Action::Down, Action::Up]
+            .into_iter()
+            .filter(|action| context.controls.holds(*action))
         {
             action.button().into_iter().for_each(|button| self.buttons.change(button, true));
         }
@@ -157,10 +158,38 @@ impl Session {
         self.run(context, context.dt, Tick(u64::MAX))
     }
 
+    /// Whether `action` can do anything in this scene.
+    pub fn uses(&self, action: Action) -> bool {
+        let player = self.sim.player().map(|player| &player.character);
+        match action {
+            Action::Up => player.is_some_and(|it| it.has_anything_to_climb() || it.tuning().grab),
+            Action::Grab => player.is_some_and(|it| it.tuning().grab || self.sim.stage.parts.switches.has_lever()),
+            Action::Dash => player.is_some_and(|it| it.tuning().dash_distance > 0.0),
+            _ => true,
+        }
+    }
+
+    /// `usual` hints about keys, with those of the moves that this scene has after the second.
+    pub fn hints<'a>(&self, usual: &[(&'a [Action], &'a str)]) -> Vec<(&'a [Action], &'a str)> {
+        let moves: [(&[Action], &str); 3] =
+            [(&[Action::Up], "up"), (&[Action::Grab], "grab"), (&[Action::Dash], "dash")];
+        let (first, rest) = usual.split_at(usual.len().min(2));
+        first
+            .iter()
+            .copied()
+            .chain(moves.into_iter().filter(|(actions, _)| self.uses(actions[0])))
+            .chain(rest.iter().copied())
+            .collect()
+    }
+
     /// Takes in this frame's buttons. Pressing one takes over.
     pub fn listen(&mut self, context: &Context) {
-        for &(action, is_down) in &context.controls.happened().changes {
-            if let Some(button) = action.button() {
+        let (happened, player) = (context.controls.happened(), self.sim.player().map(|player| &player.character));
+        let climbs = happened.jump_is_up && player.is_some_and(crate::Character::can_climb);
+        platform::offer_buttons([Action::Up, Action::Grab, Action::Dash].map(|action| self.uses(action)));
+        for &(action, is_down) in happened.changes.iter().filter(|change| !(climbs && **change == (Action::Jump, true)))
+        {
+            if let Some(button) = action.button().filter(|_| self.uses(action) || !is_down) {
                 self.buttons.change(button, is_down);
                 if is_down {
                     self.take_over();

@@ -62,7 +62,7 @@ impl PhysicsHooks for Character {
             }
             Some(Contact::Floor { up, points, .. }) => bear(rigid, up * sign, points),
             Some(Contact::Barrier { normal, gap, .. }) => block(rigid, normal * sign, gap),
-            None if self.surfaces.of(collider) != Surface::OneWay => {
+            None if self.surfaces.of(collider) != Surface::OneWay && !self.surfaces.overlooked.contains(&collider) => {
                 let near = UNPLANNED_GAP * self.space.units_per_metre();
                 rigid.solver_contacts.retain(|contact| contact.dist < near);
             }

@@ -60,7 +60,7 @@ impl Character {
         let mut velocity = plan.end_velocity + (solved - plan.velocity);
         let touched = || plan.barriers.iter().filter(|barrier| barrier.gap_after(travel, plan.dt) < JUNK_GIVE);
         let is_trifling = |barrier: &Barrier| matches!(barrier.mobility, Mobility::Loose { mass, .. } if mass < TRIFLING_MASS * self.tuning.mass);
-        if touched().all(is_trifling) {
+        if touched().all(is_trifling) && !plan.is_tied {
             let run = self.tuning.run_speed;
             velocity.x = velocity.x.clamp(
                 plan.end_velocity.x.min(self.ground_speed - run),

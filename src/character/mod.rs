@@ -9,10 +9,13 @@ mod feet;
 mod grounding;
 mod hooks;
 mod hull;
+#[cfg(feature = "cli")]
+mod inside;
 mod landing;
 mod moves;
 mod obstacles;
 mod plan;
+mod reach;
 mod recoil;
 mod shared_hooks;
 mod stance;
@@ -33,6 +36,9 @@ pub(crate) use cause::{Cause, Causes, Ingredient};
 pub use feet::Footing;
 pub use grounding::{Grounding, Refusal};
 pub use moves::arc::JumpArc;
+pub use moves::jump::JumpKind;
+#[cfg(feature = "cli")]
+pub(crate) use moves::{Report, grab::ARM};
 pub use shared_hooks::Hooks;
 pub use surface::Surface;
 pub use tuning::{SensorSize, Tuning, TuningError};
@@ -55,11 +61,23 @@ pub struct Intent {
     pub down: bool,
 }
 
+/// The buttons of the moves that [`Intent`] has no field for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Actions {
+    /// Climb, or throw upward.
+    pub up: bool,
+    /// The grab button went down since the last step.
+    pub grab_pressed: bool,
+    /// The dash button went down since the last step.
+    pub dash_pressed: bool,
+}
+
 /// Something that happened to a character during a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It left the ground.
+    /// It jumped. [`Character::last_jump`] says from what.
     Jump,
     /// It came down.
     Land {
@@ -72,6 +90,20 @@ pub enum Event {
         reason: Refusal,
         /// Seconds that the press has waited in the buffer.
         waited: f32,
+    },
+    /// It began a dash.
+    Dash,
+    /// It took hold of junk.
+    Grabbed {
+        /// The junk's.
+        collider: ColliderHandle,
+    },
+    /// It let go, or lost its grip.
+    Released {
+        /// The junk's, which may have been removed.
+        collider: ColliderHandle,
+        /// Whether it was thrown.
+        thrown: bool,
     },
 }
 
@@ -221,6 +253,8 @@ impl Character {
         self.feet = to_rapier(feet.coords);
         (self.velocity, self.ground_speed, self.stance) = (Vector::zeros(), 0.0, Stance::Airborne);
         self.moves.stop();
+        self.moves.each_mut().for_each(Move::take_kick);
+        self.moves.grab.drop("the character was moved");
         self.recoil = Default::default();
         self.lose_footing(Refusal::Airborne);
         self.write_state(world);
@@ -255,6 +289,7 @@ impl Character {
         if begins {
             self.moves.stop();
             self.moves.jump.decided_by = self.moves.jump.causes(self.footing.verdict, self.footing.found_by);
+            self.moves.jump.kind = JumpKind::Ground;
             self.moves.arc.begin(to, seconds, height);
             (self.stance, self.ground_speed) = (Stance::Airborne, 0.0);
             self.lose_footing(Refusal::MidJump);
@@ -288,9 +323,49 @@ impl Character {
         &self.footing
     }
 
-    /// Whether a press before the next step would jump, coyote time included.
+    /// Whether a press before the next step would jump: from the ground, in coyote time, or by another move.
     pub fn can_jump(&self) -> bool {
-        self.footing.verdict.is_ok() || self.moves.jump.has_coyote()
+        self.footing.verdict.is_ok() || self.moves.jump.has_coyote() || self.offered_jump().is_some()
+    }
+
+    /// The jump that some move would allow, if the ground does not.
+    pub(crate) fn offered_jump(&self) -> Option<JumpKind> {
+        self.moves.offer_jump(&self.senses(Default::default(), 0.0, 0.0)).map(|offer| offer.kind)
+    }
+
+    /// What the last jump left from.
+    pub fn last_jump(&self) -> JumpKind {
+        self.moves.jump.kind
+    }
+
+    /// 1 if it faces right, as it does at first, and -1 if left.
+    pub fn facing(&self) -> f32 {
+        self.moves.grab.hauling().unwrap_or(if self.moves.run.faces_left { -1.0 } else { 1.0 })
+    }
+
+    /// The junk that it carries or hauls.
+    pub fn held(&self) -> Option<ColliderHandle> {
+        self.moves.grab.held()
+    }
+
+    /// Whether it is on a ladder or a rope.
+    pub fn is_climbing(&self) -> bool {
+        self.moves.climb.is_on
+    }
+
+    /// Whether holding up would climb. Use it if one key both jumps and climbs.
+    pub fn can_climb(&self) -> bool {
+        self.moves.climb.can_go_up()
+    }
+
+    /// Whether it is sliding down a wall.
+    pub fn is_wall_sliding(&self) -> bool {
+        self.moves.wall.is_sliding
+    }
+
+    /// Whether it is in a dash.
+    pub fn is_dashing(&self) -> bool {
+        self.moves.dash.is_on()
     }
 
     /// Whether it is standing or wedged, whatever the grounding rule says. Use it for animation.
@@ -327,65 +402,5 @@ impl Character {
     /// The body's one collider, for setting collision groups or events.
     pub fn collider(&self) -> ColliderHandle {
         self.collider
-    }
-
-    /// The bodies through which `collider` is held up, from its own down.
-    #[cfg(feature = "cli")]
-    pub(crate) fn bearers_of(&self, world: &PhysicsWorld, collider: ColliderHandle) -> Vec<RigidBodyHandle> {
-        let frame = crate::physics::Frame { space: self.space, origin: self.feet };
-        let body = world.colliders.get(collider).and_then(|collider| collider.parent());
-        body.map_or(Vec::new(), |body| {
-            support::SupportSearch::new(world, &frame, &self.surfaces, self.body).chain(body)
-        })
-    }
-
-    /// What would allow a press now.
-    #[cfg(feature = "cli")]
-    pub(crate) fn allowed_by(&self) -> Causes {
-        self.moves.jump.causes(self.footing.verdict, self.footing.found_by)
-    }
-
-    /// What allowed the last jump.
-    #[cfg(feature = "cli")]
-    pub(crate) fn jumped_by(&self) -> Causes {
-        self.moves.jump.decided_by
-    }
-
-    /// Lets it pass through `collider`, or stops that.
-    #[cfg(feature = "cli")]
-    pub(crate) fn overlook(&mut self, collider: ColliderHandle, is_overlooked: bool) {
-        self.surfaces.overlooked.retain(|other| *other != collider);
-        self.surfaces.overlooked.extend(is_overlooked.then_some(collider));
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn overlooks(&self, collider: ColliderHandle) -> bool {
-        self.surfaces.overlooked.contains(&collider)
-    }
-
-    /// All that it remembers from one step to the next.
-    #[cfg(feature = "cli")]
-    pub(crate) fn memory(&self) -> impl serde::Serialize {
-        // With no `..`, so that a new field has to be placed on one side or the other.
-        let Self {
-            body: _,
-            collider: _,
-            space: _,
-            tuning: _,
-            hull: _,
-            surfaces: _,
-            without: _,
-            plan: _,
-            events: _,
-            feet,
-            velocity,
-            stance,
-            ground_speed,
-            moves,
-            recoil,
-            air_time,
-            footing,
-        } = self;
-        (feet, velocity, stance, ground_speed, moves, recoil, air_time, footing.verdict.err().map(Refusal::name))
     }
 }

@@ -2,12 +2,12 @@
 
 use super::hooks::Contact;
 use super::moves::run::{self, Effort};
-use super::moves::{Moves, Speeds, jump, step_help};
+use super::moves::{Exertion, Moves, Speeds, jump, step_help};
 use super::obstacles::{self, Barrier, Barriers, LEANING, Sweep};
 use super::stance::Stance;
 use super::survey::{Mobility, Piece};
 use super::terrain::{Approach, ONE_WAY_SLOP, Rest, Terrain};
-use super::{Character, Intent};
+use super::{Actions, Character, Intent};
 use crate::physics::workarounds::early_braking;
 use crate::physics::{Frame, SubshapeId, Vector};
 
@@ -44,6 +44,9 @@ pub(super) struct Plan {
     pub barriers: Vec<Barrier>,
     /// Whether the body bears a load rigidly, so that no weight can press it into a firm floor.
     pub braced: bool,
+    /// Whether a joint holds the body.
+    pub is_tied: bool,
+    pub exertion: Exertion,
     contacts: Vec<(SubshapeId, Contact)>,
 }
 
@@ -53,6 +56,7 @@ impl Plan {
         let mut near =
             self.barriers.iter().filter(|barrier| barrier.gap_after(self.velocity * self.dt, self.dt) < IDLE_GAP);
         !self.standing
+            && !self.is_tied
             && self.barriers.iter().any(|barrier| barrier.hit)
             && near.all(|barrier| !barrier.mobility.is_loose())
     }
@@ -75,9 +79,10 @@ pub(super) struct Setting<'a> {
 
 impl Character {
     /// The plan, with the stance and the moves as they will be once it is taken up.
-    pub(super) fn plan_step(&self, intent: Intent, setting: Setting) -> (Plan, Stance, Moves) {
+    pub(super) fn plan_step(&self, (intent, actions): (Intent, Actions), setting: Setting) -> (Plan, Stance, Moves) {
         let (Setting { pieces, gravity, dt, .. }, hull) = (setting, &*self.hull);
-        let (mut senses, mut stance, mut moves) = (self.senses(intent, gravity, dt), self.stance, self.moves);
+        let (mut senses, mut stance, mut moves) =
+            (self.senses((intent, actions), gravity, dt), self.stance, self.moves);
         if moves.drop.update(&senses, hull, pieces) {
             moves.jump.close_coyote();
         }
@@ -174,6 +179,8 @@ impl Character {
             floors: terrain.floors().map(|piece| piece.id).collect(),
             braced: firm_floor.is_some() && barriers.iter().any(is_load),
             firm_floor,
+            is_tied: wish.is_tied,
+            exertion: Exertion::default(),
             barriers,
             contacts: Vec::new(),
         };

@@ -3,12 +3,13 @@
 use rapier2d::prelude::{LockedAxes, PhysicsWorld};
 
 use super::landing::keep_out;
-use super::moves::{Move, Senses};
+use super::moves::{Exertion, Move, Moves, Senses};
 use super::plan::{Plan, Setting};
+use super::reach::Reach;
 use super::stance::{Stance, Support};
 use super::survey::{Piece, Surveyor};
 use super::terrain::Terrain;
-use super::{Character, Event, Intent};
+use super::{Actions, Character, Event, Intent};
 use crate::physics::{Frame, Vector};
 
 /// Contacts are sought this far beyond the body's own move, to catch what is coming at it.
@@ -19,6 +20,11 @@ const PUSH_PASSES: usize = 8;
 impl Character {
     /// Acts on `intent`. Call it once before each step of the world, after moving any platforms.
     pub fn before_step(&mut self, world: &mut PhysicsWorld, intent: Intent) {
+        self.before_step_with(world, intent, Actions::default());
+    }
+
+    /// The same, for a character that climbs, grabs or dashes.
+    pub fn before_step_with(&mut self, world: &mut PhysicsWorld, intent: Intent, actions: Actions) {
         let dt = world.integration_parameters.dt;
         let Some(body) = world.bodies.get(self.body).filter(|_| dt > 0.0) else {
             return;
@@ -26,17 +32,55 @@ impl Character {
         let frame = Frame { space: self.space, origin: body.translation() };
         self.take_kick(self.space.vector_in(body.linvel()) - self.velocity);
         let intent = Intent { run: if intent.run.is_nan() { 0.0 } else { intent.run.clamp(-1.0, 1.0) }, ..intent };
+        let (wants, gravity) = ((intent, actions), self.gravity(world));
+        self.with_reach(world, frame, wants, |moves, senses, reach, _| {
+            moves.each_mut().for_each(|it| it.look(senses, reach))
+        });
+        // A climber has moved along the rope.
+        let frame = Frame { origin: world.bodies[self.body].translation(), ..frame };
         let (mut moves, mut events) = (self.moves, std::mem::take(&mut self.events));
-        if let Some(velocity) = moves.start(&self.senses(intent, self.gravity(world), dt), &mut events) {
-            (self.velocity, self.stance) = (velocity, Stance::Airborne);
+        if let Some(launch) = moves.start(&self.senses(wants, gravity, dt), &mut events) {
+            (self.velocity, self.ground_speed) = (launch.velocity, launch.ground_speed);
+            self.stance = if launch.keeps_feet { self.stance } else { Stance::Airborne };
         }
         (self.moves, self.events) = (moves, events);
         let pieces = self.survey(world, frame);
-        let (plan, stance, moves) = self.plan_step(intent, self.setting(world, &pieces, frame));
+        let (mut plan, stance, moves) = self.plan_step(wants, self.setting(world, &pieces, frame));
         (self.stance, self.moves, self.ground_speed) = (stance, moves, plan.ground_speed);
+        self.with_reach(world, plan.frame, wants, |moves, senses, reach, events| {
+            for Exertion { push, load } in
+                moves.each_mut().map(|it| it.act(&Senses { planned: plan.velocity, ..*senses }, reach, events))
+            {
+                plan.exertion = Exertion { push: plan.exertion.push + push, load: plan.exertion.load + load };
+            }
+        });
         self.hand_over(world, &plan);
         self.recoil.before_step(world, self.space, plan.push.unwrap_or(0.0) * self.tuning.mass);
         self.plan = Some(plan);
+    }
+
+    fn with_reach(
+        &mut self,
+        world: &mut PhysicsWorld,
+        frame: Frame,
+        wants: (Intent, Actions),
+        work: impl FnOnce(&mut Moves, &Senses, &mut Reach, &mut Vec<Event>),
+    ) {
+        let (mut moves, mut surfaces, mut events) =
+            (self.moves, std::mem::take(&mut self.surfaces), std::mem::take(&mut self.events));
+        let senses = self.senses(wants, self.gravity(world), world.integration_parameters.dt);
+        let floor = self.stance.support().and_then(|support| support.body);
+        let mut reach = Reach {
+            world,
+            frame,
+            hull: &self.hull,
+            surfaces: &mut surfaces,
+            body: self.body,
+            collider: self.collider,
+            floor,
+        };
+        work(&mut moves, &senses, &mut reach, &mut events);
+        (self.moves, self.surfaces, self.events) = (moves, surfaces, events);
     }
 
     /// Reads the result of the step, and returns what happened during it.
@@ -48,7 +92,7 @@ impl Character {
                 if plan.meets_only_the_immovable() { (plan.velocity * plan.dt, plan.velocity) } else { solved };
             let travel = keep_out(&plan, travel);
             let gave = plan.push.map_or(0.0, |_| (plan.velocity.x - velocity.x) * self.tuning.mass);
-            let recoil = self.recoil.after_step(world, self.space, gave);
+            let recoil = self.recoil.after_step(world, self.space, gave + plan.exertion.push);
             self.absorb(&plan, travel, velocity + Vector::x() * plan.push.map_or(0.0, |_| recoil));
             self.conclude(world, &plan, travel, plan.braced);
         }
@@ -64,7 +108,7 @@ impl Character {
         };
         let frame = Frame { space: self.space, origin: body.translation() };
         let pieces = self.survey(world, frame);
-        let (mut plan, ..) = self.plan_step(Intent::default(), self.setting(world, &pieces, frame));
+        let (mut plan, ..) = self.plan_step(Default::default(), self.setting(world, &pieces, frame));
         // Placed at rest on a moving floor means at rest with it, and is no landing.
         let at_rest = self.velocity == Vector::zeros();
         plan.end_velocity = if at_rest { -Vector::y() * f32::MAX.sqrt() } else { self.velocity };
@@ -88,7 +132,7 @@ impl Character {
             weight_is_borne || world.contact_pair(own, other).is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
         };
         self.sense(&terrain, shift, pressed);
-        let (mut moves, senses) = (self.moves, self.senses(Intent::default(), self.gravity(world), plan.dt));
+        let (mut moves, senses) = (self.moves, self.senses(Default::default(), self.gravity(world), plan.dt));
         moves.each_mut().for_each(|it| it.observe(&senses));
         self.moves = moves;
         self.air_time = if self.stance.is_grounded() { 0.0 } else { self.air_time + plan.dt };
@@ -114,12 +158,19 @@ impl Character {
         self.moves.each_mut().for_each(Move::take_kick);
     }
 
-    pub(super) fn senses(&self, intent: Intent, gravity: f32, dt: f32) -> Senses<'_> {
+    pub(super) fn senses(&self, (intent, actions): (Intent, Actions), gravity: f32, dt: f32) -> Senses<'_> {
         let Self { tuning, velocity, ground_speed, .. } = self;
         let (is_grounded, is_in_flight, verdict) =
             (self.stance.is_grounded(), self.moves.is_in_flight(), self.footing.verdict);
         Senses {
             intent,
+            actions,
+            facing: self.facing(),
+            planned: *velocity,
+            is_standing: self.stance.support().is_some(),
+            has_footing: self.stance.is_on_ground(),
+            carried_mass: self.moves.grab.carried_mass(),
+            offer: None,
             tuning,
             gravity,
             dt,
@@ -143,7 +194,7 @@ impl Character {
             body.set_translation(plan.frame.origin, true);
             body.set_linvel(self.space.vector_out(plan.velocity), true);
             // In the air gravity is already in the velocity. On the ground it is the weight.
-            body.set_gravity_scale(f32::from(plan.standing), true);
+            body.set_gravity_scale(f32::from(plan.standing) * (1.0 + plan.exertion.load / self.tuning.mass), true);
         }
         if let Some(collider) = world.colliders.get_mut(self.collider) {
             collider.set_contact_skin((LOOKOUT + plan.velocity.norm() * plan.dt) * self.space.units_per_metre());

@@ -17,6 +17,8 @@ pub enum Surface {
     AlwaysGround,
     /// Solid, but never allows a jump under the `surefoot` rule.
     NeverGround,
+    /// Can be climbed: a sensor as a ladder, a solid as a wall with holds, and a loose body as a rope.
+    Climbable,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +26,10 @@ pub(super) struct Surfaces {
     marked: BTreeMap<(u32, u32), Surface>,
     /// Those that are not there at all, for now.
     pub overlooked: Vec<ColliderHandle>,
+    /// The speed of each conveyor's top.
+    pub belts: BTreeMap<(u32, u32), f32>,
+    /// So that a world with nothing to climb is not searched for it.
+    pub has_climbable: bool,
 }
 
 impl Surfaces {
@@ -31,7 +37,13 @@ impl Surfaces {
         self.marked.get(&collider.into_raw_parts()).copied().unwrap_or_default()
     }
 
+    pub fn overlook(&mut self, collider: ColliderHandle, is_overlooked: bool) {
+        self.overlooked.retain(|other| *other != collider);
+        self.overlooked.extend(is_overlooked.then_some(collider));
+    }
+
     pub fn mark(&mut self, collider: ColliderHandle, surface: Surface) {
+        self.has_climbable |= surface == Surface::Climbable;
         if surface == Surface::Ordinary {
             self.marked.remove(&collider.into_raw_parts());
         } else {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use rapier2d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle, RigidBodyType};
+use rapier2d::prelude::{
+    Collider, ColliderHandle, PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle, RigidBodyType,
+};
 
 use super::burden::taken_along;
 use super::hull::Hull;
@@ -67,6 +69,8 @@ pub(super) struct Piece {
     pub surface: Surface,
     pub mobility: Mobility,
     pub motion: Motion,
+    /// How fast its top runs to the right, beside that.
+    pub belt: f32,
     /// The motion of whatever holds it up in the end, or `None` if it is in the air.
     pub root: Option<Motion>,
 }
@@ -111,21 +115,38 @@ pub(super) struct Surveyor<'a> {
 impl Surveyor<'_> {
     /// Every solid piece within `margin` of the body, in a repeatable order.
     pub fn pieces_within(&self, margin: f32) -> Vec<Piece> {
-        let (world, frame, hull) = (self.world, &self.frame, self.hull);
-        let Some(own) = world.colliders.get(self.collider) else {
+        let Some(own) = self.world.colliders.get(self.collider) else {
             return Vec::new();
         };
+        let is_solid = |handle, collider: &Collider| {
+            own.solver_groups().test(collider.solver_groups()) && !self.surfaces.overlooked.contains(&handle)
+        };
+        self.pieces(margin, QueryFilter::new().exclude_sensors().groups(own.collision_groups()), is_solid)
+    }
+
+    /// The same for what can be climbed, be it solid or not.
+    pub fn climbable_within(&self, margin: f32) -> Vec<Piece> {
+        let is_climbable = |handle, _: &Collider| self.surfaces.of(handle) == Surface::Climbable;
+        if self.surfaces.has_climbable { self.pieces(margin, QueryFilter::new(), is_climbable) } else { Vec::new() }
+    }
+
+    fn pieces(
+        &self,
+        margin: f32,
+        filter: QueryFilter,
+        counts: impl Fn(ColliderHandle, &Collider) -> bool,
+    ) -> Vec<Piece> {
+        let (world, frame, hull) = (self.world, &self.frame, self.hull);
         let reach = hull.half_width + margin;
         let bounds = frame.bounds_out(Point::new(-reach, -margin), Point::new(reach, hull.height + margin));
-        let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(self.body).groups(own.collision_groups());
+        let filter = filter.exclude_rigid_body(self.body);
         let motion_of = |body: Option<RigidBodyHandle>| {
             let body = body.and_then(|body| world.bodies.get(body)).filter(|body| !body.is_fixed());
             body.map_or_else(Motion::default, |body| Motion::of(body, frame, world.integration_parameters.dt))
         };
         let mut supports = SupportSearch::new(world, frame, self.surfaces, self.body);
         let mut nearby: Vec<_> = world.intersect_aabb_conservative(bounds, filter).collect();
-        nearby.retain(|(_, collider)| collider.is_enabled() && own.solver_groups().test(collider.solver_groups()));
-        nearby.retain(|(handle, _)| !self.surfaces.overlooked.contains(handle));
+        nearby.retain(|(handle, collider)| collider.is_enabled() && counts(*handle, collider));
         nearby.sort_by_key(|(handle, _)| handle.into_raw_parts());
 
         let mut pieces = Vec::new();
@@ -144,6 +165,7 @@ impl Surveyor<'_> {
                     surface: self.surfaces.of(handle),
                     mobility,
                     motion,
+                    belt: self.surfaces.belts.get(&handle.into_raw_parts()).copied().unwrap_or(0.0),
                     root,
                 });
             });

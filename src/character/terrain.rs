@@ -32,7 +32,8 @@ impl Rest<'_> {
     }
 
     pub fn velocity(&self) -> Vector {
-        self.piece.motion.at(self.top.point)
+        let own = self.piece.motion.at(self.top.point);
+        if self.piece.belt == 0.0 { own } else { own + Vector::x() * self.piece.belt }
     }
 }
 

@@ -88,8 +88,8 @@ macro_rules! gather_tuning {
 }
 
 macro_rules! declare_tuning {
-    ($($module:ident: $move:ident $(with $keys:ident)?,)*) => {
-        gather_tuning! { [feet::keys, $($(moves::$module::$keys,)?)* hull::keys] }
+    ($($module:ident: $move:ident $(with $keys:ident)? $(and $extra:ident)?,)*) => {
+        gather_tuning! { [feet::keys, $($(moves::$module::$keys,)?)* hull::keys $($(, moves::$module::$extra)?)*] }
     };
 }
 moves::list!(declare_tuning);
@@ -102,6 +102,9 @@ impl Tuning {
             match slot {
                 Slot::Number(&mut value) if !(least..=most).contains(&value) => {
                     Err(TuningError { key: key.name, value, least, most })
+                }
+                Slot::Count(&mut count) if count as f32 > most => {
+                    Err(TuningError { key: key.name, value: count as f32, least, most })
                 }
                 _ => Ok(()),
             }
@@ -121,6 +124,7 @@ pub(crate) struct Setting<'a> {
 #[derive(PartialEq)]
 pub(crate) enum Slot<'a> {
     Number(&'a mut f32),
+    Count(&'a mut u32),
     Flag(&'a mut bool),
     Rule(&'a mut Grounding),
 }
@@ -142,6 +146,7 @@ macro_rules! slots {
 
 slots! {
     f32: |own| [Slot::Number(own)];
+    u32: |own| [Slot::Count(own)];
     bool: |own| [Slot::Flag(own)];
     Grounding: |own| [Slot::Rule(own)];
     Vector: |own| own.iter_mut().map(Slot::Number);

@@ -50,7 +50,7 @@ pub(super) fn measure(arguments: &Arguments) -> Outcome {
         files::write(path, json.as_bytes())?;
     }
     let (mut table, mut status) = (String::new(), Status::Fine);
-    for (index, Measurement { key, unit, value }) in feel.iter().enumerate() {
+    for (index, Measurement { key, unit, value, .. }) in feel.iter().enumerate() {
         table += &format!("{key:<18} {value:>8.3} {unit}");
         if let Some(before) = baseline.as_ref().map(|baseline| baseline[index])
             && (value - before).abs() > before.abs() * arguments.tolerance / 100.0 + 1e-9
@@ -100,7 +100,9 @@ fn read_figures(path: &Path) -> Result<Value, SceneError> {
 /// The saved value of each figure in `feel`.
 fn read_baseline(path: &Path, feel: &[Measurement]) -> Result<Vec<f64>, SceneError> {
     let saved = read_figures(path)?;
-    let figure =
-        |key| saved[key].as_f64().ok_or_else(|| not_a_baseline(path, &format!("it has no number for `{key}`")));
-    feel.iter().map(|measurement| figure(measurement.key)).collect()
+    let figure = |&Measurement { key, value, is_basic, .. }: &Measurement| {
+        let missing = || not_a_baseline(path, &format!("it has no number for `{key}`"));
+        saved[key].as_f64().or((!is_basic).then_some(value)).ok_or_else(missing)
+    };
+    feel.iter().map(figure).collect()
 }

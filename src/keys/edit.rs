@@ -111,3 +111,26 @@ pub(crate) fn map_points(table: &mut dyn TableLike, key: &Key, change: impl Fn(V
 pub(crate) fn text_of<'a>(table: &'a dyn TableLike, key: &Key) -> Option<&'a str> {
     table.get(key.name)?.as_str()
 }
+
+/// The text under `key`, or each of a list of them.
+pub(crate) fn texts_of(table: &dyn TableLike, key: &Key) -> Vec<String> {
+    let value = table.get(key.name).and_then(Item::as_value);
+    let items = value.and_then(Value::as_array).map_or(Vec::from_iter(value), |items| items.iter().collect());
+    items.into_iter().filter_map(Value::as_str).map(String::from).collect()
+}
+
+/// Writes one as itself and several as a list. With none, the key goes.
+pub(crate) fn set_texts(table: &mut dyn TableLike, key: &Key, texts: Vec<String>) {
+    match &texts[..] {
+        [] => _ = table.remove(key.name),
+        [only] => set(table, key.name, only),
+        _ => set(table, key.name, list(texts.into_iter().map(Value::from))),
+    }
+}
+
+/// The pair under `key`, or each of a list of them.
+pub(crate) fn points_of(table: &dyn TableLike, key: &Key) -> Vec<Vector> {
+    let Some(value) = table.get(key.name).and_then(Item::as_value) else { return Vec::new() };
+    read_pair(value)
+        .map_or_else(|| value.as_array().into_iter().flatten().filter_map(read_pair).collect(), |only| vec![only])
+}

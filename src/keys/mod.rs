@@ -17,7 +17,7 @@ pub(crate) mod reference;
 #[cfg(feature = "cli")]
 pub(crate) mod schema;
 #[cfg(feature = "cli")]
-mod source;
+pub(crate) mod source;
 #[cfg(feature = "cli")]
 pub(crate) mod syntax;
 #[cfg(feature = "cli")]
@@ -37,12 +37,17 @@ pub(crate) use {
 
 pub(crate) type Bounds = RangeInclusive<f64>;
 
-/// What a key's text refers to, so that an edit can keep the reference true.
+/// What a key's value refers to, so that an edit can keep the reference true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg(feature = "cli")]
 pub(crate) enum Link {
     File,
     Body,
+    /// A condition on switches.
+    Switch,
+    /// A point or points in the world, or in the thing's own frame.
+    Place,
+    Corner,
 }
 
 #[derive(Clone, Copy)]

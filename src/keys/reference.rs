@@ -45,6 +45,7 @@ fn takes(form: Form, key: &Key) -> String {
         Form::Pair => "a pair".into(),
         Form::Count => "a count, or [least, most]".into(),
         Form::List(item) => format!("a list of up to {}: {}", key.file.most, takes(*item, key)),
+        Form::Texts => "text, or a list of it".into(),
         Form::Any => "a value, or [least, most]".into(),
         Form::Table => "a table".into(),
     }

@@ -61,6 +61,7 @@ fn form(of: Form, key: &Key) -> Value {
         }
         Form::Count => json!({ "anyOf": [form(Form::Whole, key), form(Form::Pair, key)] }),
         Form::List(item) => json!({ "type": "array", "items": form(*item, key), "maxItems": key.file.most }),
+        Form::Texts => json!({ "anyOf": [form(Form::Text, key), form(Form::List(&Form::Text), key)] }),
         Form::Any => json!({}),
         Form::Table => table(key.members.iter(), &[]),
     }

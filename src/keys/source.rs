@@ -1,7 +1,9 @@
 //! Finds a scene's files, on disk or built in, and decodes their text.
 
+use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::SceneError;
 use super::limits::FILE_BYTES;
@@ -12,6 +14,16 @@ pub(crate) enum Location {
     Disk(PathBuf),
     /// A path within the built-in `scenes/`.
     BuiltIn(PathBuf),
+}
+
+/// The files that stand in for a disk in a browser.
+pub(crate) fn in_memory() -> MutexGuard<'static, BTreeMap<PathBuf, Vec<u8>>> {
+    static FILES: Mutex<BTreeMap<PathBuf, Vec<u8>>> = Mutex::new(BTreeMap::new());
+    FILES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn is_in_memory(path: &Path) -> bool {
+    in_memory().contains_key(path)
 }
 
 impl Location {
@@ -48,7 +60,7 @@ impl Location {
 
     pub fn exists(&self) -> bool {
         match self {
-            Self::Disk(path) => path.exists(),
+            Self::Disk(path) => is_in_memory(path) || path.exists(),
             Self::BuiltIn(path) => SCENES.get_file(path).is_some(),
         }
     }
@@ -73,16 +85,22 @@ impl Location {
 
     /// The file's bytes, or the reason in words.
     pub fn bytes(&self, most: u64) -> Result<Vec<u8>, String> {
+        let too_large = || format!("it is larger than the limit of {} MiB", most >> 20);
         let path = match self {
             Self::BuiltIn(path) => {
                 return SCENES.get_file(path).map(|file| file.contents().to_vec()).ok_or("it is not built in".into());
+            }
+            Self::Disk(path) if is_in_memory(path) => {
+                return Some(in_memory()[path].clone())
+                    .filter(|bytes| bytes.len() as u64 <= most)
+                    .ok_or_else(too_large);
             }
             Self::Disk(path) if path.is_dir() => return Err("it is a folder, not a file".into()),
             Self::Disk(path) => path,
         };
         let mut bytes = Vec::new();
         match std::fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
-            Ok(size) if size as u64 > most => Err(format!("it is larger than the limit of {} MiB", most >> 20)),
+            Ok(size) if size as u64 > most => Err(too_large()),
             Ok(_) => Ok(bytes),
             Err(error) if error.kind() == ErrorKind::NotFound => Err("there is no such file".into()),
             Err(error) => Err(error.to_string()),

@@ -14,6 +14,8 @@ pub(crate) enum Form {
     Whole,
     Flag,
     Text,
+    /// One, or a list.
+    Texts,
     Choice(fn() -> Vec<&'static str>),
     Pair,
     /// A whole number, or `[least, most]`.
@@ -130,6 +132,7 @@ values! {
     Seconds: Number, |field, key| f64::read(field, key).map(Seconds), |own| own.0.into();
     Beats: Number, |field, key| f64::read(field, key).map(Beats), |own| own.0.into();
     u64: Whole, |field, key| field.whole(key.bounds()), |own| (*own as i64).into();
+    u32: Whole, |field, key| Ok(field.whole(key.bounds())? as u32), |own| i64::from(*own).into();
     bool: Flag, |field, _| field.flag(), |own| (*own).into();
     String: Text, |field, _| field.text(), |own| own.into();
     [f64; 2]: Pair, |field, key| read_pair(field, key), |own| list(own.map(Toml::from));

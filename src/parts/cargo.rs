@@ -1,6 +1,6 @@
 //! Junk that lies on a moving body: carrying it along, and warning of a lift that will drop it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -30,12 +30,13 @@ keys! {
 pub(crate) struct Cargo {
     #[serde(skip)]
     carriers: Arc<Vec<BodyId>>,
+    awake: Vec<BodyId>,
     /// Each carried piece, with the velocity that its carrier had there on the last tick.
     carried: BTreeMap<BodyId, Vector>,
 }
 
 /// The free junk that lies on `carrier`, and all that lies on that.
-fn load<'a>(world: &'a World, carrier: Body<'a>, gap: impl Fn(BodyId) -> f32) -> Vec<Body<'a>> {
+pub(super) fn load<'a>(world: &'a World, carrier: Body<'a>, gap: impl Fn(BodyId) -> f32) -> Vec<Body<'a>> {
     let (mut load, mut next) = (vec![carrier], 0);
     while let Some(lower) = load.get(next).map(|body| body.collider(world)) {
         for touch in world.touches(lower, PARTED_GAP).into_iter().filter(|touch| touch.normal.y > 0.5) {
@@ -69,7 +70,11 @@ impl Part for Cargo {
     /// Cargo takes on each change of its carrier's velocity, so it can still be pushed about as on still ground.
     fn before_step(&mut self, step: &mut Step) {
         let (world, before, mut changes) = (&*step.world, std::mem::take(&mut self.carried), Vec::new());
-        for carrier in self.carriers.iter().filter_map(|id| world.body(*id)) {
+        // One that has just been parked has its load to stop.
+        let awake = world.moving_bodies().take_while(|_| !self.carriers.is_empty()).map(|body| body.id);
+        let awake: Vec<_> = awake.filter(|id| self.carriers.binary_search(id).is_ok()).collect();
+        let carriers = BTreeSet::from_iter(std::mem::replace(&mut self.awake, awake.clone()).into_iter().chain(awake));
+        for carrier in carriers.into_iter().filter_map(|id| world.body(id)) {
             for piece in load(world, carrier, |id| if before.contains_key(&id) { PARTED_GAP } else { RESTING_GAP }) {
                 let (own, now) = (piece.velocity(), carrier.velocity_at(piece.at()));
                 // A piece that has just come aboard is gripped sideways, and left to land by itself.

@@ -1,13 +1,21 @@
 //! What a scene is built of. Each part is one file or folder, with its keys, state, step, picture and handles.
 
+mod belt;
 pub(crate) mod body;
 mod cargo;
+mod chain;
+mod climbable;
 mod creature;
 pub(crate) mod handles;
-mod hinge;
+mod harm;
+mod joint;
 mod lift;
+mod presence;
 mod sign;
+mod spring;
 mod squeeze;
+mod switch;
+mod wiring;
 pub(crate) mod zone;
 
 use serde::Serialize;
@@ -18,7 +26,7 @@ use crate::draw::{Canvas, Effects};
 use crate::keys::{Read, Section, Table, edit};
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
-use crate::sim::{Event, EventKind, Simulation, Step};
+use crate::sim::{Actor, Event, EventKind, Signals, Simulation, Step};
 use crate::view::DrawState;
 use crate::world::World;
 use handles::{Shape, Template, Thing};
@@ -45,12 +53,20 @@ macro_rules! parts {
 // They are read, stepped and drawn in this order.
 parts! {
     bodies: body::Bodies,
+    chains: chain::Chains,
+    switches: switch::Switches,
+    wires: wiring::Wires,
     zones: zone::Zones,
     signs: sign::Signs,
     lifts: lift::Lifts,
     squeezes: squeeze::Squeezes,
     cargo: cargo::Cargo,
-    hinges: hinge::Hinges,
+    presence: presence::Presence,
+    belts: belt::Belts,
+    springs: spring::Springs,
+    joints: joint::Joints,
+    climbs: climbable::Climbables,
+    harms: harm::Harms,
     creatures: creature::Creatures,
 }
 
@@ -71,7 +87,10 @@ pub(crate) trait Part {
         Vec::new()
     }
 
-    fn build(&self, _: &Scene, _: &mut World) {}
+    fn build(&mut self, _: &Scene, _: &mut World) {}
+
+    /// Once the world and its characters are there, and before the first tick.
+    fn begin(&mut self, _: &mut World, _: &mut [Actor], _: &Signals) {}
 
     /// Before any character acts.
     fn before_step(&mut self, _: &mut Step) {}
@@ -107,6 +126,11 @@ pub(crate) trait Part {
 
     fn resize(&self, table: &mut dyn TableLike, _old: Vector, new: Vector) {
         edit::set(table, "size", edit::pair(new));
+    }
+
+    /// Wires one of its things to another, as a drag from its plug asks. Returns whether it could.
+    fn connect(&self, _: &mut DocumentMut, _from: Thing, _to: Thing) -> bool {
+        false
     }
 
     /// Brings along whatever of its own is attached to a thing that has been moved.

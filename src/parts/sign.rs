@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::Part;
-use super::handles::Shape;
+use super::handles::{Shape, Template};
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, View, font};
 use crate::keys::limits::{BODIES, PLACE};
@@ -44,6 +44,10 @@ impl Part for Signs {
 
     fn draw_behind(&self, canvas: &mut Canvas, drawn: &DrawState) {
         self.all.iter().for_each(|sign| draw_sign(canvas, &drawn.view, sign));
+    }
+
+    fn palette(&self) -> &'static [Template] {
+        const { &[Template::marker(TABLE.table, "", [2.0, 0.8]).called("sign", "text = 'Mind the gap'")] }
     }
 
     fn shape(&self, index: usize, _: &Scene) -> Option<Shape> {

@@ -82,7 +82,6 @@ impl Convex {
     }
 
     /// How far `point` is outside the edge that it is furthest outside. Negative within.
-    #[cfg(feature = "cli")]
     pub fn distance_outside(&self, point: Point) -> f32 {
         self.edges().map(|(from, _, normal)| (point - from).dot(&normal)).fold(f32::MIN, f32::max)
     }

@@ -25,3 +25,6 @@ pub(crate) fn to_rapier(vector: Vector) -> rapier2d::math::Vector {
 pub(crate) fn from_rapier(vector: rapier2d::math::Vector) -> Vector {
     Vector::new(vector.x, vector.y)
 }
+
+/// A point or direction in rapier's own terms, for what is kept in a body's frame.
+pub(crate) type WorldVector = rapier2d::math::Vector;

@@ -11,6 +11,9 @@ pub(crate) enum Button {
     Right,
     Down,
     Jump,
+    Up,
+    Grab,
+    Dash,
     /// Goes back to the last checkpoint.
     Retry,
 }

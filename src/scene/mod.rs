@@ -96,6 +96,8 @@ pub(crate) struct Scene {
     /// Each one's place here is its id.
     pub bodies: Vec<Arc<BodyDef>>,
     pub body_names: BTreeMap<String, BodyId>,
+    /// Each with its place among the signals.
+    pub switch_names: BTreeMap<String, usize>,
     /// As they are when a run starts.
     pub parts: Parts,
     pub mode: Arc<dyn Mode>,
@@ -157,6 +159,7 @@ impl Scene {
             cast: Vec::new(),
             bodies: Vec::new(),
             body_names: BTreeMap::new(),
+            switch_names: BTreeMap::new(),
             parts: Parts::default(),
             mode: modes::usual(),
             next,

@@ -9,7 +9,7 @@ use crate::physics::{Point, Vector};
 use crate::scene::{CharacterDef, PLAYER};
 use crate::time::{Seconds, Tick};
 use crate::world::World;
-use crate::{Character, Intent, TuningError};
+use crate::{Actions, Character, Intent, TuningError};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Actor {
@@ -19,6 +19,14 @@ pub(crate) struct Actor {
     pub start: Point,
     /// The way it last tried to run, from -1 to 1.
     pub run: f32,
+    pub demeanour: Demeanour,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Demeanour {
+    Harmless,
+    Hostile,
+    KnockedOut,
 }
 
 fn memory<S: serde::Serializer>(character: &Character, out: S) -> Result<S::Ok, S::Error> {
@@ -35,16 +43,16 @@ impl Actor {
         if def.velocity != Vector::zeros() {
             character.knock_back(&mut world.physics, def.velocity);
         }
-        Ok(Self { name: def.name.clone(), character, start: def.at, run: 0.0 })
+        Ok(Self { name: def.name.clone(), character, start: def.at, run: 0.0, demeanour: Demeanour::Harmless })
     }
 
     pub fn is_player(&self) -> bool {
         &*self.name == PLAYER
     }
 
-    pub fn steer(&mut self, world: &mut World, intent: Intent) {
+    pub fn steer(&mut self, world: &mut World, intent: Intent, actions: Actions) {
         self.run = intent.run;
-        world.steer(&mut self.character, intent);
+        world.steer(&mut self.character, intent, actions);
     }
 
     pub fn event(&self, kind: EventKind, time: Seconds) -> Event {
@@ -53,11 +61,20 @@ impl Actor {
 
     pub(super) fn sense(&mut self, world: &mut World, tick: Tick, events: &mut Vec<Event>) {
         for event in self.character.after_step(&mut world.physics) {
+            let name_of = |collider| world.body_of(collider)?.def.name.clone();
             events.push(match event {
-                crate::Event::Jump => {
-                    self.event(EventKind::Jump { decided_by: self.character.jumped_by() }, tick.start())
-                }
+                crate::Event::Jump => self.event(
+                    EventKind::Jump { kind: self.character.last_jump(), decided_by: self.character.jumped_by() },
+                    tick.start(),
+                ),
                 crate::Event::Land { speed } => self.event(EventKind::Land { speed }, tick.start()),
+                crate::Event::Dash => self.event(EventKind::Dash, tick.start()),
+                crate::Event::Grabbed { collider } => {
+                    self.event(EventKind::Grabbed { body: name_of(collider) }, tick.start())
+                }
+                crate::Event::Released { collider, thrown } => {
+                    self.event(EventKind::Released { body: name_of(collider), thrown }, tick.start())
+                }
                 crate::Event::JumpRefused { reason, waited } => {
                     let pressed = (tick.start() - Seconds(waited.into())).nearest_state().end();
                     self.event(EventKind::JumpRefused { reason, pressed }, tick.start())

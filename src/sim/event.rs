@@ -8,13 +8,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use strum::{IntoEnumIterator, IntoStaticStr, VariantArray};
 
-use crate::Refusal;
 use crate::character::{Cause, Causes};
 use crate::modes::LISTINGS;
 use crate::parts::{Part, Parts};
 use crate::physics::Point;
 use crate::scene::PLAYER;
 use crate::time::Seconds;
+use crate::{JumpKind, Refusal};
 
 /// An enum of a part's or a mode's events. strum gives each its name, and serde, untagged, its fields.
 pub(crate) trait OwnEvent: Any + Debug + Send + Sync {
@@ -41,9 +41,26 @@ impl PartialEq for dyn OwnEvent {
 #[derive(Clone, Debug, PartialEq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum EventKind {
-    Jump { decided_by: Causes },
-    Land { speed: f32 },
-    JumpRefused { reason: Refusal, pressed: Seconds },
+    Jump {
+        kind: JumpKind,
+        decided_by: Causes,
+    },
+    Dash,
+    /// With the name of the junk.
+    Grabbed {
+        body: Option<String>,
+    },
+    Released {
+        body: Option<String>,
+        thrown: bool,
+    },
+    Land {
+        speed: f32,
+    },
+    JumpRefused {
+        reason: Refusal,
+        pressed: Seconds,
+    },
     Died,
     Finished,
     Respawned,
@@ -75,7 +92,14 @@ impl EventKind {
         static SAMPLES: LazyLock<Vec<EventKind>> = LazyLock::new(|| {
             let decided_by = Cause::VARIANTS.iter().fold(Causes::default(), |all, cause| all.with(*cause, true));
             let refused = EventKind::JumpRefused { reason: Refusal::Airborne, pressed: Seconds(0.0) };
-            let mut all = vec![EventKind::Jump { decided_by }, EventKind::Land { speed: 0.0 }, refused];
+            let mut all = Vec::from_iter(JumpKind::VARIANTS.iter().map(|&kind| EventKind::Jump { kind, decided_by }));
+            all.extend([
+                EventKind::Land { speed: 0.0 },
+                refused,
+                EventKind::Dash,
+                EventKind::Grabbed { body: None },
+                EventKind::Released { body: None, thrown: false },
+            ]);
             all.extend([EventKind::Died, EventKind::Finished, EventKind::Respawned]);
             all.extend(Parts::default().each().flat_map(Part::events));
             all.extend(LISTINGS.iter().flat_map(|listing| (listing.events)()));
@@ -88,11 +112,14 @@ impl EventKind {
     /// Its further fields in a trace.
     pub fn fields(&self) -> Value {
         match self {
-            Self::Jump { decided_by } => json!({ "kind": "ground", "decided_by": decided_by }),
+            Self::Jump { kind: JumpKind::Ground, decided_by } => json!({ "kind": "ground", "decided_by": decided_by }),
+            Self::Jump { kind, .. } => json!({ "kind": <&str>::from(kind) }),
+            Self::Grabbed { body } => json!({ "body": body }),
+            Self::Released { body, thrown } => json!({ "body": body, "thrown": thrown }),
             Self::Land { speed } => json!({ "speed": speed }),
             Self::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed }),
             Self::Own(event) => event.fields(),
-            Self::Died | Self::Respawned | Self::Finished => Value::Null,
+            Self::Dash | Self::Died | Self::Respawned | Self::Finished => Value::Null,
         }
     }
 

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use strum::EnumCount;
 
-use crate::Intent;
 use crate::scene::{Button, Hold};
 use crate::time::{Seconds, Tick};
+use crate::{Actions, Intent};
 
 /// The buttons during one tick. Live play is put into this form before it is simulated.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub(crate) struct Input {
     held: [bool; Button::COUNT],
     /// When jump went down, if it did.
@@ -23,6 +23,16 @@ impl Input {
 
     pub fn set(&mut self, button: Button, held: bool) {
         self.held[button as usize] = held;
+    }
+
+    /// With the presses that are new since `before`.
+    pub fn actions(&self, before: &Self) -> Actions {
+        let is_pressed = |button| self.holds(button) && !before.holds(button);
+        Actions {
+            up: self.holds(Button::Up),
+            grab_pressed: is_pressed(Button::Grab),
+            dash_pressed: is_pressed(Button::Dash),
+        }
     }
 
     pub fn intent(&self) -> Intent {

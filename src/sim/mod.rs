@@ -7,6 +7,7 @@ mod input;
 mod pilot;
 mod progress;
 mod reading;
+mod signals;
 mod start;
 mod step;
 
@@ -14,12 +15,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub(crate) use actor::{Actor, player_of};
+pub(crate) use actor::{Actor, Demeanour, player_of};
 pub(crate) use event::{Event, EventKind};
 pub(crate) use input::{Input, Script};
 pub(crate) use pilot::{Bot, Pilot};
 pub(crate) use progress::{Progress, Status};
 pub(crate) use reading::Reading;
+pub(crate) use signals::{Condition, Signals};
 pub(crate) use step::{Goal, Step};
 
 use crate::Character;
@@ -43,26 +45,29 @@ pub(crate) struct Simulation {
 #[derive(Clone, Serialize)]
 pub(crate) struct Stage {
     /// The time that lifts and timers run on.
-    clock: Tick,
+    pub clock: Tick,
     pub world: World,
     /// The player, if there is one, and then the cast.
     pub actors: Vec<Actor>,
     pub parts: Parts,
+    pub signals: Signals,
     pub game: Game,
 }
 
 impl Simulation {
     pub fn new(scene: Arc<Scene>) -> Result<Self, SceneError> {
-        let (mut world, parts) = (World::new(scene.gravity, scene.abyss(), scene.settling), scene.parts.clone());
-        parts.each().for_each(|part| part.build(&scene, &mut world));
+        let (mut world, mut parts) = (World::new(scene.gravity, scene.abyss(), scene.settling), scene.parts.clone());
+        parts.each_mut().for_each(|part| part.build(&scene, &mut world));
         let game = scene.mode.start(&scene, &mut world);
         let actors: Result<Vec<_>, _> = scene.characters().map(|def| Actor::spawn(&mut world, def)).collect();
         let mut actors = actors.map_err(|error| SceneError::plain(error.to_string()))?;
         world.refresh(&characters(&actors));
+        let signals = Signals::new(scene.switch_names.len());
+        parts.each_mut().for_each(|part| part.begin(&mut world, &mut actors, &signals));
         actors.iter_mut().for_each(|actor| start::free(actor, &mut world));
         actors.iter_mut().for_each(|actor| actor.character.find_ground(&mut world.physics));
 
-        let stage = Stage { clock: Tick(0), world, actors, parts, game };
+        let stage = Stage { clock: Tick(0), world, actors, parts, signals, game };
         Ok(Self { progress: Progress::new(scene.mode.goes_back().then(|| stage.clone())), stage, scene })
     }
 
@@ -90,15 +95,18 @@ impl Simulation {
     }
 
     pub fn step(&mut self, mut input: Input) -> Vec<Event> {
+        let before = self.progress.last_input;
         let events = self.progress.open_tick(&mut self.stage, &mut input);
-        let (scene, progress, Stage { clock, world, actors, parts, game }) =
+        let (scene, progress, Stage { clock, world, actors, parts, signals, game }) =
             (&*self.scene, &mut self.progress, &mut self.stage);
         *clock = clock.next();
         let mut step = Step {
             clock: *clock,
             input,
+            actions: input.actions(&before),
             world,
             actors,
+            signals,
             progress,
             events,
             player: None,
@@ -108,19 +116,22 @@ impl Simulation {
         };
 
         parts.each_mut().for_each(|part| part.before_step(&mut step));
+        step.signals.have_changed = false;
         step.world.sweep_up(step.clock);
         game.before_step(&mut step);
 
         step.find_player(&**game);
-        player_of(step.actors).into_iter().for_each(|player| player.steer(step.world, step.input.intent()));
+        player_of(step.actors)
+            .into_iter()
+            .for_each(|player| player.steer(step.world, step.input.intent(), step.actions));
         parts.each_mut().for_each(|part| part.steer(&mut step));
         step.world.step(&characters(step.actors));
         step.actors.iter_mut().for_each(|actor| actor.sense(step.world, step.progress.tick, &mut step.events));
 
         game.after_step(&mut step);
-        step.recover_the_fallen();
         step.find_player(&**game);
         parts.each_mut().for_each(|part| part.after_step(&mut step));
+        step.recover_the_fallen();
 
         let Step { events, is_checkpoint, .. } = step;
         if is_checkpoint {

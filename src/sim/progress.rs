@@ -33,7 +33,7 @@ pub(crate) struct Progress {
     /// What has been collected or reached for good.
     pub reached: BTreeSet<Thing>,
     checkpoint: Option<Arc<Checkpoint>>,
-    retry_was_held: bool,
+    pub(super) last_input: Input,
 }
 
 /// With its hash, once that has been asked for.
@@ -48,6 +48,11 @@ impl Serialize for Checkpoint {
 impl Progress {
     pub fn new(start: Option<Stage>) -> Self {
         Self { checkpoint: start.map(|stage| Checkpoint(stage, OnceLock::new()).into()), ..Self::default() }
+    }
+
+    #[cfg(feature = "app")]
+    pub fn holds_up_or_down(&self) -> bool {
+        self.last_input.holds(Button::Up) != self.last_input.holds(Button::Down)
     }
 
     pub fn die(&mut self) -> EventKind {
@@ -71,7 +76,7 @@ impl Progress {
     /// Goes back to the checkpoint if that is due or asked for, and takes the buttons from the dead.
     pub(super) fn open_tick(&mut self, stage: &mut Stage, input: &mut Input) -> Vec<Event> {
         self.tick = self.tick.next();
-        let was_held = std::mem::replace(&mut self.retry_was_held, input.holds(Button::Retry));
+        let was_held = std::mem::replace(&mut self.last_input, *input).holds(Button::Retry);
         let goes_back = match self.status {
             Status::Playing => input.holds(Button::Retry) && !was_held,
             Status::Dying { since } => self.tick.0 >= since.0 + DEATH_TIME.last_tick().0,

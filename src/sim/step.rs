@@ -1,6 +1,7 @@
 //! A tick under way, as a part or a mode meets it.
 
-use super::{Actor, Event, EventKind, Input, Progress, Reading, Status, player_of};
+use super::{Actor, Event, EventKind, Input, Progress, Reading, Signals, Status, player_of};
+use crate::Actions;
 use crate::modes::Rules;
 use crate::physics::Point;
 use crate::scene::PLAYER;
@@ -19,8 +20,10 @@ pub(crate) struct Step<'a> {
     pub clock: Tick,
     /// A mode may change what the buttons do.
     pub input: Input,
+    pub actions: Actions,
     pub world: &'a mut World,
     pub actors: &'a mut [Actor],
+    pub signals: &'a mut Signals,
     pub progress: &'a mut Progress,
     pub events: Vec<Event>,
     /// From when the characters act.

@@ -9,7 +9,7 @@ use super::puppet::{Costume, Mood, Puppet};
 use crate::draw::colour::{SKY, WHITE};
 use crate::draw::{Camera, Canvas, Effects, Framing, View};
 use crate::physics::{Point, Vector};
-use crate::sim::{Event, EventKind, Simulation, Status};
+use crate::sim::{Demeanour, Event, EventKind, Simulation, Status};
 use crate::world::{Body, BodyId, BodyKind};
 
 /// A change of speed in one tick that is heard and seen as a knock.
@@ -118,12 +118,7 @@ impl Presenter {
             is_on_bench: false,
             theme: sim.scene.mode.theme(sim),
             camera: Camera::default(),
-            puppets: sim
-                .stage
-                .actors
-                .iter()
-                .map(|actor| Puppet::new(actor.character.tuning().size, actor.reading()))
-                .collect(),
+            puppets: sim.stage.actors.iter().map(Puppet::of).collect(),
             overlay: Overlay::default(),
             before: BTreeMap::new(),
         }
@@ -134,11 +129,16 @@ impl Presenter {
         self.before = sim.stage.world.moving_bodies().map(|body| (body.id, (body.pose(), body.velocity()))).collect();
         let events = step(sim);
         for (puppet, actor) in self.puppets.iter_mut().zip(&sim.stage.actors) {
-            puppet.follow(actor.reading(), actor.run);
+            puppet.follow_actor(actor);
+            if actor.character.is_wall_sliding() && sim.tick().0.is_multiple_of(10) {
+                let toe = Vector::x() * actor.character.facing() * actor.character.tuning().size.x / 2.0;
+                self.effects.dust(actor.character.feet() + toe, 0.0);
+            }
             let weight = (actor.character.tuning().mass / 60.0).min(1.0);
             for event in events.iter().filter(|event| event.who == actor.name) {
                 puppet.react(&event.kind);
                 match event.kind {
+                    EventKind::Dash => self.effects.dust(event.at, 0.5 * weight),
                     EventKind::Jump { .. } => self.effects.dust(event.at, 0.15 * weight),
                     EventKind::Land { speed } if speed > 4.0 => {
                         self.effects.dust(event.at, (speed / 26.0).min(1.0) * weight)
@@ -225,8 +225,11 @@ impl Presenter {
         for (puppet, actor) in self.puppets.iter().zip(&sim.stage.actors).rev() {
             let is_player = actor.is_player();
             let dying = matches!(sim.progress.status, Status::Dying { .. }).then_some(Mood::Stunned);
-            let mood = dying.or(self.theme.player_mood(sim)).filter(|_| is_player);
-            let is_double = !is_player && Costume::for_size(actor.character.tuning().size) == Costume::Hoarder;
+            let mood = dying
+                .or(self.theme.player_mood(sim))
+                .filter(|_| is_player)
+                .or((actor.demeanour == Demeanour::KnockedOut).then_some(Mood::Stunned));
+            let is_double = !is_player && Costume::of(actor) == Costume::Hoarder;
             puppet.draw(canvas, &drawn.view, puppet.feet(blend), mood, if is_double { SKY } else { WHITE });
         }
         self.theme.foreground(canvas, &drawn);

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::app::platform;
 use crate::keys::{Location, SceneError, Source};
 
 #[derive(Debug, thiserror::Error)]
@@ -48,11 +49,11 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 
 /// Writes all of `text` or nothing. A file that is there keeps its permissions, line endings and links to it.
 pub(super) fn write(path: &Path, text: &str, overwrite: bool) -> Result<(), SaveError> {
+    if platform::download(path, text) {
+        return Ok(());
+    }
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let attempt = || {
-        if cfg!(target_arch = "wasm32") {
-            return Err(io::Error::other("saving needs the installed game"));
-        }
         let mut part = tempfile::Builder::new().make_in(folder_of(&real), |path| File::create_new(path))?;
         let has_returns = fs::read(&real).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
         part.write_all(text.replace('\n', if has_returns { "\r\n" } else { "\n" }).as_bytes())?;

@@ -1,12 +1,12 @@
 //! One press of jump, and what came of it, in words.
 
 use super::Sample;
-use crate::Refusal;
 use crate::modes::PressWords;
 use crate::sim::{Actor, Event, EventKind, Simulation, Status};
 use crate::time::{DT, Seconds, Tick};
 use crate::view::overlay::{noun_for, underfoot};
 use crate::world::Body;
+use crate::{JumpKind, Refusal};
 
 /// The ground is mentioned if it was left, or came, within this many ticks of a press.
 const NEAR_MISS: usize = 48;
@@ -97,7 +97,10 @@ impl Press {
         let Some((tick, event)) = &self.outcome else { return self.if_unused.into() };
         let Some(reason) = event.kind.refusal() else {
             let by = match event.kind {
-                EventKind::Jump { decided_by } if self.buffer.is_some() => format!(" (decided by {decided_by})"),
+                EventKind::Jump { kind: JumpKind::Wall, .. } => return "jumped off a wall".into(),
+                EventKind::Jump { kind: JumpKind::Air, .. } => return "jumped in the air".into(),
+                EventKind::Jump { kind: JumpKind::Climb, .. } => return "jumped off a ladder or rope".into(),
+                EventKind::Jump { decided_by, .. } if self.buffer.is_some() => format!(" (decided by {decided_by})"),
                 _ => String::new(),
             };
             return match tick.0 - self.before.next().0 {

@@ -31,7 +31,7 @@ const STARTS_TRIED: usize = 5;
 pub(crate) fn free_path(scene: &Location, suffix: &str) -> PathBuf {
     let folder = if let Location::Disk(path) = scene { path.parent() } else { None }.unwrap_or(Path::new(""));
     let mut paths = (1..).map(|number| folder.join(format!("{}-{suffix}-{number}.toml", scene.stem())));
-    paths.find(|path| !path.exists()).unwrap_or_default()
+    paths.find(|path| !Location::Disk(path.clone()).exists()).unwrap_or_default()
 }
 
 /// Writes the timeline as a test of `scene`, and returns a line that says so. `focus` is the press that matters most.

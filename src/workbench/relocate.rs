@@ -11,6 +11,10 @@ use crate::keys::{Link, Location, Source};
 use crate::scene::LAYOUT;
 
 pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -> Result<(), SaveError> {
+    if crate::app::platform::IS_BROWSER {
+        stand_alone(document, from);
+        return Ok(());
+    }
     let unwritable = |error| SaveError::Unwritable(to.to_owned(), error);
     let folder =
         fs::create_dir_all(folder_of(to)).and_then(|()| fs::canonicalize(folder_of(to))).map_err(unwritable)?;
@@ -40,6 +44,20 @@ pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -
         None => _ = document.remove("next"),
     }
     Ok(())
+}
+
+/// A download has no files beside it. The player's tuning is then written into it by whoever moves it.
+fn stand_alone(document: &mut DocumentMut, from: &Location) {
+    if let Location::Disk(_) = from {
+        return;
+    }
+    document.remove("next");
+    for layout in &LAYOUT.tables {
+        tables(document, layout.section.table).into_iter().for_each(|table| _ = table.remove("tuning"));
+    }
+    if let Some(base) = document.get("extends").and_then(|name| name.as_str()).map(|name| from.sibling(name).label()) {
+        set(document.as_table_mut(), "extends", base);
+    }
 }
 
 /// A built-in file is found in a checkout of the game, or else is written out into `folder`, once.

@@ -16,9 +16,10 @@ pub(crate) fn copy(key: &Key, from: &Tuning, to: &mut Tuning) {
     for (from, to) in from.clone().settings().zip(to.settings()).filter(|(from, _)| from.key.name == key.name) {
         match (from.slot, to.slot) {
             (Slot::Number(from), Slot::Number(to)) => *to = *from,
+            (Slot::Count(from), Slot::Count(to)) => *to = *from,
             (Slot::Flag(from), Slot::Flag(to)) => *to = *from,
             (Slot::Rule(from), Slot::Rule(to)) => *to = *from,
-            (Slot::Number(_) | Slot::Flag(_) | Slot::Rule(_), _) => unreachable!("a key has one type"),
+            (Slot::Number(_) | Slot::Count(_) | Slot::Flag(_) | Slot::Rule(_), _) => unreachable!("a key has one type"),
         }
     }
 }
@@ -32,6 +33,7 @@ pub(super) fn is_set(table: &dyn TableLike, key: &Key) -> bool {
 pub(super) fn write(table: &mut dyn TableLike, key: &Key, tuning: &Tuning) {
     let written = |setting: &Setting| match &setting.slot {
         Slot::Number(number) => exact(**number),
+        Slot::Count(count) => i64::from(**count).into(),
         Slot::Flag(flag) => (**flag).into(),
         Slot::Rule(rule) => rule.name().into(),
     };
@@ -48,7 +50,10 @@ pub(super) fn write(table: &mut dyn TableLike, key: &Key, tuning: &Tuning) {
     }
 }
 
-/// A whole feel. It leaves the body's size and mass alone.
+/// The groups of keys that a preset sets.
+const FEEL: &[&str] = &["Footing", "Jump", "Step help", "Run", "Drop"];
+
+/// A whole feel. It leaves the body and the other moves alone.
 pub(crate) struct Preset {
     pub name: &'static str,
     pub help: &'static str,
@@ -57,7 +62,9 @@ pub(crate) struct Preset {
 
 impl Preset {
     pub fn on(&self, tuning: &Tuning) -> Tuning {
-        (self.change)(Tuning { size: tuning.size, mass: tuning.mass, chamfer: tuning.chamfer, ..Tuning::default() })
+        let (mut usual, mut own) = (Tuning::default(), tuning.clone());
+        own.settings().filter(|it| !FEEL.contains(&it.group)).for_each(|it| copy(it.key, tuning, &mut usual));
+        (self.change)(usual)
     }
 }
 

@@ -74,6 +74,8 @@ pub(crate) struct BodyDef {
     pub remove_at: Option<Seconds>,
     /// Whether a part sets its velocity.
     pub is_steered: bool,
+    /// Whether a part draws it, in place of the usual picture.
+    pub is_dressed: bool,
     pub look: Option<&'static JunkKind>,
 }
 
@@ -91,6 +93,7 @@ impl BodyDef {
             material: Material::default(),
             remove_at: None,
             is_steered: false,
+            is_dressed: false,
             look: None,
         }
     }

@@ -6,7 +6,7 @@ use rapier2d::prelude::SharedShape;
 use toml_edit::TableLike;
 
 use crate::keys::limits::{PLACE, SIZE};
-use crate::keys::{Read, Table, edit, keys};
+use crate::keys::{Link, Read, Table, edit, keys};
 use crate::physics::{Point, Vector, outline};
 
 pub(crate) const JUNK_CHAMFER: f32 = 0.08;
@@ -18,7 +18,7 @@ keys! {
         /// The width and height of a rectangle. By default, the look's, or 1 by 1.
         size: Option<Vector> = None, within(SIZE).unit("m");
         /// In place of `size`, the corners of a simple polygon, concave or not, in either winding.
-        points: Option<Vec<Point>> = None, within(PLACE).unit("m");
+        points: Option<Vec<Point>> = None, within(PLACE).unit("m").naming(Link::Corner);
         /// In place of `size`, the radius of a ball.
         radius: Option<f32> = None, within(0.001..=50_000.0).unit("m");
         /// Cut from every corner, along each edge. By default, 0.08 for junk and otherwise 0.

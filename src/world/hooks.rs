@@ -1,6 +1,6 @@
 //! The contact hooks of a whole world: every character's, and for junk one-way platforms, seams and lifts that pass through.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rapier2d::parry::query::contact;
 use rapier2d::prelude::{
@@ -19,6 +19,9 @@ const LEAST_RISE: f32 = 0.5;
 /// Junk that is deeper than this when it first meets the top came from below.
 const CAUGHT_DEPTH: f32 = 0.03;
 
+/// The least friction on a conveyor. Much more would topple a crate.
+const BELT_GRIP: f32 = 0.7;
+
 const HOLDING: u32 = 1;
 /// Junk that is slower than this is never swept.
 const SWEPT_SPEED: f32 = 1.0;
@@ -27,6 +30,7 @@ pub(super) struct Hooks<'a> {
     pub characters: &'a [&'a Character],
     pub seams: &'a Seams,
     pub passing: &'a BTreeSet<(BodyId, BodyId)>,
+    pub belts: &'a BTreeMap<BodyId, f32>,
 }
 
 impl PhysicsHooks for Hooks<'_> {
@@ -81,6 +85,14 @@ impl PhysicsHooks for Hooks<'_> {
         let Some(rigid) = context.rigid_mut() else {
             return;
         };
+        // The normal points from the first to the second.
+        for (belt, side) in ids.iter().zip([1.0, -1.0]).filter_map(|(id, side)| Some((self.belts.get(id)?, side))) {
+            if rigid.normal.y * side > LEAST_RISE {
+                *rigid.friction = rigid.friction.max(BELT_GRIP);
+                let along = -rigid.normal.perp() * *belt;
+                rigid.solver_contacts.iter_mut().for_each(|contact| contact.tangent_velocity = along);
+            }
+        }
         let (normal, contacts) = (from_rapier(*rigid.normal), rigid.solver_contacts.iter());
         let [first, second] =
             [0, 1].map(|side| contacts.clone().map(move |it| from_rapier([it.anchor1, it.anchor2][side]).into()));

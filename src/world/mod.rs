@@ -3,6 +3,7 @@
 mod body;
 mod contacts;
 mod figure;
+mod fixtures;
 mod hooks;
 mod junk;
 mod loads;
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use nalgebra::{Complex, Isometry2, UnitComplex};
+use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::*;
 use serde::Serialize;
 
@@ -31,13 +33,15 @@ pub(crate) use touch::{Solid, Touch};
 use crate::physics::workarounds::{self, CloneableWorld};
 use crate::physics::{Convex, Point, Vector, from_rapier, to_rapier};
 use crate::time::Tick;
-use crate::{Character, Intent, Surface, Tuning, TuningError};
+use crate::{Actions, Character, Intent, Surface, Tuning, TuningError};
 
 /// A collider's user data is its body's id, with this bit set if it is solid from above only.
 const ONE_WAY_FLAG: u128 = 1 << 64;
 
 /// Characters pass through each other, so that the cat is never in the way.
 const CHARACTERS: Group = Group::GROUP_2;
+/// Only fixed bodies are in this.
+const GROUND: Group = Group::GROUP_3;
 
 /// Ids count up from 0 in the order in which bodies are added, and are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -111,7 +115,7 @@ impl Body<'_> {
 
     /// Whether it never moves.
     pub fn is_fixed(&self) -> bool {
-        self.def.kind != BodyKind::Junk && self.rigid.is_none_or(RigidBody::is_fixed)
+        self.def.kind != BodyKind::Junk && !self.def.is_steered && self.rigid.is_none_or(RigidBody::is_fixed)
     }
 
     /// Its convex subshapes, where they are now.
@@ -144,6 +148,9 @@ impl Body<'_> {
 pub(crate) struct World {
     pub physics: CloneableWorld,
     entries: BTreeMap<BodyId, Entry>,
+    /// Those that are away for a while.
+    hidden: BTreeMap<BodyId, Entry>,
+    belts: Arc<BTreeMap<BodyId, f32>>,
     /// The bodies that vanish on time.
     doomed: Vec<(Tick, BodyId)>,
     settling: Settling,
@@ -166,6 +173,8 @@ impl Serialize for World {
         let Self {
             physics,
             entries: _,
+            hidden: _,
+            belts: _,
             doomed,
             settling,
             seams: _,
@@ -199,6 +208,8 @@ impl World {
         Self {
             physics: CloneableWorld(solver::new_world(gravity)),
             entries: BTreeMap::new(),
+            hidden: BTreeMap::new(),
+            belts: Arc::default(),
             doomed: Vec::new(),
             settling: Settling::default(),
             seams: Arc::default(),
@@ -230,6 +241,7 @@ impl World {
         let collider = collider
             .active_collision_types(ActiveCollisionTypes::default() | pairs)
             .active_hooks(hooks)
+.collision_groups(InteractionGroups::all().with_memberships(if def.kind == BodyKind::Fixed { Group::ALL } else { !GROUND }))
             .user_data(u128::from(id.0) | if def.material.one_way { ONE_WAY_FLAG } else { 0 });
         let (_, collider) = self.physics.insert(builder, collider);
         if settles {
@@ -247,7 +259,7 @@ impl World {
     }
 
     fn handle(&self, id: BodyId) -> Option<RigidBodyHandle> {
-        self.physics.colliders[self.entries.get(&id)?.collider].parent()
+        self.physics.colliders[self.collider_of(id)?].parent()
     }
 
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vector) {
@@ -302,7 +314,7 @@ impl World {
     }
 
     pub fn remove(&mut self, id: BodyId) {
-        let Some(Entry { collider, .. }) = self.entries.remove(&id) else {
+        let Some(Entry { collider, .. }) = self.entries.remove(&id).or_else(|| self.hidden.remove(&id)) else {
             return;
         };
         self.settling.stir_around(&mut self.physics, collider);
@@ -346,7 +358,7 @@ impl World {
     pub fn refresh(&mut self, characters: &[&Character]) {
         workarounds::show_to_queries(
             &mut self.physics,
-            &hooks::Hooks { characters, seams: &self.seams, passing: &self.passing },
+            &hooks::Hooks { characters, seams: &self.seams, passing: &self.passing, belts: &self.belts },
         );
         self.seams = Seams::find(self).into();
     }
@@ -362,12 +374,25 @@ impl World {
     }
 
     /// Lets a character act on its intent, with any junk that it might move made loose first.
-    pub fn steer(&mut self, character: &mut Character, intent: Intent) {
+    pub fn steer(&mut self, character: &mut Character, intent: Intent, actions: Actions) {
         if self.settles {
-            let means_to_stay = intent.run == 0.0 && !intent.jump_pressed && !intent.down && !character.is_leaping();
+            let means_to_stay = intent.run == 0.0
+                && !intent.jump_pressed
+                && !intent.down
+                && !character.is_leaping()
+                && actions == Actions::default()
+                && character.held().is_none()
+                && !character.is_climbing();
+            if actions.grab_pressed || actions.dash_pressed {
+                let arms = self.physics.colliders[character.collider()].compute_aabb().loosened(crate::character::ARM);
+                self.settling.stir_within(&mut self.physics, arms);
+            }
+            if let Some(held) = character.held().filter(|held| self.physics.colliders.contains(*held)) {
+                self.settling.stir_around(&mut self.physics, held);
+            }
             self.settling.expect(&mut self.physics, character.collider(), means_to_stay);
         }
-        character.before_step(&mut self.physics, intent);
+        character.before_step_with(&mut self.physics, intent, actions);
     }
 
     pub fn step(&mut self, characters: &[&Character]) {
@@ -378,6 +403,9 @@ impl World {
         solver::suit_the_crowd(&mut self.physics, is_pushed);
         self.suit_the_loads(characters);
 
-        self.physics.step_with_events(&hooks::Hooks { characters, seams: &self.seams, passing: &self.passing }, &());
+        self.physics.step_with_events(
+            &hooks::Hooks { characters, seams: &self.seams, passing: &self.passing, belts: &self.belts },
+            &(),
+        );
     }
 }

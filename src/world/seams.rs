@@ -105,7 +105,11 @@ impl Seams {
     }
 
     fn of<'a>(&'a self, body: BodyId, colliders: &'a ColliderSet) -> impl Iterator<Item = &'a Seam> + Clone {
-        self.0.get(&body).into_iter().flatten().filter(|seam| colliders.contains(seam.neighbour))
+        self.0
+            .get(&body)
+            .into_iter()
+            .flatten()
+            .filter(|seam| colliders.get(seam.neighbour).is_some_and(|it| it.is_enabled()))
     }
 
     /// If every one of a subshape's contact `points`, which push along `normal`, is on a hidden corner, the way

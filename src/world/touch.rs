@@ -40,6 +40,7 @@ impl World {
 
         let filter = QueryFilter::new().exclude_collider(own).groups(collider.collision_groups());
         let mut near: Vec<_> = self.physics.intersect_aabb_conservative(bounds, filter).collect();
+        near.retain(|(_, other)| other.is_enabled() && !other.is_sensor());
         near.sort_by_key(|(handle, _)| handle.into_raw_parts());
         let mut touches = Vec::new();
         for (handle, theirs) in near {

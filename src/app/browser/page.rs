@@ -4,6 +4,8 @@
 unsafe extern "C" {
     pub safe fn surefoot_now() -> f64;
     pub safe fn surefoot_menu_is_open();
+    /// A bit each for the touch buttons that climb, grab and dash.
+    pub safe fn surefoot_offer_buttons(bits: u32);
 
     /// The next change on a gamepad or a touch button: twice its number, plus 1 if it went down.
     /// -1 if there is none, and -2 if play should pause.
@@ -33,16 +35,26 @@ unsafe extern "C" {
     // These two return the length in bytes of a text for `surefoot_take_text`, or -1 if there is none.
     fn surefoot_option(name: *const u8, length: usize) -> i32;
     fn surefoot_stored(key: *const u8, length: usize) -> i32;
+    /// The same for the name of the next file that was dropped, and then for its bytes.
+    safe fn surefoot_dropped() -> i32;
     fn surefoot_take_text(into: *mut u8);
     fn surefoot_store(key: *const u8, key_length: usize, text: *const u8, length: usize) -> bool;
     fn surefoot_tell(topic: *const u8, topic_length: usize, text: *const u8, length: usize);
 }
 
 fn take_text(length: i32) -> Option<String> {
+    String::from_utf8(take_bytes(length)?).ok()
+}
+
+pub fn dropped() -> Option<(String, Vec<u8>)> {
+    Some((take_text(surefoot_dropped())?, take_bytes(surefoot_dropped())?))
+}
+
+fn take_bytes(length: i32) -> Option<Vec<u8>> {
     let mut bytes = vec![0; length.try_into().ok()?];
     // SAFETY: the page writes as many bytes as it has just said there are.
     unsafe { surefoot_take_text(bytes.as_mut_ptr()) };
-    String::from_utf8(bytes).ok()
+    Some(bytes)
 }
 
 /// The value of `name` in the page's address.

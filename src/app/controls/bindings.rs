@@ -14,6 +14,9 @@ pub(crate) enum Action {
     Right,
     Down,
     Jump,
+    Up,
+    Grab,
+    Dash,
     Restart,
     Pause,
     Overlay,
@@ -21,8 +24,19 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    pub const ALL: [Self; 8] =
-        [Self::Left, Self::Right, Self::Down, Self::Jump, Self::Restart, Self::Pause, Self::Overlay, Self::Workbench];
+    pub const ALL: [Self; 11] = [
+        Self::Left,
+        Self::Right,
+        Self::Down,
+        Self::Jump,
+        Self::Up,
+        Self::Grab,
+        Self::Dash,
+        Self::Restart,
+        Self::Pause,
+        Self::Overlay,
+        Self::Workbench,
+    ];
 
     pub fn button(self) -> Option<Button> {
         match self {
@@ -30,8 +44,16 @@ impl Action {
             Self::Right => Some(Button::Right),
             Self::Down => Some(Button::Down),
             Self::Jump => Some(Button::Jump),
+            Self::Up => Some(Button::Up),
+            Self::Grab => Some(Button::Grab),
+            Self::Dash => Some(Button::Dash),
             Self::Restart | Self::Pause | Self::Overlay | Self::Workbench => None,
         }
+    }
+
+    /// One key may both jump and climb, since only one of the two is wanted at any place.
+    fn clashes_with(self, other: Self) -> bool {
+        self != other && !matches!((self, other), (Self::Jump, Self::Up) | (Self::Up, Self::Jump))
     }
 
     fn usual_keys(self) -> &'static [&'static str] {
@@ -40,6 +62,9 @@ impl Action {
             Self::Right => &["Right", "D"],
             Self::Down => &["Down", "S"],
             Self::Jump => &["Space", "Up", "W"],
+            Self::Up => &["Up", "W"],
+            Self::Grab => &["E", "X"],
+            Self::Dash => &["LeftShift", "C"],
             Self::Restart => &["R"],
             Self::Pause => &["Escape", "P"],
             Self::Overlay => &["F1"],
@@ -54,6 +79,9 @@ impl Action {
             Self::Right => "Right",
             Self::Down => "Down",
             Self::Jump => "A",
+            Self::Up => "Up",
+            Self::Grab => "X",
+            Self::Dash => "B",
             Self::Restart => "Y",
             Self::Pause => "Start",
             Self::Overlay => "Select",
@@ -72,21 +100,28 @@ pub(crate) fn key_name(key: KeyCode) -> String {
 pub(crate) struct Bindings(BTreeMap<Action, Vec<String>>);
 
 impl Bindings {
+    /// A usual key that has been given to another action stays there.
     pub fn keys(&self, action: Action) -> Vec<&str> {
-        self.0
-            .get(&action)
-            .map_or_else(|| action.usual_keys().to_vec(), |keys| keys.iter().map(String::as_str).collect())
+        let is_free = |key: &&str| {
+            self.0.iter().all(|(other, keys)| !other.clashes_with(action) || keys.iter().all(|it| it != key))
+        };
+        let usual = || action.usual_keys().iter().copied().filter(is_free).collect();
+        self.0.get(&action).map_or_else(usual, |keys| keys.iter().map(String::as_str).collect())
+    }
+
+    pub fn actions(&self, key: &str) -> Vec<Action> {
+        Action::ALL.into_iter().filter(|action| self.keys(*action).contains(&key)).collect()
     }
 
     pub fn action(&self, key: &str) -> Option<Action> {
-        Action::ALL.into_iter().find(|action| self.keys(*action).contains(&key))
+        self.actions(key).first().copied()
     }
 
     /// Makes `key` the key for `action`. An action that loses its only key gets this one's old keys.
     pub fn bind(&mut self, action: Action, key: &str) {
         let owned =
             |keys: Vec<&str>| keys.into_iter().filter(|other| *other != key).map(String::from).collect::<Vec<_>>();
-        if let Some(loser) = self.action(key).filter(|loser| *loser != action) {
+        for loser in self.actions(key).into_iter().filter(|loser| loser.clashes_with(action)) {
             let left = owned(self.keys(loser));
             self.0.insert(loser, if left.is_empty() { owned(self.keys(action)) } else { left });
         }
@@ -97,6 +132,14 @@ impl Bindings {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn keys_that_were_bound_before_an_action_existed_stay_where_they_are() {
+        let bindings: Bindings = serde_json::from_str(r#"{"jump":["X"],"restart":["W"]}"#).unwrap();
+        assert_eq!((bindings.actions("X"), bindings.actions("W")), (vec![Action::Jump], vec![Action::Restart]));
+        assert_eq!((bindings.keys(Action::Grab), bindings.keys(Action::Up)), (vec!["E"], vec!["Up"]));
+        assert_eq!(Bindings::default().actions("W"), [Action::Jump, Action::Up]);
+    }
 
     #[test]
     fn rebinding_never_leaves_an_action_without_a_key_or_a_key_with_two_actions() {

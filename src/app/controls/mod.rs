@@ -33,6 +33,8 @@ enum Source {
 pub(crate) struct Happened {
     /// Each action that went down (`true`) or came up.
     pub changes: Vec<(Action, bool)>,
+    /// Whether a key went down that both jumps and climbs.
+    pub jump_is_up: bool,
     pub navs: Vec<Nav>,
     /// The name of the last key that went down.
     pub key: Option<String>,
@@ -46,7 +48,7 @@ pub(crate) struct Happened {
 #[derive(Default)]
 struct State {
     happened: Happened,
-    held: Vec<(Source, Option<Action>)>,
+    held: Vec<(Source, Vec<Action>)>,
     bindings: Bindings,
     to_canvas: f32,
     uses_pad: bool,
@@ -56,24 +58,27 @@ struct State {
 
 impl State {
     fn holds(&self, action: Action) -> bool {
-        self.held.iter().any(|(_, held)| *held == Some(action))
+        self.held.iter().any(|(_, held)| held.contains(&action))
     }
 
     /// Whether this is a new press. X11 flags the first press after a loss of focus as a repeat,
     /// so repeats are known by what is already held.
-    fn press(&mut self, source: Source, action: Option<Action>) -> bool {
+    fn press(&mut self, source: Source, actions: Vec<Action>) -> bool {
         let is_new = self.held.iter().all(|(held, _)| *held != source);
         if is_new {
-            self.held.push((source, action));
-            self.happened.changes.extend(action.map(|action| (action, true)));
+            self.happened.changes.extend(actions.iter().map(|action| (*action, true)));
+            self.happened.jump_is_up |= actions.contains(&Action::Jump) && actions.contains(&Action::Up);
+            self.held.push((source, actions));
             self.uses_pad = matches!(source, Source::Pad(_));
         }
         is_new
     }
 
     fn release(&mut self, source: Source) {
-        let action = self.held.iter().position(|(held, _)| *held == source).and_then(|index| self.held.remove(index).1);
-        self.happened.changes.extend(action.filter(|action| !self.holds(*action)).map(|action| (action, false)));
+        let mut actions =
+            self.held.extract_if(.., |(held, _)| *held == source).next().map_or(Vec::new(), |held| held.1);
+        actions.retain(|action| !self.holds(*action));
+        self.happened.changes.extend(actions.into_iter().map(|action| (action, false)));
     }
 
     fn interrupt(&mut self) {
@@ -96,7 +101,7 @@ impl EventHandler for State {
     fn key_down_event(&mut self, key: KeyCode, _: KeyMods, _: bool) {
         let key = places::place_of(key, self.typed.take());
         let name = bindings::key_name(key);
-        let is_new = self.press(Source::Key(key), self.bindings.action(&name));
+        let is_new = self.press(Source::Key(key), self.bindings.actions(&name));
         self.happened.navs.extend(match key {
             KeyCode::Up | KeyCode::W => Some(Nav::Up),
             KeyCode::Down | KeyCode::S => Some(Nav::Down),
@@ -154,7 +159,7 @@ impl Controls {
         for change in self.pads.poll() {
             match change {
                 Some((control, true)) => {
-                    let is_new = state.press(Source::Pad(control.id), control.action);
+                    let is_new = state.press(Source::Pad(control.id), Vec::from_iter(control.action));
                     state.happened.navs.extend(control.nav.filter(|_| is_new));
                 }
                 Some((control, false)) => state.release(Source::Pad(control.id)),
@@ -181,8 +186,11 @@ impl Controls {
 
     /// What to press for `action`, on the device that was used last.
     pub fn label(&self, action: Action) -> String {
-        let key =
-            self.state.bindings.keys(action).first().map_or("none", |key| if *key == "Escape" { "Esc" } else { key });
+        let key = self.state.bindings.keys(action).first().map_or("none", |key| match *key {
+            "Escape" => "Esc",
+            "LeftShift" => "Shift",
+            key => key,
+        });
         (if self.state.uses_pad { action.pad_label() } else { key }).into()
     }
 }

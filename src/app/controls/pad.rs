@@ -14,19 +14,20 @@ pub(super) struct Control {
     pub nav: Option<Nav>,
 }
 
-/// South, east, north, start, select, the four ways of the cross, and one that only a touch screen has.
+/// South, east, north, start, select, the four ways of the cross, west, and one that only a touch screen has.
 #[cfg(any(windows, target_os = "macos", target_arch = "wasm32", feature = "gamepad"))]
 fn button(id: u8) -> Control {
-    const BUTTONS: [(Option<Action>, Option<Nav>); 10] = [
+    const BUTTONS: [(Option<Action>, Option<Nav>); 11] = [
         (Some(Action::Jump), Some(Nav::Confirm)),
-        (None, Some(Nav::Back)),
+        (Some(Action::Dash), Some(Nav::Back)),
         (Some(Action::Restart), None),
         (Some(Action::Pause), None),
         (Some(Action::Overlay), None),
         (Some(Action::Left), Some(Nav::Left)),
         (Some(Action::Right), Some(Nav::Right)),
         (Some(Action::Down), Some(Nav::Down)),
-        (None, Some(Nav::Up)),
+        (Some(Action::Up), Some(Nav::Up)),
+        (Some(Action::Grab), None),
         (Some(Action::Workbench), None),
     ];
     let (action, nav) = BUTTONS.get(usize::from(id)).copied().unwrap_or_default();
@@ -38,7 +39,7 @@ fn button(id: u8) -> Control {
 fn stick(is_horizontal: bool, value: f32) -> Vec<(Control, bool)> {
     let directions = match is_horizontal {
         true => [(-1.0, 20, Some(Action::Left), Nav::Left), (1.0, 21, Some(Action::Right), Nav::Right)],
-        false => [(-1.0, 22, Some(Action::Down), Nav::Down), (1.0, 23, None, Nav::Up)],
+        false => [(-1.0, 22, Some(Action::Down), Nav::Down), (1.0, 23, Some(Action::Up), Nav::Up)],
     };
     let (pushed, released) = STICK_THRESHOLDS;
     let certain = directions.into_iter().filter(|(sign, ..)| !(released..=pushed).contains(&(value * sign)));
@@ -54,7 +55,7 @@ mod device {
     use super::{Control, stick};
 
     /// In the order of `button`.
-    const BUTTONS: [Button; 9] = [
+    const BUTTONS: [Button; 10] = [
         Button::South,
         Button::East,
         Button::North,
@@ -64,6 +65,7 @@ mod device {
         Button::DPadRight,
         Button::DPadDown,
         Button::DPadUp,
+        Button::West,
     ];
 
     pub struct Pads(Option<Gilrs>);

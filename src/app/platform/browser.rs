@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::app::browser::page;
+use crate::keys::source::in_memory;
 use crate::time::Seconds;
 
 /// Real time, from no particular start.
@@ -49,4 +50,27 @@ pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
 /// Hides the touch buttons for this frame.
 pub fn make_room_for_menu() {
     page::surefoot_menu_is_open();
+}
+
+/// Shows the touch buttons that climb, grab and dash, or some of them, for this frame.
+pub fn offer_buttons(shown: [bool; 3]) {
+    page::surefoot_offer_buttons(shown.into_iter().zip(0..).map(|(is_shown, bit)| u32::from(is_shown) << bit).sum());
+}
+
+/// Hands a file to the user, and keeps it for as long as the page is open.
+pub fn download(path: &Path, text: &str) -> bool {
+    in_memory().insert(path.into(), text.into());
+    page::tell("download", &format!("{}\n{text}", path.file_name().unwrap_or_default().display()));
+    true
+}
+
+/// Takes in the files that have been dropped on the page, and returns the last scene among them.
+pub fn dropped_scene() -> Option<PathBuf> {
+    let keep = |(name, bytes): (String, Vec<u8>)| {
+        in_memory().insert(name.clone().into(), bytes);
+        name
+    };
+    let names: Vec<_> = std::iter::from_fn(page::dropped).map(keep).collect();
+    let is_scene = |name: &&String| name.to_lowercase().ends_with(".toml") && !crate::scene::is_tuning_file(name);
+    names.iter().rfind(is_scene).or(names.last()).map(PathBuf::from)
 }

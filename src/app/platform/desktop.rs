@@ -58,3 +58,14 @@ pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
 
 /// Only a browser has touch buttons to move out of a menu's way.
 pub fn make_room_for_menu() {}
+
+pub fn offer_buttons(_shown: [bool; 3]) {}
+
+/// Only a browser hands files over in place of writing them.
+pub fn download(_: &Path, _text: &str) -> bool {
+    false
+}
+
+pub fn dropped_scene() -> Option<PathBuf> {
+    None
+}

@@ -7,6 +7,7 @@ use crate::app::saves::Settings;
 use crate::draw::Area;
 use crate::physics::Vector;
 
+const ROW_HEIGHT: f32 = 31.0;
 const LONGEST_OFFSET_MS: i16 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,8 +66,9 @@ impl SettingsMenu {
         rows.extend(self.offers_calibration.then_some(Row::Calibrate));
         rows.extend(Action::ALL.map(Row::Key).into_iter().chain([Row::ResetKeys, Row::Back]));
         let items: Vec<Item> = rows.iter().map(|row| self.item(*row, &context.saves.settings)).collect();
-        let room = draw_board(&mut context.canvas, "Settings", Vector::new(560.0, 104.0 + 36.0 * rows.len() as f32));
-        let first = Area::new(room.min.x, room.min.y, room.size().x, 36.0);
+        let room =
+            draw_board(&mut context.canvas, "Settings", Vector::new(560.0, 104.0 + ROW_HEIGHT * rows.len() as f32));
+        let first = Area::new(room.min.x, room.min.y, room.size().x, ROW_HEIGHT);
         if let Some(action) = self.rebinding {
             self.menu.draw(&mut context.canvas, &items, first);
             self.rebind(action, context);

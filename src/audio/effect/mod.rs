@@ -3,6 +3,8 @@
 mod recipes;
 mod shapes;
 
+use strum::VariantArray;
+
 use super::Clip;
 use super::synth::gain_from_decibels;
 
@@ -12,7 +14,7 @@ const LOUDNESS_FRAMES: usize = 4410;
 const MAX_PEAK: f32 = 0.8;
 
 /// A short game sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
 pub(crate) enum Effect {
     Jump,
     Land,
@@ -38,33 +40,23 @@ pub(crate) enum Effect {
     MenuChoose,
     Click,
     AccentClick,
+    AirJump,
+    WallJump,
+    Scrape,
+    Rung,
+    Dash,
+    Grab,
+    Throw,
+    Switch,
+    Whirr,
+    Spring,
+    Crack,
+    Stomp,
 }
 
 impl Effect {
     /// Every effect, in order, so that `effect as usize` indexes it.
-    pub const ALL: [Effect; 21] = [
-        Self::Jump,
-        Self::Land,
-        Self::Thud,
-        Self::Crash,
-        Self::Clang,
-        Self::Coin,
-        Self::Gem,
-        Self::Trophy,
-        Self::SuperJump,
-        Self::Stun,
-        Self::Warning,
-        Self::Countdown,
-        Self::GameOver,
-        Self::Win,
-        Self::Checkpoint,
-        Self::Death,
-        Self::Meow,
-        Self::MenuMove,
-        Self::MenuChoose,
-        Self::Click,
-        Self::AccentClick,
-    ];
+    pub const ALL: [Effect; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
     /// The sound, centred, starting on its first frame and levelled to match the others.
     pub fn render(self) -> Clip {

@@ -63,5 +63,40 @@ pub(super) fn synthesise(effect: Effect) -> Vec<f32> {
         Effect::MenuChoose => run(Marimba, &[79, 84], 0.06, 0.05),
         Effect::Click => woodblock(1320.0),
         Effect::AccentClick => woodblock(1760.0),
+        Effect::AirJump => slide(0.18, |progress| 480.0 + 620.0 * progress + 40.0 * libm::sinf(30.0 * progress)),
+        Effect::WallJump => {
+            layer(&[(0.0, 0.8, woodblock(420.0)), (0.01, 1.0, slide(0.13, |progress| 340.0 + 440.0 * progress))])
+        }
+        Effect::Scrape => noise_burst(1500.0, 1.2, 0.05),
+        Effect::Rung => woodblock(560.0),
+        Effect::Dash => layer(&[
+            (0.0, 3.0, noise_burst(1700.0, 0.5, 0.07)),
+            (0.0, 0.4, slide(0.16, |progress| 900.0 - 600.0 * progress)),
+        ]),
+        Effect::Grab => {
+            layer(&[(0.0, 1.0, woodblock(330.0)), (0.02, 0.6, slide(0.08, |progress| 220.0 + 160.0 * progress))])
+        }
+        Effect::Throw => layer(&[
+            (0.0, 2.5, noise_burst(900.0, 0.7, 0.06)),
+            (0.0, 0.6, slide(0.15, |progress| 260.0 + 260.0 * progress)),
+        ]),
+        Effect::Switch => layer(&[
+            (0.0, 1.0, woodblock(880.0)),
+            (0.06, 1.0, woodblock(620.0)),
+            (0.06, 0.5, drop_tone(180.0, 110.0, 0.03)),
+        ]),
+        Effect::Whirr => slide(0.45, |progress| 85.0 + 70.0 * progress.sqrt() + 14.0 * libm::sinf(110.0 * progress)),
+        Effect::Spring => {
+            slide(0.38, |progress| 170.0 + 330.0 * progress + 70.0 * (1.0 - progress) * libm::sinf(52.0 * progress))
+        }
+        Effect::Crack => layer(&[
+            (0.0, 1.0, noise_burst(2600.0, 0.8, 0.012)),
+            (0.05, 0.8, noise_burst(1700.0, 0.8, 0.02)),
+            (0.12, 1.0, noise_burst(800.0, 0.6, 0.05)),
+        ]),
+        Effect::Stomp => layer(&[
+            (0.0, 1.0, drop_tone(320.0, 110.0, 0.04)),
+            (0.03, 0.5, slide(0.2, |progress| 1500.0 - 700.0 * progress)),
+        ]),
     }
 }

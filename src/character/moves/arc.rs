@@ -77,7 +77,7 @@ impl Move for SolvedArc {
         leap.elapsed += dt;
         let (place, end) = leap.state();
         let along = |axis: usize| Some(Speeds { mean: (place - leap.covered)[axis] / dt, end: end[axis] });
-        Wish { sideways: along(0), upward: along(1), corner_nudge: Some(0.0) }
+        Wish { sideways: along(0), upward: along(1), corner_nudge: Some(0.0), is_tied: false }
     }
 
     fn fly(&mut self, flown: &Flown) {

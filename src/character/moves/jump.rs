@@ -1,6 +1,6 @@
 //! Jumping: the buffer and coyote time, and a flight that is integrated exactly, to peak at its height at any tick rate.
 
-use super::{Flown, Move, Senses, Speeds, Wish};
+use super::{Flown, Launch, Move, Senses, Speeds, Wish};
 use crate::character::{Cause, Causes, Event, Refusal, Tuning};
 use crate::physics::Vector;
 
@@ -48,10 +48,38 @@ pub struct Jump {
     pub take_off: TakeOff,
     /// What allowed the last one.
     pub decided_by: Causes,
+    #[cfg_attr(feature = "cli", serde(serialize_with = "crate::keys::by_name"))]
+    pub kind: JumpKind,
     /// Seconds since the ground was lost, while the coyote window is open.
     off_ground: Option<f32>,
     waiting: Option<Waiting>,
     flight: Option<Flight>,
+}
+
+/// What a jump left from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum JumpKind {
+    /// The ground, in coyote time too.
+    #[default]
+    Ground,
+    /// A wall.
+    Wall,
+    /// Nothing: one of the `air_jumps`.
+    Air,
+    /// A ladder or a rope.
+    Climb,
+}
+
+/// A jump that another move allows.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    pub kind: JumpKind,
+    pub sideways: f32,
+    pub ground_speed: f32,
+    /// The upward speed that is inherited.
+    pub lift: f32,
 }
 
 /// A press in the buffer.
@@ -61,6 +89,12 @@ struct Waiting {
     seconds: f32,
     #[cfg_attr(feature = "cli", serde(serialize_with = "crate::keys::by_name"))]
     reason: Refusal,
+}
+
+impl Waiting {
+    fn refusal(self) -> Event {
+        Event::JumpRefused { reason: self.reason, waited: self.seconds }
+    }
 }
 
 impl Jump {
@@ -73,6 +107,31 @@ impl Jump {
         verdict.map_or(Causes::default().with(Cause::Coyote, self.has_coyote()), |()| found_by)
     }
 
+    /// Keeps this step's press for the next, since another move has started.
+    pub(super) fn defer(&mut self, senses: &Senses, events: &mut Vec<Event>) {
+        if senses.intent.jump_pressed {
+            let reason = senses.verdict.err().unwrap_or(Refusal::MidJump);
+            events.extend(self.waiting.replace(Waiting { seconds: senses.dt, reason }).map(Waiting::refusal));
+        }
+    }
+
+    fn take_off(&mut self, offer: Offer, senses: &Senses) -> Launch {
+        let Offer { kind, sideways, ground_speed, lift } = offer;
+        let (from, decided_by) = match kind {
+            JumpKind::Ground => (self.take_off, self.causes(senses.verdict, senses.found_by)),
+            _ => (TakeOff { lift, ..TakeOff::default() }, Causes::default()),
+        };
+        // Half of a load tells on the height.
+        let share = senses.tuning.mass / (senses.tuning.mass + senses.carried_mass / 2.0);
+        let tuning = Tuning { jump_height: senses.tuning.jump_height * share, ..senses.tuning.clone() };
+        let (flight, speed) = Flight::launch(from, &tuning, senses.gravity);
+        let decided_by = decided_by.with(Cause::Buffer, self.waiting.is_some());
+        *self = Self { flight: Some(flight), decided_by, kind, ..Self::default() };
+        // Someone who has been thrown faster is not slowed by jumping.
+        let upward = if senses.is_grounded { speed } else { speed.max(senses.velocity.y) };
+        Launch { velocity: Vector::new(sideways, upward), ground_speed, keeps_feet: false, jump: Some(kind) }
+    }
+
     pub fn close_coyote(&mut self) {
         self.off_ground = None;
     }
@@ -80,27 +139,27 @@ impl Jump {
 
 impl Move for Jump {
     /// Every press ends as one jump or one refusal in `events`.
-    fn start(&mut self, senses: &Senses, events: &mut Vec<Event>) -> Option<Vector> {
-        let &Senses { tuning, dt, velocity, .. } = senses;
-        let refuse = |waiting: Waiting| Event::JumpRefused { reason: waiting.reason, waited: waiting.seconds };
+    fn start(&mut self, senses: &Senses, events: &mut Vec<Event>) -> Option<Launch> {
+        let &Senses { tuning, dt, velocity, ground_speed, .. } = senses;
         if senses.intent.jump_pressed {
-            events.extend(self.waiting.take().map(refuse));
+            events.extend(self.waiting.take().map(Waiting::refusal));
         } else if self.waiting.is_none() {
             return None;
         }
-        let (Err(reason), false) = (senses.verdict, self.has_coyote()) else {
-            let (flight, speed) = Flight::launch(self.take_off, tuning, senses.gravity);
-            let decided_by = self.causes(senses.verdict, senses.found_by).with(Cause::Buffer, self.waiting.is_some());
-            *self = Self { flight: Some(flight), decided_by, ..Self::default() };
-            events.push(Event::Jump);
-            let is_thrown_faster = !senses.is_grounded && velocity.y > speed;
-            return Some(if is_thrown_faster { velocity } else { Vector::new(velocity.x, speed) });
+        let from_ground = Offer { kind: JumpKind::Ground, sideways: velocity.x, ground_speed, lift: 0.0 };
+        let reason = match (senses.verdict, senses.offer) {
+            (Err(reason), None) if !self.has_coyote() => reason,
+            (verdict, offer) => {
+                let is_preferred = |it: &Offer| it.kind == JumpKind::Climb || (verdict.is_err() && !self.has_coyote());
+                events.push(Event::Jump);
+                return Some(self.take_off(offer.filter(is_preferred).unwrap_or(from_ground), senses));
+            }
         };
         let waiting = self.waiting.take().unwrap_or(Waiting { seconds: 0.0, reason });
         if waiting.seconds + dt <= tuning.jump_buffer + TIME_SLOP {
             self.waiting = Some(Waiting { seconds: waiting.seconds + dt, ..waiting });
         } else {
-            events.push(refuse(waiting));
+            events.push(waiting.refusal());
         }
         None
     }

@@ -5,6 +5,7 @@ use crate::character::Tuning;
 use crate::character::burden::{RATTLE, UNDER_WAY};
 use crate::character::hull::Hull;
 use crate::character::obstacles::Barrier;
+use crate::character::reach::Reach;
 use crate::character::support::WALL_RISE;
 use crate::character::survey::Mobility;
 use crate::physics::Vector;
@@ -37,9 +38,17 @@ const PUSH_GAP: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "cli", derive(serde::Serialize))]
-pub struct Run;
+pub struct Run {
+    pub faces_left: bool,
+}
 
 impl Move for Run {
+    fn look(&mut self, senses: &Senses, _: &mut Reach) {
+        if senses.intent.run != 0.0 {
+            self.faces_left = senses.intent.run < 0.0;
+        }
+    }
+
     fn wish(&mut self, senses: &Senses) -> Wish {
         let &Senses { intent, tuning, dt, velocity, ground_speed, .. } = senses;
         let own = accelerate(velocity.x - ground_speed, intent.run, senses.is_grounded, tuning, dt);

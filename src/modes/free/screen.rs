@@ -13,7 +13,7 @@ use crate::time::Seconds;
 pub(super) const ENTRIES: &[Entry] = &[
     Entry {
         name: "Playground",
-        about: "Slopes, lifts, seesaws and ledges to try.",
+        about: "Every slope, move and machine, to try.",
         opens: Opens::Scene("playground.toml"),
     },
     Entry {
@@ -96,7 +96,7 @@ impl Screen for FreePlay {
         self.session.advance(context);
         self.session.draw(context);
         self.draw_heading(context);
-        menu::draw_keys(context, KEYS);
+        menu::draw_keys(context, &self.session.hints(KEYS));
         self.pause = context.controls.wants_pause().then(Pause::default);
         let Session { sim, pilot, .. } = &self.session;
         let is_played_out = pilot.is_some() && sim.tick().end() > sim.scene.duration + ENCORE;

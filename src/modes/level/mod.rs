@@ -28,7 +28,7 @@ pub(super) const LISTING: Listing = Listing {
 pub(crate) struct Level;
 
 fn read(root: &Table, scene: &mut Scene) -> Read<bool> {
-    let has_zones = !root.tables(&zone::TABLE)?.is_empty();
+    let has_zones = zone::make_a_level(root)?;
     if has_zones {
         scene.mode = Arc::new(Level);
     }

@@ -1,6 +1,7 @@
 //! Ground, junk and moving bodies. The world holds their state.
 
 mod picture;
+pub(super) mod trim;
 
 use std::collections::BTreeMap;
 
@@ -26,7 +27,11 @@ const MARGIN: f32 = 6.0;
 pub(crate) const TABLE: Section = Section::list("body", BODIES, "Ground, junk or a lift.", BodyKeys::KEYS);
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Bodies;
+pub(crate) struct Bodies {
+    /// How many the file has. Other parts add theirs after those.
+    #[serde(skip)]
+    count: usize,
+}
 
 impl Part for Bodies {
     fn sections(&self) -> &'static [Section] {
@@ -51,10 +56,11 @@ impl Part for Bodies {
             }
             scene.bodies.push(body.into());
         }
+        self.count = scene.bodies.len();
         Ok(())
     }
 
-    fn build(&self, scene: &Scene, world: &mut World) {
+    fn build(&mut self, scene: &Scene, world: &mut World) {
         scene.bodies.iter().for_each(|body| _ = world.add(body.clone()));
     }
 
@@ -63,13 +69,24 @@ impl Part for Bodies {
     }
 
     fn palette(&self) -> &'static [Template] {
-        const { &[Template::new(TABLE.table, "fixed", [3.0, 0.5]), Template::new(TABLE.table, "junk", [1.0, 1.0])] }
+        const {
+            &[
+                Template::new(TABLE.table, "fixed", [3.0, 0.5]),
+                Template::new(TABLE.table, "fixed", [3.0, 0.2]).called("shelf", "one_way = true"),
+                Template::marker(TABLE.table, "fixed", [3.0, 1.5])
+                    .called("ramp", "points = [[-1.5, -0.75], [1.5, -0.75], [1.5, 0.75]]"),
+                Template::new(TABLE.table, "junk", [1.0, 1.0]),
+                Template::marker(TABLE.table, "junk", [0.8, 0.8]).called("crate", "look = 'crate'"),
+                Template::marker(TABLE.table, "junk", [0.8, 0.8])
+                    .called("ball", "radius = 0.4\nbounce = 0.6\nfriction = 0.5"),
+            ]
+        }
     }
 
     fn shape(&self, index: usize, scene: &Scene) -> Option<Shape> {
-        let BodyDef { name, at, angle, figure, .. } = &**scene.bodies.get(index)?;
+        let BodyDef { name, at, angle, figure, .. } = &**scene.bodies[..self.count].get(index)?;
         let outline = figure.rectangle.map_or_else(|| figure.outline.clone(), outline::rectangle);
-        Some(Shape { at: *at, angle: *angle, outline, is_pliable: true, name: name.clone() })
+        Some(Shape { at: *at, angle: *angle, outline, is_pliable: true, has_plug: false, name: name.clone() })
     }
 
     fn resize(&self, table: &mut dyn TableLike, old: Vector, new: Vector) {
@@ -116,4 +133,9 @@ pub(super) fn only_if_moving(table: &Table, body: &BodyDef, keys: &[Key]) -> Rea
         let fault = format_args!("`{}` is for a moving body", key.name);
         table.refuse_if(body.kind != BodyKind::Moving && table.has(key.name), key, fault, "set kind = \"moving\"")
     })
+}
+
+/// Each of the file's bodies, with its table.
+pub(super) fn tables<'a>(root: &Table<'a>) -> Read<impl Iterator<Item = (BodyId, Table<'a>)> + use<'a>> {
+    Ok((0..).map(BodyId).zip(root.tables(&TABLE)?))
 }

@@ -21,8 +21,12 @@ const PAINTS: [Colour; 6] = [WOOD_LIGHT, TEAL, CORAL, SKY, MUSTARD, GREEN];
 
 pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState) {
     let DrawState { sim, view, .. } = drawn;
-    let mut visible: Vec<_> =
-        sim.stage.world.bodies().filter(|body| view.sees(body.at(), body.def.figure.radius() + 1.0)).collect();
+    let mut visible: Vec<_> = sim
+        .stage
+        .world
+        .bodies()
+        .filter(|body| !body.def.is_dressed && view.sees(body.at(), body.def.figure.radius() + 1.0))
+        .collect();
     // Bodies with art go together, which makes one draw call of them. The ground comes last.
     visible.sort_by_key(|body| (body.def.kind == BodyKind::Fixed && body.def.look.is_none(), body.def.look.is_some()));
     for body in &visible {

@@ -1,34 +1,36 @@
 //! A moving body that tours a path.
 
+mod door;
 mod path;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
-use toml_edit::DocumentMut;
 
-use super::handles::{Template, Thing};
+use super::handles::Template;
+use super::wiring::{self, WireEvent, Wiring};
 use super::{Part, body};
 use crate::draw::Canvas;
 use crate::draw::colour::STEEL;
 use crate::keys::limits::{PLACE, TIME};
-use crate::keys::{Read, Section, Table, edit, keys};
+use crate::keys::{Link, Read, Section, Table, keys};
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
-use crate::sim::Step;
+use crate::sim::{Actor, Condition, EventKind, Signals, Step};
 use crate::time::{DT, Seconds, Tick};
 use crate::view::DrawState;
-use crate::world::{BodyId, BodyKind};
+use crate::world::{BodyId, BodyKind, World};
+use door::Door;
 use path::Path;
 
 keys! {
     struct LiftKeys {
         /// The stops that a moving body visits after `at`.
-        path: Option<Vec<Point>> = None, within(PLACE).unit("m");
+        path: Option<Vec<Point>> = None, within(PLACE).unit("m").naming(Link::Place);
         /// Along `path`.
         speed: f32 = 2.0, within(0.01..=400.0).unit("m/s");
-        /// The rest at each stop of `path`.
+        /// The rest at each stop of `path`. A body with `when` takes none.
         wait: Seconds = Seconds(0.0), within(TIME).unit("s");
         /// On `path`, the time taken to reach its speed, and to stop.
         ease: f64 = 0.0, within(TIME).unit("s");
@@ -37,12 +39,32 @@ keys! {
     }
 }
 
+#[derive(Clone, Debug)]
+struct Lift {
+    path: Path,
+    /// One with this does not tour, but goes to one end or the other.
+    when: Option<Condition>,
+    runs_when: Option<Condition>,
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Lifts {
     #[serde(skip)]
-    all: Arc<Vec<(BodyId, Path)>>,
-    /// The ticks that a lift has spent waiting for room.
-    delays: BTreeMap<BodyId, u64>,
+    all: Arc<BTreeMap<BodyId, Lift>>,
+    /// Those that are not parked.
+    going: BTreeSet<BodyId>,
+    /// How long each that tours has done so, and how far each door is.
+    clocks: BTreeMap<BodyId, Tick>,
+    doors: BTreeMap<BodyId, Door>,
+}
+
+impl Lifts {
+    fn has_a_way_to_go(&self, id: BodyId, signals: &Signals) -> bool {
+        let lift = &self.all[&id];
+        let is_there =
+            || self.doors.get(&id).copied().unwrap_or_default().is_at_rest(signals.meet(&lift.when), &lift.path);
+        signals.meet(&lift.runs_when) && (lift.when.is_none() || !is_there())
+    }
 }
 
 impl Part for Lifts {
@@ -51,7 +73,10 @@ impl Part for Lifts {
     }
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
-        for ((table, body), id) in root.tables(&body::TABLE)?.iter().zip(&mut scene.bodies).zip(0..) {
+        for (id, table) in body::tables(root)? {
+            let table = &table;
+            let [when, runs_when] = [Wiring::when, Wiring::runs_when].map(|key| wiring::condition(table, &key, scene));
+            let body = &mut scene.bodies[id.0 as usize];
             let LiftKeys { path: Some(stops), speed, wait, ease, circuit } = LiftKeys::read(table)? else {
                 for key in LiftKeys::KEYS {
                     let fault = format_args!("`{}` has no meaning without a `path`", key.name);
@@ -70,44 +95,63 @@ impl Part for Lifts {
                 mend,
             )?;
             Arc::make_mut(body).is_steered = true;
-            Arc::make_mut(&mut self.all).push((BodyId(id), Path::new(body.at, &stops, speed, wait, ease, circuit)));
+            let path = Path::new(body.at, &stops, speed, wait, ease, circuit);
+            Arc::make_mut(&mut self.all).insert(id, Lift { path, when: when?, runs_when: runs_when? });
         }
         Ok(())
     }
 
+    fn begin(&mut self, world: &mut World, _: &mut [Actor], signals: &Signals) {
+        self.going = self.all.keys().copied().filter(|id| self.has_a_way_to_go(*id, signals)).collect();
+        self.all.keys().filter(|id| !self.going.contains(id)).for_each(|id| world.park(*id, true));
+    }
+
     fn before_step(&mut self, step: &mut Step) {
-        for (id, path) in self.all.iter() {
-            if let Some(at) = step.world.body(*id).map(|body| body.at()) {
-                if let Some(lost) = step.world.stalled.get(id) {
-                    *self.delays.entry(*id).or_default() += lost;
-                }
-                let clock = Tick(step.clock.0.saturating_sub(*self.delays.get(id).unwrap_or(&0)));
-                step.world.set_velocity(*id, path.velocity(at, clock.start(), DT));
+        for (id, lost) in &step.world.stalled {
+            self.clocks.entry(*id).and_modify(|clock| clock.0 = clock.0.saturating_sub(*lost));
+            self.doors.entry(*id).and_modify(|door| door.lose(*lost));
+        }
+        let all = self.all.clone();
+        let reviewed: Vec<_> = if step.signals.have_changed() {
+            all.keys().copied().collect()
+        } else {
+            self.going.iter().copied().collect()
+        };
+        for id in reviewed {
+            let (lift, goes) = (&all[&id], self.has_a_way_to_go(id, step.signals));
+            let Some(at) = step.world.body(id).map(|body| body.at()) else { continue };
+            if if goes { self.going.insert(id) } else { self.going.remove(&id) } {
+                step.world.park(id, !goes);
+                goes.then(|| step.report(EventKind::own(WireEvent::Started), at));
+            }
+            if goes && lift.when.is_some() {
+                let to = self.doors.entry(id).or_default().advance(step.signals.meet(&lift.when), &lift.path);
+                step.world.set_velocity(id, (to - at) / DT);
+            } else if goes {
+                let clock = self.clocks.entry(id).or_default();
+                *clock = clock.next();
+                step.world.set_velocity(id, lift.path.velocity(at, clock.start(), DT));
             }
         }
     }
 
     fn draw_behind(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
-        for (_, path) in self.all.iter().filter(|(id, _)| sim.stage.world.body(*id).is_some()) {
+        let is_seen = |lift: &Lift| view.sees(lift.path.place_along(0.0), lift.path.length());
+        for (_, Lift { path, .. }) in
+            self.all.iter().filter(|(id, lift)| is_seen(lift) && sim.stage.world.body(**id).is_some())
+        {
             let stops: Vec<Point> = path.stops().map(|stop| view.point(stop)).collect();
             stops.windows(2).for_each(|leg| canvas.dashes(leg[0], leg[1], 2.5, STEEL.faded(0.35)));
         }
     }
 
     fn palette(&self) -> &'static [Template] {
-        const LIFT: Template = Template {
-            finish: |table, at| {
-                edit::set(table, LiftKeys::path.name, edit::list([edit::pair(at.coords + Vector::y() * 3.0)]))
-            },
-            ..Template::new(body::TABLE.table, "moving", [3.0, 0.4])
-        };
-        &[LIFT]
-    }
-
-    fn follow_move(&self, document: &mut DocumentMut, thing: Thing, shift: Vector) {
-        thing
-            .table(document)
-            .into_iter()
-            .for_each(|table| edit::map_points(table, &LiftKeys::path, |stop| stop + shift));
+        const {
+            &[
+                Template::new(body::TABLE.table, "moving", [3.0, 0.4]).called("lift", "path = [[0.0, 3.0]]"),
+                Template::new(body::TABLE.table, "moving", [0.5, 3.0])
+                    .called("door", "path = [[0.0, 3.0]]\nspeed = 5.0\nsqueeze = 'stop'"),
+            ]
+        }
     }
 }

@@ -10,7 +10,10 @@ pub(crate) struct Path {
     stops: Vec<(f64, Point)>,
     wait: f64,
     /// Seconds to reach full speed.
-    ease: f64,
+    pub ease: f64,
+    pub speed: f32,
+    /// The way out alone, from the start to the last stop.
+    outward: Vec<Point>,
 }
 
 impl Path {
@@ -18,6 +21,7 @@ impl Path {
     pub fn new(start: Point, stops: &[Point], speed: f32, wait: Seconds, ease: f64, circuit: bool) -> Self {
         let mut tour: Vec<Point> = std::iter::once(start).chain(stops.iter().copied()).collect();
         tour.dedup();
+        let outward = tour.clone();
         let back: Vec<Point> = if circuit { vec![start] } else { tour.iter().rev().skip(1).copied().collect() };
         tour.extend(back);
         tour.dedup();
@@ -29,7 +33,21 @@ impl Path {
             let eased = if steady >= ease { steady + ease } else { 2.0 * (steady * ease).sqrt() };
             stops.push((reached + wait.0 + eased, leg[1]));
         }
-        Self { stops, wait: wait.0, ease }
+        Self { stops, wait: wait.0, ease, speed, outward }
+    }
+
+    /// Of the way out.
+    pub fn length(&self) -> f32 {
+        self.outward.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum()
+    }
+
+    pub fn place_along(&self, mut distance: f32) -> Point {
+        let on_leg = |leg: &[Point]| {
+            let length = (leg[1] - leg[0]).norm();
+            distance -= length;
+            (distance < 0.0).then(|| leg[0] + (leg[1] - leg[0]) * (1.0 + distance / length))
+        };
+        self.outward.windows(2).find_map(on_leg).unwrap_or(self.outward[self.outward.len() - 1])
     }
 
     pub fn stops(&self) -> impl Iterator<Item = Point> + '_ {

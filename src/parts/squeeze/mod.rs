@@ -55,7 +55,7 @@ enum SqueezeEvent {
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Squeezes {
     #[serde(skip)]
-    movers: Arc<Vec<(BodyId, Squeeze)>>,
+    movers: Arc<BTreeMap<BodyId, Squeeze>>,
     /// Each moving body with a character that it is going through, by its place among the actors.
     passing: BTreeSet<(BodyId, usize)>,
     last_squeezed: BTreeMap<usize, Tick>,
@@ -93,6 +93,19 @@ fn pins(world: &World, mover: Body, passes: &dyn Fn(BodyId, Solid) -> bool) -> V
 }
 
 impl Squeezes {
+    /// The moving bodies that are not parked.
+    fn awake(&self, world: &World) -> BTreeSet<BodyId> {
+        let awake = world
+            .physics
+            .active_bodies()
+            .take_while(|_| !self.movers.is_empty())
+            .filter(|(_, body)| body.is_kinematic());
+        awake
+            .filter_map(|(_, body)| Some(world.body_of(*body.colliders().first()?)?.id))
+            .filter(|id| self.movers.contains_key(id))
+            .collect()
+    }
+
     fn squeeze(&mut self, actor: usize, step: &mut Step) {
         let (tick, who) = (step.progress.tick, &step.actors[actor]);
         if self.last_squeezed.insert(actor, tick).is_none_or(|last| tick.0 > last.0 + RESPITE) {
@@ -131,7 +144,7 @@ impl Part for Squeezes {
         for ((table, body), id) in root.tables(&body::TABLE)?.iter().zip(&scene.bodies).zip(0..) {
             body::only_if_moving(table, body, SqueezeKeys::KEYS)?;
             if body.kind == BodyKind::Moving {
-                Arc::make_mut(&mut self.movers).push((BodyId(id), SqueezeKeys::read(table)?.squeeze));
+                Arc::make_mut(&mut self.movers).insert(BodyId(id), SqueezeKeys::read(table)?.squeeze);
             }
         }
         Ok(())
@@ -169,7 +182,7 @@ impl Part for Squeezes {
                 && (place_of(world, piece) - at).norm() < SHIFTED
         });
         // All are found before any is acted on, so that two rams are treated alike.
-        let movers = self.movers.iter().filter_map(|&(id, squeeze)| Some((step.world.body(id)?, squeeze)));
+        let movers = self.awake(step.world).into_iter().filter_map(|id| Some((step.world.body(id)?, self.movers[&id])));
         let found: Vec<_> = movers
             .flat_map(|(mover, squeeze)| {
                 let collider = mover.collider(step.world);
@@ -212,13 +225,14 @@ impl Part for Squeezes {
     }
 
     fn steer(&mut self, step: &mut Step) {
-        if !self.movers.is_empty() {
+        if !self.awake(step.world).is_empty() {
             self.strains.before_step(step.world);
         }
     }
 
     fn after_step(&mut self, step: &mut Step) {
-        self.strains.after_step(step.world, self.movers.iter().map(|(id, _)| *id));
+        let awake = self.awake(step.world);
+        self.strains.after_step(step.world, awake.into_iter());
     }
 
     fn react(&self, event: &Event, effects: &mut Effects) {

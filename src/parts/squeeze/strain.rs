@@ -78,7 +78,7 @@ impl Strains {
 
         let fall = 2.0 * world.physics.gravity.length() * DT;
         for (id, (ticks, allowed)) in std::mem::take(&mut self.watched) {
-            let Some(piece) = world.body(id) else { continue };
+            let Some(piece) = world.body(id).filter(|_| !self.before.is_empty()) else { continue };
             let (radius, collider) = (piece.def.figure.radius(), piece.collider(world));
             let Motion { pose, velocity, spin } = self.motion_before(collider);
             let (now, spin_now) = (piece.velocity(), piece.spin());

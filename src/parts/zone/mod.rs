@@ -10,14 +10,18 @@ use strum::{EnumIter, IntoStaticStr, VariantArray};
 
 use super::Part;
 use super::handles::{Shape, Template, Thing};
+use super::wiring::{self, Wiring};
+use crate::Surface;
 use crate::audio::Effect;
 use crate::draw::{Canvas, Effects};
 use crate::keys::limits::{ANGLE, BODIES, PLACE, SIZE};
 use crate::keys::{Read, Section, Table, choices, keys};
 use crate::physics::{Convex, Point, Span, Vector, outline};
 use crate::scene::Scene;
-use crate::sim::{Event, EventKind, Progress, Status, Step, player_of};
+use crate::sim::{Actor, Condition, Event, EventKind, Progress, Signals, Status, Step, player_of};
 use crate::view::DrawState;
+use crate::world::World;
+use rapier2d::prelude::ColliderHandle;
 
 /// A hazard must reach this far into the body, so that a graze is forgiven.
 const GRAZE: f32 = 0.06;
@@ -29,6 +33,7 @@ enum ZoneKind {
     Hazard,
     Pickup,
     Checkpoint,
+    Ladder,
 }
 choices!(ZoneKind);
 
@@ -39,6 +44,7 @@ impl ZoneKind {
             Self::Hazard => [1.0, 0.5],
             Self::Pickup => [0.6, 0.6],
             Self::Checkpoint => [2.0, 2.0],
+            Self::Ladder => [0.8, 4.0],
         }
     }
 }
@@ -47,7 +53,7 @@ keys! {
     struct ZoneKeys {
         /// What the overlay and the trace's events call it.
         name: Option<String> = None;
-        /// What touching it does.
+        /// What touching it does. A ladder is climbed.
         kind: ZoneKind, like("\"goal\"");
         /// The centre.
         at: Point, within(PLACE).unit("m").like("[0.0, 1.0]");
@@ -85,6 +91,7 @@ struct Zone {
     kind: ZoneKind,
     pose: Isometry2<f32>,
     size: Vector,
+    when: Option<Condition>,
 }
 
 impl Zone {
@@ -95,7 +102,13 @@ impl Zone {
         table.refuse_if(is_out_of_place, &ZoneKeys::kind, fault, "use only goals and pickups here")?;
         let (sin, cos) = libm::sincosf(angle.to_radians());
         let pose = Isometry2::from_parts(at.into(), UnitComplex::new_unchecked(Complex::new(cos, sin)));
-        Ok(Self { name, kind, pose, size: size.unwrap_or(kind.usual_size().into()) })
+        Ok(Self {
+            name,
+            kind,
+            pose,
+            size: size.unwrap_or(kind.usual_size().into()),
+            when: wiring::condition(table, &Wiring::when, scene)?,
+        })
     }
 
     fn centre(&self) -> Point {
@@ -116,6 +129,9 @@ impl Zone {
 pub(crate) struct Zones {
     #[serde(skip)]
     all: Arc<[Zone]>,
+    /// Each by its place in `all`.
+    #[serde(skip)]
+    ladders: Arc<Vec<(usize, ColliderHandle)>>,
 }
 
 fn thing(index: usize) -> Thing {
@@ -153,6 +169,25 @@ impl Part for Zones {
         EventKind::each_of::<ZoneEvent>()
     }
 
+    fn build(&mut self, _: &Scene, world: &mut World) {
+        let ladders = self.all.iter().enumerate().filter(|(_, zone)| zone.kind == ZoneKind::Ladder);
+        self.ladders =
+            Arc::new(ladders.map(|(index, zone)| (index, world.add_marker(&zone.pose, zone.size))).collect());
+    }
+
+    fn begin(&mut self, _: &mut World, actors: &mut [Actor], signals: &Signals) {
+        for &(index, ladder) in self.ladders.iter() {
+            let surface = if signals.meet(&self.all[index].when) { Surface::Climbable } else { Surface::Ordinary };
+            actors.iter_mut().for_each(|actor| actor.character.mark(ladder, surface));
+        }
+    }
+
+    fn before_step(&mut self, step: &mut Step) {
+        if step.signals.have_changed() {
+            self.begin(step.world, step.actors, step.signals);
+        }
+    }
+
     fn after_step(&mut self, step: &mut Step) {
         let Some(player) = step.player.filter(|_| !self.all.is_empty()) else { return };
         let size = player_of(step.actors).map_or(crate::Tuning::default().size, |it| it.character.tuning().size);
@@ -161,6 +196,7 @@ impl Part for Zones {
             let (progress, name) = (&mut *step.progress, || zone.name.clone());
             let kind = match zone.kind {
                 _ if progress.status != Status::Playing => break,
+                _ if !step.signals.meet(&zone.when) => continue,
                 ZoneKind::Hazard => progress.die(),
                 ZoneKind::Goal => progress.finish(),
                 ZoneKind::Pickup if progress.reached.insert(thing(index)) => {
@@ -170,7 +206,7 @@ impl Part for Zones {
                     step.is_checkpoint = true;
                     EventKind::own(ZoneEvent::Checkpoint { zone: name(), index })
                 }
-                ZoneKind::Pickup | ZoneKind::Checkpoint => continue,
+                ZoneKind::Pickup | ZoneKind::Checkpoint | ZoneKind::Ladder => continue,
             };
             step.report(kind, player.at);
         }
@@ -199,7 +235,15 @@ impl Part for Zones {
             Template::new(TABLE.table, name, kind.usual_size())
         }
         use ZoneKind::*;
-        const { &[of("goal", Goal), of("hazard", Hazard), of("pickup", Pickup), of("checkpoint", Checkpoint)] }
+        const {
+            &[
+                of("goal", Goal),
+                of("hazard", Hazard),
+                of("pickup", Pickup),
+                of("checkpoint", Checkpoint),
+                of("ladder", Ladder),
+            ]
+        }
     }
 
     fn shape(&self, index: usize, _: &Scene) -> Option<Shape> {
@@ -207,4 +251,11 @@ impl Part for Zones {
         let (angle, name) = (zone.pose.rotation.angle().to_degrees(), zone.name.clone());
         Some(Shape { angle, name, is_pliable: true, ..Shape::marker(zone.centre(), zone.size) })
     }
+}
+
+/// Whether there are any but ladders.
+pub(crate) fn make_a_level(root: &Table) -> Read<bool> {
+    let kinds: Vec<ZoneKind> =
+        root.tables(&TABLE)?.iter().map(|table| table.require(&ZoneKeys::kind)).collect::<Read<_>>()?;
+    Ok(kinds.iter().any(|kind| *kind != ZoneKind::Ladder))
 }

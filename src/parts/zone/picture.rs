@@ -5,12 +5,15 @@ use nalgebra::Isometry2;
 use super::{Zone, ZoneEvent, ZoneKind};
 use crate::draw::colour::*;
 use crate::draw::{Align, Canvas, Effects, Sprite, View};
-use crate::physics::{Vector, outline};
+use crate::physics::{Point, Vector, outline};
 use crate::sim::{Event, EventKind};
 use crate::view::DrawState;
 
 /// Spikes are drawn this much taller than their zone, so that it is their tips that are forgiven.
 const SPIKE_REACH: f32 = 1.2;
+
+/// Metres between the rungs of a ladder.
+const RUNG: f32 = 0.4;
 
 pub(super) fn react(zones: &[Zone], event: &Event, effects: &mut Effects) {
     let middle = event.at + Vector::y() * 0.8;
@@ -38,6 +41,14 @@ pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState, zone: &Zone, visited:
     let view = &drawn.view;
     let standing = |sprite: Sprite| zone.centre() + Vector::y() * (sprite.size().y - zone.size.y) / 2.0;
     match zone.kind {
+        _ if !view.sees(zone.centre(), zone.size.norm() + 2.0) => {}
+        ZoneKind::Goal if !drawn.sim.stage.signals.meet(&zone.when) => {
+            let at = standing(Sprite::named("things/door"));
+            view.place(canvas, Sprite::named("things/door"), at, 1.0, STEEL.mixed(INK, 0.35));
+            view.place(canvas, Sprite::named("things/lock"), at, 1.2, WHITE);
+        }
+        _ if !drawn.sim.stage.signals.meet(&zone.when) => {}
+        ZoneKind::Ladder => draw_ladder(canvas, view, zone),
         ZoneKind::Goal => {
             view.place(canvas, Sprite::named("things/door"), standing(Sprite::named("things/door")), 1.0, WHITE)
         }
@@ -52,6 +63,20 @@ pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState, zone: &Zone, visited:
             view.place(canvas, Sprite::named("things/gem"), zone.centre() + Vector::y() * bob, 1.4, WHITE);
         }
         ZoneKind::Hazard => draw_spikes(canvas, drawn, zone),
+    }
+}
+
+fn draw_ladder(canvas: &mut Canvas, view: &View, zone: &Zone) {
+    let (half, count) = (zone.size / 2.0, (zone.size.y / RUNG).round().max(1.0));
+    let (pitch, nearest) = (zone.size.y / count, zone.pose.inverse_transform_point(&view.centre).y + half.y);
+    let [first, last] =
+        [-1.0, 1.0].map(|side| ((nearest + side * view.world().size().norm()) / pitch).clamp(0.0, count) as u32);
+    let rungs =
+        (first..last).map(|rung| [-half.x, half.x].map(|x| Point::new(x, (rung as f32 + 0.5) * pitch - half.y)));
+    let rails = [-half.x, half.x].map(|x| [-half.y, half.y].map(|y| Point::new(x, y)));
+    for bar in rungs.chain(rails) {
+        canvas.line(view.points(&zone.pose, &bar), 0.14 * view.scale, INK);
+        canvas.line(view.points(&zone.pose, &bar), 0.08 * view.scale, WOOD_LIGHT);
     }
 }
 

@@ -4,6 +4,7 @@
 //! is pressed in the copy, so that each press is a real one and none disturbs the next.
 
 mod firm;
+mod moves;
 mod sight;
 mod situation;
 mod treacherous;
@@ -62,6 +63,11 @@ pub(crate) const KINDS: &[Kind] = &[
     kind("falling-junk", treacherous::falling_junk),
     kind("coyote", treacherous::coyote),
     kind("one-way", treacherous::one_way),
+    kind("wall-jump", moves::wall_jump),
+    kind("air-jump", moves::air_jump),
+    kind("dash", moves::dash),
+    kind("ladder", moves::ladder),
+    kind("carry", moves::carry),
 ];
 
 /// A press that a rule got wrong.
@@ -304,6 +310,11 @@ mod tests {
             falling-junk 1%
             coyote 0%
             one-way 5%
+            wall-jump 0%
+            air-jump 0%
+            dash 3%
+            ladder 0%
+            carry 2%
         "#]]
         .assert_eq(&KINDS.iter().zip(&*OWN).map(share).collect::<String>());
     }

@@ -26,6 +26,8 @@ pub(super) struct Situation {
     pub max_slope: f32,
     pub coyote_time: f32,
     pub jump_buffer: f32,
+    /// Further lines of the player's table.
+    pub moves: &'static str,
 }
 
 impl Situation {
@@ -53,6 +55,7 @@ impl Situation {
             at: [0.0; 2],
             velocity: [0.0; 2],
             coyote_time: 0.0,
+            moves: "",
             jump_buffer: if round % 4 == 3 { 0.05 + 0.01 * (round / 4 % 11) as f32 } else { 0.0 },
         }
     }
@@ -134,11 +137,12 @@ impl Situation {
         format!(
             "duration = {duration}\n\n[world]\ngravity = {gravity}\n\n[player]\nat = {}\nvelocity = {}\nsize = [{width}, {height}]\n\
              run_speed = {run_speed}\njump_height = {jump_height}\nmax_slope = {max_slope}\ncoyote_time = {coyote_time}\n\
-             jump_buffer = {}\ngrounding = \"{}\"\n{tables}",
+             jump_buffer = {}\ngrounding = \"{}\"\n{}{tables}",
             self.pair(self.at),
             self.pair(self.velocity),
             self.jump_buffer,
             rule.name(),
+            self.moves,
         )
     }
 }

@@ -9,6 +9,8 @@ mod idling;
 mod junk;
 mod levels;
 mod loads;
+mod machines;
+mod moves;
 mod ordeal;
 mod platforms;
 mod properties;

@@ -14,6 +14,8 @@ use crate::world::{Body, BodyKind, JUNK_KINDS};
 const SECONDS: f32 = 20.0;
 const GRAVITY: f32 = 40.0;
 const FASTEST_LIFT: f32 = 6.0;
+/// From this seed on, a level has machines too, and its player has every move.
+const MACHINES: u64 = 10_000;
 
 /// A walled floor with something in each of six bays, junk above, and a script.
 fn level(seed: u64) -> String {
@@ -66,24 +68,59 @@ fn level(seed: u64) -> String {
             random.random_range(0..90)
         ));
     }
+    let (mut player, mut tables) = ("at = [0, 0]".to_owned(), String::new());
+    let mut buttons = vec![("right", 2.5), ("left", 1.5), ("jump", 0.5), ("jump", 0.5), ("down", 0.2)];
+    if seed >= MACHINES {
+        player += ", grab = true, wall_jump = true, air_jumps = 1, dash_distance = 3";
+        buttons.extend([("grab", 0.1), ("grab", 0.1), ("dash", 0.1), ("up", 1.5)]);
+        tables = add_machines(&mut bodies, random);
+    }
     let hold = |_| {
-        let (button, most) =
-            [("right", 2.5), ("left", 1.5), ("jump", 0.5), ("jump", 0.5), ("down", 0.2)][random.random_range(0..5)];
+        let (button, most) = buttons[random.random_range(0..buttons.len())];
         format!(
             "{{ hold = '{button}', at = {}, for = {} }}",
             random.random_range(0.0..SECONDS),
             random.random_range(0.0..most)
         )
     };
-    let inputs: Vec<_> = (0..40).map(hold).collect();
-    scene(SECONDS, "at = [0, 0]", &bodies.join(",\n"), &inputs.join(",\n"))
+    let inputs: Vec<_> = (0..8 * buttons.len()).map(hold).collect();
+    scene(SECONDS, &player, &bodies.join(",\n"), &inputs.join(",\n"))
         + &format!("joint = [{}]\n", joints.join(", "))
+        + &tables
+}
+
+/// Makes machines of some of `bodies`, and returns the tables that go with them.
+fn add_machines(bodies: &mut [String], random: &mut Pcg32) -> String {
+    for body in bodies.iter_mut().filter(|body| body.contains("size") && !body.contains("junk")) {
+        let is_room = ["40]", ", -1]", ", 19]"].iter().any(|mark| body.contains(mark));
+        let kinds = match body.contains("path") {
+            true => ["when = 'plate'", "when = '!lever'", "runs_when = 'plate|lever'", "belt = 2", "launch = 3"],
+            false => [
+                "when = '!plate'",
+                "launch = 4",
+                "belt = -3",
+                "breaks_after = 0.3, returns_after = 1",
+                "when = 'lever'",
+            ],
+        };
+        if !is_room && !body.contains("points") {
+            *body = body.replacen('{', &format!("{{ {},", kinds[random.random_range(0..kinds.len())]), 1);
+        }
+    }
+    let [plate, lever, rope, ladder] = [(); 4].map(|()| random.random_range(0.0..12.0));
+    format!(
+        "switch = [{{ name = 'plate', at = [{plate}, 0], width = 3 }}, {{ name = 'lever', kind = 'lever', at = [{lever}, 0] }}]
+        chain = [{{ at = [{rope}, 9], to_at = [{rope}, 3.5] }}]
+        zone = [{{ kind = 'ladder', at = [{ladder}, 3], size = [0.8, 6] }}]"
+    )
 }
 
 /// The first thing that goes wrong in the level of this seed.
 fn fault(seed: u64) -> Option<String> {
     let mut run = start(&level(seed));
     let (mut before, mut still_for, mut sunk_for) = (run.sim.clone(), 0, BTreeMap::new());
+    // A dash adds its speed to what it meets, and wall jumps add height.
+    let most_energy = if seed < MACHINES { 20.0 } else { 35.0 };
     while let Some(events) = run.advance() {
         let (sim, world) = (&run.sim, &run.sim.stage.world);
         let (player, was) = (sim.reading(PLAYER)?, before.reading(PLAYER)?);
@@ -109,7 +146,7 @@ fn fault(seed: u64) -> Option<String> {
             *sunk_for = if depth > 0.05 { *sunk_for + 1 } else { 0 };
             let fault = match () {
                 // Junk falls from 7 m, and a lift or a seesaw may pass that speed on, geared up.
-                _ if velocity.norm_squared() / (2.0 * GRAVITY) + at.y > 20.0 => "has energy from nothing",
+                _ if velocity.norm_squared() / (2.0 * GRAVITY) + at.y > most_energy => "has energy from nothing",
                 _ if is_continuous && step.norm() > speed * DT + 0.35 => "jumped in position",
                 _ if depth > 0.25
                     || *sunk_for > 30
@@ -151,6 +188,13 @@ fn assert_sound(seeds: std::ops::Range<u64>, most_faults: usize) {
 #[test]
 fn random_levels_keep_the_laws() {
     assert_sound(0..30, 0);
+    assert_sound(MACHINES..MACHINES + 20, 0);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn two_hours_of_random_machines_keep_the_laws() {
+    assert_sound(MACHINES..MACHINES + 360, 0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One character's card: a close-up of its feet, the counts, the gate and the verdict.
 
-use super::{Press, draw_bare, draw_character, draw_verdict_mark, name_of, sensors};
+use super::{Press, allowance, cause_in_words, draw_bare, draw_character, draw_verdict_mark, name_of, sensors};
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, View, font};
 use crate::physics::{Point, Vector};
@@ -13,6 +13,12 @@ const TEXT: f32 = 15.0;
 
 /// The gate's bar runs this many metres a second each way, unless the gate is wider.
 const BAR_SPEED: f32 = 2.0;
+
+const MOVE_ROW: f32 = 22.0;
+
+pub(super) fn height(character: &Character) -> f32 {
+    SIZE.y + MOVE_ROW * character.reports().len() as f32
+}
 
 pub(super) fn draw(canvas: &mut Canvas, card: Area, drawn: &DrawState, index: usize, last_press: Option<Press>) {
     let actor = &drawn.sim.stage.actors[index];
@@ -39,7 +45,7 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, drawn: &DrawState, index: us
 
     let verdict = match character.footing().verdict {
         Err(reason) if !character.can_jump() => format!("no: {reason}"),
-        _ => format!("can jump: {}", character.allowed_by()),
+        _ => format!("can jump: {}", allowance(character)),
     };
     draw_verdict_mark(canvas, row(244.0, 7.0), character.can_jump());
     canvas.text(font::fit(&verdict, TEXT, width - 20.0), row(244.0, 20.0), TEXT, Align::Left, CREAM);
@@ -47,10 +53,18 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, drawn: &DrawState, index: us
         format!(
             "{:.2} s: {}",
             press.time.0,
-            press.outcome.map_or_else(|reason| format!("refused, {}", reason.name()), |by| format!("jumped by {by}"))
+            press.outcome.map_or_else(
+                |reason| format!("refused, {}", reason.name()),
+                |(kind, by)| format!("jumped by {}", cause_in_words(kind, by))
+            )
         )
     });
     canvas.text(font::fit(&last, 14.0, width), row(270.0, 0.0), 14.0, Align::Left, STEEL);
+    for (index, (name, verdict)) in character.reports().into_iter().enumerate() {
+        let (y, Ok(words) | Err(words)) = (SIZE.y + MOVE_ROW * index as f32, verdict);
+        draw_verdict_mark(canvas, row(y, 7.0), verdict.is_ok());
+        canvas.text(font::fit(&format!("{name}: {words}"), TEXT, width - 20.0), row(y, 20.0), TEXT, Align::Left, CREAM);
+    }
 }
 
 /// Near enough to see the wide sensor's few centimetres.

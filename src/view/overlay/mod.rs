@@ -27,7 +27,7 @@ use crate::draw::{Align, Area, Canvas, View, clip, font};
 use crate::physics::{Point, Vector};
 use crate::sim::{Event, EventKind};
 use crate::time::Seconds;
-use crate::{Character, Grounding, Refusal};
+use crate::{Character, Grounding, JumpKind, Refusal};
 
 /// How far the picture is darkened under it.
 pub(crate) const DIMMING: f32 = 0.55;
@@ -36,7 +36,7 @@ pub(crate) const DIMMING: f32 = 0.55;
 struct Press {
     time: Seconds,
     at: Point,
-    outcome: Result<Causes, Refusal>,
+    outcome: Result<(JumpKind, Causes), Refusal>,
 }
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Overlay {
     pub fn follow<'a>(&mut self, events: impl Iterator<Item = &'a Event>) {
         for event in events {
             let (time, outcome) = match event.kind {
-                EventKind::Jump { decided_by } => (event.time, Ok(decided_by)),
+                EventKind::Jump { kind, decided_by } => (event.time, Ok((kind, decided_by))),
                 EventKind::JumpRefused { reason, pressed } => (pressed, Err(reason)),
                 _ => continue,
             };
@@ -115,7 +115,7 @@ fn card_areas(canvas: Vector, drawn: &DrawState, top: Option<f32>) -> impl Itera
     (0..drawn.sim.stage.actors.len().min(columns)).map(move |index| {
         let inward = (index / 2) as f32 * pitch;
         let left = if index % 2 == 0 { inward + 10.0 } else { canvas.x - inward - pitch };
-        Area::new(left, top, card::SIZE.x, card::SIZE.y)
+        Area::new(left, top, card::SIZE.x, card::height(&drawn.sim.stage.actors[index].character))
     })
 }
 
@@ -189,6 +189,16 @@ fn mark_counted_bodies(canvas: &mut Canvas, drawn: &DrawState, character: &Chara
     }
 }
 
+fn cause_in_words(kind: JumpKind, causes: Causes) -> String {
+    if kind == JumpKind::Ground { causes.to_string() } else { <&str>::from(kind).into() }
+}
+
+/// What would allow a press now.
+fn allowance(character: &Character) -> String {
+    let causes = character.allowed_by();
+    cause_in_words(character.offered_jump().filter(|_| causes == Causes::default()).unwrap_or_default(), causes)
+}
+
 /// The counts and the verdict, over the character's head.
 fn draw_tag(canvas: &mut Canvas, labels: &mut Labels, view: &View, character: &Character, feet: Point) {
     let footing = character.footing();
@@ -196,7 +206,7 @@ fn draw_tag(canvas: &mut Canvas, labels: &mut Labels, view: &View, character: &C
     let verdict = match footing.verdict {
         Err(reason) if !character.can_jump() => reason.name().into(),
         _ if causes.has(Cause::Wide) || causes.has(Cause::Narrow) => String::new(),
-        _ => causes.to_string(),
+        _ => allowance(character),
     };
     let words = format!("W{}  N{}  {verdict}", footing.wide.len(), footing.narrow.len());
     let centre = view.point(feet + Vector::y() * character.tuning().size.y) - Vector::y() * 20.0;

@@ -250,8 +250,16 @@ impl Bench {
             }
             Command::Follow => self.lens.follows = true,
             Command::Show(tab) => self.show(tab),
-            Command::Delete if self.tab == Tab::Edit => self.editor.delete(&mut self.desk),
-            Command::Delete => {}
+            Command::Delete | Command::SelectAll | Command::Copy | Command::Cut | Command::Paste
+                if self.tab != Tab::Edit || !draft.scene.bases.is_empty() => {}
+            Command::Delete => self.editor.delete(&mut self.desk),
+            Command::SelectAll => self.editor.select_all(&draft.scene),
+            Command::Copy => self.editor.copy(&draft.scene),
+            Command::Cut => {
+                self.editor.copy(&draft.scene);
+                self.editor.delete(&mut self.desk);
+            }
+            Command::Paste => self.editor.paste(&mut self.desk),
             Command::Undo | Command::Redo => {
                 self.editor.let_go();
                 self.desk.revise(if command == Command::Undo { Draft::undo } else { Draft::redo });

@@ -7,7 +7,6 @@ pub(crate) mod desk;
 mod editor;
 pub(crate) mod files;
 pub(crate) mod grid;
-mod inspector;
 mod layers;
 mod lens;
 mod plot;

@@ -121,6 +121,10 @@ fn settings(ui: &mut Ui, tuning: &mut Tuning, mut saved: Tuning, effect: Option<
                 let (new, (least, most)) = (slider(ui, key, (*value).into(), saved.into()), key.bounds().into_inner());
                 *value = new.map_or(*value, |new| new.clamp(least, most) as f32);
             }
+            Slot::Count(count) => {
+                row(ui, key, is_changed, |ui| ui.add(egui::DragValue::new(count).range(key.bounds()).speed(0.05)));
+                help(ui, key.summary());
+            }
             Slot::Flag(flag) => {
                 row(ui, key, is_changed, |ui| ui.checkbox(flag, ""));
                 help(ui, key.summary());

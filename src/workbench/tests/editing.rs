@@ -1,6 +1,6 @@
 use super::*;
 use crate::keys::edit;
-use crate::parts::handles::{Shape, Template, Thing};
+use crate::parts::handles::{Clipboard, Shape, Template, Thing};
 use crate::physics::{Point, Vector};
 
 fn reshape(draft: &mut Draft, thing: Thing, change: impl Fn(&Shape) -> Shape) {
@@ -50,8 +50,10 @@ fn every_preset_saved_to_the_scene_reads_back_the_same() {
 fn things_are_added_turned_resized_and_deleted_and_all_of_it_undone() {
     let folder = Folder::new();
     let mut draft = folder.draft();
-    for template in Template::all(&draft.scene.clone()) {
-        draft.edit(|document| _ = template.add(document, Point::new(20.0, 5.0))).unwrap();
+    let scene = draft.scene.clone();
+    let first = ["fixed", "junk", "goal", "hazard", "pickup", "checkpoint", "lift"];
+    for template in Template::all(&scene).filter(|it| first.contains(&it.label)) {
+        draft.edit(|document| _ = template.add(document, &scene, Point::new(20.0, 5.0))).unwrap();
     }
     assert_eq!((draft.scene.bodies.len(), Thing::all(&draft.scene).count()), (5, 10));
     assert_eq!(
@@ -149,4 +151,61 @@ fn a_built_in_scene_is_saved_as_a_new_file_and_never_over_another() {
     draft.save_as(&folder.path("mine/step.toml"), false).unwrap();
     assert_eq!(Draft::new(load(&folder.path("mine/step.toml"))).tuning().coyote_time, 0.25);
     assert!(!draft.is_unsaved() && folder.read("gap.toml") == GAP);
+}
+
+fn add(draft: &mut Draft, table: &str, label: &str, at: [f32; 2]) -> Thing {
+    let (scene, mut added) = (draft.scene.clone(), None);
+    let template = Template::all(&scene).find(|it| (it.table, it.label) == (table, label)).unwrap();
+    draft.edit(|document| added = template.add(document, &scene, at.into())).unwrap();
+    added.unwrap()
+}
+
+fn connect(draft: &mut Draft, from: Thing, to: Thing) {
+    let scene = draft.scene.clone();
+    draft.edit(|document| assert!(from.connect(document, &scene, to))).unwrap();
+}
+
+#[test]
+fn everything_on_the_palette_makes_a_scene_that_plays_and_can_be_copied_and_deleted() {
+    let folder = Folder::new();
+    for template in Template::all(&folder.draft().scene) {
+        let mut draft = folder.draft();
+        add(&mut draft, "body", "junk", [20.0, 5.0]);
+        let thing = add(&mut draft, template.table, template.label, [20.0, 5.0]);
+        let (scene, count) = (draft.scene.clone(), Thing::all(&draft.scene).count());
+        played(&scene, 30);
+        let paste = |document: &mut _| {
+            _ = Clipboard::copy([thing].into_iter(), document, &scene).paste(document, [3.0, 0.0].into())
+        };
+        draft.edit(paste).unwrap();
+        assert_eq!(Thing { index: thing.index + 1, ..thing }.shape(&draft.scene).unwrap().at, Point::new(23.0, 5.0));
+        draft.edit(|document| thing.delete(document)).unwrap();
+        assert_eq!(Thing::all(&draft.scene).count(), count, "{template:?}");
+    }
+}
+
+#[test]
+fn a_wire_follows_its_switch_through_a_copy_a_new_name_and_a_deletion() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
+    let (plate, door) = (add(&mut draft, "switch", "plate", [1.0, 0.0]), add(&mut draft, "body", "door", [5.0, 1.5]));
+    connect(&mut draft, plate, door);
+    let scene = draft.scene.clone();
+    draft
+        .edit(|document| {
+            _ = Clipboard::copy([door, plate].into_iter(), document, &scene).paste(document, [9.0, 0.0].into())
+        })
+        .unwrap();
+    draft.edit(|document| plate.rename(document, "gate")).unwrap();
+    let wires = |draft: &Draft| {
+        Vec::from_iter(
+            draft.scene.source.text.split("when = ").skip(1).map(|rest| rest.split('"').nth(1).unwrap().to_owned()),
+        )
+    };
+    assert_eq!(wires(&draft), ["gate", "plate 2"]);
+    assert!(draft.scene.source.text.contains("path = [[14.0, 4.5]]"));
+    draft.edit(|document| plate.delete(document)).unwrap();
+    assert_eq!(wires(&draft), ["plate 2"]);
+    connect(&mut draft, plate, Thing { index: door.index + 1, ..door });
+    assert!(wires(&draft).is_empty());
 }

@@ -22,6 +22,24 @@
     return offered?.length ?? -1;
   }
 
+  addEventListener("surefoot-download", ({ detail }) => {
+    const [download] = detail.split("\n", 1), href = URL.createObjectURL(new Blob([detail.slice(download.length + 1)]));
+    Object.assign(document.createElement("a"), { download, href }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+
+  // Each file's name and then its bytes. The game refuses one that is over its own limit.
+  const dropped = [], LARGEST_FILE = 64 << 20;
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", async (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    const load = async (file) => [new TextEncoder().encode(file.name), new Uint8Array(await file.slice(0, LARGEST_FILE).arrayBuffer())];
+    dropped.push(...(await Promise.all([...event.dataTransfer.files].map(load))).flat());
+  }, true);
+  // The browser would offer to save the page.
+  addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && /^s$/i.test(event.key) && event.preventDefault());
+
   // Storage throws when it is full or forbidden.
   function withStorage(use, otherwise) {
     try {
@@ -35,6 +53,7 @@
     surefoot_now: () => performance.now() / 1000,
     surefoot_option: (...name) => offer(new URLSearchParams(location.search).get(read(...name))),
     surefoot_stored: (...key) => offer(withStorage((storage) => storage.getItem(read(...key)), null)),
+    surefoot_dropped: () => (offered = dropped.shift())?.length ?? -1,
     surefoot_take_text: (pointer) => new Uint8Array(wasm_memory.buffer).set(offered, pointer >>> 0),
     surefoot_store: (key, keyLength, ...text) =>
       withStorage((storage) => (storage.setItem(read(key, keyLength), read(...text)), true), false),

@@ -3,13 +3,13 @@
 
 const padImports = (() => {
   // In the order of BUTTONS in controls/pad.rs.
-  const BUTTONS = ["jump", "back", "restart", "pause", "overlay", "left", "right", "down", "up", "workbench", "screen"];
+  const BUTTONS = ["jump", "back", "restart", "pause", "overlay", "left", "right", "down", "up", "grab", "workbench", "screen"];
 
-  // The standard gamepad's numbers for the first nine.
-  const STANDARD = [0, 1, 3, 9, 8, 14, 15, 13, 12];
+  // The standard gamepad's numbers for the first ten.
+  const STANDARD = [0, 1, 3, 9, 8, 14, 15, 13, 12, 2];
 
   // For a pad that the browser does not know, only what most pads agree on. Restart is left out as too costly a slip.
-  const GUESSED = { 0: "jump", 1: "back", 2: "jump", 7: "pause", 9: "pause" };
+  const GUESSED = { 0: "jump", 1: "back", 2: "grab", 7: "pause", 9: "pause" };
   const NO_CHANGE = -1, INTERRUPTED = -2;
 
   // A stick counts as pushed past the first, and as let go inside the second.
@@ -17,7 +17,9 @@ const padImports = (() => {
 
   const panel = document.getElementById("touch");
   const changes = [], centred = new Set();
-  let touched = new Set(), pressed = new Set(), held = new Set(), sawMenu = false;
+  let touched = new Set(), pressed = new Set(), held = new Set(), sawMenu = false, offered = 0;
+  // Shown only where they do something: climb, grab and dash.
+  const extras = ["up", "grab", "back"].map((name) => panel.querySelector(`[data-button="${name}"]`));
 
   function update() {
     const now = new Set([...touched, ...pressed]);
@@ -75,7 +77,8 @@ const padImports = (() => {
   function everyFrame() {
     readGamepads();
     panel.classList.toggle("in-menu", sawMenu);
-    sawMenu = false;
+    for (const [index, button] of extras.entries()) button.hidden = !(offered >> index & 1);
+    [sawMenu, offered] = [false, 0];
     requestAnimationFrame(everyFrame);
   }
   requestAnimationFrame(everyFrame);
@@ -96,6 +99,7 @@ const padImports = (() => {
 
   return {
     surefoot_pad_change: () => changes.shift() ?? NO_CHANGE,
+    surefoot_offer_buttons(bits) { offered = bits; },
     surefoot_menu_is_open() { sawMenu = true; },
   };
 })();

@@ -11,7 +11,7 @@ use crate::physics::{Point, Vector};
 use crate::scene::PLAYER;
 use crate::sim::{Event, EventKind, Simulation};
 use crate::time::{Beats, Seconds};
-use crate::view::puppet::{Mood, Puppet};
+use crate::view::puppet::{Costume, Mood, Puppet};
 use crate::view::{DrawState, Theme};
 
 const RUNNER_SIZE: Vector = Vector::new(0.8, 1.6);
@@ -78,7 +78,7 @@ struct NightRun {
 }
 
 pub(super) fn theme(sim: &Simulation) -> Box<dyn Theme> {
-    let puppet = Puppet::new(RUNNER_SIZE, sim.reading(PLAYER).unwrap_or_default());
+    let puppet = Puppet::new(Costume::Hoarder, RUNNER_SIZE, sim.reading(PLAYER).unwrap_or_default());
     Box::new(NightRun { puppet, verdict: None, rewound: None })
 }
 

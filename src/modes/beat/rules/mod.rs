@@ -13,7 +13,9 @@ use crate::time::{Beats, Seconds};
 fn event(Report { kind, time, at }: Report) -> Event {
     let kind = match kind {
         // The runner has no sensors, and is on the ground or not.
-        Outcome::Jump => EventKind::Jump { decided_by: Causes::default().with(Cause::Sole, true) },
+        Outcome::Jump => {
+            EventKind::Jump { kind: crate::JumpKind::Ground, decided_by: Causes::default().with(Cause::Sole, true) }
+        }
         Outcome::Land { speed } => EventKind::Land { speed: speed as f32 },
         Outcome::Refused(reason) => EventKind::JumpRefused { reason, pressed: time },
         Outcome::Died => EventKind::Died,

@@ -118,7 +118,7 @@ impl LevelPlay {
             (&[Action::Workbench], "workbench"),
             (&[Action::Pause], "pause"),
         ];
-        menu::draw_keys(context, keys);
+        menu::draw_keys(context, &self.session.hints(keys));
     }
 }
 

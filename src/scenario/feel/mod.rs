@@ -1,5 +1,7 @@
 //! Measures how a tuning feels, by playing it on small levels.
 
+mod moves;
+
 use crate::Tuning;
 use crate::keys::SceneError;
 use crate::physics::{Point, Vector};
@@ -21,6 +23,8 @@ pub(crate) struct Measurement {
     pub key: &'static str,
     pub unit: &'static str,
     pub value: f64,
+    /// Whether every baseline has it. The others depend on which moves are on.
+    pub is_basic: bool,
 }
 
 /// Left, right, bottom and top.
@@ -52,7 +56,15 @@ pub(crate) fn measure_feel(tuning: Tuning, gravity: f32) -> Result<Vec<Measureme
         ("time_to_full_speed", "s", run_up),
         ("stopping_distance", "m", stopping),
     ];
-    Ok(found.map(|(key, unit, value)| Measurement { key, unit, value: (f64::from(value) * 1e3).round() / 1e3 }).into())
+    let measurement = |is_basic| {
+        move |(key, unit, value): (_, _, f32)| Measurement {
+            key,
+            unit,
+            value: (f64::from(value) * 1e3).round() / 1e3,
+            is_basic,
+        }
+    };
+    Ok(found.into_iter().map(measurement(true)).chain(rig.moves()?.into_iter().map(measurement(false))).collect())
 }
 
 struct Jump {

@@ -1,0 +1,48 @@
+//! What machines cost while nothing sets them off.
+
+use surefoot::bench::Trial;
+
+use crate::pile::Pile;
+use crate::{Measured, Target, play, report};
+
+const SECONDS: usize = 10;
+const ROUNDS: usize = 7;
+
+/// A row of 1,000, of ten kinds, well below the pile.
+fn idle_machines() -> String {
+    let group = |index: usize| {
+        let at = |slot: usize| format!("at = [{}, -20]", 30 * index + 3 * slot);
+        let bodies = [
+            format!("kind = 'moving'\npath = [[0, -25]]\nwhen = 'plate{index}'"),
+            format!("kind = 'moving'\npath = [[0, -25]]\nruns_when = 'lever{index}'"),
+            format!("when = '!key{index}'"),
+            "launch = 5".into(),
+            "belt = 3".into(),
+            "breaks_after = 1".into(),
+            "hurts = true".into(),
+        ];
+        let bodies = bodies.iter().enumerate().map(|(slot, keys)| format!("[[body]]\n{}\n{keys}\n", at(slot)));
+        let switch = |(kind, slot)| format!("[[switch]]\nname = '{kind}{index}'\nkind = '{kind}'\n{}\n", at(slot));
+        bodies.chain(["plate", "lever", "key"].into_iter().zip(7..).map(switch)).collect::<String>()
+    };
+    (0..100).map(group).collect()
+}
+
+pub fn idle() -> Measured {
+    let scene = Pile::new(100, 14.0).scene_with_runner(false);
+    let trials = [Trial::new(&scene)?, Trial::new(&(scene + &idle_machines()))?];
+    let mut least = [f64::MAX; 2];
+    for _ in 0..ROUNDS {
+        for (least, trial) in least.iter_mut().zip(&trials) {
+            *least = least.min(play(&mut trial.clone(), SECONDS)?);
+        }
+    }
+    let figures = format!("{:.3} s, without them {:.3} s", least[1], least[0]);
+    report(
+        "1,000 idle machines beside 100 pieces and a runner: percent over",
+        figures,
+        100.0 * (least[1] / least[0] - 1.0),
+        Target::AtMost(10.0),
+    );
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Keeps hold of heavy junk, which is pulled as hard as it can be pushed.
+
+use rapier2d::prelude::ColliderHandle;
+
+use crate::character::hull::Hull;
+use crate::character::moves::{Exertion, Senses, Speeds, Wish, run};
+use crate::character::reach::Reach;
+use crate::physics::Vector;
+
+/// The arms are taut past the first gap, and lose their grip past the second.
+const TAUT: f32 = 0.02;
+const TORN: f32 = 0.8;
+/// Metres a second at which the body steps up to what it has taken.
+const STEP_IN: f32 = 2.5;
+/// Seconds off the ground after which it lets go.
+const LONGEST_HOP: f32 = 0.12;
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+pub(super) struct Haul {
+    /// 1 if the junk is to the right.
+    pub side: f32,
+    mass: f32,
+    gap: f32,
+    /// The junk's sideways speed, and what this step adds to it.
+    speed: Option<f32>,
+    tug: f32,
+    off_ground: f32,
+}
+
+impl Haul {
+    pub fn new(mass: f32, side: f32) -> Self {
+        Self { side, mass, gap: 0.0, speed: None, tug: 0.0, off_ground: 0.0 }
+    }
+
+    /// Takes in the junk's box, as its middle and half its size.
+    pub fn follow(
+        &mut self,
+        (middle, half): (Vector, Vector),
+        speed: f32,
+        senses: &Senses,
+        hull: &Hull,
+    ) -> Result<(), &'static str> {
+        (self.gap, self.speed) = (middle.x * self.side - half.x - hull.half_width, Some(speed));
+        self.off_ground = if senses.is_grounded { 0.0 } else { self.off_ground + senses.dt };
+        let is_level = middle.y + half.y > -0.3 && middle.y - half.y < hull.height;
+        match () {
+            _ if senses.is_in_flight || self.off_ground > LONGEST_HOP => Err("hauling needs footing"),
+            _ if self.gap > TORN || !is_level => Err("it was torn away"),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn wish(&mut self, senses: &Senses) -> Wish {
+        let (&Senses { tuning, velocity, ground_speed: ground, dt, .. }, away) = (senses, -self.side);
+        let effort = run::accelerate(velocity.x - ground, senses.intent.run, true, tuning, dt) + ground - velocity.x;
+        self.tug = 0.0;
+        // Toward it, the body pushes as it always does.
+        let Some(speed) = self.speed.filter(|speed| self.gap >= TAUT || (velocity.x + effort - speed) * away > 0.0)
+        else {
+            return Wish::default();
+        };
+        let (whole, closing) =
+            (tuning.mass + self.mass, ((self.gap - TAUT / 2.0).max(0.0) * 20.0).min(STEP_IN) * self.side);
+        // Stepping in is the legs' work, and is no part of the momentum that the two share.
+        let own = if (velocity.x - speed) * self.side > 0.0 { speed } else { velocity.x };
+        let shared = (tuning.mass * own + self.mass * speed) / whole;
+        let pace = senses.intent.run * tuning.run_speed * tuning.mass / whole + ground;
+        let most = tuning.push_effort * tuning.run_speed * dt / tuning.run_up_time.max(dt) * tuning.mass / whole;
+        let shared = shared + ((pace - shared) * away).clamp(0.0, most) * away;
+        self.tug = ((shared - speed) * away).max(0.0) * away;
+        let sideways = if senses.intent.run * self.side > 0.0 { None } else { Some(Speeds::steady(shared + closing)) };
+        Wish { sideways, ..Wish::default() }
+    }
+
+    pub fn act(&self, junk: ColliderHandle, reach: &mut Reach) -> Exertion {
+        reach.set_velocity(junk, reach.velocity_of(junk) + Vector::x() * self.tug);
+        Exertion { push: self.mass * self.tug, load: 0.0 }
+    }
+}

@@ -1,0 +1,152 @@
+//! Bodies that throw up whatever lands on them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::Serialize;
+use strum::{EnumIter, IntoStaticStr};
+
+use super::body::trim;
+use super::handles::Template;
+use super::{Part, body, cargo};
+use crate::audio::Effect;
+use crate::draw::colour::{CREAM, GREEN, INK};
+use crate::draw::{Canvas, Effects};
+use crate::keys::{Read, Section, Table, keys};
+use crate::physics::{Point, Vector};
+use crate::scene::Scene;
+use crate::sim::{Event, EventKind, Step};
+use crate::time::Tick;
+use crate::view::DrawState;
+use crate::world::BodyId;
+
+/// Junk this close over a spring has landed.
+const LANDED: f32 = 0.01;
+/// Ticks for which a spring is drawn stretched.
+const RECOIL: u64 = 24;
+
+keys! {
+    struct SpringKeys {
+        /// What lands on top is thrown this far above it.
+        launch: f32 = 0.0, within(0.0..=1_000.0).unit("m");
+    }
+}
+
+#[derive(Clone, Debug, Serialize, IntoStaticStr, EnumIter)]
+#[serde(untagged)]
+#[strum(serialize_all = "snake_case")]
+enum SpringEvent {
+    Launched,
+    JunkLaunched,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Springs {
+    #[serde(skip)]
+    all: Arc<BTreeMap<BodyId, f32>>,
+    last_fired: BTreeMap<BodyId, Tick>,
+}
+
+impl Springs {
+    fn fire(&mut self, id: BodyId, step: &mut Step) {
+        let (world, gravity) = (&*step.world, step.world.physics.gravity.length());
+        let Some(spring) = world.body(id) else { return };
+        let (height, base) = (self.all[&id], spring.velocity().y);
+        // Fast junk has dipped in, and is thrown that much further.
+        let dip = world
+            .touches(spring.collider(world), 0.0)
+            .iter()
+            .filter(|it| it.normal.y > 0.5)
+            .map(|it| -it.gap)
+            .fold(0.0, f32::max);
+        let speed = |height: f32| base + (2.0 * gravity * height).sqrt();
+        let mut load = cargo::load(world, spring, |_| LANDED);
+        load.retain(|piece| {
+            piece.velocity().y < f32::midpoint(base, speed(height))
+                && step.actors.iter().all(|it| it.character.held() != Some(piece.collider(world)))
+        });
+        let floors: Vec<_> = load.iter().chain([&spring]).map(|body| body.collider(world)).collect();
+        let thrown: Vec<_> = load
+            .iter()
+            .map(|piece| (piece.id, piece.at(), Vector::new(piece.velocity().x, speed(height + dip))))
+            .collect();
+        let count = step.events.len();
+        for actor in
+            step.actors.iter_mut().filter(|it| it.character.footing().support.is_some_and(|it| floors.contains(&it)))
+        {
+            let velocity = Vector::new(actor.character.velocity().x, speed(height));
+            actor.character.knock_back(&mut step.world.physics, velocity);
+            step.events.push(actor.event(EventKind::own(SpringEvent::Launched), step.progress.tick.start()));
+        }
+        thrown.iter().for_each(|(piece, _, velocity)| step.world.set_velocity(*piece, *velocity));
+        thrown.first().into_iter().for_each(|(_, at, _)| step.report(EventKind::own(SpringEvent::JunkLaunched), *at));
+        self.last_fired.extend((step.events.len() > count).then_some((id, step.clock)));
+    }
+}
+
+impl Part for Springs {
+    fn sections(&self) -> &'static [Section] {
+        const { &[body::TABLE.with(SpringKeys::KEYS)] }
+    }
+
+    fn read(&mut self, root: &Table, _: &mut Scene) -> Read<()> {
+        for (id, table) in body::tables(root)? {
+            let SpringKeys { launch } = SpringKeys::read(&table)?;
+            Arc::make_mut(&mut self.all).extend((launch > 0.0).then_some((id, launch)));
+        }
+        Ok(())
+    }
+
+    fn events(&self) -> Vec<EventKind> {
+        EventKind::each_of::<SpringEvent>()
+    }
+
+    fn after_step(&mut self, step: &mut Step) {
+        if self.all.is_empty() {
+            return;
+        }
+        let world = &*step.world;
+        let awake =
+            world.physics.active_bodies().filter(|(_, body)| body.is_dynamic()).flat_map(|(_, body)| body.colliders());
+        let touched: BTreeSet<_> =
+            awake.flat_map(|&it| world.neighbours(it)).filter(|id| self.all.contains_key(id)).collect();
+        touched.into_iter().for_each(|id| self.fire(id, step));
+    }
+
+    fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {
+        let view = &drawn.view;
+        for (body, pose, _) in trim::in_sight(&self.all, drawn) {
+            let since =
+                self.last_fired.get(&body.id).map_or(RECOIL, |tick| drawn.sim.stage.clock.0 - tick.0).min(RECOIL);
+            let (top, [low, high]) = (0.45 * (1.0 - since as f32 / RECOIL as f32).powi(2), body.bounds());
+            let depth = (high.y - low.y).min(0.45);
+            for (place, pitch) in trim::along_edges(&body, &pose, drawn, 0.6, 0.0, |out| out.y > 0.5) {
+                let across = |from: f32, to: f32| {
+                    view.points(
+                        &place,
+                        &[[-0.5, from], [0.5, from], [0.5, to], [-0.5, to]].map(|[x, y]| Point::new(x * pitch, y)),
+                    )
+                };
+                canvas.fill_flush(across(0.0, -depth), INK);
+                let coil = [0, 1, 2, 3, 4, 5].map(|turn: u8| {
+                    Point::new(f32::from(turn % 2) * 0.3 - 0.15, (top + depth - 0.1) * f32::from(turn) / 5.0 - depth)
+                });
+                canvas.line(view.points(&place, &coil), 0.045 * view.scale, CREAM);
+                canvas.fill_flush(across(top + 0.02, top - 0.13), INK);
+                canvas.fill_flush(across(top, top - 0.1), GREEN);
+            }
+        }
+    }
+
+    fn react(&self, event: &Event, effects: &mut Effects) {
+        event.kind.get::<SpringEvent>().into_iter().for_each(|_| effects.dust(event.at, 0.4));
+    }
+
+    fn sound_of(&self, event: &Event) -> Option<Effect> {
+        event.kind.get::<SpringEvent>().map(|_| Effect::Spring)
+    }
+
+    fn palette(&self) -> &'static [Template] {
+        const { &[Template::new(body::TABLE.table, "fixed", [1.2, 0.4]).called("spring", "launch = 6.0")] }
+    }
+}

@@ -1,0 +1,306 @@
+//! Plates, levers and keys.
+
+mod picture;
+mod plate;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::Serialize;
+use strum::{EnumIter, IntoStaticStr, VariantArray};
+use toml_edit::DocumentMut;
+
+use super::Part;
+use super::handles::{Shape, Template, Thing};
+use super::wiring::Wiring;
+use crate::audio::Effect;
+use crate::character::ARM;
+use crate::draw::colour::MUSTARD;
+use crate::draw::{Canvas, Effects};
+use crate::keys::limits::{BODIES, PLACE, SIZE, TIME};
+use crate::keys::{Read, Section, Table, choices, edit, keys};
+use crate::physics::{Point, Vector};
+use crate::scene::Scene;
+use crate::sim::{Event, EventKind, Status, Step, player_of};
+use crate::time::{Seconds, Tick};
+use crate::view::DrawState;
+
+/// Ticks between weighings of a plate that is on, when nothing near it moves.
+const REWEIGH: u64 = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+enum Kind {
+    Plate,
+    Lever,
+    Key,
+}
+choices!(Kind);
+
+keys! {
+    #[derive(Debug)]
+    struct Switch {
+        /// What `when` calls it.
+        name: String, like("\"gate\"");
+        /// A plate is on while something rests on it, `grab` turns a lever, and a key is on for good once touched.
+        kind: Kind = Kind::Plate;
+        /// The middle of its base. A plate is flush with the ground there.
+        at: Point, within(PLACE).unit("m").like("[4.0, 0.0]");
+        /// Of a plate.
+        width: f32 = 1.5, within(SIZE).unit("m");
+        /// The load that a plate needs. By default, anything.
+        needs: f32 = 0.0, within(0.0..=1e9).unit("kg");
+        /// How long a plate stays on after its load has gone. A lever that has this springs back after it.
+        stay: Seconds = Seconds(0.0), within(TIME).unit("s");
+    }
+}
+
+pub(super) const TABLE: Section = Section::list("switch", BODIES, "Something that `when` can name.", Switch::KEYS);
+
+impl Switch {
+    fn size(&self) -> Vector {
+        match self.kind {
+            Kind::Plate => Vector::new(self.width, 0.3),
+            Kind::Lever => Vector::new(0.6, 1.0),
+            Kind::Key => Vector::new(0.7, 0.8),
+        }
+    }
+
+    /// Whether a body of `size` on `feet` comes within `reach` of it.
+    fn is_reached(&self, feet: Point, size: Vector, reach: f32) -> bool {
+        let (own, apart) = (self.size(), self.at - feet);
+        apart.x.abs() < (own.x + size.x) / 2.0 + reach && (-own.y..size.y).contains(&apart.y)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, IntoStaticStr, EnumIter)]
+#[serde(untagged)]
+#[strum(serialize_all = "snake_case")]
+enum SwitchEvent {
+    Switched { name: String, on: bool },
+}
+
+#[derive(Debug, Default)]
+struct Plan {
+    all: Vec<Switch>,
+    /// Their places in `all`, from left to right, so that those which nothing is near cost nothing.
+    by_x: Vec<usize>,
+    widest: f32,
+    has_plate: bool,
+    has_lever: bool,
+}
+
+impl Plan {
+    fn between(&self, left: f32, right: f32) -> impl Iterator<Item = (usize, &Switch)> {
+        let first = self.by_x.partition_point(|&index| self.all[index].at.x < left - self.widest / 2.0);
+        let rest = self.by_x[first..].iter().map(|&index| (index, &self.all[index]));
+        rest.take_while(move |(_, switch)| switch.at.x <= right + self.widest / 2.0)
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Switches {
+    #[serde(skip)]
+    plan: Arc<Plan>,
+    /// The kilograms on each plate that has any.
+    loads: BTreeMap<usize, f32>,
+    /// Those that are only staying on, each until this tick.
+    staying: BTreeMap<usize, Tick>,
+    /// The lever that this tick's press has found.
+    pulled: Option<usize>,
+    /// How many things had been reached for good when keys were last looked for among them.
+    reached: usize,
+}
+
+fn thing(index: usize) -> Thing {
+    Thing { table: TABLE.table, index }
+}
+
+impl Switches {
+    pub fn has_lever(&self) -> bool {
+        self.plan.has_lever
+    }
+
+    pub(super) fn place(&self, switch: usize) -> Point {
+        self.plan.all[switch].at
+    }
+
+    fn turn(&self, index: usize, on: bool, step: &mut Step) {
+        let Switch { name, at, .. } = &self.plan.all[index];
+        if step.signals.set(index, on) {
+            step.report(EventKind::own(SwitchEvent::Switched { name: name.clone(), on }), *at);
+        }
+    }
+
+    fn weigh_plates(&mut self, step: &mut Step) {
+        let plan = self.plan.clone();
+        let mut stirred: BTreeSet<usize> =
+            self.loads.keys().copied().filter(|_| step.clock.0.is_multiple_of(REWEIGH)).collect();
+        if step.clock == Tick(1) {
+            stirred.extend(0..plan.all.len());
+        }
+        for [low, high] in step.world.stirring() {
+            let is_over = |(index, plate): &(usize, &Switch)| {
+                let is_near = (low.x - plate.width / 2.0..high.x + plate.width / 2.0).contains(&plate.at.x)
+                    && high.y > plate.at.y;
+                is_near && (low.y < plate.at.y + 0.5 || self.loads.contains_key(index))
+            };
+            stirred.extend(plan.between(low.x, high.x).filter(is_over).map(|(index, _)| index));
+        }
+        for (index, plate) in
+            stirred.into_iter().map(|index| (index, &plan.all[index])).filter(|(_, it)| it.kind == Kind::Plate)
+        {
+            let load = plate::load(plate.at, plate.width, step.world, step.actors);
+            self.loads.remove(&index);
+            self.loads.extend((load > 0.0).then_some((index, load)));
+            if load > 0.0 && load >= plate.needs * (1.0 - 1e-5) {
+                self.staying.remove(&index);
+                self.turn(index, true, step);
+            } else if step.signals.is_on(index) {
+                self.staying.entry(index).or_insert(Tick(step.clock.0 + plate.stay.nearest_state().0));
+            }
+        }
+    }
+
+    /// A key is part of the progress, so that a death does not take it back.
+    fn take_keys(&mut self, step: &mut Step) {
+        if let Some(player) = player_of(step.actors).filter(|_| step.progress.status == Status::Playing) {
+            let (feet, size) = (player.character.feet(), player.character.tuning().size);
+            let near = self.plan.between(feet.x - size.x, feet.x + size.x);
+            let touched = near.filter(|(_, it)| it.kind == Kind::Key && it.is_reached(feet, size, 0.0));
+            step.progress.reached.extend(touched.map(|(index, _)| thing(index)));
+        }
+        if std::mem::replace(&mut self.reached, step.progress.reached.len()) != self.reached {
+            let keys: Vec<_> = step.progress.reached.range(thing(0)..=thing(usize::MAX)).copied().collect();
+            keys.into_iter().for_each(|key| self.turn(key.index, true, step));
+        }
+    }
+}
+
+impl Part for Switches {
+    fn sections(&self) -> &'static [Section] {
+        &[TABLE]
+    }
+
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
+        let mut all = Vec::new();
+        for table in root.tables(&TABLE)? {
+            let switch = Switch::read(&table)?;
+            let name = &switch.name;
+            let is_unusable = name.trim() != name || name.is_empty() || name.starts_with('!') || name.contains('|');
+            table.refuse_if(
+                is_unusable,
+                &Switch::name,
+                "`when` could not spell this `name`",
+                "leave out `|`, a first `!` and outer spaces",
+            )?;
+            let is_taken = scene.switch_names.insert(name.clone(), all.len()).is_some();
+            table.refuse_if(
+                is_taken,
+                &Switch::name,
+                format_args!("two switches have the `name` \"{name}\""),
+                "rename one, and wire both with \"a|b\"",
+            )?;
+            let is_misplaced = switch.kind != Kind::Plate && switch.needs > 0.0;
+            table.refuse_if(
+                is_misplaced,
+                &Switch::needs,
+                "only a plate `needs` a load",
+                "remove it, or set kind = \"plate\"",
+            )?;
+            all.push(switch);
+        }
+        let mut by_x = Vec::from_iter(0..all.len());
+        by_x.sort_by(|&a, &b| all[a].at.x.total_cmp(&all[b].at.x));
+        let [has_plate, has_lever] = [Kind::Plate, Kind::Lever].map(|kind| all.iter().any(|it| it.kind == kind));
+        let widest = all.iter().map(|it| it.size().x).fold(0.0, f32::max);
+        self.plan = Arc::new(Plan { all, by_x, widest, has_plate, has_lever });
+        Ok(())
+    }
+
+    fn events(&self) -> Vec<EventKind> {
+        EventKind::each_of::<SwitchEvent>()
+    }
+
+    /// A press that turns a lever takes no junk. With something in hand, it lets go of that and turns nothing.
+    fn before_step(&mut self, step: &mut Step) {
+        let player = player_of(step.actors)
+            .map(|it| &it.character)
+            .filter(|it| step.actions.grab_pressed && it.held().is_none());
+        self.pulled = player.and_then(|player| {
+            let (feet, size) = (player.feet(), player.tuning().size);
+            let near = self.plan.between(feet.x - size.x - ARM, feet.x + size.x + ARM);
+            let levers = near.filter(|(_, it)| it.kind == Kind::Lever && it.is_reached(feet, size, ARM));
+            levers.min_by(|a, b| (a.1.at - feet).norm().total_cmp(&(b.1.at - feet).norm())).map(|(index, _)| index)
+        });
+        step.actions.grab_pressed &= self.pulled.is_none();
+    }
+
+    fn after_step(&mut self, step: &mut Step) {
+        if self.plan.all.is_empty() {
+            return;
+        }
+        if let Some(index) = self.pulled.take() {
+            let (on, stay) = (!step.signals.is_on(index), self.plan.all[index].stay.nearest_state().0);
+            self.turn(index, on, step);
+            self.staying.remove(&index);
+            self.staying.extend((on && stay > 0).then_some((index, Tick(step.clock.0 + stay))));
+        }
+        if self.plan.has_plate {
+            self.weigh_plates(step);
+        }
+        self.take_keys(step);
+        let ended: Vec<_> = self.staying.extract_if(.., |_, until| *until <= step.clock).collect();
+        ended.into_iter().for_each(|(index, _)| self.turn(index, false, step));
+    }
+
+    fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {
+        let seen = drawn.view.world();
+        for (index, switch) in self.plan.between(seen.min.x - 1.0, seen.max.x + 1.0) {
+            picture::draw(canvas, drawn, switch, drawn.sim.stage.signals.is_on(index), self.loads.get(&index).copied());
+        }
+    }
+
+    fn draw_overlay(&self, canvas: &mut Canvas, drawn: &DrawState) {
+        let seen = drawn.view.world();
+        for (index, switch) in self.plan.between(seen.min.x, seen.max.x) {
+            picture::label(canvas, &drawn.view, switch, drawn.sim.stage.signals.is_on(index));
+        }
+    }
+
+    fn react(&self, event: &Event, effects: &mut Effects) {
+        if let Some(SwitchEvent::Switched { on: true, .. }) = event.kind.get() {
+            effects.burst(event.at + Vector::y() * 0.2, MUSTARD, 8, 4.0);
+        }
+    }
+
+    fn sound_of(&self, event: &Event) -> Option<Effect> {
+        event.kind.get::<SwitchEvent>().map(|_| Effect::Switch)
+    }
+
+    fn palette(&self) -> &'static [Template] {
+        const fn of(kind: &'static str, size: [f32; 2]) -> Template {
+            Template { is_named: true, ..Template::marker(TABLE.table, kind, size) }
+        }
+        const { &[of("plate", [1.5, 0.3]), of("lever", [0.6, 1.0]), of("key", [0.7, 0.8])] }
+    }
+
+    fn shape(&self, index: usize, _: &Scene) -> Option<Shape> {
+        let switch = self.plan.all.get(index)?;
+        Some(Shape { name: Some(switch.name.clone()), has_plug: true, ..Shape::standing(switch.at, switch.size()) })
+    }
+
+    /// Adds the switch to the thing's condition, or takes it out if it is there.
+    fn connect(&self, document: &mut DocumentMut, from: Thing, to: Thing) -> bool {
+        let (name, keys) = (&self.plan.all[from.index].name, to.keys());
+        let Some(table) = to.table(document) else { return false };
+        let key =
+            if table.contains_key("belt") || table.contains_key("motor") { Wiring::runs_when } else { Wiring::when };
+        let mut clauses = edit::texts_of(table, &key);
+        if clauses.extract_if(.., |clause| clause == name).count() == 0 {
+            clauses.push(name.clone());
+        }
+        let can_be_wired = keys.iter().any(|known| known.name == key.name);
+        can_be_wired.then(|| edit::set_texts(table, &key, clauses)).is_some()
+    }
+}
