@@ -1,6 +1,7 @@
 // The checks of browser-test. PICTURES may name a folder for screenshots.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { address, browser, close } from "./browser.mjs";
@@ -161,6 +162,32 @@ async function withFingers() {
   await page.context().close();
 }
 
+const drop = (page, name, text) => page.evaluate(([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}, [name, text]);
+
+async function withFiles() {
+  const page = await open("trace", { hasTouch: true, viewport: { width: 960, height: 540 } });
+  await started(page);
+  const scene = "# Mine.\nplayer = { at = [7, 0], dash_distance = 3 }\nbody = [{ at = [0, -0.5], size = [40, 1] }]\n";
+  await drop(page, "mine.toml", scene);
+  await expect("a dropped scene plays", () => page.evaluate(() => window.last?.player.at[0] === 7));
+  await page.touchscreen.tap(400, 100);
+  await expect("it has a touch button for its move, and no other", async () => (await page.isVisible("[data-button=back]")) && page.isHidden("[data-button=grab]"));
+  await photograph(page, "moves");
+  await page.tap("[data-button=back]");
+  await expect("which dashes", () => happened(page, "dash"));
+  await page.keyboard.press("F2");
+  await expect("the workbench opens", () => isStopped(page));
+  const download = page.waitForEvent("download");
+  for (const key of ["Control+Shift+S", "Enter"]) await page.keyboard.press(key, { delay: 300 }), await sleep(1000);
+  const saved = await readFile(await (await download).path(), "utf8");
+  await expect("Save as is a download", () => saved === scene);
+  await page.context().close();
+}
+
 async function onTheBeat() {
   const page = await open("trace&scene=beat/lantern-walk&autoplay");
   await started(page);
@@ -183,6 +210,7 @@ async function onTheBeat() {
 try {
   await withKeys();
   await withFingers();
+  await withFiles();
   await onTheBeat();
   assert.deepEqual(complaints, []);
   console.log(`${passed} passed, 0 failed`);

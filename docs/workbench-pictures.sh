@@ -40,11 +40,12 @@ SCENE
 
 open_at 1.125 gap.toml
 keep reason
+xdotool mousemove 1100 500 click --repeat 8 5 sleep 1
 click 1090 332
 press shift+Right shift+Right
 keep ghost
 press ctrl+z 3
-click 993 203
+click 1134 146
 click 560 330
 drag 560 288 540 292
 keep edit

@@ -264,7 +264,7 @@ impl Character {
     /// Follows a [`JumpArc`] that puts the feet on `target` in `seconds`, and stops there.
     ///
     /// `height` is the arc's base height in metres. If something blocks the way, ordinary physics
-    /// takes over. Returns whether the leap began: it needs what a jump needs, and finite numbers.
+    /// takes over. Returns whether the leap began: it needs what a jump from the ground needs, and finite numbers.
     ///
     /// ```
     /// # use surefoot::{*, nalgebra::{Point2, Vector2}, rapier2d::prelude::*};
@@ -284,8 +284,9 @@ impl Character {
     /// ```
     pub fn leap(&mut self, target: Point, seconds: f32, height: f32) -> bool {
         let to = self.space.vector_in(to_rapier(target.coords) - self.feet);
+        let has_ground = self.footing.verdict.is_ok() || self.moves.jump.has_coyote();
         let begins =
-            self.can_jump() && seconds > 0.0 && [to.x, to.y, seconds, height].iter().all(|number| number.is_finite());
+            has_ground && seconds > 0.0 && [to.x, to.y, seconds, height].iter().all(|number| number.is_finite());
         if begins {
             self.moves.stop();
             self.moves.jump.decided_by = self.moves.jump.causes(self.footing.verdict, self.footing.found_by);

@@ -146,9 +146,9 @@ impl Part for Chains {
     fn begin(&mut self, world: &mut World, actors: &mut [Actor], _: &Signals) {
         let ropes = self.all.iter().filter(|chain| chain.kind == Kind::Rope);
         for id in ropes.flat_map(|rope| rope.links.clone()).map(BodyId) {
- climbable::mark(id, world, actors);
- world.let_all_through(id);
-}
+            climbable::mark(id, world, actors);
+            world.let_all_through(id);
+        }
     }
 
     fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {

@@ -75,14 +75,24 @@ impl World {
     }
 
     pub fn let_characters_through(&mut self, collider: ColliderHandle) {
-        self.physics.colliders[collider].set_collision_groups(InteractionGroups::all().with_memberships(!GROUND).with_filter(!CHARACTERS));
+        self.physics.colliders[collider]
+            .set_collision_groups(InteractionGroups::all().with_memberships(!GROUND).with_filter(!CHARACTERS));
     }
 
     /// Has a body meet nothing but fixed ground, and not even that if it starts inside some.
     pub fn let_all_through(&mut self, id: BodyId) {
         let Some(collider) = self.collider_of(id) else { return };
-        let is_buried = self.touches(collider, 0.0).iter().any(|it| it.gap < 0.0 && it.other.body.is_some_and(|body| body.is_fixed()));
-        self.physics.colliders[collider].set_collision_groups(InteractionGroups::all().with_memberships(!GROUND).with_filter(if is_buried { Group::NONE } else { GROUND }));
+        let is_buried = self
+            .touches(collider, 0.0)
+            .iter()
+            .any(|it| it.gap < 0.0 && it.other.body.is_some_and(|body| body.is_fixed()));
+        self.physics.colliders[collider].set_collision_groups(
+            InteractionGroups::all().with_memberships(!GROUND).with_filter(if is_buried {
+                Group::NONE
+            } else {
+                GROUND
+            }),
+        );
     }
 
     /// Adds a box that touches nothing, and that only a query with no groups finds.

@@ -241,7 +241,11 @@ impl World {
         let collider = collider
             .active_collision_types(ActiveCollisionTypes::default() | pairs)
             .active_hooks(hooks)
-.collision_groups(InteractionGroups::all().with_memberships(if def.kind == BodyKind::Fixed { Group::ALL } else { !GROUND }))
+            .collision_groups(InteractionGroups::all().with_memberships(if def.kind == BodyKind::Fixed {
+                Group::ALL
+            } else {
+                !GROUND
+            }))
             .user_data(u128::from(id.0) | if def.material.one_way { ONE_WAY_FLAG } else { 0 });
         let (_, collider) = self.physics.insert(builder, collider);
         if settles {

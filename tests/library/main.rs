@@ -1,6 +1,7 @@
 //! The controller in a host's own world, through the public API alone.
 
 mod footing;
+mod moves;
 mod pile;
 mod released;
 mod sharing;

@@ -91,11 +91,21 @@ fn hold_at(link: ColliderHandle, place: Point, reach: &Reach) -> Option<Hold> {
 /// Moves the body by `rise` along the rope and a step toward its middle, and returns where the hands then are.
 ///
 /// Moving only the hands would leave the joint to haul the body up, and the body would keep that speed.
-fn move_along(link: ColliderHandle, place: WorldVector, [rise, dt]: [f32; 2], pieces: &[Piece], reach: &mut Reach) -> Option<Hold> {
+fn move_along(
+    link: ColliderHandle,
+    place: WorldVector,
+    [rise, dt]: [f32; 2],
+    pieces: &[Piece],
+    reach: &mut Reach,
+) -> Option<Hold> {
     let (collider, frame) = (reach.world.colliders.get(link)?, reach.frame);
-    let now = Some(frame.point_in(reach.loose(link)?.position().transform_point(place))).filter(|now| (now - hands(reach)).norm() < TORN)?;
+    let now = Some(frame.point_in(reach.loose(link)?.position().transform_point(place)))
+        .filter(|now| (now - hands(reach)).norm() < TORN)?;
     let size = collider.shape().compute_local_aabb().extents();
-    let long = frame.space.vector_in(collider.rotation() * if size.x > size.y { WorldVector::X } else { WorldVector::Y }).normalize();
+    let long = frame
+        .space
+        .vector_in(collider.rotation() * if size.x > size.y { WorldVector::X } else { WorldVector::Y })
+        .normalize();
     let aside = (frame.point_in(collider.translation()) - now).perp(&long);
     let shift = Vector::new(long.y, -long.x) * aside.clamp(-2.0 * dt, 2.0 * dt) + long * long.y.signum() * rise;
     let ((_, before), (next, after)) = (nearest_link(pieces, now)?, nearest_link(pieces, now + shift)?);
@@ -153,7 +163,7 @@ impl Move for Climb {
         let hold = self.near.filter(|_| !self.is_on && self.shy_for == 0.0)?;
         let goes_down = !senses.is_grounded && matches!(hold, Hold::Firm { below, .. } if below > WORTH_IT);
         self.is_on = if rise(senses) > 0.0 { self.can_go_up() } else { rise(senses) < 0.0 && goes_down };
-        let hop = if senses.is_grounded { HOP } else { 0.0 };
+        let hop = if senses.is_grounded { HOP + senses.gravity * senses.dt } else { 0.0 };
         self.is_on.then_some(Launch {
             velocity: Vector::new(senses.velocity.x, senses.velocity.y + hop),
             ground_speed: senses.ground_speed,

@@ -215,6 +215,6 @@ fn a_rope_is_climbed_without_stretching_be_it_one_table_or_many() {
             ) + &more),
         );
         played.after(1.25).iter().for_each(|state| assert_near(state.at.y, 3.5, 0.1));
-assert!(played.most(|state| state.velocity.norm()) < 1.5);
+        assert!(played.most(|state| state.velocity.norm()) < 1.5);
     }
 }

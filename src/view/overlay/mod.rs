@@ -59,8 +59,8 @@ impl Overlay {
     /// `top` is the room for a game's display. The workbench has none, and tells of the player's refusals itself.
     pub fn draw(&self, canvas: &mut Canvas, drawn: &DrawState, layers: &Layers, top: Option<f32>) {
         let DrawState { sim, view, .. } = drawn;
-        let cards: Vec<Area> = card_areas(canvas.size, drawn, top).filter(|_| layers.has(Layer::Cards)).collect();
-        let mut labels = Labels::new(view.area, cards.clone());
+        let cards: Vec<_> = card_areas(canvas.size, drawn, top).filter(|_| layers.has(Layer::Cards)).collect();
+        let mut labels = Labels::new(view.area, cards.iter().map(|(_, area)| *area).collect());
         if layers.has(Layer::Rest) {
             motion::draw_rest(canvas, drawn);
         }
@@ -101,21 +101,29 @@ impl Overlay {
             motion::draw_velocities(canvas, &mut labels, drawn);
         }
         labels.draw(canvas);
-        for (index, (area, actor)) in cards.into_iter().zip(&sim.stage.actors).enumerate() {
+        for (index, area) in cards {
+            let actor = &sim.stage.actors[index];
             card::draw(canvas, area, drawn, index, self.last_presses.get(&actor.name).copied());
         }
     }
 }
 
-/// Where each character's card goes. Beside the workbench's panels there is room for one only.
-fn card_areas(canvas: Vector, drawn: &DrawState, top: Option<f32>) -> impl Iterator<Item = Area> {
+/// Where the card of each character in sight goes. Beside the workbench's panels there is room for one only.
+fn card_areas(canvas: Vector, drawn: &DrawState, top: Option<f32>) -> impl Iterator<Item = (usize, Area)> {
     let pitch = card::SIZE.x + 10.0;
     let (top, columns) = top.map_or((10.0, 1), |top| (top, (canvas.x / pitch) as usize));
     // The first two cards take the corners, which leaves the middle clear.
-    (0..drawn.sim.stage.actors.len().min(columns)).map(move |index| {
+    let seen = drawn
+        .sim
+        .stage
+        .actors
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.is_player() || drawn.view.sees(it.character.feet(), 2.0));
+    seen.take(columns).enumerate().map(move |(index, (place, actor))| {
         let inward = (index / 2) as f32 * pitch;
         let left = if index % 2 == 0 { inward + 10.0 } else { canvas.x - inward - pitch };
-        Area::new(left, top, card::SIZE.x, card::height(&drawn.sim.stage.actors[index].character))
+        (place, Area::new(left, top, card::SIZE.x, card::height(&actor.character)))
     })
 }
 

@@ -286,7 +286,7 @@ impl Bench {
         if context.launch.overlay && !is_editing {
             canvas.dim(DIMMING);
         }
-        if let Some(ghost) = &transport.ghost {
+        if let Some(ghost) = transport.ghost.as_ref().filter(|_| !is_editing) {
             ghost.draw(canvas, &view, &session.timeline, &session.sim);
         }
         // Bare shapes have no characters but the overlay's.
