@@ -23,3 +23,5 @@ trap 'rm -r "$scratch"' EXIT
 cp scenes/yard.toml scenes/feel.tuning.toml "$scratch"
 printf '\n[[input]]\nhold = "right"\nfor = 1.6\n[[input]]\nhold = "jump"\nat = 0.15\nfor = 0.4\n' >>"$scratch/yard.toml"
 render overlay.png "$scratch/yard.toml" --overlay --at 2.6
+
+"${SUREFOOT:-target/debug/surefoot}" solve levels/3-counterweight --all-pickups --map docs/pictures/solve.png

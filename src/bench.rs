@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use rapier2d::prelude::PhysicsWorld;
 
+use crate::keys::Location;
 use crate::scenario::Run;
-use crate::scene::Scene;
+use crate::scene::{Scene, apply_setting};
+use crate::solver::{Quest, Question, Work, finish};
+
+pub use crate::scene::expect::BUDGET;
 
 /// A scene played by its script or bot.
 #[derive(Clone)]
@@ -31,6 +35,46 @@ impl Trial {
     pub fn player_x(&self) -> Option<f32> {
         self.0.sim.player().map(|player| player.character.feet().x)
     }
+}
+
+/// How a search of a built-in scene went.
+pub struct Solved {
+    /// Until a route was found, or else the budget.
+    pub ticks: u64,
+    /// The length in ticks of the tidied route, if there is one and that was asked for.
+    pub route: Option<usize>,
+    /// Whether a route was found.
+    pub is_solved: bool,
+}
+
+/// Searches the built-in `scene` with each of `settings`, from its own inputs if it `mends`.
+pub fn solve(
+    scene: &str,
+    settings: &[&str],
+    [seed, budget]: [u64; 2],
+    mends: bool,
+    tidies: bool,
+) -> Result<Solved, String> {
+    let quest = finish(Quest::new(tuned(scene, settings)?.into(), false)).map_err(|error| error.to_string())?;
+    let work = Work::default();
+    let finding = finish(quest.search(&Question { seed, budget, mends, ..Question::default() }, &work));
+    let route = tidies.then(|| finish(quest.tidy(&finding, &work))).flatten().map(|trail| trail.ticks());
+    Ok(Solved { ticks: finding.ticks, route, is_solved: finding.is_solved() })
+}
+
+/// The tick in which the built-in `scene`'s own script finishes it with each of `settings`, if it does.
+pub fn finishes_in(scene: &str, settings: &[&str]) -> Result<Option<u64>, String> {
+    let mut run = Run::new(tuned(scene, settings)?.into()).map_err(|error| error.to_string())?;
+    while run.advance().is_some() {}
+    Ok(run.sim.is_over().then_some(run.sim.tick().0))
+}
+
+fn tuned(scene: &str, settings: &[&str]) -> Result<Scene, String> {
+    let mut scene = Scene::load(Location::find(scene.as_ref())).map_err(|error| error.to_string())?;
+    if let Some(player) = &mut scene.player {
+        settings.iter().try_for_each(|it| apply_setting(it, &mut player.tuning)).map_err(|error| error.to_string())?;
+    }
+    Ok(scene)
 }
 
 /// Frames a second in the real window: first with nothing in it, then playing a minute of each trial.

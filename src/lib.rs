@@ -76,6 +76,8 @@ mod import;
 
 #[cfg(feature = "cli")]
 mod scenario;
+#[cfg(feature = "cli")]
+mod solver;
 
 #[cfg(feature = "app")]
 mod workbench;

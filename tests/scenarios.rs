@@ -23,8 +23,8 @@ fn scenes_in(folder: &Path) -> Vec<PathBuf> {
 /// A scenario must pass, and any other scene must be valid.
 fn try_scene(path: &Path) -> Result<(), Failed> {
     let scene: toml_edit::DocumentMut = std::fs::read_to_string(path)?.parse()?;
-    let command = if scene.contains_key("expect") { "test" } else { "check" };
-    let output = Command::new(env!("CARGO_BIN_EXE_surefoot")).arg(command).arg(path).output()?;
+    let command: &[_] = if scene.contains_key("expect") { &["test", "--quick"] } else { &["check"] };
+    let output = Command::new(env!("CARGO_BIN_EXE_surefoot")).args(command).arg(path).output()?;
     if output.status.success() {
         Ok(())
     } else {

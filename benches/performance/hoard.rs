@@ -18,7 +18,7 @@ fn game(seed: u64, rain: &str) -> Result<Trial, String> {
 const STEADY_RAIN: &str = "pieces_per_second = 1.5";
 
 /// The most memory that this process has held, where the system says.
-fn peak_mebibytes() -> Option<f64> {
+pub fn peak_mebibytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().trim_end_matches(" kB");
     Some(kibibytes.parse::<f64>().ok()? / 1024.0)

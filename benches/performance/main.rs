@@ -1,4 +1,4 @@
-//! Every speed and memory target, measured side by side on one thread. See docs/performance.md.
+//! Every speed and memory target, measured side by side. See docs/performance.md.
 //!
 //! `cargo bench -- WORD` runs only the parts whose names contain the word.
 
@@ -7,6 +7,7 @@ mod hoard;
 mod machines;
 mod pile;
 mod piles;
+mod solver;
 
 use std::time::Instant;
 
@@ -20,13 +21,14 @@ const ROUNDS: usize = 3;
 type Measured = Result<(), String>;
 type Part = (&'static str, fn() -> Measured);
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("pile", piles::beside_box2d),
     ("overhead", piles::overhead),
     ("machines", machines::idle),
     ("growth", hoard::growth),
     ("ticks", hoard::slowest_ticks),
     ("frames", hoard::frames),
+    ("solver", solver::all),
 ];
 
 enum Target {

@@ -50,12 +50,23 @@ impl Character {
             velocity,
             stance,
             ground_speed,
+            base_speed,
             moves,
             recoil,
             air_time,
             footing,
         } = self;
-        (feet, velocity, stance, ground_speed, moves, recoil, air_time, footing.verdict.err().map(Refusal::name))
+        (
+            feet,
+            velocity,
+            stance,
+            ground_speed,
+            base_speed,
+            moves,
+            recoil,
+            air_time,
+            footing.verdict.err().map(Refusal::name),
+        )
     }
 
     /// A line for each move that is turned on.

@@ -110,7 +110,7 @@ impl Character {
         {
             self.stance = Stance::Wedged { is_ground };
             self.velocity.y = bed.y;
-            self.ground_speed = bed.x;
+            (self.ground_speed, self.base_speed) = (bed.x, None);
             self.moves.jump.take_off = TakeOff { lift: bed.y, ..TakeOff::default() };
             self.note_landing(was, was_in_flight, bed.y - plan.end_velocity.y);
         }
@@ -193,6 +193,7 @@ impl Character {
         let climb = rest.top.gradient * (self.velocity.x - surface.x);
         let on_slope = if self.hull.is_slope(rest.top.run) { climb } else { 0.0 };
         let is_light = piece.is_lighter_than(self.tuning.mass);
+        self.base_speed = is_light.then(|| piece.root.map_or(0.0, |root| root.at(rest.top.point).x));
         if !self.stance.is_on(piece.body) && !is_light {
             self.ground_speed = surface.x;
         }

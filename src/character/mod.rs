@@ -138,6 +138,8 @@ pub struct Character {
     stance: Stance,
     /// The sideways speed of the last ground, which running is relative to, in the air too.
     ground_speed: f32,
+    /// If the last ground was light junk, the speed of what that lay on.
+    base_speed: Option<f32>,
     moves: Moves,
     recoil: recoil::Recoil,
     air_time: f32,
@@ -175,6 +177,7 @@ impl Character {
             velocity: Vector::zeros(),
             stance: Stance::Airborne,
             ground_speed: 0.0,
+            base_speed: None,
             moves: Moves::default(),
             recoil: Default::default(),
             air_time: 0.0,

@@ -112,6 +112,9 @@ impl Character {
             (None, _) => {}
         }
         let effort = Effort { before: senses.velocity.x, ground: senses.ground_speed };
+        // Light junk adds nothing to a run, in a jump off it either.
+        let is_gain = |base: &f32| rest.is_none() && (senses.ground_speed - base) * intent.run > 0.0;
+        senses.ground_speed = self.base_speed.filter(is_gain).unwrap_or(senses.ground_speed);
         let wish = moves.wish(&senses);
         let sideways = wish.sideways.unwrap_or(Speeds::steady(effort.before));
         let upward = wish.upward.or(ride).unwrap_or_else(|| jump::fall(&senses));

@@ -9,7 +9,7 @@ use super::reach::Reach;
 use super::stance::{Stance, Support};
 use super::survey::{Piece, Surveyor};
 use super::terrain::Terrain;
-use super::{Actions, Character, Event, Intent};
+use super::{Actions, Character, Event, Intent, JumpKind};
 use crate::physics::{Frame, Vector};
 
 /// Contacts are sought this far beyond the body's own move, to catch what is coming at it.
@@ -41,6 +41,7 @@ impl Character {
         let (mut moves, mut events) = (self.moves, std::mem::take(&mut self.events));
         if let Some(launch) = moves.start(&self.senses(wants, gravity, dt), &mut events) {
             (self.velocity, self.ground_speed) = (launch.velocity, launch.ground_speed);
+            self.base_speed.take_if(|_| matches!(launch.jump, Some(JumpKind::Wall | JumpKind::Climb)));
             self.stance = if launch.keeps_feet { self.stance } else { Stance::Airborne };
         }
         (self.moves, self.events) = (moves, events);

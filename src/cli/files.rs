@@ -69,18 +69,35 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), SceneError> {
     create(path)?.write_all(bytes).map_err(|error| unwritable(path, &error))
 }
 
-/// Writes a scene, over an older one only if `force`d.
-pub(super) fn write_scene(path: &Path, text: &str, force: bool) -> Result<(), SceneError> {
-    if extension(path) != "toml" || is_tuning_file(&path.to_string_lossy()) {
-        return Err(SceneError::plain(format!("{} is not a name for a scene", path.display()))
-            .help("end it with .toml, but not with .tuning.toml"));
+/// Refuses an output that has no folder, or is one of the command's `inputs`.
+pub(super) fn check_output(path: &Path, inputs: &[Location]) -> Result<(), SceneError> {
+    if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        folder.read_dir().map_err(|error| unwritable(path, &error))?;
     }
+    match inputs.iter().any(|input| input.is_same_file(&Location::Disk(path.into()))) {
+        true => Err(SceneError::plain(format!("will not write over {}, which this command reads", path.display()))
+            .help("name another file for the output")),
+        false => Ok(()),
+    }
+}
+
+/// Refuses a name that is no scene's, or is taken, unless `force`d.
+pub(super) fn check_scene(path: &Path, force: bool) -> Result<(), SceneError> {
+    if extension(path) != "toml" || is_tuning_file(&path.to_string_lossy()) {
+        Err(SceneError::plain(format!("{} is not a name for a scene", path.display()))
+            .help("end it with .toml, but not with .tuning.toml"))
+    } else if path.exists() && !force {
+        Err(SceneError::plain(format!("{} already exists", path.display()))
+            .help("name another file, or add --force to replace it"))
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn write_scene(path: &Path, text: &str, force: bool) -> Result<(), SceneError> {
+    check_scene(path, force)?;
     let file = if force { File::create(path) } else { File::create_new(path) };
-    file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => SceneError::plain(format!("{} already exists", path.display()))
-            .help("name another file, or add --force to replace it"),
-        _ => unwritable(path, &error),
-    })
+    file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| unwritable(path, &error))
 }
 
 /// `path` as one word of a command that the user can paste.

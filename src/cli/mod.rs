@@ -10,6 +10,7 @@ mod render;
 mod report;
 mod run;
 mod scene_args;
+mod solve;
 mod test;
 
 use std::io::{self, Write};
@@ -49,6 +50,8 @@ enum Command {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
+    /// Search for a way to a level's goal.
+    Solve(solve::Arguments),
     /// Score every grounding rule on the same generated situations.
     Audit(audit::Arguments),
     /// Draw a run to a PNG or a GIF, with no display.
@@ -100,6 +103,15 @@ fn complain(error: &SceneError) {
     _ = writeln!(io::stderr(), "{error}");
 }
 
+/// A reader that has gone is no error, so that the status still tells how the command turned out.
+fn print(text: &str) -> Result<(), Stop> {
+    unless_closed(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+}
+
+fn unless_closed(printed: io::Result<()>) -> Result<(), Stop> {
+    printed.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) })
+}
+
 fn print_schema() -> Outcome {
     io::stdout().write_all(crate::scene::schema().as_bytes())?;
     Ok(Status::Fine)
@@ -114,6 +126,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Test(arguments)) => test::test(&arguments),
         Some(Command::Check { paths }) => test::check(&paths),
+        Some(Command::Solve(arguments)) => solve::solve(&arguments),
         Some(Command::Audit(arguments)) => audit::audit(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),
         Some(Command::Measure(arguments)) => measure::measure(&arguments),

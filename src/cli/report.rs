@@ -8,14 +8,14 @@ use fnv::FnvHasher;
 
 use super::files;
 use crate::keys::SceneError;
-use crate::scenario::{Case, Failure, Verdict};
+use crate::scenario::{Case, Failure, Refutation, Verdict};
 
 /// The details of `case`, whose pictures are saved in `folder`.
 pub(super) fn details(case: &Case, flags: &str, folder: &Path) -> String {
-    let failures = match &case.verdict {
-        Verdict::Passed | Verdict::Valid => return String::new(),
+    let (failures, refutations) = match &case.verdict {
+        Verdict::Passed | Verdict::Valid | Verdict::Skipped => return String::new(),
         Verdict::Broken(error) => return error.to_string(),
-        Verdict::Failed(failures) => failures,
+        Verdict::Failed(failures, refutations) => (failures, refutations),
     };
     let file = case.location.label();
     let mut text = String::new();
@@ -30,6 +30,18 @@ pub(super) fn details(case: &Case, flags: &str, folder: &Path) -> String {
         }
         let scene = files::for_shell(&file);
         text += &format!("  watch:   surefoot play {scene}{}{flags} --pause-at {:.3}\n\n", case.variant, tick.end().0);
+    }
+    for Refutation { line, expected, happened, flags: own } in refutations {
+        let own: String = own
+            .iter()
+            .map(|word| format!(" {}", if word.starts_with("--") { word.clone() } else { files::for_shell(word) }))
+            .collect();
+        text += &format!("{file}:{line}: expected {expected}\n  but {happened}\n");
+        text += &format!(
+            "  see:     surefoot solve {}{}{flags}{own} --map map.png\n\n",
+            files::for_shell(&file),
+            case.variant
+        );
     }
     text
 }

@@ -60,6 +60,11 @@ pub(super) struct TuningFlags {
 }
 
 impl TuningFlags {
+    /// Each as `KEY=VALUE`.
+    pub fn settings(&self) -> Vec<String> {
+        self.settings.iter().cloned().chain(self.grounding.iter().map(|rule| format!("grounding={rule}"))).collect()
+    }
+
     pub fn apply(&self, tuning: &mut Tuning) -> Result<(), SceneError> {
         for setting in &self.settings {
             apply_setting(setting, tuning).map_err(|error| error.about(&format!("--set {setting}")))?;

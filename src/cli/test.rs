@@ -35,6 +35,9 @@ pub(super) struct Arguments {
     /// Set one of the player's tuning keys in every scenario, like jump_height=3. May be repeated.
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
+    /// Leave out each `solvable = false`, which spends its whole budget.
+    #[arg(long)]
+    quick: bool,
     /// Where the pictures of failures go.
     #[arg(long, value_name = "FOLDER", default_value = "surefoot-failures")]
     pictures: PathBuf,
@@ -56,19 +59,21 @@ fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 /// The word that starts a case's line, its colour, and how the last line counts it.
-const KINDS: [(&str, Style, &str); 4] = [
+const KINDS: [(&str, Style, &str); 5] = [
     ("ok", AnsiColor::Green.on_default(), "passed"),
     ("FAILED", AnsiColor::Red.on_default().bold(), "failed"),
     ("valid", Style::new().dimmed(), "with no expectations"),
     ("ERROR", AnsiColor::Red.on_default().bold(), "could not be run"),
+    ("skipped", Style::new().dimmed(), "left out by --quick"),
 ];
 
 fn kind(case: &Case) -> usize {
     match case.verdict {
         Verdict::Passed => 0,
-        Verdict::Failed(_) => 1,
+        Verdict::Failed(..) => 1,
         Verdict::Valid => 2,
         Verdict::Broken(_) => 3,
+        Verdict::Skipped => 4,
     }
 }
 
@@ -79,30 +84,34 @@ pub(super) fn test(arguments: &Arguments) -> Outcome {
     let flags: String = arguments.settings.iter().map(|setting| format!(" --set {setting:?}")).collect();
     let matrix =
         Matrix { grounding: arguments.rules.clone(), seed: arguments.seeds.iter().cloned().flatten().collect() };
-    let suite =
-        Suite { filter: arguments.filter.clone().unwrap_or_default(), matrix, settings: arguments.settings.clone() };
+    let suite = Suite {
+        filter: arguments.filter.clone().unwrap_or_default(),
+        matrix,
+        settings: arguments.settings.clone(),
+        is_quick: arguments.quick,
+    };
     let cases = suite.run(&files::find_scenes(&arguments.paths)?);
     let details: Vec<String> = cases.iter().map(|case| report::details(case, &flags, &arguments.pictures)).collect();
-    let tally: [usize; 4] = std::array::from_fn(|index| cases.iter().filter(|case| kind(case) == index).count());
+    let tally: [usize; 5] = std::array::from_fn(|index| cases.iter().filter(|case| kind(case) == index).count());
     // A closed pipe must not turn a failure into a pass.
     _ = print(&cases, &details, tally);
     if let Some(path) = &arguments.junit {
         files::write(path, junit_report(cases.iter().zip(&details))?.as_bytes())?;
     }
     match (tally, &arguments.filter) {
-        ([0, 0, _, 0], Some(filter)) => Err(SceneError::plain(format!("found no scenario that matches {filter:?}"))
+        ([0, 0, _, 0, 0], Some(filter)) => Err(SceneError::plain(format!("found no scenario that matches {filter:?}"))
             .help("--filter looks in each scene's path and `name`")
             .into()),
-        ([0, 0, _, 0], None) => Err(SceneError::plain("found no scenario to run")
+        ([0, 0, _, 0, 0], None) => Err(SceneError::plain("found no scenario to run")
             .help("a scenario is a .toml scene with at least one [[expect]] table")
             .into()),
-        ([_, 0, _, 0], _) => Ok(Status::Fine),
-        ([.., 0], _) => Ok(Status::ExpectationFailed),
+        ([_, 0, _, 0, _], _) => Ok(Status::Fine),
+        ([.., 0, _], _) => Ok(Status::ExpectationFailed),
         _ => Ok(Status::BadInput),
     }
 }
 
-fn print(cases: &[Case], details: &[String], tally: [usize; 4]) -> io::Result<()> {
+fn print(cases: &[Case], details: &[String], tally: [usize; 5]) -> io::Result<()> {
     for case in cases {
         if let Verdict::Broken(error) = &case.verdict {
             complain(error);
@@ -116,7 +125,7 @@ fn print(cases: &[Case], details: &[String], tally: [usize; 4]) -> io::Result<()
         writeln!(out, "{style}{word:<7}{style:#} {}{remark}", case.title())?;
     }
     writeln!(out)?;
-    for (case, details) in cases.iter().zip(details).filter(|(case, _)| matches!(case.verdict, Verdict::Failed(_))) {
+    for (case, details) in cases.iter().zip(details).filter(|(case, _)| matches!(case.verdict, Verdict::Failed(..))) {
         let style = KINDS[kind(case)].1;
         write!(out, "{style}---- {} ----{style:#}\n{details}", case.title())?;
     }

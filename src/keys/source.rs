@@ -71,6 +71,20 @@ impl Location {
         self == other || real(self).is_some_and(|own| Some(own) == real(other))
     }
 
+    /// What a scene at `path` would call it.
+    pub fn name_from(&self, path: &Path) -> String {
+        let Self::Disk(own) = self else { return self.label() };
+        let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let own = own.canonicalize().unwrap_or(own.clone());
+        folder
+            .canonicalize()
+            .ok()
+            .and_then(|folder| pathdiff::diff_paths(&own, folder))
+            .unwrap_or(own)
+            .to_string_lossy()
+            .replace('\\', "/")
+    }
+
     pub fn label(&self) -> String {
         match self {
             Self::Disk(path) => path.display().to_string(),

@@ -42,7 +42,7 @@ struct Findings {
     refusal: Option<(Tick, Refusal)>,
 }
 
-/// Runs `scene` and returns the expectations that it fails.
+/// Runs `scene` and returns the expectations about that run which it fails.
 pub(crate) fn check(scene: Arc<Scene>) -> Result<Vec<Failure>, SceneError> {
     let mut run = Run::new(scene.clone())?;
     let mut findings = vec![Findings::default(); scene.expectations.len()];
@@ -60,6 +60,7 @@ pub(crate) fn check(scene: Arc<Scene>) -> Result<Vec<Failure>, SceneError> {
                 (Subject::Character(who.clone()), during.as_ref().map_or(last, |span| Seconds(*span.end()).last_tick()))
             }
             Claim::State { subject, .. } => (subject.clone(), last),
+            Claim::Solvable(_) => return None,
         };
         let tick = findings.tick.or(findings.refusal.map(|(tick, _)| tick)).unwrap_or(deadline.min(last));
         let happened = objection(claim, findings, last)?;
@@ -107,7 +108,7 @@ fn observe(claim: &Claim, findings: &mut Findings, sim: &Simulation, events: &[E
                 findings.witness = Some(format!("at {:.3} s (tick {}) {state}", sim.tick().end().0, sim.tick().0));
             }
         }
-        Claim::State { .. } => {}
+        Claim::State { .. } | Claim::Solvable(_) => {}
     }
 }
 
@@ -153,6 +154,7 @@ fn objection(claim: &Claim, findings: Findings, last: Tick) -> Option<String> {
             let more = if findings.count > TIMES_SHOWN as u64 { " and later" } else { "" };
             Some(format!("the count was {}, at {} s{more}{hint}", findings.count, times.join(", ")))
         }
+        Claim::Solvable(_) => None,
         Claim::State { when, .. } => match findings.witness {
             None => over(),
             Some(witness) if !findings.was_seen => Some(witness),
@@ -183,6 +185,7 @@ fn describe(claim: &Claim, scene: &Scene) -> String {
             let during = during.as_ref().map(|span| format!(" {} s", show_range(span))).unwrap_or_default();
             format!("the count of {who}'s `{kind}` events{reason}{fields}{during} to be {}", show_range(count))
         }
+        Claim::Solvable(claim) => super::solvable::describe(claim),
         Claim::State { subject, when, states, conditions } => {
             let who = match subject {
                 Subject::Character(who) => who,

@@ -6,7 +6,7 @@ use resvg::tiny_skia::Pixmap;
 
 use super::Run;
 use crate::draw::raster::Rasteriser;
-use crate::draw::{Canvas, Framing};
+use crate::draw::{Canvas, Framing, View};
 use crate::keys::SceneError;
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
@@ -26,6 +26,8 @@ pub(crate) enum Aim {
     Follow,
     WholeLevel,
     At(Point),
+    /// The box with these corners.
+    Between([Point; 2]),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,9 +85,15 @@ impl Film {
     }
 
     pub fn frame(&mut self) -> Result<Pixmap, SceneError> {
+        self.frame_with(|_, _| {})
+    }
+
+    /// With more drawn over it.
+    fn frame_with(&mut self, more: impl FnOnce(&mut Canvas, &View)) -> Result<Pixmap, SceneError> {
         match self.shot.aim {
             Aim::Follow => {}
             Aim::WholeLevel => self.presenter.look_at(self.whole_level),
+            Aim::Between([low, high]) => self.presenter.look_at(frame_round(low, high)),
             Aim::At(centre) => {
                 self.presenter.look_at(Framing { centre, span: Vector::repeat(12.0), lag: Vector::zeros() })
             }
@@ -93,11 +101,17 @@ impl Film {
         let mut canvas = self.blank();
         self.presenter.draw(&mut canvas, &self.run.sim, self.blend, self.shot.overlay);
         self.presenter.theme.display(&mut canvas, &self.run.sim);
+        let view = self.presenter.view(canvas.size);
+        more(&mut canvas, &view);
         self.rasteriser.paint(&canvas).ok_or_else(|| SceneError::plain("the picture is too large to draw"))
     }
 
     pub fn png(&mut self) -> Result<Vec<u8>, SceneError> {
-        self.frame()?.encode_png().map_err(|error| SceneError::plain(format!("cannot make the PNG: {error}")))
+        self.png_with(|_, _| {})
+    }
+
+    pub fn png_with(&mut self, more: impl FnOnce(&mut Canvas, &View)) -> Result<Vec<u8>, SceneError> {
+        self.frame_with(more)?.encode_png().map_err(|error| SceneError::plain(format!("cannot make the PNG: {error}")))
     }
 
     fn blank(&self) -> Canvas {
@@ -118,6 +132,10 @@ fn frame_everything(sim: &Simulation) -> Framing {
     let heads = sim.stage.actors.iter().map(|actor| actor.start + actor.character.tuning().size.y * Vector::y());
     let boxes = corners.chain(heads).map(|point| (point, point));
     let (least, most) = boxes.reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1))).unwrap_or_default();
+    frame_round(least, most)
+}
+
+fn frame_round(least: Point, most: Point) -> Framing {
     let span = (most - least).map(|side| (side + 2.0 * MARGIN).min(WIDEST_VIEW));
     Framing { centre: nalgebra::center(&least, &most), span, lag: Vector::zeros() }
 }

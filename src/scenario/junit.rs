@@ -30,9 +30,14 @@ pub(crate) fn junit_report<'a>(cases: impl Iterator<Item = (&'a Case, &'a String
         let status = match &case.verdict {
             Verdict::Passed => TestCaseStatus::success(),
             Verdict::Valid => TestCaseStatus::skipped().set_message("valid, with no expectations").clone(),
+            Verdict::Skipped => TestCaseStatus::skipped().set_message("left out by --quick").clone(),
             Verdict::Broken(error) => unsuccessful(NonSuccessKind::Error, error.message()),
-            Verdict::Failed(failures) => {
-                let first = failures.first().map(|(it, _)| format!("expected {}, but {}", it.expected, it.happened));
+            Verdict::Failed(failures, refutations) => {
+                let first = failures
+                    .first()
+                    .map(|(it, _)| (&it.expected, &it.happened))
+                    .or(refutations.first().map(|it| (&it.expected, &it.happened)));
+                let first = first.map(|(expected, happened)| format!("expected {expected}, but {happened}"));
                 unsuccessful(NonSuccessKind::Failure, &first.unwrap_or_default())
             }
         };

@@ -10,6 +10,7 @@ mod extremes;
 mod feel;
 mod film;
 mod junit;
+mod solvable;
 mod suite;
 mod trace;
 
@@ -19,6 +20,7 @@ pub(crate) use checker::{Failure, check};
 pub(crate) use feel::{Measurement, measure_feel};
 pub(crate) use film::{Aim, Film, Shot};
 pub(crate) use junit::junit_report;
+pub(crate) use solvable::Refutation;
 pub(crate) use suite::{Case, Suite, Verdict};
 pub(crate) use trace::write_trace_line;
 

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::evidence::{self, Evidence};
-use super::{Failure, check};
+use super::{Failure, Refutation, check, solvable};
 use crate::keys::{Location, SceneError};
+use crate::scene::expect::{Claim, Expectation};
 use crate::scene::{Matrix, Scene, Variant, apply_setting};
 
 /// Failures of one case that get ticks and a picture. Later ones mostly follow from these.
@@ -20,14 +21,18 @@ pub(crate) struct Suite {
     pub matrix: Matrix,
     /// Each `key=value` that beats the tuning of a scene's player.
     pub settings: Vec<String>,
+    /// Whether to leave out each `solvable = false`, which spends its whole budget.
+    pub is_quick: bool,
 }
 
 pub(crate) enum Verdict {
     Passed,
-    Failed(Vec<(Failure, Option<Evidence>)>),
+    Failed(Vec<(Failure, Option<Evidence>)>, Vec<Refutation>),
     /// It loads, and has no expectations.
     Valid,
     Broken(SceneError),
+    /// All of its expectations were left out.
+    Skipped,
 }
 
 /// One scene under one rule and seed.
@@ -66,7 +71,7 @@ impl Suite {
             let is_wanted = [&case.title(), &case.name].iter().any(|text| text.to_lowercase().contains(&filter));
             is_wanted.then(|| {
                 let began = Instant::now();
-                let verdict = judge(variant.of(&scene).into()).unwrap_or_else(Verdict::Broken);
+                let verdict = judge(variant.of(&scene).into(), self.is_quick).unwrap_or_else(Verdict::Broken);
                 Case { verdict, took: began.elapsed(), ..case }
             })
         };
@@ -92,14 +97,20 @@ impl Suite {
     }
 }
 
-fn judge(scene: Arc<Scene>) -> Result<Verdict, SceneError> {
-    if scene.expectations.is_empty() {
-        return Ok(Verdict::Valid);
+fn judge(scene: Arc<Scene>, is_quick: bool) -> Result<Verdict, SceneError> {
+    let is_left_out = |it: &Expectation| matches!(&it.claim, Claim::Solvable(claim) if is_quick && !claim.is_solvable);
+    if scene.expectations.iter().all(is_left_out) {
+        return Ok(if scene.expectations.is_empty() { Verdict::Valid } else { Verdict::Skipped });
     }
-    let failures = check(scene.clone())?;
-    if failures.is_empty() {
+    let (failures, mut refutations) = (check(scene.clone())?, Vec::new());
+    for expectation in scene.expectations.iter().filter(|it| !is_left_out(it)) {
+        if let Claim::Solvable(claim) = &expectation.claim {
+            refutations.extend(solvable::refute(claim, expectation.line, &scene)?);
+        }
+    }
+    if failures.is_empty() && refutations.is_empty() {
         return Ok(Verdict::Passed);
     }
     let mut evidence = evidence::gather(scene, &failures[..failures.len().min(MOST_EXPLAINED)])?.into_iter();
-    Ok(Verdict::Failed(failures.into_iter().map(|failure| (failure, evidence.next())).collect()))
+    Ok(Verdict::Failed(failures.into_iter().map(|failure| (failure, evidence.next())).collect(), refutations))
 }

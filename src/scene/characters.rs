@@ -62,8 +62,8 @@ pub(crate) fn apply_tuning_file(source: &Source, tuning: &mut Tuning) -> Read<()
     tuning.update(&table)
 }
 
-/// Applies one `KEY=VALUE` from the command line, where text needs no quotes.
-pub(crate) fn apply_setting(setting: &str, tuning: &mut Tuning) -> Read<()> {
+/// The two sides of a `KEY=VALUE` from the command line, where text needs no quotes.
+pub(crate) fn setting_line(setting: &str) -> Read<(&str, toml_edit::Value)> {
     let Some((key, value)) = setting.split_once('=') else {
         return Err(SceneError::plain("it has no `=`").help("write KEY=VALUE, like jump_height=3"));
     };
@@ -73,8 +73,10 @@ pub(crate) fn apply_setting(setting: &str, tuning: &mut Tuning) -> Read<()> {
         (_, Ok(number)) => number.into(),
         _ => value.into(),
     };
-    apply_tuning_file(
-        &Source { location: Location::Disk("--set".into()), text: format!("{} = {value}", key.trim()) },
-        tuning,
-    )
+    Ok((key.trim(), value))
+}
+
+pub(crate) fn apply_setting(setting: &str, tuning: &mut Tuning) -> Read<()> {
+    let (key, value) = setting_line(setting)?;
+    apply_tuning_file(&Source { location: Location::Disk("--set".into()), text: format!("{key} = {value}") }, tuning)
 }

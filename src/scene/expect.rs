@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::event_fields::{self, Selection};
+use super::without::{self, WithoutKeys};
 use super::{PLAYER, Scene};
 use crate::Refusal;
 use crate::keys::limits::TIME;
@@ -69,7 +70,30 @@ pub(crate) enum Claim {
         states: RangeInclusive<Tick>,
         conditions: Vec<Condition>,
     },
+    Solvable(Solvable),
 }
+
+#[derive(Clone, Debug)]
+pub(crate) struct Solvable {
+    pub is_solvable: bool,
+    pub all_pickups: bool,
+    pub budget: u64,
+    pub without: Vec<String>,
+}
+
+keys! {
+    pub(super) struct SolvableKeys {
+        /// Whether `surefoot solve` finds a way to the goal.
+        solvable: Option<bool> = None, like("true");
+        /// Whether that way must take every pickup.
+        all_pickups: bool = false;
+        /// The ticks that the search may simulate.
+        budget: u64 = BUDGET, within(1.0..=1e15);
+    }
+}
+
+/// Ticks of a search, unless it is told otherwise.
+pub const BUDGET: u64 = 3_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
@@ -149,14 +173,40 @@ pub(super) fn read(root: &Table, scene: &Scene) -> Read<Vec<Expectation>> {
     let read = |table: Table| {
         let is_own = |key: &str| Keys::KEYS.iter().any(|own| own.name == key);
         let is_about_events = table.keys().any(|key| EVENT_KEYS.contains(&key) || !is_own(key));
-        let claim =
-            if is_about_events { read_events(&table, scene) } else { read_state(&table, Keys::read(&table)?, scene) }?;
+        let claim = if table.keys().any(is_about_solving) {
+            read_solvable(&table, scene)
+        } else if is_about_events {
+            read_events(&table, scene)
+        } else {
+            read_state(&table, Keys::read(&table)?, scene)
+        }?;
         // Counting on from the last table keeps a long file's cost in proportion.
         line += table.source.text[counted..table.span.start.max(counted)].matches('\n').count();
         counted = table.span.start.max(counted);
         Ok(Expectation { line, claim })
     };
     root.tables(&TABLE)?.into_iter().map(read).collect()
+}
+
+fn is_about_solving(key: &str) -> bool {
+    SolvableKeys::KEYS.iter().chain(WithoutKeys::KEYS).any(|own| own.name == key)
+}
+
+fn read_solvable(table: &Table, scene: &Scene) -> Read<Claim> {
+    if let Some(key) = table.keys().find(|key| !is_about_solving(key)) {
+        return Err(table
+            .error_at(key, format!("`{key}` cannot be part of a `solvable` expectation"))
+            .help("give it an [[expect]] of its own"));
+    }
+    let SolvableKeys { all_pickups, budget, .. } = SolvableKeys::read(table)?;
+    let is_solvable = table.require(&SolvableKeys::solvable)?;
+    if let Some((lack, mend)) = scene.lack_for_solving() {
+        return Err(table
+            .field(&SolvableKeys::solvable)?
+            .error(format!("cannot be tested, since the scene has no {lack}"))
+            .help(mend));
+    }
+    Ok(Claim::Solvable(Solvable { is_solvable, all_pickups, budget, without: without::read(table, scene)? }))
 }
 
 fn read_who(table: &Table, scene: &Scene) -> Read<String> {

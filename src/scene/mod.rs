@@ -10,11 +10,12 @@ mod matrix;
 pub(crate) mod properties;
 #[cfg(test)]
 mod tests;
+mod without;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use characters::{CharacterDef, PLAYER, apply_setting, apply_tuning_file};
+pub(crate) use characters::{CharacterDef, PLAYER, apply_setting, apply_tuning_file, setting_line};
 pub(crate) use inputs::{Button, Hold};
 pub(crate) use matrix::{Matrix, Variant};
 
@@ -67,8 +68,21 @@ const WORLD: Section = Section::table("world", "What holds everywhere.", WorldKe
 /// Every table and key of a scene file.
 pub(crate) static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
     let (first, last) = (
-        [TOP, WORLD, characters::TABLE, characters::TABLE.with(crate::Tuning::KEYS)],
-        [inputs::TABLE, expect::TABLE, expect::fields_section(), matrix::TABLE],
+        [
+            TOP,
+            TOP.with(without::WithoutKeys::KEYS),
+            WORLD,
+            characters::TABLE,
+            characters::TABLE.with(crate::Tuning::KEYS),
+        ],
+        [
+            inputs::TABLE,
+            expect::TABLE,
+            expect::TABLE.with(expect::SolvableKeys::KEYS),
+            expect::TABLE.with(without::WithoutKeys::KEYS),
+            expect::fields_section(),
+            matrix::TABLE,
+        ],
     );
     Layout::gather(TOP, &[&first[..], &Parts::sections(), &modes::sections(), &last].concat())
 });
@@ -106,6 +120,7 @@ pub(crate) struct Scene {
     pub inputs: Vec<Hold>,
     pub expectations: Vec<expect::Expectation>,
     pub matrix: Matrix,
+    pub without: without::Without,
 }
 
 impl Scene {
@@ -167,6 +182,7 @@ impl Scene {
             inputs: inputs::read(&own)?,
             expectations: Vec::new(),
             matrix: matrix::read(&own)?,
+            without: Default::default(),
         };
         modes::read(&layers[0], &mut scene)?;
         scene.duration = top.duration.unwrap_or(scene.duration);
@@ -181,6 +197,9 @@ impl Scene {
                 .help("remove [player]"));
         }
         scene.parts = Parts::read(&layers[0], &mut scene)?;
+        for layer in &layers {
+            without::read(layer, &scene)?.iter().try_for_each(|name| scene.take_away(name))?;
+        }
         scene.expectations = expect::read(&own, &scene)?;
         Ok(scene)
     }
@@ -215,6 +234,19 @@ impl Scene {
 
     pub fn has_player(&self) -> bool {
         self.player.is_some() || self.mode.has_own_player()
+    }
+
+    /// What keeps it from being searched, and how to mend that.
+    pub fn lack_for_solving(&self) -> Option<(&'static str, &'static str)> {
+        match (&self.player, self.parts.zones.goals().next()) {
+            (None, _) => Some(("player to steer", "add [player]")),
+            (_, None) => Some(("goal", "add a [[zone]] with kind = \"goal\"")),
+            _ => None,
+        }
+    }
+
+    pub fn inputs_read(&self) -> Vec<Location> {
+        self.bases.iter().chain([&*self.source]).map(|it| it.location.clone()).collect()
     }
 
     /// The player first, if that is one.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use strum::EnumCount;
 
+use crate::keys::Choice;
 use crate::scene::{Button, Hold};
 use crate::time::{Seconds, Tick};
 use crate::{Actions, Intent};
@@ -72,6 +73,27 @@ impl Script {
         }
         Input { held: self.held_through.map(|through| tick <= through), press: self.presses.pop_front() }
     }
+}
+
+pub(crate) fn input_table(button: &str, at: f64, length: f64) -> String {
+    format!("\n[[input]]\nhold = \"{button}\"\nat = {at:?}\nfor = {length:?}\n")
+}
+
+/// Each hold, with its ends rounded inward to milliseconds, which keeps them in their ticks.
+pub(crate) fn script_text(inputs: &[Input]) -> String {
+    let mut tables = String::new();
+    for (index, input) in inputs.iter().enumerate() {
+        for (name, button) in Button::all() {
+            let is_press = |input: &Input| button == Button::Jump && input.press.is_some();
+            let was_held = index > 0 && inputs[index - 1].holds(button);
+            if is_press(input) || (button != Button::Jump && input.holds(button) && !was_held) {
+                let more = inputs[index + 1..].iter().take_while(|later| later.holds(button) && !is_press(later));
+                let (from, to) = ((index * 25).div_ceil(3), (index + 1 + more.count()) * 25 / 3);
+                tables += &input_table(name, from as f64 / 1e3, (to - from) as f64 / 1e3);
+            }
+        }
+    }
+    tables
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 pub(crate) use actor::{Actor, Demeanour, player_of};
 pub(crate) use event::{Event, EventKind};
-pub(crate) use input::{Input, Script};
+pub(crate) use input::{Input, Script, input_table, script_text};
 pub(crate) use pilot::{Bot, Pilot};
 pub(crate) use progress::{Progress, Status};
 pub(crate) use reading::Reading;
@@ -58,6 +58,7 @@ impl Simulation {
     pub fn new(scene: Arc<Scene>) -> Result<Self, SceneError> {
         let (mut world, mut parts) = (World::new(scene.gravity, scene.abyss(), scene.settling), scene.parts.clone());
         parts.each_mut().for_each(|part| part.build(&scene, &mut world));
+        scene.without.bodies.iter().for_each(|body| world.remove(*body));
         let game = scene.mode.start(&scene, &mut world);
         let actors: Result<Vec<_>, _> = scene.characters().map(|def| Actor::spawn(&mut world, def)).collect();
         let mut actors = actors.map_err(|error| SceneError::plain(error.to_string()))?;
@@ -95,6 +96,9 @@ impl Simulation {
     }
 
     pub fn step(&mut self, mut input: Input) -> Vec<Event> {
+        if self.scene.without.jump {
+            input.press = None;
+        }
         let before = self.progress.last_input;
         let events = self.progress.open_tick(&mut self.stage, &mut input);
         let (scene, progress, Stage { clock, world, actors, parts, signals, game }) =

@@ -33,7 +33,7 @@ pub(crate) struct Progress {
     /// What has been collected or reached for good.
     pub reached: BTreeSet<Thing>,
     checkpoint: Option<Arc<Checkpoint>>,
-    pub(super) last_input: Input,
+    pub last_input: Input,
 }
 
 /// With its hash, once that has been asked for.

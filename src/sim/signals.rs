@@ -21,6 +21,10 @@ impl Signals {
         self.on[switch]
     }
 
+    pub fn those_on(&self) -> impl Iterator<Item = usize> {
+        (0..self.on.len()).filter(|&switch| self.on[switch])
+    }
+
     /// Returns whether that is a change.
     pub fn set(&mut self, switch: usize, is_on: bool) -> bool {
         let is_change = std::mem::replace(&mut self.on[switch], is_on) != is_on;

@@ -10,6 +10,7 @@ mod paths;
 mod press;
 mod record;
 mod relocate;
+mod scout;
 
 #[cfg(test)]
 mod tests;
@@ -23,4 +24,5 @@ pub(crate) use file::SaveError;
 pub(crate) use paths::{Forecast, Ghost, draw_path, draw_trail};
 pub(crate) use press::Press;
 pub(crate) use record::{free_path, record};
+pub(crate) use scout::Scout;
 pub(crate) use timeline::{Sample, Timeline, start_on};

@@ -9,11 +9,11 @@ use super::draft::move_text;
 use super::file::{self, SaveError};
 use super::{Press, Timeline, excerpt};
 use crate::keys::edit::{self, set};
-use crate::keys::{Choice, Location, SceneError, Source};
+use crate::keys::{Location, SceneError, Source};
 use crate::physics::Point;
 use crate::scenario::Run;
-use crate::scene::{Button, PLAYER, Scene};
-use crate::sim::{Event, EventKind, Input, Reading, Simulation};
+use crate::scene::{PLAYER, Scene};
+use crate::sim::{Event, EventKind, Reading, Simulation, input_table, script_text};
 use crate::time::{Seconds, Tick};
 
 /// How far an event may move, in seconds, and a landing, in metres, before the test fails.
@@ -99,7 +99,7 @@ impl Take {
                     .chain(inputs.iter().filter_map(|input| Some(input.press? + skipped.length)));
                 presses.map(|at| input_table("jump", (at.0.max(0.0) * 1e6).round() / 1e6, 0.0)).collect()
             }
-            None => script(inputs),
+            None => script_text(inputs),
         };
         let is_within =
             |press: &&Press| press.before >= from && press.outcome.as_ref().is_some_and(|(tick, _)| *tick <= span.end);
@@ -175,27 +175,6 @@ fn about(at: Point) -> String {
     let [x, y] = [(at.x, X_TOLERANCE), (at.y, Y_TOLERANCE)]
         .map(|(place, leeway)| format!("[{:.2}, {:.2}]", place - leeway, place + leeway));
     format!("x = {x}\ny = {y}")
-}
-
-fn input_table(button: &str, at: f64, length: f64) -> String {
-    format!("\n[[input]]\nhold = \"{button}\"\nat = {at:?}\nfor = {length:?}\n")
-}
-
-/// Each hold, with its ends rounded inward to milliseconds, which keeps them in their ticks.
-fn script(inputs: &[Input]) -> String {
-    let mut tables = String::new();
-    for (index, input) in inputs.iter().enumerate() {
-        for (name, button) in Button::all() {
-            let is_press = |input: &Input| button == Button::Jump && input.press.is_some();
-            let was_held = index > 0 && inputs[index - 1].holds(button);
-            if is_press(input) || (button != Button::Jump && input.holds(button) && !was_held) {
-                let more = inputs[index + 1..].iter().take_while(|later| later.holds(button) && !is_press(later));
-                let (from, to) = ((index * 25).div_ceil(3), (index + 1 + more.count()) * 25 / 3);
-                tables += &input_table(name, from as f64 / 1e3, (to - from) as f64 / 1e3);
-            }
-        }
-    }
-    tables
 }
 
 fn expectations(events: &[Event], duration: Seconds) -> String {

@@ -1,7 +1,7 @@
 //! What a creature or a bot can see of the world.
 
 use rapier2d::parry::query::{ShapeCastOptions, contact};
-use rapier2d::prelude::{Collider, ColliderHandle, Cuboid, Pose, QueryFilter};
+use rapier2d::prelude::{Aabb, Collider, ColliderHandle, Cuboid, Pose, QueryFilter};
 
 use super::{Body, BodyKind, World};
 use crate::physics::{Point, Vector, to_rapier};
@@ -32,6 +32,15 @@ impl World {
         let mut bodies: Vec<Body> = found.filter_map(|(collider, _)| self.body_of(collider)).collect();
         bodies.sort_by_key(|body| body.id);
         bodies
+    }
+
+    /// The bodies whose boxes come within about `reach` of `at`, in the order of their ids.
+    pub fn near(&self, at: Point, reach: f32) -> impl Iterator<Item = Body<'_>> {
+        let bounds = Aabb::from_half_extents(to_rapier(at.coords), to_rapier(Vector::repeat(reach)));
+        let found = self.physics.intersect_aabb_conservative(bounds, QueryFilter::new());
+        let mut bodies: Vec<Body> = found.filter_map(|(collider, _)| self.body_of(collider)).collect();
+        bodies.sort_by_key(|body| body.id);
+        bodies.into_iter()
     }
 
     /// The landed bodies that `body` would run into if it were moved by `shift`.

@@ -11,6 +11,7 @@ mod released;
 mod render;
 mod run;
 mod scenarios;
+mod solve;
 
 use std::fs;
 use std::process::{Command, Stdio};

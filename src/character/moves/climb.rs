@@ -32,8 +32,8 @@ const SPAN: f32 = 0.1;
 const TORN: f32 = 0.8;
 /// Metres a second squared that leaning adds to a swing.
 const PUMP: f32 = 9.0;
-/// Metres a second off the floor, on which the climb would end at once.
-const HOP: f32 = 1.0;
+/// Metres off the floor at once, on which the climb would end.
+const LIFT_OFF: f32 = 0.02;
 /// Extra substeps, without which light links would stretch under the character.
 const SUBSTEPS: usize = 28;
 
@@ -154,6 +154,11 @@ impl Move for Climb {
                     .filter(|_| reach.loose(link).is_some() && reach.world.colliders[link].parent() != reach.floor)
             }),
         };
+        if let Some(Hold::Loose { link, place }) =
+            self.near.filter(|_| senses.is_grounded && step > 0.0 && self.shy_for == 0.0)
+        {
+            self.near = move_along(link, place, [step.max(LIFT_OFF), senses.dt], &pieces, reach);
+        }
         if self.is_on && self.near.is_none() {
             (self.is_on, self.coyote, self.shy_for) = (false, senses.tuning.coyote_time, LETTING_GO);
         }
@@ -163,9 +168,8 @@ impl Move for Climb {
         let hold = self.near.filter(|_| !self.is_on && self.shy_for == 0.0)?;
         let goes_down = !senses.is_grounded && matches!(hold, Hold::Firm { below, .. } if below > WORTH_IT);
         self.is_on = if rise(senses) > 0.0 { self.can_go_up() } else { rise(senses) < 0.0 && goes_down };
-        let hop = if senses.is_grounded { HOP + senses.gravity * senses.dt } else { 0.0 };
         self.is_on.then_some(Launch {
-            velocity: Vector::new(senses.velocity.x, senses.velocity.y + hop),
+            velocity: senses.velocity,
             ground_speed: senses.ground_speed,
             keeps_feet: false,
             jump: None,

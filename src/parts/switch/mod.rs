@@ -13,6 +13,7 @@ use toml_edit::DocumentMut;
 use super::Part;
 use super::handles::{Shape, Template, Thing};
 use super::wiring::Wiring;
+use crate::Character;
 use crate::audio::Effect;
 use crate::character::ARM;
 use crate::draw::colour::MUSTARD;
@@ -24,6 +25,7 @@ use crate::scene::Scene;
 use crate::sim::{Event, EventKind, Status, Step, player_of};
 use crate::time::{Seconds, Tick};
 use crate::view::DrawState;
+use crate::world::World;
 
 /// Ticks between weighings of a plate that is on, when nothing near it moves.
 const REWEIGH: u64 = 6;
@@ -38,7 +40,7 @@ enum Kind {
 choices!(Kind);
 
 keys! {
-    #[derive(Debug)]
+    #[derive(Clone, Debug)]
     struct Switch {
         /// What `when` calls it.
         name: String, like("\"gate\"");
@@ -80,7 +82,7 @@ enum SwitchEvent {
     Switched { name: String, on: bool },
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Plan {
     all: Vec<Switch>,
     /// Their places in `all`, from left to right, so that those which nothing is near cost nothing.
@@ -121,6 +123,13 @@ impl Switches {
         self.plan.has_lever
     }
 
+    pub fn lever_within_reach(&self, of: &Character) -> Option<usize> {
+        let (feet, size) = (of.feet(), of.tuning().size);
+        let near = self.plan.between(feet.x - size.x - ARM, feet.x + size.x + ARM);
+        let levers = near.filter(|(_, it)| it.kind == Kind::Lever && it.is_reached(feet, size, ARM));
+        levers.min_by(|a, b| (a.1.at - feet).norm().total_cmp(&(b.1.at - feet).norm())).map(|(index, _)| index)
+    }
+
     pub(super) fn place(&self, switch: usize) -> Point {
         self.plan.all[switch].at
     }
@@ -137,7 +146,7 @@ impl Switches {
         let mut stirred: BTreeSet<usize> =
             self.loads.keys().copied().filter(|_| step.clock.0.is_multiple_of(REWEIGH)).collect();
         if step.clock == Tick(1) {
-            stirred.extend(0..plan.all.len());
+            stirred.extend(&plan.by_x);
         }
         for [low, high] in step.world.stirring() {
             let is_over = |(index, plate): &(usize, &Switch)| {
@@ -222,17 +231,16 @@ impl Part for Switches {
         EventKind::each_of::<SwitchEvent>()
     }
 
+    fn build(&mut self, scene: &Scene, _: &mut World) {
+        if !scene.without.switches.is_empty() {
+            Arc::make_mut(&mut self.plan).by_x.retain(|index| !scene.without.switches.contains(index));
+        }
+    }
+
     /// A press that turns a lever takes no junk. With something in hand, it lets go of that and turns nothing.
     fn before_step(&mut self, step: &mut Step) {
-        let player = player_of(step.actors)
-            .map(|it| &it.character)
-            .filter(|it| step.actions.grab_pressed && it.held().is_none());
-        self.pulled = player.and_then(|player| {
-            let (feet, size) = (player.feet(), player.tuning().size);
-            let near = self.plan.between(feet.x - size.x - ARM, feet.x + size.x + ARM);
-            let levers = near.filter(|(_, it)| it.kind == Kind::Lever && it.is_reached(feet, size, ARM));
-            levers.min_by(|a, b| (a.1.at - feet).norm().total_cmp(&(b.1.at - feet).norm())).map(|(index, _)| index)
-        });
+        let player = player_of(step.actors).filter(|it| step.actions.grab_pressed && it.character.held().is_none());
+        self.pulled = player.and_then(|player| self.lever_within_reach(&player.character));
         step.actions.grab_pressed &= self.pulled.is_none();
     }
 

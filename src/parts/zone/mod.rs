@@ -144,8 +144,45 @@ impl Zones {
         self.all.iter().enumerate().map(|(index, zone)| (zone, progress.reached.contains(&thing(index))))
     }
 
+    pub fn checkpoints(&self, progress: &Progress) -> usize {
+        self.reached(ZoneKind::Checkpoint, progress).count()
+    }
+
+    #[cfg(feature = "app")]
     pub fn has_checkpoint(&self, progress: &Progress) -> bool {
-        self.with(progress).any(|(zone, is_reached)| is_reached && zone.kind == ZoneKind::Checkpoint)
+        self.checkpoints(progress) > 0
+    }
+
+    fn reached(&self, kind: ZoneKind, progress: &Progress) -> impl Iterator<Item = usize> {
+        progress
+            .reached
+            .range(thing(0)..=thing(usize::MAX))
+            .map(|it| it.index)
+            .filter(move |&index| self.all[index].kind == kind)
+    }
+
+    /// Their places among the zones.
+    pub fn pickups_taken(&self, progress: &Progress) -> impl Iterator<Item = usize> {
+        self.reached(ZoneKind::Pickup, progress)
+    }
+
+    pub fn pickups_left(&self, progress: &Progress) -> impl Iterator<Item = (usize, Point)> {
+        let left =
+            self.with(progress).enumerate().filter(|(_, (zone, is_taken))| zone.kind == ZoneKind::Pickup && !is_taken);
+        left.map(|(index, (zone, _))| (index, zone.centre()))
+    }
+
+    pub fn goals(&self) -> impl Iterator<Item = Point> {
+        self.all.iter().filter(|zone| zone.kind == ZoneKind::Goal).map(Zone::centre)
+    }
+
+    /// From a body of `size` on `feet` to the nearest goal.
+    pub fn gap_to_goal(&self, size: Vector, feet: Point) -> f32 {
+        let gap = |goal: &Zone| {
+            let apart = goal.pose.inverse_transform_point(&(feet + Vector::y() * size.y / 2.0)).coords.abs();
+            (apart - (goal.size + size) / 2.0).sup(&Vector::zeros()).norm()
+        };
+        self.all.iter().filter(|zone| zone.kind == ZoneKind::Goal).map(gap).fold(f32::MAX, f32::min)
     }
 
     /// How many pickups have been collected, and how many there are.

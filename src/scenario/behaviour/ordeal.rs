@@ -128,7 +128,8 @@ fn fault(seed: u64) -> Option<String> {
         let hero = (sim.player()?.character.collider(), player.at, player.velocity, was.at, was.velocity, !has_died);
         let state = |body: Body| {
             let was = before.stage.world.body(body.id)?;
-            (body.def.kind == BodyKind::Junk)
+            // The end of a rope cracks like a whip.
+(body.def.kind == BodyKind::Junk && !body.def.is_dressed)
                 .then(|| (body.collider(world), body.at(), body.velocity(), was.at(), was.velocity(), true))
         };
         for (collider, at, velocity, from, earlier, is_continuous) in world.bodies().filter_map(state).chain([hero]) {

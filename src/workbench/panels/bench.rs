@@ -15,14 +15,14 @@ use super::{ModePanel, layers, timeline};
 use crate::app::controls::Action;
 use crate::app::screens::Next;
 use crate::app::session::Session;
-use crate::app::{Context, Gui};
+use crate::app::{Context, Gui, platform};
 use crate::draw::colour::*;
 use crate::draw::{Canvas, font};
 use crate::modes::LISTINGS;
 use crate::physics::{Point, Vector};
-use crate::time::Tick;
+use crate::time::{Seconds, Tick};
 use crate::view::overlay::Layer;
-use crate::workbench::Draft;
+use crate::workbench::{Draft, Scout};
 
 const SIDE_WIDTH: f32 = 316.0;
 
@@ -31,6 +31,9 @@ const DIMMING: f32 = 0.35;
 
 /// Seconds for which a toast is shown.
 const TOAST_TIME: f32 = 6.0;
+
+/// The solver's share of a frame, in play and while paused.
+const SOLVING: [Seconds; 2] = [Seconds(0.003), Seconds(0.012)];
 
 pub(crate) enum Exit {
     ToGame,
@@ -46,6 +49,7 @@ pub(crate) struct Bench {
     editor: Editor,
     mode_panels: Vec<Box<dyn ModePanel>>,
     files: Files,
+    scout: Option<Scout>,
     /// Where the playhead was before editing took it to the start.
     before_editing: Option<Tick>,
     game_had_overlay: bool,
@@ -64,6 +68,7 @@ impl Bench {
             editor: Editor::default(),
             mode_panels: LISTINGS.iter().filter_map(|listing| Some(listing.panel?())).collect(),
             files: Files::default(),
+            scout: None,
             before_editing: None,
             is_done: false,
             game_had_overlay: std::mem::replace(&mut context.launch.overlay, true),
@@ -108,7 +113,11 @@ impl Bench {
         self.desk.transport.frame(context, listens);
         if self.desk.transport.is_paused() {
             self.stop_listening();
-            crate::app::platform::make_room_for_menu();
+            platform::make_room_for_menu();
+        }
+        if let Some(scout) = &mut self.scout {
+            let until = platform::now() + SOLVING[usize::from(self.desk.transport.is_paused())];
+            scout.update(&self.desk.draft.scene, context.dt.min(0.1), || platform::now() < until);
         }
         let whole = std::mem::replace(&mut context.canvas.size, room);
         self.draw(context);
@@ -266,6 +275,7 @@ impl Bench {
             }
             Command::Save => _ = self.files.save(&mut self.desk, Sequel::Nothing, false),
             Command::SaveAs => self.files.ask_for_path(&self.desk, Sequel::Nothing),
+            Command::Solve => self.scout = self.scout.is_none().then(|| Scout::new(draft.scene.clone())),
             Command::Record => self.files.record(&mut self.desk),
             Command::Back if self.tab == Tab::Edit && self.editor.let_go() => {}
             Command::Back | Command::Close => {
@@ -297,6 +307,11 @@ impl Bench {
                 .filter(|_| is_editing)
                 .for_each(|layer| layers.set(layer, false));
             session.draw_overlay(canvas, blend, layers, is_paused);
+        }
+        if let Some(scout) = &self.scout {
+            scout.draw(canvas, &view);
+            let status = font::fit(&scout.status(), 14.0, room.x - 20.0);
+            canvas.caption(status, Point::new(10.0, room.y - 36.0), 14.0, crate::draw::Align::Left, CREAM);
         }
         if is_editing {
             self.editor.draw(canvas, &view, &self.desk.draft.scene, session);

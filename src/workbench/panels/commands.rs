@@ -36,6 +36,8 @@ pub(super) enum Command {
     Save,
     SaveAs,
     Record,
+    /// Starts the solver, or puts it away.
+    Solve,
     /// Pauses, or else lets go of the selection, or else closes.
     Back,
     Close,
@@ -48,6 +50,7 @@ pub(super) const HINTS: &[(&str, &str)] = &[
     ("B", "replay it"),
     ("M", "slow"),
     ("T", "record test"),
+    ("G", "solve"),
     ("Ctrl S", "save"),
     ("Ctrl Z", "undo"),
 ];
@@ -79,6 +82,7 @@ impl Command {
             Key::B => Self::Review,
             Key::M => Self::Slower,
             Key::F => Self::Follow,
+            Key::G => Self::Solve,
             Key::T => Self::Record,
             Key::Num1 => Self::Show(Tab::Tuning),
             Key::Num2 => Self::Show(Tab::Layers),

@@ -56,6 +56,9 @@ pub(super) fn panel(
             commands.extend(icon_button(ui, icon).on_hover_text(*about).clicked().then_some(*command));
         }
         commands.extend(ui.button("Replay press").clicked().then_some(Command::Review));
+        commands.extend(
+            ui.button("Solve").on_hover_text("Look for a way to the goal: G").clicked().then_some(Command::Solve),
+        );
         ui.add_space(6.0);
         for speed in SPEEDS {
             if choice(ui, transport.speed == speed, format!("{speed}×")).clicked() {
