@@ -21,7 +21,6 @@ impl Clip {
         self.frames.len() as f64 / f64::from(self.sample_rate.max(1))
     }
 
-    #[cfg(feature = "app")]
     pub(super) fn from_mono(samples: &[f32]) -> Clip {
         Clip { sample_rate: super::SAMPLE_RATE, frames: samples.iter().map(|&sample| [sample; 2]).collect() }
     }
@@ -43,7 +42,6 @@ impl Clip {
     }
 
     /// The frames at which sound starts after digital silence.
-    #[cfg(feature = "app")]
     pub(super) fn onsets(&self) -> Vec<usize> {
         let mut onsets = Vec::new();
         let mut last_heard = None;

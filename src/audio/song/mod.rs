@@ -2,7 +2,6 @@
 
 mod chord;
 pub(super) mod instrument;
-#[cfg(feature = "app")]
 mod mix;
 mod parse;
 mod pattern;

@@ -1,4 +1,3 @@
-#[cfg(feature = "app")]
 mod sound;
 
 use super::*;
