@@ -46,7 +46,7 @@ function spy() {
   });
 }
 
-async function open(query, options = {}) {
+async function open(query, { game, ...options } = {}) {
   const page = await (await browser.newContext({ viewport: { width: 640, height: 360 }, ...options })).newPage();
   page.setDefaultTimeout(180_000);
   // The software renderer's remarks on its own speed are not the game's.
@@ -54,7 +54,7 @@ async function open(query, options = {}) {
   page.on("console", (message) => isComplaint(message) && complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(String(error)));
   await page.addInitScript(spy);
-  await page.goto(address(query));
+  await page.goto(address(query, game));
   return page;
 }
 
@@ -188,6 +188,23 @@ async function withFiles() {
   await page.context().close();
 }
 
+async function packed() {
+  const page = await open("trace", { game: "packed", viewport: { width: 1000, height: 640 } });
+  await started(page);
+  await expect("a packed game has its own title, as text", async () => (await page.title()) === "Cave <b> & cat" && !(await page.$("b")));
+  await expect("and its own menu", () => hasMenu(page));
+  await photograph(page, "packed-title");
+  await page.keyboard.press("Enter");
+  await expect("its first level plays, with its art and music", async () =>
+    (await pixels(page, [0x7f, 0xbf, 0xa0])) > 20_000 && page.evaluate(() => window.last?.player.at[0] === -4 && songs.length));
+  await page.keyboard.press("Escape");
+  await expect("it pauses", () => hasMenu(page));
+  for (const key of ["ArrowDown", "ArrowDown", "Enter", "ArrowDown", "Enter"]) await page.keyboard.press(key), await sleep(700);
+  await expect("its list leads to the Tiled map", () => page.evaluate(() => last.player.at[0] === 5));
+  await photograph(page, "packed-map");
+  await page.context().close();
+}
+
 async function onTheBeat() {
   const page = await open("trace&scene=beat/lantern-walk&autoplay");
   await started(page);
@@ -211,6 +228,7 @@ try {
   await withKeys();
   await withFingers();
   await withFiles();
+  await packed();
   await onTheBeat();
   assert.deepEqual(complaints, []);
   console.log(`${passed} passed, 0 failed`);

@@ -3,22 +3,23 @@
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
-import { basename, extname, join } from "node:path";
+import { extname, join } from "node:path";
 
-const { SITE, CHROMIUM, PLAYWRIGHT_HOME } = process.env;
+const { SITE, PACKED, CHROMIUM, PLAYWRIGHT_HOME } = process.env;
 const { chromium } = createRequire(join(PLAYWRIGHT_HOME, "package.json"))("playwright-core");
 
 // As a careless host would: from a folder, and with no type for the wasm.
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 const server = createServer(async (request, response) => {
-  const name = basename(new URL(request.url, "http://localhost").pathname);
-  const bytes = await readFile(join(SITE, name)).catch(() => null);
+  const [, , game, ...path] = new URL(request.url, "http://localhost").pathname.split("/");
+  const name = decodeURIComponent(path.join("/"));
+  const bytes = await readFile(join(game === "packed" ? PACKED : SITE, name)).catch(() => null);
   response.writeHead(bytes ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" });
   response.end(bytes);
 });
 await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
 
-export const address = (query) => `http://127.0.0.1:${server.address().port}/games/surefoot/index.html?${query}`;
+export const address = (query, game = "surefoot") => `http://127.0.0.1:${server.address().port}/games/${game}/index.html?${query}`;
 
 export const browser = await chromium.launch({
   executablePath: CHROMIUM,

@@ -21,6 +21,12 @@ impl Trial {
         Scene::from_text(text).and_then(|scene| Run::new(Arc::new(scene))).map(Self).map_err(|error| error.to_string())
     }
 
+    /// Reads a scene or a map from its file.
+    pub fn load(path: &std::path::Path) -> Result<Self, String> {
+        let run = Scene::load(Location::Disk(path.into())).and_then(|scene| Run::new(Arc::new(scene)));
+        run.map(Self).map_err(|error| error.to_string())
+    }
+
     /// Runs one tick, unless the run is over.
     pub fn step(&mut self) -> bool {
         self.0.advance().is_some()

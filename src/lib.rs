@@ -45,6 +45,9 @@ mod character;
 mod time;
 
 #[cfg(feature = "cli")]
+mod disk;
+
+#[cfg(feature = "cli")]
 mod embedded;
 
 #[cfg(feature = "cli")]
@@ -72,7 +75,16 @@ mod sim;
 mod view;
 
 #[cfg(feature = "cli")]
+mod art;
+
+#[cfg(feature = "cli")]
+mod map;
+
+#[cfg(feature = "cli")]
 mod import;
+
+#[cfg(feature = "cli")]
+mod game;
 
 #[cfg(feature = "cli")]
 mod scenario;

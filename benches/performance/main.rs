@@ -5,6 +5,7 @@
 mod box2d;
 mod hoard;
 mod machines;
+mod maps;
 mod pile;
 mod piles;
 mod solver;
@@ -21,13 +22,14 @@ const ROUNDS: usize = 3;
 type Measured = Result<(), String>;
 type Part = (&'static str, fn() -> Measured);
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("pile", piles::beside_box2d),
     ("overhead", piles::overhead),
     ("machines", machines::idle),
     ("growth", hoard::growth),
     ("ticks", hoard::slowest_ticks),
     ("frames", hoard::frames),
+    ("maps", maps::frames),
     ("solver", solver::all),
 ];
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::controls::Action;
 use super::screens::{self, Next, Screen};
 use super::session::Session;
-use super::{Context, Gui, platform};
+use super::{Context, Gui, Owner, platform};
 use crate::draw::Align;
 use crate::draw::colour::MUSTARD;
 use crate::keys::Location;
@@ -39,12 +39,13 @@ impl Focus {
 
     /// Acts on this frame's input, and draws. Returns `None` when the window should close.
     pub fn frame(self, context: &mut Context, gui: &mut Gui, is_closing: bool) -> Option<Self> {
+        let dropped = platform::dropped_scene().filter(|_| context.launch.owner != Owner::Player);
         let open = |path| {
             Scene::load(Location::Disk(path))
                 .and_then(Scene::unless_blank)
                 .and_then(|scene| screens::play(scene.into(), context))
         };
-        let dropped = platform::dropped_scene().map(open).map_or(Next::Stay, |opened| screens::go_to(opened, context));
+        let dropped = dropped.map(open).map_or(Next::Stay, |opened| screens::go_to(opened, context));
         match self {
             Self::Game(game) => game.frame(context, is_closing, dropped),
             Self::Bench(mut bench) if !matches!(dropped, Next::Stay) => {
@@ -105,6 +106,9 @@ impl Game {
     }
 
     fn frame(mut self: Box<Self>, context: &mut Context, is_closing: bool, dropped: Next) -> Option<Focus> {
+        if context.launch.owner == Owner::Player {
+            self.draft = None;
+        }
         self.follow_files(context);
         let mut next = if let Next::Stay = dropped { self.screen.frame(context) } else { dropped };
         if is_closing {

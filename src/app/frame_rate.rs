@@ -24,7 +24,7 @@ const TICKS_A_FRAME: u8 = 2;
 pub(crate) fn frame_rates(runs: Vec<Run>) -> Result<Vec<f64>, SceneError> {
     let rates = Rc::new(RefCell::new(Vec::new()));
     let measured = rates.clone();
-    window::show(false, async move {
+    window::show("Surefoot".into(), false, async move {
         let rates = measure(runs).await;
         measured.replace(rates);
     })?;

@@ -40,16 +40,41 @@ pub(crate) enum Choice {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Menu {
     pub selected: usize,
+    /// The most rows that are shown at once, and the first of them.
+    most: Option<usize>,
+    top: usize,
 }
 
 impl Menu {
+    pub fn on(selected: usize) -> Self {
+        Self { selected, ..Self::default() }
+    }
+
+    pub fn at_most(self, rows: usize) -> Self {
+        Self { most: Some(rows), ..self }
+    }
+
+    fn shown(&self, count: usize) -> std::ops::Range<usize> {
+        self.top..count.min(self.top + self.most.unwrap_or(count))
+    }
+
+    /// Keeps a row in sight on each side of the selected one, so that a pointer can scroll too.
+    fn scroll(&mut self, count: usize) {
+        let most = self.most.unwrap_or(count).min(count);
+        self.top = self
+            .top
+            .min(self.selected.saturating_sub(1))
+            .max((self.selected + 2).saturating_sub(most))
+            .min(count - most);
+    }
+
     /// Acts on this frame's input, and draws `items` in rows the size of `first` from there down.
     pub fn run(&mut self, context: &mut Context, items: &[Item], first: Area) -> Option<Choice> {
         super::platform::make_room_for_menu();
-        let row = |index: usize| row(first, index);
-        let row_at = |point: Option<Point>| {
-            (0..items.len()).find(|&index| point.is_some_and(|point| row(index).contains(point)))
-        };
+        let (top, shown) = (self.top, self.shown(items.len()));
+        let row = |index: usize| row(first, index - top);
+        let row_at =
+            |point: Option<Point>| shown.clone().find(|&index| point.is_some_and(|point| row(index).contains(point)));
         let (happened, before) = (context.controls.happened(), self.selected);
         self.selected = row_at(happened.click)
             .or(row_at(happened.pointer))
@@ -80,15 +105,23 @@ impl Menu {
             _ if choice.is_some() || self.selected != before => context.sound.play_effect(Effect::MenuMove, 0.6, 1.0),
             _ => {}
         }
+        self.scroll(items.len());
         self.draw(&mut context.canvas, items, first);
         choice
     }
 
     pub fn draw(&self, canvas: &mut Canvas, items: &[Item], first: Area) {
-        items
-            .iter()
-            .enumerate()
-            .for_each(|(index, item)| draw_item(canvas, item, row(first, index), index == self.selected));
+        let shown = self.shown(items.len());
+        shown
+            .clone()
+            .for_each(|index| draw_item(canvas, &items[index], row(first, index - self.top), index == self.selected));
+        if shown.len() < items.len() {
+            let pitch = first.size().y * shown.len() as f32 / items.len() as f32;
+            canvas.panel(
+                Area::new(first.max.x + 8.0, first.min.y + pitch * self.top as f32, 6.0, pitch * shown.len() as f32),
+                STEEL,
+            );
+        }
     }
 }
 
@@ -150,7 +183,10 @@ pub(crate) fn draw_board(canvas: &mut Canvas, title: &str, size: Vector) -> Area
 /// The keys along the bottom of the screen, each group with what it does.
 pub(crate) fn draw_keys(context: &mut Context, keys: &[(&[Action], &str)]) {
     const SIZE: f32 = 16.0;
-    let words = keys.iter().flat_map(|(actions, what)| {
+    let is_offered = |actions: &[Action]| {
+        context.launch.owner != super::Owner::Player || !matches!(actions, [Action::Workbench | Action::Overlay])
+    };
+    let words = keys.iter().filter(|(actions, _)| is_offered(actions)).flat_map(|(actions, what)| {
         actions.iter().map(|action| (context.controls.label(*action), true)).chain([((*what).to_owned(), false)])
     });
     let words: Vec<_> = words

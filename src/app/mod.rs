@@ -28,6 +28,7 @@ pub(crate) use sound::Sound;
 pub(crate) use window::open;
 
 use crate::draw::Canvas;
+use crate::game::Game;
 use crate::keys::SceneError;
 use crate::scene::Scene;
 use crate::time::Seconds;
@@ -35,8 +36,18 @@ use crate::time::Seconds;
 /// Applies the command line's flags to a scene.
 pub(crate) type Adjust = Box<dyn Fn(&mut Scene) -> Result<(), SceneError>>;
 
+/// Whose game the window shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Surefoot,
+    Designer,
+    /// A packed game, which has no workbench.
+    Player,
+}
+
 /// What the command line asks of the window.
 pub(crate) struct Launch {
+    pub owner: Owner,
     /// `None` opens the title menu.
     pub scene: Option<Arc<Scene>>,
     /// For the scenes that are opened from the menus.
@@ -62,4 +73,5 @@ pub(crate) struct Context {
     /// Messages that are waiting to be shown.
     pub notices: Vec<String>,
     pub launch: Launch,
+    pub game: Arc<Game>,
 }

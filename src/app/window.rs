@@ -9,8 +9,9 @@ use macroquad::prelude as quad;
 use super::controls::{Action, Controls, places};
 use super::focus::Focus;
 use super::painter::Painter;
-use super::{Context, Gui, Launch, Saves, Sound, menu, platform};
+use super::{Context, Gui, Launch, Owner, Saves, Sound, menu, platform};
 use crate::draw::Canvas;
+use crate::game::Game;
 use crate::keys::SceneError;
 use crate::physics::Vector;
 use crate::time::Seconds;
@@ -25,23 +26,27 @@ fn no_window(cause: &str) -> SceneError {
         .help("use `surefoot run SCENE` to simulate a scene without a display")
 }
 
-pub(crate) fn open(launch: Launch) -> Result<(), SceneError> {
-    let mut saves = Saves::open();
+pub(crate) fn open(launch: Launch, game: Game) -> Result<(), SceneError> {
+    let mut saves = Saves::open((launch.owner != Owner::Surefoot).then_some(&game.id));
     // A page may fill the screen only in answer to a press.
     if platform::IS_BROWSER && saves.settings.full_screen {
         saves.settings.change(|settings| settings.full_screen = false);
     }
-    show(saves.settings.full_screen, run(launch, saves))
+    show(game.title.clone(), saves.settings.full_screen, run(launch, game, saves))
 }
 
 /// Opens the window, and keeps it until `frames` has ended.
-pub(super) fn show(fullscreen: bool, frames: impl Future<Output = ()> + 'static) -> Result<(), SceneError> {
+pub(super) fn show(
+    window_title: String,
+    fullscreen: bool,
+    frames: impl Future<Output = ()> + 'static,
+) -> Result<(), SceneError> {
     let is_set = |variable: &str| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         return Err(no_window("there is no display"));
     }
     let config = quad::Conf {
-        window_title: "Surefoot".into(),
+        window_title,
         window_width: 1280,
         window_height: 720,
         high_dpi: true,
@@ -80,7 +85,7 @@ pub(super) fn blank_canvas() -> Canvas {
     Canvas::new(Vector::new(quad::screen_width(), quad::screen_height()) * quad::screen_dpi_scale())
 }
 
-async fn run(launch: Launch, saves: Saves) {
+async fn run(launch: Launch, game: Game, saves: Saves) {
     quad::prevent_quit();
     let opened = platform::now();
     let mut painter = Painter::new();
@@ -94,14 +99,18 @@ async fn run(launch: Launch, saves: Saves) {
         saves,
         notices: Vec::new(),
         launch,
+        game: game.into(),
     };
+    if context.launch.owner == Owner::Surefoot {
+        crate::audio::Tune::each_built_in().for_each(|tune| context.sound.prepare(&tune));
+    }
     let (mut mode, mut gui) = (Focus::first(&mut context), Gui::new());
     let mut notice_age = 0.0;
     loop {
         let now = platform::now() - opened;
         (context.dt, context.now, context.canvas) = ((now - context.now).0 as f32, now, blank_canvas());
         context.controls.poll(&context.saves.settings.keys, 1.0 / context.canvas.scale);
-        context.launch.overlay ^= context.controls.pressed(Action::Overlay);
+        context.launch.overlay ^= context.controls.pressed(Action::Overlay) && context.launch.owner != Owner::Player;
         context.sound.set_volumes(context.saves.settings.music_volume, context.saves.settings.effects_volume);
 
         gui.poll(&context.canvas);

@@ -91,7 +91,11 @@ fn save(audit: &Audit, scores: &[Vec<Score>], folder: &Path, most: usize) -> io:
                 ));
                 // One saved before may have been edited since.
                 if !path.exists() {
-                    std::fs::write(path, audit.scene_of(rule.grounding, kind, miss))?;
+                    crate::disk::write(
+                        &path,
+                        audit.scene_of(rule.grounding, kind, miss).as_bytes(),
+                        crate::disk::Existing::Replace,
+                    )?;
                 }
             }
         }

@@ -1,6 +1,5 @@
 //! `surefoot measure`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -65,8 +64,7 @@ pub(super) fn measure(arguments: &Arguments) -> Outcome {
         (_, Status::Fine) => table += "\nThe feel matches the baseline.\n",
         _ => table += "\nThe feel has changed. If that is meant, use --save in place of --baseline.\n",
     }
-    // A closed pipe must not turn a change into a pass.
-    _ = io::stdout().write_all(if arguments.json { json } else { table }.as_bytes());
+    super::print(if arguments.json { &json } else { &table })?;
     Ok(status)
 }
 

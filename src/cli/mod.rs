@@ -1,10 +1,12 @@
 //! The command line: arguments, printing and exit status.
 
 mod audit;
+mod check;
 mod files;
 mod import;
 mod measure;
 mod new;
+mod pack;
 mod play;
 mod render;
 mod report;
@@ -35,7 +37,7 @@ struct Arguments {
 enum Command {
     /// Open the game on a scene. A scene's script drives until you press a key.
     Play {
-        /// A scene file, or the name of a built-in scene such as `playground`.
+        /// A scene, a map, a game's folder, or the name of a built-in scene such as `playground`.
         scene: PathBuf,
         #[command(flatten)]
         arguments: play::Arguments,
@@ -46,7 +48,7 @@ enum Command {
     Test(test::Arguments),
     /// Validate scenes without running them.
     Check {
-        /// Scene files, or folders to search for them.
+        /// Scenes, maps, games, or folders to search.
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
@@ -58,10 +60,12 @@ enum Command {
     Render(render::Arguments),
     /// Measure a tuning's feel by simulating it.
     Measure(measure::Arguments),
-    /// Turn a Tiled map into a scene.
+    /// Turn a Tiled map or an LDtk project into scenes.
     Import(import::Arguments),
-    /// Write a starter scene.
+    /// Write a starter scene or game, or the classes for a map editor.
     New(new::Arguments),
+    /// Make a game into a folder or a site that needs no Surefoot.
+    Pack(pack::Arguments),
     /// Print the JSON Schema of scene files.
     Schema,
 }
@@ -103,6 +107,10 @@ fn complain(error: &SceneError) {
     _ = writeln!(io::stderr(), "{error}");
 }
 
+fn warn(warning: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "warning: {warning}");
+}
+
 /// A reader that has gone is no error, so that the status still tells how the command turned out.
 fn print(text: &str) -> Result<(), Stop> {
     unless_closed(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
@@ -120,18 +128,20 @@ fn print_schema() -> Outcome {
 /// Runs the `surefoot` program on this process's arguments.
 pub fn main() -> ExitCode {
     let Arguments { command, arguments } = Arguments::parse();
+    let packed = play::packed_game().inspect(|folder| crate::keys::location::confine_to(folder));
     let outcome = match command {
-        None => play::play(None, arguments),
-        Some(Command::Play { scene, arguments }) => play::play(Some(&scene), arguments),
+        None => play::play(packed.as_deref(), packed.is_some(), arguments),
+        Some(Command::Play { scene, arguments }) => play::play(Some(&scene), packed.is_some(), arguments),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Test(arguments)) => test::test(&arguments),
-        Some(Command::Check { paths }) => test::check(&paths),
+        Some(Command::Check { paths }) => check::check(&paths),
         Some(Command::Solve(arguments)) => solve::solve(&arguments),
         Some(Command::Audit(arguments)) => audit::audit(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),
         Some(Command::Measure(arguments)) => measure::measure(&arguments),
         Some(Command::Import(arguments)) => import::import(arguments),
         Some(Command::New(arguments)) => new::new(arguments),
+        Some(Command::Pack(arguments)) => pack::pack(&arguments),
         Some(Command::Schema) => print_schema(),
     };
     ExitCode::from(match outcome {

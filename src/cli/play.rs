@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::Outcome;
 use super::scene_args::Overrides;
+use crate::game::{Game, PACKED};
 use crate::keys::Location;
 
 #[derive(Args)]
@@ -24,35 +25,63 @@ pub(super) struct Arguments {
     overrides: Overrides,
 }
 
+/// The game that this program was packed with, if it was.
+pub(super) fn packed_game() -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.canonicalize().ok()?.with_file_name(PACKED)).filter(|folder| folder.is_dir())
+}
+
 #[cfg(feature = "app")]
-pub(super) fn play(path: Option<&Path>, Arguments { overlay, trace, pause_at, overrides }: Arguments) -> Outcome {
+pub(super) fn play(
+    path: Option<&Path>,
+    is_packed: bool,
+    Arguments { overlay, trace, pause_at, overrides }: Arguments,
+) -> Outcome {
+    use crate::app::Owner;
     use crate::scene::Scene;
 
     // Whatever is wrong with the scene or the flags is said before a window opens.
-    let scene = path.map(|path| overrides.load(Location::find(path)).map(std::sync::Arc::new)).transpose()?;
+    let game = path.map(Game::at).transpose()?.flatten();
+    let scene = path
+        .filter(|_| game.is_none())
+        .map(|path| overrides.load(Location::find(path)).map(std::sync::Arc::new))
+        .transpose()?;
+    let mut inputs = scene.as_ref().map(|scene| scene.inputs_read()).unwrap_or_default();
+    for level in game.iter().flat_map(|game| &game.levels).filter(|_| !is_packed) {
+        inputs.extend(overrides.load(level.clone())?.inputs_read());
+    }
+    let owner = match game {
+        None => Owner::Surefoot,
+        Some(_) if is_packed => Owner::Player,
+        Some(_) => Owner::Designer,
+    };
     match &scene {
         Some(scene) => _ = crate::scenario::Run::new(scene.clone())?,
         None => overrides.apply(&mut Scene::from_text("")?)?,
     }
     let trace = trace
-        .map(|path| super::files::create(&path).map(|file| Box::new(std::io::LineWriter::new(file)) as _))
+        .map(|path| super::files::create_live(&path, &inputs).map(|file| Box::new(std::io::LineWriter::new(file)) as _))
         .transpose()?;
     let keeps_seed = overrides.seed.is_some();
     let (overlay, pause_at) = (overlay || pause_at.is_some(), pause_at.map(crate::time::Seconds));
-    crate::app::open(crate::app::Launch {
-        scene,
-        adjust: Box::new(move |scene| overrides.apply(scene)),
-        keeps_seed,
-        overlay,
-        pause_at,
-        trace,
-    })?;
+    crate::app::open(
+        crate::app::Launch {
+            owner,
+            scene,
+            adjust: Box::new(move |scene| overrides.apply(scene)),
+            keeps_seed,
+            overlay,
+            pause_at,
+            trace,
+        },
+        game.map_or_else(Game::built_in, Ok)?,
+    )?;
     Ok(super::Status::Fine)
 }
 
 #[cfg(not(feature = "app"))]
-pub(super) fn play(path: Option<&Path>, arguments: Arguments) -> Outcome {
-    path.map(|path| arguments.overrides.load(Location::find(path))).transpose()?;
+pub(super) fn play(path: Option<&Path>, _is_packed: bool, arguments: Arguments) -> Outcome {
+    let game = path.map(Game::at).transpose()?.flatten();
+    path.filter(|_| game.is_none()).map(|path| arguments.overrides.load(Location::find(path))).transpose()?;
     Err(crate::keys::SceneError::plain("this build has no window")
         .help("build with the `app` feature, or use `surefoot run SCENE`")
         .into())

@@ -67,6 +67,7 @@ pub(super) fn render(arguments: &Arguments) -> Outcome {
             .help("give an earlier time")
             .into());
     }
+    files::check_output(&arguments.out, &scene.inputs_read())?;
     scene.duration = arguments.at.or(arguments.duration).map_or(scene.duration, Seconds);
     let shot = |usual| Shot {
         pixels: arguments.size.unwrap_or(usual),

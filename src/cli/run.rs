@@ -33,27 +33,29 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut scene = arguments.overrides.load(Location::find(&arguments.scene))?;
     scene.duration = arguments.duration.map_or(scene.duration, Seconds);
-    let mut run = Run::new(scene.into())?;
-    let traces_to_stdout = arguments.trace.as_deref() == Some(Path::new("-"));
-    let mut trace: Option<BufWriter<Box<dyn Write>>> = match &arguments.trace {
-        Some(_) if traces_to_stdout => Some(BufWriter::new(Box::new(io::stdout().lock()))),
-        Some(path) => Some(BufWriter::new(Box::new(files::create(path)?))),
-        None => None,
-    };
+    let (inputs, mut run) = (scene.inputs_read(), Run::new(scene.into())?);
     let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
-    while let Some(events) = run.advance() {
-        events
-            .iter()
-            .filter(|event| event.is_players())
-            .for_each(|event| *counts.entry(event.kind.name()).or_default() += 1);
-        if let Some(trace) = &mut trace {
-            write_trace_line(trace, &run.sim, &events, arguments.bodies)?;
+    let mut simulate = |trace: Option<&mut dyn Write>| {
+        let mut trace = trace.map(BufWriter::new);
+        while let Some(events) = run.advance() {
+            events
+                .iter()
+                .filter(|event| event.is_players())
+                .for_each(|event| *counts.entry(event.kind.name()).or_default() += 1);
+            trace.iter_mut().try_for_each(|trace| write_trace_line(trace, &run.sim, &events, arguments.bodies))?;
         }
+        trace.iter_mut().try_for_each(Write::flush)
+    };
+    match arguments.trace.as_deref() {
+        Some(path) if path == Path::new("-") => {
+            return Ok(simulate(Some(&mut io::stdout().lock())).map(|()| Status::Fine)?);
+        }
+        Some(path) => {
+            files::check_output(path, &inputs).and_then(|()| files::stream(path, |file| simulate(Some(file))))?
+        }
+        None => simulate(None)?,
     }
-    trace.as_mut().map(Write::flush).transpose()?;
-    if !traces_to_stdout {
-        summarise(&run, &counts)?;
-    }
+    summarise(&run, &counts)?;
     Ok(Status::Fine)
 }
 

@@ -1,7 +1,5 @@
 //! The flags that beat a scene's own values.
 
-use std::io::Write;
-
 use clap::Args;
 
 use crate::Tuning;
@@ -25,13 +23,9 @@ impl Overrides {
     pub fn load(&self, location: Location) -> Result<Scene, SceneError> {
         let mut scene = Scene::load(location)?.unless_blank()?;
         self.apply(&mut scene)?;
+        scene.art.warnings.iter().for_each(super::warn);
         if scene.player.is_none() && (self.tuning.grounding.is_some() || !self.tuning.settings.is_empty()) {
-            // With standard error closed, there is nobody to warn.
-            _ = writeln!(
-                std::io::stderr(),
-                "warning: --set and --grounding tune a [player], and {} has none",
-                scene.name
-            );
+            super::warn(format_args!("--set and --grounding tune a [player], and {} has none", scene.name));
         }
         Ok(scene)
     }

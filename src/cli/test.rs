@@ -1,23 +1,24 @@
-//! `surefoot test` and `surefoot check`.
+//! `surefoot test`.
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::{Outcome, Status, complain, files, report};
 use crate::keys::limits::VARIANTS;
-use crate::keys::{SceneError, Source};
+use crate::keys::{Location, SceneError, noting_files};
 use crate::scenario::{Case, Suite, Verdict, junit_report};
-use crate::scene::{Matrix, Scene, apply_setting, apply_tuning_file, is_tuning_file};
-use crate::sim::Simulation;
+use crate::scene::{Matrix, Scene, apply_setting};
 use crate::{Grounding, Tuning};
+
+const PICTURES: &str = "surefoot-failures";
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// Scene files, or folders to search for them.
+    /// Scene files, games, or folders to search.
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// Run only the scenarios whose path or name contains this.
@@ -39,7 +40,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     quick: bool,
     /// Where the pictures of failures go.
-    #[arg(long, value_name = "FOLDER", default_value = "surefoot-failures")]
+    #[arg(long, value_name = "FOLDER", default_value = PICTURES)]
     pictures: PathBuf,
 }
 
@@ -90,24 +91,74 @@ pub(super) fn test(arguments: &Arguments) -> Outcome {
         settings: arguments.settings.clone(),
         is_quick: arguments.quick,
     };
-    let cases = suite.run(&files::find_scenes(&arguments.paths)?);
+    let scenes = files::find_scenes(&arguments.paths);
+    if let Some(path) = &arguments.junit {
+        begin_report(path, scenes.as_deref().unwrap_or_default())?;
+    }
+    let cases = suite.run(&scenes?);
     let details: Vec<String> = cases.iter().map(|case| report::details(case, &flags, &arguments.pictures)).collect();
-    let tally: [usize; 5] = std::array::from_fn(|index| cases.iter().filter(|case| kind(case) == index).count());
-    // A closed pipe must not turn a failure into a pass.
-    _ = print(&cases, &details, tally);
+    let tally = tally(&cases);
+    let printed = print(&cases, &details, tally);
     if let Some(path) = &arguments.junit {
         files::write(path, junit_report(cases.iter().zip(&details))?.as_bytes())?;
     }
+    super::unless_closed(printed)?;
+    let is_a_game = arguments.paths.iter().any(|path| crate::game::Game::at(path).is_ok_and(|game| game.is_some()));
     match (tally, &arguments.filter) {
         ([0, 0, _, 0, 0], Some(filter)) => Err(SceneError::plain(format!("found no scenario that matches {filter:?}"))
             .help("--filter looks in each scene's path and `name`")
             .into()),
-        ([0, 0, _, 0, 0], None) => Err(SceneError::plain("found no scenario to run")
+        ([0, 0, _, 0, 0], None) if !is_a_game => Err(SceneError::plain("found no scenario to run")
             .help("a scenario is a .toml scene with at least one [[expect]] table")
             .into()),
-        ([_, 0, _, 0, _], _) => Ok(Status::Fine),
-        ([.., 0, _], _) => Ok(Status::ExpectationFailed),
-        _ => Ok(Status::BadInput),
+        _ => Ok(status(tally)),
+    }
+}
+
+/// Runs every test in a game's folder, and prints them only if one does not pass.
+pub(super) fn of_game(folder: &Path) -> Outcome {
+    let suite = Suite { filter: String::new(), matrix: Matrix::default(), settings: Vec::new(), is_quick: false };
+    let cases = suite.run(&files::find_scenes(&[folder.into()])?);
+    let (details, tally) =
+        (Vec::from_iter(cases.iter().map(|case| report::details(case, "", Path::new(PICTURES)))), tally(&cases));
+    match status(tally) {
+        Status::Fine => super::print(&format!("{} passed\n", tally[0]))?,
+        _ => super::unless_closed(print(&cases, &details, tally))?,
+    }
+    Ok(status(tally))
+}
+
+fn tally(cases: &[Case]) -> [usize; 5] {
+    std::array::from_fn(|index| cases.iter().filter(|case| kind(case) == index).count())
+}
+
+fn status(tally: [usize; 5]) -> Status {
+    match tally {
+        [_, 0, _, 0, _] => Status::Fine,
+        [.., 0, _] => Status::ExpectationFailed,
+        _ => Status::BadInput,
+    }
+}
+
+/// Until the run has ended its report is one error, so that an interrupted run never shows an earlier one's passes.
+fn begin_report(path: &Path, scenes: &[Location]) -> Result<(), SceneError> {
+    if path.exists() {
+        let ((), inputs) = noting_files(|| scenes.iter().for_each(|scene| _ = Scene::load(scene.clone())));
+        files::check_output(path, &Vec::from_iter(inputs))?;
+    }
+    let (cause, name) = ("the run did not end".to_owned(), "surefoot test");
+    let verdict = Verdict::Broken(SceneError::plain(&cause));
+    let case = Case {
+        location: Location::Disk(name.into()),
+        name: name.into(),
+        variant: Default::default(),
+        verdict,
+        took: Default::default(),
+    };
+    match path.is_file() || !path.exists() {
+        true => files::write(path, junit_report([(&case, &cause)].into_iter())?.as_bytes()),
+        // A pipe takes one report.
+        false => Ok(()),
     }
 }
 
@@ -131,36 +182,4 @@ fn print(cases: &[Case], details: &[String], tally: [usize; 5]) -> io::Result<()
     }
     let counts = tally.iter().zip(KINDS).enumerate().filter(|(index, (count, _))| *index < 2 || **count > 0);
     writeln!(out, "{}", counts.map(|(_, (count, (.., what)))| format!("{count} {what}")).collect::<Vec<_>>().join(", "))
-}
-
-pub(super) fn check(paths: &[PathBuf]) -> Outcome {
-    let scenes = files::find_scenes(paths)?;
-    if scenes.is_empty() {
-        return Err(SceneError::plain("found no scene to check").help("a scene is a .toml file").into());
-    }
-    let mut status = Status::Fine;
-    for location in scenes {
-        let file = location.label();
-        let checked = if is_tuning_file(&file) {
-            Source::read(location)
-                .and_then(|source| apply_tuning_file(&source, &mut Default::default()))
-                .map(|()| Vec::new())
-        } else {
-            Scene::load(location)
-                .and_then(Scene::unless_blank)
-                .and_then(|scene| scene.mode.flaw().cloned().map_or(Ok(scene), Err))
-                .and_then(|scene| Ok(Simulation::new(scene.into())?.warnings()))
-        };
-        match checked {
-            Ok(warnings) => {
-                warnings.iter().for_each(|warning| _ = writeln!(io::stderr(), "warning: {file}: {warning}"));
-                _ = writeln!(io::stdout(), "valid   {file}");
-            }
-            Err(error) => {
-                complain(&error);
-                status = Status::BadInput;
-            }
-        }
-    }
-    Ok(status)
 }

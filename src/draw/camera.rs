@@ -90,6 +90,13 @@ impl View {
         Self { centre: self.centre.coords.component_mul(&pace).into(), ..*self }
     }
 
+    /// The nearest view that shows nothing outside `bounds`. If it must zoom in, it does so on `subject`.
+    pub fn inside(&self, bounds: Area, subject: Point) -> Self {
+        let scale = self.scale.max(self.area.size().component_div(&bounds.size()).max());
+        let (half, centre) = (self.area.size() / scale / 2.0, subject + (self.centre - subject) * self.scale / scale);
+        Self { centre: centre.sup(&(bounds.min + half)).inf(&(bounds.max - half)), scale, ..*self }
+    }
+
     /// The same view, of only a part of the canvas.
     pub fn within(&self, area: Area) -> Self {
         Self { centre: self.place_at(area.centre()), area, ..*self }

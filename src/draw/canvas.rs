@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::colour::{INK, WALL};
-use super::{Colour, Sprite};
+use super::{Colour, Print, Sprite};
 use crate::physics::{Point, Vector};
 
 /// The canvas is always at least this large, so that every screen fits any window.
@@ -105,6 +105,7 @@ pub(crate) enum Mark {
         colour: Colour,
     },
     Text(Text),
+    Print(Print),
     /// `across` and `down` are the sprite's whole width and height, from its top left `corner`.
     Sprite {
         sprite: Sprite,
@@ -205,6 +206,17 @@ impl Canvas {
             down: Vector::y() * size.y,
             tint,
         });
+    }
+
+    /// One that is upright is put on whole pixels, so that it meets its neighbours with no seam.
+    pub fn print(&mut self, mut print: Print) {
+        let ([corner, right, below], Area { min, max }) = (print.corners, print.bounds());
+        if [right - corner, below - corner].iter().all(|side| side.abs().min() < 1e-3) {
+            print.corners = print.corners.map(|point| point.map(|along| (along * self.scale).round() / self.scale));
+        }
+        if min.coords < self.size && max.coords.min() > 0.0 {
+            self.marks.push(Mark::Print(print));
+        }
     }
 
     /// A sprite in its own proportions.

@@ -31,6 +31,35 @@ pub(crate) const SENSOR_RED: Colour = rgb(0xff3030);
 pub(crate) const SENSOR_YELLOW: Colour = rgb(0xffee22);
 
 impl Colour {
+    /// From `#rgb`, `#rrggbb` or `#rrggbbaa`, with or without the `#`.
+    pub fn from_hex(text: &str) -> Option<Self> {
+        let digits: Vec<u8> = text
+            .trim()
+            .trim_start_matches('#')
+            .chars()
+            .map(|it| Some(it.to_digit(16)? as u8))
+            .collect::<Option<_>>()?;
+        let channel = |index: usize| match digits.len() {
+            3 => digits.get(index).map(|digit| digit * 17),
+            _ => digits.get(2 * index..2 * index + 2).map(|pair| pair[0] * 16 + pair[1]),
+        };
+        [3, 6, 8].contains(&digits.len()).then(|| Self(std::array::from_fn(|index| channel(index).unwrap_or(u8::MAX))))
+    }
+
+    pub fn hex(self) -> String {
+        let channels = &self.0[..if self.0[3] == u8::MAX { 3 } else { 4 }];
+        channels.iter().fold("#".into(), |text, channel| format!("{text}{channel:02x}"))
+    }
+
+    pub fn tinted(self, tint: Self) -> Self {
+        Self(std::array::from_fn(|index| (u16::from(self.0[index]) * u16::from(tint.0[index]) / 255) as u8))
+    }
+
+    pub fn premultiplied(self) -> [u8; 4] {
+        let alpha = self.0[3];
+        self.tinted(Self([alpha, alpha, alpha, u8::MAX])).0
+    }
+
     pub fn faded(self, opacity: f32) -> Self {
         let [red, green, blue, alpha] = self.0;
         Self([red, green, blue, (f32::from(alpha) * opacity.clamp(0.0, 1.0)).round() as u8])

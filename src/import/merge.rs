@@ -1,6 +1,7 @@
 //! Joins neighbouring upright rectangles, so that a floor is one body and has no seams.
 
-use super::outline::{self, Outline, Pixel};
+use super::outline::{self, Outline};
+use crate::map::Pixel;
 
 /// Edges are compared on a grid of this many steps a pixel.
 const STEPS: f64 = 256.0;

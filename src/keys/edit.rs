@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
-use super::{Key, SceneError};
+use super::{Key, SceneError, comments};
 use crate::physics::Vector;
 
 pub(crate) fn parse(text: &str) -> Result<DocumentMut, SceneError> {
@@ -70,25 +70,29 @@ pub(crate) fn tables<'a>(document: &'a mut DocumentMut, key: &str) -> Vec<&'a mu
 pub(crate) fn push(document: &mut DocumentMut, key: &str, table: Table) {
     match document.entry(key).or_insert_with(|| ArrayOfTables::new().into()) {
         Item::ArrayOfTables(tables) => tables.push(table),
-        Item::Value(Value::Array(values)) => {
-            let mut value = Value::from(table.into_inline_table());
-            values.iter().last().into_iter().for_each(|last| *value.decor_mut() = last.decor().clone());
-            values.push_formatted(value);
-        }
+        Item::Value(Value::Array(values)) => comments::push(values, table.into_inline_table().into()),
         _ => {}
     }
 }
 
 /// Removes the tables under `key` that `goes` picks, by their place and contents.
 pub(crate) fn remove(document: &mut DocumentMut, key: &str, goes: impl Fn(usize, &dyn TableLike) -> bool) {
-    let mut places = 0..;
-    let mut stays = |table: &dyn TableLike| !places.next().is_some_and(|place| goes(place, table));
-    match document.get_mut(key) {
-        Some(Item::ArrayOfTables(tables)) => tables.retain(|table| stays(table)),
-        Some(Item::Value(Value::Array(values))) => {
-            values.retain(|value| value.as_inline_table().is_none_or(|table| stays(table)));
+    let doomed: Vec<usize> = tables(document, key)
+        .into_iter()
+        .enumerate()
+        .filter(|(place, table)| goes(*place, &**table))
+        .map(|(place, _)| place)
+        .collect();
+    for place in doomed.into_iter().rev() {
+        match document.get_mut(key) {
+            Some(Item::ArrayOfTables(tables)) => {
+                let gone = tables.get(place).cloned().unwrap_or_default();
+                tables.remove(place);
+                comments::keep_those_above(document, &gone);
+            }
+            Some(Item::Value(Value::Array(values))) => comments::remove(values, place),
+            _ => {}
         }
-        _ => {}
     }
 }
 

@@ -46,6 +46,16 @@ impl SceneError {
         &self.message
     }
 
+    /// With the likely mend.
+    pub fn in_one_line(&self) -> String {
+        self.help.as_ref().map_or(self.message.clone(), |help| format!("{}; {help}", self.message))
+    }
+
+    /// The number and the text of the line that it is about, if that is in the file at `location`.
+    pub fn line_in(&self, location: &super::Location) -> Option<(usize, &str)> {
+        self.excerpt.as_ref().filter(|it| it.file == location.label()).map(|it| (it.line, it.text.as_str()))
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

@@ -13,10 +13,15 @@ pub(crate) const POINTS: usize = 1_000;
 /// Values in each list of a matrix.
 pub(crate) const VARIANTS: usize = 1_000;
 
+pub(crate) const MAP_BYTES: u64 = 64 << 20;
 /// In all of a Tiled map's layers together.
 pub(crate) const MAP_CELLS: usize = 16_000_000;
-/// In the tilesets of one file. The `tiled` crate makes room for each, used or not.
-pub(crate) const MAP_TILES: u64 = 1_000_000;
+
+pub(crate) const MUSIC_BYTES: u64 = 512 << 20;
+pub(crate) const IMAGE_BYTES: u64 = 64 << 20;
+/// The largest texture that most graphics cards take.
+pub(crate) const IMAGE_SIDE: u32 = 16_384;
+pub(crate) const IMAGE_PIXELS: u32 = 1 << 25;
 
 pub(crate) const TIME: Bounds = 0.0..=86_400.0;
 pub(crate) const DURATION: Bounds = 0.001..=86_400.0;

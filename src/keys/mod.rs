@@ -1,6 +1,8 @@
 //! A key of a file, declared once. The reader, the schema, the reference and the workbench all work from that.
 
 #[cfg(feature = "cli")]
+mod comments;
+#[cfg(feature = "cli")]
 mod declare;
 #[cfg(feature = "cli")]
 pub(crate) mod edit;
@@ -10,6 +12,8 @@ mod error;
 mod layout;
 #[cfg(feature = "cli")]
 pub(crate) mod limits;
+#[cfg(feature = "cli")]
+pub(crate) mod location;
 #[cfg(feature = "cli")]
 mod reader;
 #[cfg(all(test, feature = "cli"))]
@@ -28,10 +32,11 @@ use std::ops::RangeInclusive;
 #[cfg(feature = "cli")]
 pub(crate) use {
     declare::{choices, keys},
-    error::SceneError,
+    error::{SceneError, nearest},
     layout::{Layout, Section},
+    location::{Location, noting_files},
     reader::{Field, Read, Table},
-    source::{Location, Source},
+    source::Source,
     value::{Choice, Count, Form, Value},
 };
 

@@ -221,9 +221,24 @@ impl<'a> Field<'a> {
         items.try_into().map_err(|_| self.error("needs two numbers").help("write something like [1.0, 2.0]"))
     }
 
+    /// The file that this value names.
+    pub fn location(self) -> Read<super::Location> {
+        Ok(self.source.location.sibling(&self.text()?))
+    }
+
+    /// The same, if it is there. It is not read.
+    pub fn existing_file(self) -> Read<super::Location> {
+        let location = self.location()?;
+        match (location.exists(), location.path().is_dir()) {
+            (false, _) => Err(self.unreadable(&location, "there is no such file")),
+            (_, true) => Err(self.unreadable(&location, "it is a folder, not a file")),
+            _ => Ok(location),
+        }
+    }
+
     /// The file that this value names, with its bytes if there are no more than `most`.
     pub fn file(self, most: u64) -> Read<(super::Location, Vec<u8>)> {
-        let location = self.source.location.sibling(&self.text()?);
+        let location = self.location()?;
         location.bytes(most).map_err(|cause| self.unreadable(&location, &cause)).map(|bytes| (location, bytes))
     }
 

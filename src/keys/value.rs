@@ -4,6 +4,7 @@ use toml_edit::Value as Toml;
 
 use super::edit::{exact, list};
 use super::{Bounds, Field, Key, Read, Table};
+use crate::draw::Colour;
 use crate::physics::{Point, Vector};
 use crate::time::{Beats, Seconds};
 
@@ -109,6 +110,12 @@ fn read_count(field: Field, key: &Key) -> Read<Bounds> {
     }
 }
 
+fn read_colour(field: Field) -> Read<Colour> {
+    let text = field.text()?;
+    Colour::from_hex(&text)
+        .ok_or_else(|| field.error(format!("is {text:?}, which is no colour")).help("write something like \"#c0563a\""))
+}
+
 macro_rules! values {
     ($($type:ty: $form:ident, |$field:ident, $key:pat_param| $read:expr, |$own:ident| $write:expr;)*) => {$(
         impl Value for $type {
@@ -135,6 +142,7 @@ values! {
     u32: Whole, |field, key| Ok(field.whole(key.bounds())? as u32), |own| i64::from(*own).into();
     bool: Flag, |field, _| field.flag(), |own| (*own).into();
     String: Text, |field, _| field.text(), |own| own.into();
+    Colour: Text, |field, _| read_colour(field), |own| own.hex().into();
     [f64; 2]: Pair, |field, key| read_pair(field, key), |own| list(own.map(Toml::from));
     Vector: Pair, |field, key| Ok(read_pair(field, key)?.map(|part| part as f32).into()), |own| list([own.x, own.y].map(exact));
     Point: Pair, |field, key| Vector::read(field, key).map(Point::from), |own| own.coords.write()?;

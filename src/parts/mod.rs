@@ -21,6 +21,7 @@ pub(crate) mod zone;
 use serde::Serialize;
 use toml_edit::{DocumentMut, TableLike};
 
+use crate::art::{OutfitKeys, Stand};
 use crate::audio::Effect;
 use crate::draw::{Canvas, Effects};
 use crate::keys::{Read, Section, Table, edit};
@@ -107,6 +108,11 @@ pub(crate) trait Part {
 
     fn draw_overlay(&self, _: &mut Canvas, _: &DrawState) {}
 
+    /// How the thing at this place among its tables stands, if it is there and can wear the scene's own art.
+    fn stand(&self, _index: usize, _: &DrawState) -> Option<Stand> {
+        None
+    }
+
     /// Shows an event as dust and sparks.
     fn react(&self, _: &Event, _: &mut Effects) {}
 
@@ -142,7 +148,12 @@ pub(crate) trait Part {
 
 impl Parts {
     pub fn sections() -> Vec<Section> {
-        Self::default().each().flat_map(Part::sections).copied().collect()
+        Self::default().each().flat_map(Part::sections).copied().chain(Self::dressed()).collect()
+    }
+
+    /// The tables whose parts have a [`Part::stand`].
+    pub fn dressed() -> [Section; 3] {
+        [body::TABLE, zone::TABLE, switch::TABLE].map(|table| table.with(OutfitKeys::KEYS))
     }
 
     pub fn read(root: &Table, scene: &mut Scene) -> Read<Self> {

@@ -106,10 +106,30 @@ impl Part for Springs {
             return;
         }
         let world = &*step.world;
-        let awake =
-            world.physics.active_bodies().filter(|(_, body)| body.is_dynamic()).flat_map(|(_, body)| body.colliders());
-        let touched: BTreeSet<_> =
-            awake.flat_map(|&it| world.neighbours(it)).filter(|id| self.all.contains_key(id)).collect();
+        let is_awake = |body: &rapier2d::prelude::RigidBody| body.is_dynamic() && !body.is_sleeping();
+        let presses = |other: &_| {
+            world
+                .physics
+                .colliders
+                .get(*other)
+                .and_then(|it| world.physics.bodies.get(it.parent()?))
+                .is_some_and(is_awake)
+        };
+        let is_touched = |id: &BodyId| {
+            let mut pairs = world
+                .collider_of(*id)
+                .into_iter()
+                .flat_map(|own| world.physics.contact_pairs_with(own).map(move |pair| (own, pair)));
+            pairs.any(|(own, pair)| presses(if pair.collider1 == own { &pair.collider2 } else { &pair.collider1 }))
+        };
+        // A spring with nothing near it costs a fraction of a piece in a heap, so the shorter way is taken.
+        let touched: BTreeSet<_> = if self.all.len() < 8 * world.physics.active_bodies().count() {
+            self.all.keys().copied().filter(is_touched).collect()
+        } else {
+            let awake =
+                world.physics.active_bodies().filter(|(_, body)| is_awake(body)).flat_map(|(_, body)| body.colliders());
+            awake.flat_map(|&it| world.neighbours(it)).filter(|id| self.all.contains_key(id)).collect()
+        };
         touched.into_iter().for_each(|id| self.fire(id, step));
     }
 

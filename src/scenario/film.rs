@@ -90,6 +90,7 @@ impl Film {
 
     /// With more drawn over it.
     fn frame_with(&mut self, more: impl FnOnce(&mut Canvas, &View)) -> Result<Pixmap, SceneError> {
+        self.presenter.is_flat = matches!(self.shot.aim, Aim::WholeLevel | Aim::Between(_));
         match self.shot.aim {
             Aim::Follow => {}
             Aim::WholeLevel => self.presenter.look_at(self.whole_level),
@@ -124,6 +125,13 @@ impl Film {
 }
 
 fn frame_everything(sim: &Simulation) -> Framing {
+    if let Some(bounds) = sim.scene.art.bounds {
+        return Framing {
+            centre: bounds.centre(),
+            span: bounds.size().map(|side| side.min(WIDEST_VIEW)),
+            lag: Vector::zeros(),
+        };
+    }
     let corners = sim
         .stage
         .world

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::Tuning;
+use crate::art::Piece;
 use crate::keys::limits::{PLACE, SPEED};
 use crate::keys::{Link, Location, Read, SceneError, Section, Source, Table, keys, syntax};
 use crate::physics::{Point, Vector};
@@ -15,6 +16,10 @@ keys! {
         at: Point = Point::origin(), within(PLACE).unit("m");
         /// At the start.
         velocity: Vector = Vector::zeros(), within(SPEED).unit("m/s");
+        /// The JSON file of a sprite sheet that Aseprite exported.
+        sheet: Option<String> = None, naming(Link::File);
+        /// The piece of the `[art]` map that it looks like. An import sets it.
+        art: Option<Piece> = None;
         /// A `*.tuning.toml` file of the keys that follow. Those given here beat it.
         tuning: Option<String> = None, naming(Link::File);
     }
@@ -28,6 +33,8 @@ pub(crate) struct CharacterDef {
     pub at: Point,
     pub velocity: Vector,
     pub tuning: Tuning,
+    pub sheet: Option<Location>,
+    pub art: Option<Piece>,
 }
 
 impl CharacterDef {
@@ -42,9 +49,11 @@ impl CharacterDef {
 
     /// Takes the values that `table` gives, and keeps the rest.
     pub fn update(&mut self, table: &Table) -> Read<()> {
-        let mut keys = CharacterKeys { at: self.at, velocity: self.velocity, tuning: None };
+        let mut keys =
+            CharacterKeys { at: self.at, velocity: self.velocity, sheet: None, art: self.art.take(), tuning: None };
         keys.update(table)?;
-        (self.at, self.velocity) = (keys.at, keys.velocity);
+        (self.at, self.velocity, self.art) = (keys.at, keys.velocity, keys.art);
+        self.sheet = keys.sheet.map(|file| table.source.location.sibling(&file)).or(self.sheet.take());
         if let Some(location) = keys.tuning.map(|file| table.source.location.sibling(&file)) {
             let field = table.field(&CharacterKeys::tuning)?;
             let text = location.text().map_err(|cause| field.unreadable(&location, &cause))?;

@@ -27,7 +27,10 @@ fn base_of(root: &Table, chain: &[&Source]) -> Read<Option<Source>> {
         let beside = root.source.location.sibling(&name);
         let built_in = Some(Location::find(name.as_ref())).filter(|it| matches!(it, Location::BuiltIn(_)));
         let location = built_in.filter(|_| !beside.exists()).unwrap_or(beside);
-        let text = location.text().map_err(|cause| field.unreadable(&location, &cause))?;
+        let text = match crate::map::is_map(&location) && location.exists() {
+            true => super::source_of(location.clone())?.text,
+            false => location.text().map_err(|cause| field.unreadable(&location, &cause))?,
+        };
         if text.trim().is_empty() || super::is_tuning_file(&name) {
             Err(field.error(format!("names {}, which holds no scene", location.label())).help("name a level"))
         } else if chain.iter().any(|known| known.location.is_same_file(&location)) {
@@ -42,7 +45,8 @@ fn base_of(root: &Table, chain: &[&Source]) -> Read<Option<Source>> {
 
 /// Refuses a table that only the scene at the end of the chain may have.
 pub(super) fn check_tables(root: &Table) -> Read<()> {
-    let allowed = [WORLD, characters::TABLE, inputs::TABLE, expect::TABLE, matrix::TABLE].map(|it| it.table);
+    let allowed = [WORLD, characters::TABLE, inputs::TABLE, expect::TABLE, matrix::TABLE];
+    let allowed: Vec<_> = allowed.iter().chain(&crate::art::SECTIONS).map(|it| it.table).collect();
     let mut sections = LAYOUT.tables.iter().map(|layout| layout.section);
     sections.find(|it| root.has(it.table) && !allowed.contains(&it.table)).map_or(Ok(()), |section| {
         Err(root

@@ -6,22 +6,24 @@ pub(crate) mod expect;
 mod extends;
 mod inputs;
 mod matrix;
+pub(crate) mod music;
 #[cfg(test)]
 pub(crate) mod properties;
 #[cfg(test)]
 mod tests;
 mod without;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use characters::{CharacterDef, PLAYER, apply_setting, apply_tuning_file, setting_line};
 pub(crate) use inputs::{Button, Hold};
 pub(crate) use matrix::{Matrix, Variant};
 
-use crate::audio::Soundtrack;
-use crate::keys::limits::{DURATION, FILE_BYTES, SEED};
-use crate::keys::{Key, Layout, Link, Location, Read, SceneError, Section, Source, Table, keys, syntax};
+use crate::art::{self, Art};
+use crate::audio::{Soundtrack, Tune};
+use crate::keys::limits::{DURATION, SEED};
+use crate::keys::{Key, Layout, Link, Location, Read, SceneError, Section, Source, Table, keys, noting_files, syntax};
 use crate::modes::{self, Mode};
 use crate::parts::Parts;
 use crate::time::Seconds;
@@ -31,12 +33,14 @@ use crate::world::{BodyDef, BodyId};
 const FORMAT: u64 = 1;
 /// How far below the lowest starting thing the world ends.
 const ABYSS_DEPTH: f32 = 100.0;
+/// The same where the camera's bounds keep the fall from being seen.
+const UNSEEN_DEPTH: f32 = 3.0;
 
 keys! {
     pub(crate) struct SceneKeys {
         /// The version of the file format. A newer one is refused.
         format: u64 = FORMAT, within(1.0..=FORMAT as f64);
-        /// The scene that this one is, but for its script and expectations. Keys here beat that one's.
+        /// The scene or map that this one is, but for its script and expectations. Keys here beat that one's.
         extends: Option<String> = None, naming(Link::File);
         /// The title. By default, the file's name.
         name: Option<String> = None;
@@ -48,8 +52,12 @@ keys! {
         seed: u64 = 1, within(SEED);
         /// Whether the game's bot plays, in place of the script.
         autoplay: bool = false;
-        /// The scene that follows this level.
+        /// The scene or map that follows this level.
         next: Option<String> = None, naming(Link::File);
+        /// An OGG Vorbis, WAV, MP3 or FLAC file, or a `.song`, that loops while it is played.
+        music: Option<String> = None, naming(Link::File);
+        /// The tempo of that `.song`. By default, 110.
+        bpm: Option<f64> = None, within(10.0..=1_000.0);
     }
 }
 
@@ -84,7 +92,7 @@ pub(crate) static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
             matrix::TABLE,
         ],
     );
-    Layout::gather(TOP, &[&first[..], &Parts::sections(), &modes::sections(), &last].concat())
+    Layout::gather(TOP, &[&first[..], &Parts::sections(), &art::SECTIONS, &modes::sections(), &last].concat())
 });
 
 pub(crate) fn schema() -> String {
@@ -97,6 +105,8 @@ pub(crate) struct Scene {
     pub source: Arc<Source>,
     /// Those that it extends, the nearest first.
     pub bases: Arc<[Source]>,
+    /// Every other file that reading it looked for.
+    pub files: Arc<BTreeSet<Location>>,
     pub name: String,
     pub about: String,
     pub duration: Seconds,
@@ -116,7 +126,10 @@ pub(crate) struct Scene {
     pub parts: Parts,
     pub mode: Arc<dyn Mode>,
     pub next: Option<Location>,
+    /// What a mode keeps time to, and what merely loops.
     pub music: Soundtrack,
+    pub tune: Option<Tune>,
+    pub art: Arc<Art>,
     pub inputs: Vec<Hold>,
     pub expectations: Vec<expect::Expectation>,
     pub matrix: Matrix,
@@ -125,7 +138,14 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub fn load(location: Location) -> Read<Self> {
-        Self::parse(&Source::read(location)?)
+        let (scene, files) = noting_files(|| Self::read(&source_of(location)?));
+        Ok(Self { files: files.into(), ..scene? })
+    }
+
+    /// The text that the scene or map at `location` has now.
+    #[cfg(feature = "app")]
+    pub fn text_at(location: &Location) -> Option<String> {
+        source_of(location.clone()).ok().map(|source| source.text)
     }
 
     /// Reads a scene that is no file's.
@@ -134,6 +154,11 @@ impl Scene {
     }
 
     pub fn parse(source: &Source) -> Read<Self> {
+        let (scene, files) = noting_files(|| Self::read(source));
+        Ok(Self { files: files.into(), ..scene? })
+    }
+
+    fn read(source: &Source) -> Read<Self> {
         if is_tuning_file(&source.location.label()) {
             return Err(SceneError::plain(format!("{} is a tuning file, not a scene", source.location.label()))
                 .help("name it as `tuning` under a scene's [player]"));
@@ -151,18 +176,24 @@ impl Scene {
         layers[1..].iter().try_for_each(extends::check_tables)?;
 
         let (mut top, mut world) = (SceneKeys::read(&layers[0])?, WorldKeys::read(&layers[0].table_or_empty(&WORLD)?)?);
-        let (mut player, mut next) = (None, None);
+        let (mut player, mut next, mut tune) = (None, None, None);
         for layer in &layers {
             top.update(layer)?;
             world.update(&layer.table_or_empty(&WORLD)?)?;
             if let Some(table) = layer.table(&characters::TABLE)? {
                 player.get_or_insert_with(|| CharacterDef::named(PLAYER)).update(&table)?;
             }
-            next = layer.get(SceneKeys::next.name, |field| Ok(field.file(FILE_BYTES)?.0))?.or(next);
+            next = layer.get(SceneKeys::next.name, |field| field.existing_file())?.or(next);
+        }
+        if let Some(layer) = layers.iter().rfind(|layer| layer.has(SceneKeys::music.name)) {
+            tune = music::read_tune(layer, top.bpm)?;
         }
         let mut scene = Self {
             source: source.clone().into(),
             bases: bases.clone(),
+            files: Arc::default(),
+            tune,
+            art: Arc::default(),
             name: top.name.unwrap_or_else(|| source.location.stem()),
             about: top.about.unwrap_or_default(),
             duration: Seconds(10.0),
@@ -197,6 +228,7 @@ impl Scene {
                 .help("remove [player]"));
         }
         scene.parts = Parts::read(&layers[0], &mut scene)?;
+        scene.art = Art::read(&layers, &Parts::dressed(), scene.characters())?.into();
         for layer in &layers {
             without::read(layer, &scene)?.iter().try_for_each(|name| scene.take_away(name))?;
         }
@@ -246,7 +278,16 @@ impl Scene {
     }
 
     pub fn inputs_read(&self) -> Vec<Location> {
-        self.bases.iter().chain([&*self.source]).map(|it| it.location.clone()).collect()
+        self.files.iter().chain([&self.source.location]).cloned().collect()
+    }
+
+    /// What keeps it from being played whole, though it loads.
+    pub fn flaw(&self) -> Option<SceneError> {
+        let of_music = |cause| {
+            SceneError::plain(format!("{}: its `music` cannot be played: {cause}", self.source.location.label()))
+                .help("export it again as OGG Vorbis, WAV, MP3 or FLAC")
+        };
+        self.mode.flaw().cloned().or_else(|| self.tune.as_ref()?.fault().map(of_music))
     }
 
     /// The player first, if that is one.
@@ -257,11 +298,25 @@ impl Scene {
     /// Below this height, a thing is out of the world.
     pub fn abyss(&self) -> f32 {
         let heights = self.characters().map(|it| it.at.y).chain(self.bodies.iter().map(|body| body.bottom()));
-        heights.chain(self.mode.floor()).reduce(f32::min).unwrap_or(0.0) - ABYSS_DEPTH
+        let lowest = heights.chain(self.mode.floor()).reduce(f32::min).unwrap_or(0.0);
+        self.art.bounds.map_or(lowest - ABYSS_DEPTH, |bounds| lowest.min(bounds.min.y) - UNSEEN_DEPTH)
+    }
+}
+
+/// A map stands for the scene that it would be imported as.
+fn source_of(location: Location) -> Read<Source> {
+    match crate::map::is_map(&location) {
+        true => Ok(Source { text: crate::import::directly(&location)?.text, location }),
+        false => Source::read(location),
     }
 }
 
 fn check_layout(root: &Table) -> Read<()> {
+    if root.has(crate::game::GameKeys::levels.name) {
+        return Err(root
+            .error_at("levels", "this is a game, not a scene")
+            .help("name one of its levels; a game's own file is called game.toml"));
+    }
     // First, because a newer format's keys would otherwise look like mistakes.
     root.get(SceneKeys::format.name, |field| match field.whole(1.0..=1e15)? {
         FORMAT => Ok(()),

@@ -6,8 +6,10 @@ use nalgebra::Isometry2;
 
 use super::overlay::{self, Layers, Overlay};
 use super::puppet::{Costume, Mood, Puppet};
+use crate::art::Stand;
 use crate::draw::colour::{SKY, WHITE};
-use crate::draw::{Camera, Canvas, Effects, Framing, View};
+use crate::draw::{Area, Camera, Canvas, Effects, Framing, View};
+use crate::parts::handles::Thing;
 use crate::physics::{Point, Vector};
 use crate::sim::{Demeanour, Event, EventKind, Simulation, Status};
 use crate::world::{Body, BodyId, BodyKind};
@@ -37,6 +39,8 @@ pub(crate) struct DrawState<'a> {
     pub blend: f32,
     /// Reduced motion.
     pub calm: bool,
+    /// Whether every layer is drawn in its place, with no parallax.
+    pub is_flat: bool,
     presenter: &'a Presenter,
 }
 
@@ -46,6 +50,10 @@ impl DrawState<'_> {
             .before
             .get(&body.id)
             .map_or(body.pose(), |(before, _)| before.lerp_slerp(&body.pose(), self.blend))
+    }
+
+    pub fn stand_of(&self, thing: Thing) -> Option<Stand> {
+        thing.part(&self.sim.stage.parts)?.stand(thing.index, self)
     }
 
     /// The feet of one of `sim.actors`.
@@ -71,6 +79,11 @@ pub(crate) trait Theme {
 
     /// Everything behind the bodies.
     fn backdrop(&self, canvas: &mut Canvas, drawn: &DrawState);
+
+    /// Whether that is part of the game, so that a scene's own backdrop cannot take its place.
+    fn builds_its_backdrop(&self) -> bool {
+        true
+    }
 
     /// Everything in front of the characters.
     fn foreground(&self, _canvas: &mut Canvas, _moment: &DrawState) {}
@@ -101,7 +114,10 @@ pub(crate) struct Presenter {
     /// Whether the workbench's panels are beside the picture, in place of a game's display above it.
     pub is_on_bench: bool,
     pub theme: Box<dyn Theme>,
+    pub is_flat: bool,
     camera: Camera,
+    /// What the game's own camera keeps inside, and the place that it must keep in sight.
+    bounds: Option<(Area, Point)>,
     puppets: Vec<Puppet>,
     overlay: Overlay,
     /// Each moving body's pose and velocity before the last tick.
@@ -117,7 +133,9 @@ impl Presenter {
             layers: Layers::default(),
             is_on_bench: false,
             theme: sim.scene.mode.theme(sim),
+            is_flat: false,
             camera: Camera::default(),
+            bounds: None,
             puppets: sim.stage.actors.iter().map(Puppet::of).collect(),
             overlay: Overlay::default(),
             before: BTreeMap::new(),
@@ -180,23 +198,35 @@ impl Presenter {
     pub fn view(&self, canvas: Vector) -> View {
         let mut view = self.camera.view(canvas, if self.is_on_bench { Vector::zeros() } else { self.effects.offset() });
         view.centre.x -= self.pan / view.scale;
-        view
+        self.bounds.map_or(view, |(bounds, subject)| view.inside(bounds, subject))
     }
 
     fn drawn<'a>(&'a self, sim: &'a Simulation, canvas: Vector, blend: f32) -> DrawState<'a> {
-        DrawState { sim, view: self.view(canvas), blend, calm: self.effects.calm, presenter: self }
+        DrawState {
+            sim,
+            view: self.view(canvas),
+            blend,
+            calm: self.effects.calm,
+            is_flat: self.is_flat,
+            presenter: self,
+        }
     }
 
     /// Moves the camera and the effects on by `dt` seconds of the viewer's time.
     pub fn animate(&mut self, sim: &Simulation, canvas: Vector, blend: f32, dt: f32) {
         let framing = self.theme.framing(&self.drawn(sim, canvas, blend));
+        let middle = |(puppet, actor): (&Puppet, &crate::sim::Actor)| {
+            puppet.feet(blend) + Vector::y() * actor.character.tuning().size.y / 2.0
+        };
+        let subject = self.puppets.iter().zip(&sim.stage.actors).next().map_or(framing.centre, middle);
+        self.bounds = sim.scene.art.bounds.map(|bounds| (bounds, subject));
         self.camera.follow(framing, dt);
         self.effects.advance(dt);
     }
 
     /// Points the camera somewhere other than where the game would, until the next `animate`.
     pub fn look_at(&mut self, framing: Framing) {
-        self.camera = Camera::default();
+        (self.camera, self.bounds) = (Camera::default(), None);
         self.camera.follow(framing, 0.0);
     }
 
@@ -218,7 +248,11 @@ impl Presenter {
         if self.is_bare(canvas.size) {
             return overlay::draw_bare(canvas, &drawn, &drawn.view);
         }
-        self.theme.backdrop(canvas, &drawn);
+        let art = &sim.scene.art;
+        if !art.has_backdrop() || self.theme.builds_its_backdrop() {
+            self.theme.backdrop(canvas, &drawn);
+        }
+        art.draw_behind(canvas, &drawn);
         sim.stage.parts.each().for_each(|part| part.draw_behind(canvas, &drawn));
         sim.stage.parts.each().for_each(|part| part.draw(canvas, &drawn));
         // The player comes last, and so in front.
@@ -230,8 +264,12 @@ impl Presenter {
                 .filter(|_| is_player)
                 .or((actor.demeanour == Demeanour::KnockedOut).then_some(Mood::Stunned));
             let is_double = !is_player && Costume::of(actor) == Costume::Hoarder;
-            puppet.draw(canvas, &drawn.view, puppet.feet(blend), mood, if is_double { SKY } else { WHITE });
+            match art.sheet(&actor.name) {
+                Some(sheet) => puppet.draw_from(sheet, canvas, &drawn.view, puppet.feet(blend), mood),
+                None => puppet.draw(canvas, &drawn.view, puppet.feet(blend), mood, if is_double { SKY } else { WHITE }),
+            }
         }
+        art.draw_in_front(canvas, &drawn);
         self.theme.foreground(canvas, &drawn);
         self.effects.draw(canvas, &drawn.view);
     }

@@ -77,6 +77,10 @@ impl Theme for Room {
         Framing { centre, span: SPAN * zoom, lag: Vector::new(0.32, 0.25) }
     }
 
+    fn builds_its_backdrop(&self) -> bool {
+        false
+    }
+
     fn backdrop(&self, canvas: &mut Canvas, drawn: &DrawState) {
         backdrop::room(canvas, &drawn.view, self.floor, canvas.area());
     }

@@ -1,22 +1,25 @@
 //! A file that someone else may be editing too.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use crate::app::platform;
+use crate::disk::{self, Existing};
 use crate::keys::{Location, SceneError, Source};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SaveError {
-    #[error("{0} is built in, so it is saved as a new file")]
-    BuiltIn(String),
-    #[error("{} has been changed by another program", .0.display())]
-    Changed(PathBuf),
+    #[error("{0} is built in, or is a map, so it is saved as a new file")]
+    NoFile(String),
+    /// All the files whose outside changes a save would lose.
+    #[error("Another program has changed {}", .0.join(" and "))]
+    Changed(Vec<String>),
     #[error("{} exists already", .0.display())]
     Exists(PathBuf),
     #[error("cannot write {}: {}", .0.display(), .1)]
     Unwritable(PathBuf, io::Error),
+    #[error("{} has your work, but does not load yet: {}", .0.display(), .1.message())]
+    Rescued(PathBuf, SceneError),
     #[error("{}", .0.message())]
     Scene(SceneError),
 }
@@ -32,19 +35,14 @@ pub(super) fn on_disk(known: &Source) -> Option<String> {
     Source::read(known.location.clone()).ok().map(|source| source.text)
 }
 
-/// Where `known` may be written: nowhere if it is built in, or if that would lose another program's change.
-pub(super) fn writable(known: &Source, overwrite: bool) -> Result<PathBuf, SaveError> {
-    match &known.location {
-        Location::BuiltIn(_) => Err(SaveError::BuiltIn(known.location.label())),
-        Location::Disk(path) if !overwrite && path.exists() && on_disk(known).as_ref() != Some(&known.text) => {
-            Err(SaveError::Changed(path.clone()))
-        }
-        Location::Disk(path) => Ok(path.clone()),
-    }
+/// Whether a draft can be written back to where it came from.
+pub(crate) fn is_writable(location: &Location) -> bool {
+    matches!(location, Location::Disk(_)) && !crate::map::is_map(location)
 }
 
-pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// Something that changes when the file does, and costs little however large that is.
+pub(super) fn stamp(location: &Location) -> Option<String> {
+    fs::metadata(location.file().path()).ok().map(|file| format!("{:?} {}", file.modified().ok(), file.len()))
 }
 
 /// Writes all of `text` or nothing. A file that is there keeps its permissions, line endings and links to it.
@@ -52,22 +50,12 @@ pub(super) fn write(path: &Path, text: &str, overwrite: bool) -> Result<(), Save
     if platform::download(path, text) {
         return Ok(());
     }
-    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let attempt = || {
-        let mut part = tempfile::Builder::new().make_in(folder_of(&real), |path| File::create_new(path))?;
-        let has_returns = fs::read(&real).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
-        part.write_all(text.replace('\n', if has_returns { "\r\n" } else { "\n" }).as_bytes())?;
-        if let Ok(permissions) = fs::metadata(&real).map(|old| old.permissions()) {
-            if permissions.readonly() {
-                return Err(io::Error::other("it is read-only"));
-            }
-            part.as_file().set_permissions(permissions)?;
+    let has_returns = fs::read(path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
+    let text = text.replace('\n', if has_returns { "\r\n" } else { "\n" });
+    disk::write(path, text.as_bytes(), if overwrite { Existing::Replace } else { Existing::Refuse }).map_err(|error| {
+        match error.kind() {
+            io::ErrorKind::AlreadyExists => SaveError::Exists(path.to_owned()),
+            _ => SaveError::Unwritable(path.to_owned(), error),
         }
-        part.as_file().sync_all()?;
-        if overwrite { part.persist(&real) } else { part.persist_noclobber(&real) }.map_err(|failed| failed.error)
-    };
-    attempt().map(drop).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => SaveError::Exists(path.to_owned()),
-        _ => SaveError::Unwritable(path.to_owned(), error),
     })
 }

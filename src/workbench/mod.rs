@@ -20,7 +20,7 @@ pub(crate) mod tuning;
 
 pub(crate) use cost::Costs;
 pub(crate) use draft::{Draft, Outside, TuningHome};
-pub(crate) use file::SaveError;
+pub(crate) use file::{SaveError, is_writable};
 pub(crate) use paths::{Forecast, Ghost, draw_path, draw_trail};
 pub(crate) use press::Press;
 pub(crate) use record::{free_path, record};

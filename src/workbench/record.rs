@@ -82,7 +82,7 @@ struct Take {
 impl Take {
     fn new(scene: &Scene, timeline: &mut Timeline, span: Range<Tick>, path: &Path) -> Result<Self, SaveError> {
         let (from, to) = (span.start, span.end.0 as usize);
-        let is_filed = file::on_disk(&scene.source).as_ref() == Some(&scene.source.text);
+        let is_filed = Scene::text_at(&scene.source.location).as_ref() == Some(&scene.source.text);
         let (mut document, home) = if from == Tick(0) && is_filed { extension_of(scene) } else { copy_of(scene) }?;
         if from > Tick(0) {
             excerpt::write(&mut document, &timeline.state_at(from), &timeline.samples[from.0 as usize..=to]);

@@ -1,11 +1,12 @@
 //! Keeps a scene's references to other files true when it is written somewhere new.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml_edit::DocumentMut;
 
-use super::file::{self, SaveError, folder_of};
+use super::file::{self, SaveError};
+use crate::disk::folder_of;
 use crate::keys::edit::{set, tables, text_of};
 use crate::keys::{Link, Location, Source};
 use crate::scene::LAYOUT;
@@ -16,32 +17,28 @@ pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -
         return Ok(());
     }
     let unwritable = |error| SaveError::Unwritable(to.to_owned(), error);
-    let folder =
-        fs::create_dir_all(folder_of(to)).and_then(|()| fs::canonicalize(folder_of(to))).map_err(unwritable)?;
-    let way_to = |path: &Path| {
-        let path = fs::canonicalize(path).ok()?;
-        Some(pathdiff::diff_paths(&path, &folder).unwrap_or(path).to_string_lossy().replace('\\', "/"))
-    };
-    let keys = LAYOUT.tables.iter().flat_map(|layout| layout.keys.iter().map(|key| (layout.section.table, key)));
-    for (owner, key) in keys.filter(|(_, key)| key.file.link == Some(Link::File)) {
-        for table in tables(document, owner) {
-            let Some(name) = text_of(table, key) else { continue };
-            // A built-in song is no file, and is found by its name from anywhere.
-            if let Some(way) = bring_to_disk(from.sibling(name), &folder)?.as_deref().and_then(way_to) {
-                set(table, key.name, way);
+    fs::create_dir_all(folder_of(to)).map_err(unwritable)?;
+    let of_tables = LAYOUT.tables.iter().flat_map(|layout| layout.keys.iter().map(|key| (layout.section.table, key)));
+    for (owner, key) in
+        LAYOUT.keys.iter().map(|key| ("", key)).chain(of_tables).filter(|(_, key)| key.file.link == Some(Link::File))
+    {
+        for table in if owner.is_empty() { vec![document.as_table_mut() as _] } else { tables(document, owner) } {
+            let Some(location) = text_of(table, key).map(|name| from.sibling(name)) else { continue };
+            let in_checkout = Location::Disk(location.label().into());
+            match (&location, key.name) {
+                // The values of a tuning file that has gone are written into the scene by whoever moves it.
+                (_, "tuning") if !location.exists() => _ = table.remove(key.name),
+                // A built-in song or scene is found by its name from anywhere.
+                (_, "music") if !location.exists() => {}
+                (_, "extends")
+                    if !location.exists()
+                        && Location::find(text_of(table, key).unwrap_or_default().as_ref()).exists() => {}
+                (_, "next") if !in_checkout.exists() => _ = table.remove(key.name),
+                (Location::BuiltIn(_), "extends") if !in_checkout.exists() => set(table, key.name, location.label()),
+                (Location::BuiltIn(_), _) if !in_checkout.exists() => set(table, key.name, write_out(location, to)?),
+                _ => set(table, key.name, in_checkout.name_from(to)),
             }
         }
-    }
-    if let Some(base) =
-        document.get("extends").and_then(|name| name.as_str()).map(|name| from.sibling(name)).filter(Location::exists)
-    {
-        // One that is only built in is found by its name from anywhere.
-        set(document.as_table_mut(), "extends", way_to(Path::new(&base.label())).unwrap_or(base.label()));
-    }
-    let next = document.get("next").and_then(|name| name.as_str()).map(|name| from.sibling(name));
-    match next.and_then(|next| way_to(Path::new(&next.label()))) {
-        Some(way) => set(document.as_table_mut(), "next", way),
-        None => _ = document.remove("next"),
     }
     Ok(())
 }
@@ -60,16 +57,11 @@ fn stand_alone(document: &mut DocumentMut, from: &Location) {
     }
 }
 
-/// A built-in file is found in a checkout of the game, or else is written out into `folder`, once.
-fn bring_to_disk(location: Location, folder: &Path) -> Result<Option<PathBuf>, SaveError> {
-    let in_checkout = PathBuf::from(location.label());
-    if matches!(location, Location::Disk(_)) || in_checkout.is_file() {
-        return Ok(Some(in_checkout));
-    }
-    let (Ok(source), Some(name)) = (Source::read(location), in_checkout.file_name()) else { return Ok(None) };
-    let copy = folder.join(name);
-    match file::write(&copy, &source.text, false) {
-        Ok(()) | Err(SaveError::Exists(_)) => Ok(Some(copy)),
+/// Writes a built-in file beside `scene`, once, and returns its name.
+fn write_out(location: Location, scene: &Path) -> Result<String, SaveError> {
+    let name = location.file_name();
+    match file::write(&scene.with_file_name(&name), &Source::read(location)?.text, false) {
+        Ok(()) | Err(SaveError::Exists(_)) => Ok(name),
         Err(error) => Err(error),
     }
 }

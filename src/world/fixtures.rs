@@ -107,9 +107,10 @@ impl World {
 
     /// The corners of the box round each character, lift and piece of junk that is awake.
     pub fn stirring(&self) -> impl Iterator<Item = [crate::physics::Point; 2]> {
-        let colliders =
-            self.physics.active_bodies().flat_map(|(_, body)| body.colliders()).map(|&it| &self.physics.colliders[it]);
-        let boxes = colliders.map(|collider| collider.shape().compute_aabb(collider.position()));
+        // The broad phase has the boxes already, if a little too large.
+        let (tree, colliders) =
+            (self.physics.query_pipeline().bvh, self.physics.active_bodies().flat_map(|(_, body)| body.colliders()));
+        let boxes = colliders.filter_map(|collider| Some(tree.leaf_node(collider.into_raw_parts().0)?.aabb()));
         boxes.map(|bounds| [bounds.mins, bounds.maxs].map(|corner| crate::physics::from_rapier(corner).into()))
     }
 

@@ -45,8 +45,27 @@ pub fn desk(map: &str) -> Desk {
 /// The scene's tables, one a line, without their headers.
 fn tables(desk: &Desk, flags: &str) -> Vec<String> {
     desk.run(&format!("import m.tmx --force --out s.toml{flags}")).exits(0);
-    let keys = |table: &str| table.lines().skip(1).collect::<Vec<_>>().join("; ").replace('"', "'").replace(".0", "");
-    desk.text("s.toml").split("\n\n").skip(1).map(keys).collect()
+    things(&desk.text("s.toml"))
+}
+
+/// The tables that come from the map's own things, without their art.
+pub fn things(scene: &str) -> Vec<String> {
+    let keys = |table: &str| {
+        let lines: Vec<_> = table.lines().skip(1).filter(|line| !line.starts_with("art")).collect();
+        (lines.join("; ") + ";")
+            .replace('"', "'")
+            .replace(".0,", ",")
+            .replace(".0]", "]")
+            .replace(".0;", ";")
+            .trim_end_matches(';')
+            .into()
+    };
+    scene
+        .split("\n\n")
+        .skip(1)
+        .filter(|table| table.contains("] # ") && !table.contains("# open ground"))
+        .map(keys)
+        .collect()
 }
 
 fn imported(layers: &str, flags: &str) -> Vec<String> {
@@ -109,13 +128,13 @@ fn objects_are_turned_scaled_and_shifted_as_tiled_draws_them() {
     assert_eq!(
         imported(&format!(r#"<group offsetx="60"><group offsetx="40" offsety="10">{things}</group></group>"#), ""),
         [
-            "at = [11.5, -4]",
+            "at = [11.5, -4]; size = [1, 1.9]; chamfer = 0.1875",
             "kind = 'junk'; at = [10, -3]; size = [4, 2]; angle = -90",
             "kind = 'fixed'; at = [12, -0.5]; points = [[2, -0.5], [-2, -0.5], [-2, 0.5]]",
             "kind = 'goal'; at = [10.5, -0.5]; size = [1, 1]",
         ]
     );
-    assert_eq!(imported(&things, " --pixels-per-metre 5")[0], "at = [3, -6]");
+    assert_eq!(imported(&things, " --pixels-per-metre 5")[0].split(';').next(), Some("at = [3, -6]"));
 }
 
 #[test]

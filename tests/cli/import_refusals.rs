@@ -14,22 +14,24 @@ fn refused(map: &str, phrases: &[&str]) {
 #[test]
 fn what_is_skipped_is_listed_with_the_reason() {
     let things = objects(
-        r#"<object id="1" type="coin" x="0" y="0"><point/></object><object id="2" type="coin" x="9" y="0"><point/></object>
+        r#"<object id="1" type="bauble" x="0" y="0"><point/></object><object id="2" type="bauble" x="9" y="0"><point/></object>
            <object id="3" type="fixed"><polygon points="0,0 10,10 10,0 0,10"/></object>
            <object id="4" type="fixed" width="0" height="5"/><object id="5" type="junk" x="NaN" width="5" height="5"/>"#,
     );
-    let desk = desk(&map(&(csv("1,0,0,0,0,0") + &things + r#"<imagelayer name="Sky"/>"#)));
+    let desk = desk(&map(&(csv("1,1,1,1,1,1").replace("Ground", "Mist")
+        + &things
+        + r#"<imagelayer name="Sky"><image source="s.png"/></imagelayer>"#)));
     desk.run(IMPORT).exits(0).says(&[
         "an empty scene",
-        "class \"coin\" has no meaning here; see --class (2 times)",
+        "class \"bauble\" has no meaning here; see --class (2 times)",
         "object 3 in layer \"Things\": `points` makes a polygon that crosses itself",
         "object 4 in layer \"Things\": `size` is 0",
         "skipped object 5",
-        "all tiles in layer \"Ground\": they have no collision shapes; --solid",
+        "all tiles in layer \"Mist\": they have no collision shapes; --solid",
         "layer \"Sky\": it is art",
         "no player",
     ]);
-    desk.run(&format!("{IMPORT} --force --class coin=pickup")).exits(0).says(&["2 pickup"]);
+    desk.run(&format!("{IMPORT} --force --class bauble=pickup")).exits(0).says(&["2 pickup"]);
 }
 
 #[test]
@@ -46,14 +48,12 @@ fn a_map_that_cannot_be_used_is_refused_with_its_cause() {
     refused(&map("").replace("t.tsx", "gone.tsx"), &["gone.tsx", "no such file"]);
     refused(&map("").replace("</map>", ""), &["m.tmx", "not XML"]);
     refused(&map("").replace("tilewidth=\"10\"", "tilewidth=\"0\""), &["tiles of no size"]);
-    refused("{ \"layers\": [] }", &["JSON"]);
+    refused("{ \"frames\": [] }", &["JSON, but no map"]);
+    refused("{ \"layers\": [", &["not valid JSON", "line 1"]);
     refused(&map(&csv("1,1")), &["line 1", "Ground", "6 tiles", "only 2"]);
     refused(&map(&tiles(r#"<data encoding="base64" compression="gzip">AAAA</data>"#)), &["Ground", "damaged"]);
     refused(&map(&csv("1").replace("\"3\"", "\"99999\"").replace("\"2\"", "\"99999\"")), &["limit of 16000000 cells"]);
     refused(&map(&("<group>".repeat(50_000) + &"</group>".repeat(50_000))), &["limit of 80"]);
-    let vast = r#"<tileset firstgid="9" name="v" tilewidth="1" tileheight="1" tilecount="4000000000" columns="1">
-        <image source="v.png" width="1" height="1"/></tileset>"#;
-    refused(&map(vast), &["`tilecount`", "limit"]);
     let heavy = r#"<object id="7" type="junk" width="5" height="5"><properties><property name="mass" value="lots"/></properties></object>"#;
     refused(&map(&objects(heavy)), &["object 7", "`mass` must be a number"]);
     desk(&map(&csv("1,1,1,1,1,1"))).run(&format!("{IMPORT} --solid Grund")).refuses(&["did you mean `Ground`"]);

@@ -2,11 +2,15 @@
 
 #![cfg(feature = "cli")]
 
+mod art;
 mod bad_input;
 mod extends;
+mod game;
 mod import;
 mod import_refusals;
+mod maps;
 mod measure;
+mod outputs;
 mod released;
 mod render;
 mod run;

@@ -5,7 +5,8 @@ pub(super) mod page;
 use std::io::{self, LineWriter, Write};
 use std::path::Path;
 
-use super::Launch;
+use super::{Launch, Owner};
+use crate::game::{Game, MANIFEST, PACKED};
 use crate::keys::{Location, SceneError};
 use crate::scenario::Run;
 use crate::scene::Scene;
@@ -38,7 +39,12 @@ fn launch() -> Result<(), SceneError> {
         Location::Disk(_) => Err(SceneError::plain(format!("there is no built-in scene called \"{name}\""))),
         built_in => Scene::load(built_in),
     };
-    let scene = page::option("scene").map(load).transpose()?;
+    // The page hands over a packed game's files as if they had been dropped on it.
+    super::platform::dropped_scene();
+    let manifest = Some(Location::Disk(Path::new(PACKED).join(MANIFEST))).filter(Location::exists);
+    let (owner, game) =
+        manifest.map_or_else(|| (Owner::Surefoot, Game::built_in()), |it| (Owner::Player, Game::load(it)));
+    let scene = page::option("scene").filter(|_| owner == Owner::Surefoot).map(load).transpose()?;
     let run = scene.map(|scene| {
         let (seed, autoplay) = (seed.unwrap_or(scene.seed), scene.autoplay || has("autoplay"));
         Run::new(Scene { seed, autoplay, ..scene }.into())
@@ -49,16 +55,20 @@ fn launch() -> Result<(), SceneError> {
             page::tell("message", &format!("hash    {:016x}", run.sim.hash()));
             Ok(())
         }
-        run => super::open(Launch {
-            scene: run.map(|run| run.sim.scene),
-            adjust: Box::new(move |scene| {
-                scene.seed = seed.unwrap_or(scene.seed);
-                Ok(())
-            }),
-            keeps_seed: seed.is_some(),
-            overlay: has("overlay"),
-            pause_at: None,
-            trace: has("trace").then(|| Box::new(LineWriter::with_capacity(1 << 16, TraceEvents)) as _),
-        }),
+        run => super::open(
+            Launch {
+                owner,
+                scene: run.map(|run| run.sim.scene),
+                adjust: Box::new(move |scene| {
+                    scene.seed = seed.unwrap_or(scene.seed);
+                    Ok(())
+                }),
+                keeps_seed: seed.is_some(),
+                overlay: has("overlay"),
+                pause_at: None,
+                trace: has("trace").then(|| Box::new(LineWriter::with_capacity(1 << 16, TraceEvents)) as _),
+            },
+            game?,
+        ),
     }
 }

@@ -1,6 +1,7 @@
 //! Paints a draw list with OpenGL. epaint smooths edges in the mesh, which costs far less than multisampling.
 
 mod atlas;
+mod prints;
 mod shapes;
 
 use std::sync::Arc;
@@ -74,6 +75,7 @@ pub(super) struct Painter {
     glyphs: quad::Texture2D,
     panel_glyphs: quad::Texture2D,
     sprites: Atlas,
+    prints: prints::Prints,
     scale: f32,
     textured: Option<quad::Material>,
     flat: Option<quad::Material>,
@@ -126,6 +128,7 @@ impl Painter {
             glyphs: quad::Texture2D::empty(),
             panel_glyphs: quad::Texture2D::empty(),
             sprites: Atlas::default(),
+            prints: Default::default(),
             scale: 1.0,
             textured: material(TEXTURED_SHADER, true),
             flat: material(FLAT_SHADER, true),
@@ -150,6 +153,7 @@ impl Painter {
         let [mut with_discs, mut plain] = [discs, Vec::new()]
             .map(|discs| Tessellator::new(self.fonts.pixels_per_point(), options, self.fonts.font_image_size(), discs));
 
+        self.prints.begin_frame();
         clear(canvas.background);
         let zoom = canvas.scale / quad::screen_dpi_scale();
         let mut mesh = epaint::Mesh::default();
@@ -160,6 +164,12 @@ impl Painter {
                 if let Some(patch) = self.sprites.patch(sprite, across.norm() * canvas.scale) {
                     draw(&patch.mesh(corner, across, down, tint), &patch.texture, zoom);
                 }
+                continue;
+            }
+            if let Mark::Print(print) = mark {
+                self.textured.iter().for_each(quad::gl_use_material);
+                let (mesh, texture) = self.prints.mesh(print, canvas.scale);
+                draw(&mesh, texture, zoom);
                 continue;
             }
             let needed = Brush::needed_for(mark, canvas.scale);

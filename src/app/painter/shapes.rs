@@ -10,9 +10,9 @@ fn position(point: Point) -> Pos2 {
     Pos2::new(point.x, point.y)
 }
 
-fn premultiplied(Colour([red, green, blue, alpha]): Colour) -> Color32 {
-    let scaled = |channel: u8| (u16::from(channel) * u16::from(alpha) / 255) as u8;
-    Color32::from_rgba_premultiplied(scaled(red), scaled(green), scaled(blue), alpha)
+fn premultiplied(colour: Colour) -> Color32 {
+    let [red, green, blue, alpha] = colour.premultiplied();
+    Color32::from_rgba_premultiplied(red, green, blue, alpha)
 }
 
 /// Without the near-repeats that clipping leaves, which would make spikes of smoothed corners.
@@ -73,7 +73,7 @@ pub(super) fn shape(fonts: &Fonts, mark: &Mark, scale: f32) -> Shape {
             let corner = text.at - Vector::new(text.align.share() * galley.size().x, galley.size().y / 2.0);
             Shape::galley(position(corner), galley, premultiplied(text.colour))
         }
-        Mark::Sprite { .. } => Shape::Noop,
+        Mark::Sprite { .. } | Mark::Print(_) => Shape::Noop,
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::app::browser::page;
-use crate::keys::source::in_memory;
+use crate::keys::location::in_memory;
 use crate::time::Seconds;
 
 /// Real time, from no particular start.
@@ -42,6 +42,11 @@ pub fn read_save(path: &Path) -> io::Result<Vec<u8>> {
     page::stored(&path.to_string_lossy()).map(String::into_bytes).ok_or_else(|| ErrorKind::NotFound.into())
 }
 
+/// Local storage has no lock.
+pub fn lock_save(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
     let is_stored = page::store(&path.to_string_lossy(), text);
     is_stored.then_some(()).ok_or_else(|| io::Error::other("the browser's storage is full or turned off"))
@@ -71,6 +76,9 @@ pub fn dropped_scene() -> Option<PathBuf> {
         name
     };
     let names: Vec<_> = std::iter::from_fn(page::dropped).map(keep).collect();
-    let is_scene = |name: &&String| name.to_lowercase().ends_with(".toml") && !crate::scene::is_tuning_file(name);
+    let is_scene = |name: &&String| {
+        [".toml", ".tmx", ".tmj", ".ldtk"].iter().any(|end| name.to_lowercase().ends_with(end))
+            && !crate::scene::is_tuning_file(name)
+    };
     names.iter().rfind(is_scene).or(names.last()).map(PathBuf::from)
 }

@@ -1,15 +1,17 @@
 //! Threads and files.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
+use std::{fs, io};
 
 use etcetera::BaseStrategy;
 
+use crate::disk;
 use crate::time::Seconds;
+
+const LOCK_PATIENCE: Seconds = Seconds(5.0);
 
 /// Real time, from no particular start.
 pub fn now() -> Seconds {
@@ -45,15 +47,25 @@ pub fn read_save(path: &Path) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
+/// Keeps other windows from saving `path` until it is dropped.
+pub fn lock_save(path: &Path) -> io::Result<fs::File> {
+    fs::create_dir_all(disk::folder_of(path))?;
+    let (lock, began) = (fs::File::create(path.with_extension("lock"))?, now());
+    loop {
+        match lock.try_lock() {
+            Err(fs::TryLockError::WouldBlock) if now() - began < LOCK_PATIENCE => {
+                thread::sleep(std::time::Duration::from_millis(1))
+            }
+            Err(fs::TryLockError::WouldBlock) => return Err(io::Error::other("another window is stuck in saving")),
+            // Some file systems have no locks, and a save is worth the risk there.
+            Ok(()) | Err(fs::TryLockError::Error(_)) => return Ok(lock),
+        }
+    }
+}
+
 /// Replaces the file whole, or not at all.
 pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    let draft = path.with_extension(format!("{}.part", std::process::id()));
-    let written = File::create(&draft).and_then(|mut file| {
-        file.write_all(text.as_bytes())?;
-        file.sync_all()
-    });
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    disk::write(path, text.as_bytes(), disk::Existing::Replace)
 }
 
 /// Only a browser has touch buttons to move out of a menu's way.

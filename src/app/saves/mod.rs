@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::controls::Bindings;
 use crate::view::overlay::Layers;
-use store::Store;
+use store::{Saved, Store};
 
 /// How many scores each board keeps.
 const BOARD_LENGTH: usize = 5;
@@ -93,14 +93,47 @@ impl Scores {
     }
 }
 
+impl Saved for Settings {
+    fn merge(&mut self, base: &Self, ours: &Self) {
+        let [Ok(mut merged), Ok(base), Ok(serde_json::Value::Object(ours))] =
+            [&*self, base, ours].map(serde_json::to_value)
+        else {
+            return;
+        };
+        ours.into_iter().filter(|(key, value)| base[key] != *value).for_each(|(key, value)| merged[key] = value);
+        serde_json::from_value(merged).into_iter().for_each(|merged| *self = merged);
+    }
+}
+
+impl Saved for Scores {
+    fn merge(&mut self, base: &Self, ours: &Self) {
+        for (scene, record) in ours.levels.iter().filter(|(scene, record)| base.level(scene) != Some(**record)) {
+            self.finish_level(scene, *record);
+        }
+        for (scene, board) in &ours.boards {
+            board
+                .iter()
+                .filter(|record| !base.board(scene).contains(record))
+                .for_each(|record| _ = self.add(scene, record.clone()));
+        }
+    }
+}
+
 pub(crate) struct Saves {
     pub settings: Store<Settings>,
     pub scores: Store<Scores>,
 }
 
 impl Saves {
-    pub fn open() -> Self {
-        let folders = super::platform::save_folders();
+    /// A designer's game has its own, under its id.
+    pub fn open(game: Option<&String>) -> Self {
+        let own = game.map(|id| {
+            let mut hasher = fnv::FnvHasher::default();
+            std::hash::Hasher::write(&mut hasher, id.as_bytes());
+            format!("games/{}-{:016x}", crate::game::slug(id), std::hash::Hasher::finish(&hasher))
+        });
+        let folders =
+            super::platform::save_folders().map(|both| both.map(|it| own.iter().fold(it, |it, own| it.join(own))));
         let folder = |index: usize| folders.as_ref().map(|folders| folders[index].as_path());
         Self { settings: Store::open(folder(0), "settings"), scores: Store::open(folder(1), "scores") }
     }
@@ -124,7 +157,7 @@ mod tests {
 
     #[test]
     fn the_released_settings_and_scores_open_whole() {
-        fn assert_whole<T: Default + Serialize + serde::de::DeserializeOwned>(name: &str) {
+        fn assert_whole<T: Saved>(name: &str) {
             let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released");
             let store = Store::<T>::open(Some(&folder), name);
             let old: serde_json::Value =
@@ -155,7 +188,7 @@ mod tests {
             .collect();
         assert_eq!(places, [Some(0), Some(0), Some(1), Some(1), Some(3), None]);
         assert_eq!(scores(folder.path()).board("Hoard"), [9, 8, 7, 6, 5].map(record));
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2, "the scores and their lock");
     }
 
     #[test]
@@ -193,6 +226,32 @@ mod tests {
         assert!(store.notice.take().unwrap().contains("Could not save"));
         store.change(|all| all.add("Hoard", record(2)));
         assert_eq!((store.board("Hoard").len(), &store.notice), (2, &None));
+    }
+
+    #[test]
+    fn windows_that_save_at_once_lose_no_record() {
+        let folder = tempfile::tempdir().unwrap();
+        let play = |window: usize| {
+            let mut store = scores(folder.path());
+            (0..10).for_each(|run| _ = store.change(|all| all.add(&format!("{window} {run}"), record(1))));
+        };
+        std::thread::scope(|scope| (0..4).for_each(|window| _ = scope.spawn(move || play(window))));
+        assert_eq!(scores(folder.path()).boards.len(), 40);
+    }
+
+    #[test]
+    fn after_a_failed_save_the_next_keeps_both_windows_records_and_spares_a_newer_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, mut ours) = (folder.path().join("scores.json"), scores(folder.path()));
+        fs::create_dir(&file).unwrap();
+        ours.change(|all| all.add("Hoard", record(1)));
+        fs::remove_dir(&file).unwrap();
+        scores(folder.path()).change(|all| all.add("Hoard", record(2)));
+        ours.change(|all| all.add("Hoard", record(3)));
+        assert_eq!(scores(folder.path()).board("Hoard"), [3, 2, 1].map(record));
+        fs::write(&file, "{\"format\": 2}").unwrap();
+        (4..6).for_each(|score| _ = ours.change(|all| all.add("Hoard", record(score))));
+        assert_eq!(fs::read_to_string(file).unwrap(), "{\"format\": 2}");
     }
 
     #[test]

@@ -12,8 +12,16 @@ use crate::app::platform;
 
 const FORMAT: u64 = 1;
 
+/// A saved value, which another window may change too.
+pub(crate) trait Saved: Clone + Default + Serialize + DeserializeOwned {
+    /// Makes in this the changes that led from `base` to `ours`.
+    fn merge(&mut self, base: &Self, ours: &Self);
+}
+
 pub(crate) struct Store<T> {
     value: T,
+    /// What the file held when it was last read or written.
+    base: T,
     /// `None` when there is nowhere safe to write.
     path: Option<PathBuf>,
     /// Whether the file holds `value`, as far as this program knows.
@@ -47,14 +55,17 @@ fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
     platform::write_save(path, &serde_json::to_string_pretty(&Versioned { format: FORMAT, value })?)
 }
 
-impl<T: Default + Serialize + DeserializeOwned> Store<T> {
+impl<T: Saved> Store<T> {
     /// Opens `name.json` in `folder`. If that is unusable it is left as it is, and a spare beside it is used.
     pub(super) fn open(folder: Option<&Path>, name: &str) -> Self {
-        let mut store = Self { value: T::default(), path: None, is_saved: true, notice: None };
+        let mut store = Self { value: T::default(), base: T::default(), path: None, is_saved: true, notice: None };
         let files = [format!("{name}.json"), format!("{name}.spare-{FORMAT}.json")];
         for path in folder.into_iter().flat_map(|folder| files.iter().map(|file| folder.join(file))) {
             match read(&path) {
-                Ok(value) => return Self { value: value.unwrap_or_default(), path: Some(path), ..store },
+                Ok(value) => {
+                    let value: T = value.unwrap_or_default();
+                    return Self { base: value.clone(), value, path: Some(path), ..store };
+                }
                 Err(fault) => {
                     _ = store
                         .notice
@@ -67,17 +78,22 @@ impl<T: Default + Serialize + DeserializeOwned> Store<T> {
 
     /// Changes the value and saves it. If saving fails, the change still holds until the game is closed.
     pub fn change<R>(&mut self, change: impl FnOnce(&mut T) -> R) -> R {
+        let lock = self.path.as_deref().map(platform::lock_save);
         // Another window may have saved since this one did.
-        match self.path.as_deref().filter(|_| self.is_saved).map(read) {
-            Some(Ok(Some(latest))) => self.value = latest,
-            Some(Err(_)) => self.path = None,
-            _ => {}
+        let latest = self.path.as_deref().map_or(Err(""), read::<T>);
+        if let Ok(Some(latest)) = &latest {
+            let ours = std::mem::replace(&mut self.value, latest.clone());
+            self.value.merge(&std::mem::replace(&mut self.base, latest.clone()), &ours);
         }
         let result = change(&mut self.value);
-        let saved = self
-            .path
-            .as_deref()
-            .map_or(Err(io::Error::other("there is no file that is safe to write")), |path| write(path, &self.value));
+        let saved = match (self.path.as_deref().zip(lock), latest) {
+            (Some((path, lock)), Ok(_)) => lock.and_then(|_held| write(path, &self.value)),
+            (Some(_), Err(fault)) => Err(io::Error::other(format!("the file {fault}"))),
+            (None, _) => Err(io::Error::other("there is no file that is safe to write")),
+        };
+        if saved.is_ok() {
+            self.base = self.value.clone();
+        }
         if let (Err(error), true) = (&saved, self.is_saved) {
             self.notice = Some(format!("Could not save ({error}). Changes last until the game is closed."));
         }

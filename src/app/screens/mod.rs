@@ -1,6 +1,7 @@
 //! What the window shows, one screen at a time.
 
 pub(crate) mod calibration;
+pub(crate) mod levels;
 pub(crate) mod pause;
 mod settings;
 mod title;
@@ -40,6 +41,8 @@ pub(crate) enum Opens {
     /// A built-in one.
     Scene(&'static str),
     Menu(fn(&mut Context) -> Box<dyn Screen>),
+    /// The game's first level that has not been finished.
+    CurrentLevel,
     Settings,
     Quit,
 }

@@ -1,15 +1,13 @@
 //! The title menu, with a bot playing its first game behind it.
 
-use std::sync::LazyLock;
-
 use super::settings::{Exit, SettingsMenu};
-use super::{Entry, Next, Opens, Screen, built_in, calibration, go_to, play};
-use crate::app::Context;
+use super::{Entry, Next, Opens, Screen, built_in, calibration, go_to, levels, play};
 use crate::app::menu::{Choice, Item, Menu, quittable};
 use crate::app::platform::IS_BROWSER;
 use crate::app::session::Session;
+use crate::app::{Context, Owner};
 use crate::draw::colour::*;
-use crate::draw::{Align, Area, Sprite};
+use crate::draw::{Align, Area, Canvas, Sprite, font};
 use crate::modes::LISTINGS;
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
@@ -19,35 +17,68 @@ const LAST_ENTRIES: &[Entry] = &[
     Entry { name: "Quit", about: "The cat will mind the hoard.", opens: Opens::Quit },
 ];
 
-static ENTRIES: LazyLock<Vec<&Entry>> =
-    LazyLock::new(|| LISTINGS.iter().flat_map(|listing| listing.entries).chain(LAST_ENTRIES).collect());
+const OF_A_DESIGNER: &[Entry] = &[
+    Entry { name: "Play", about: "", opens: Opens::CurrentLevel },
+    Entry { name: "Levels", about: "", opens: Opens::Menu(levels::menu) },
+];
 
 pub(super) struct Title {
+    entries: Vec<&'static Entry>,
     menu: Menu,
     settings: Option<SettingsMenu>,
     demo: Option<Session>,
 }
 
-fn demo(context: &Context) -> Option<Session> {
-    let Opens::Scene(path) = ENTRIES[0].opens else { return None };
+fn demo(first: &Entry, context: &Context) -> Option<Session> {
+    let Opens::Scene(path) = first.opens else { return Session::scenery(levels::current(context).ok()?).ok() };
     let scene = built_in(path, context).ok()?;
     Session::scenery(Scene { autoplay: true, seed: scene.seed.wrapping_add(context.now.0 as u64), ..scene }.into()).ok()
 }
 
+/// As large as it can be in `room`.
+fn draw_name(canvas: &mut Canvas, name: &str, room: Area) {
+    let fits = |size: &f32| {
+        let is_unbroken = name.split_whitespace().all(|word| font::width(word, *size) <= room.size().x);
+        is_unbroken && font::wrap(name, *size, room.size().x).len() as f32 * size * 1.1 <= room.size().y
+    };
+    let size = [64.0, 52.0, 42.0, 34.0].into_iter().find(fits).unwrap_or(26.0);
+    let lines: Vec<_> = font::wrap(name, size, room.size().x).into_iter().take(4).collect();
+    for (row, line) in lines.iter().enumerate() {
+        let at = room.centre() + Vector::y() * 1.1 * size * (row as f32 - (lines.len() - 1) as f32 / 2.0);
+        canvas.text(font::fit(line, size, room.size().x), at, size, Align::Centre, MUSTARD);
+    }
+}
+
 impl Title {
     pub fn new(context: &mut Context) -> Self {
-        context.sound.play_loop("attic");
-        Self { menu: Menu::default(), settings: None, demo: demo(context) }
+        let own: Vec<&Entry> = match context.launch.owner {
+            Owner::Surefoot => LISTINGS.iter().flat_map(|listing| listing.entries).collect(),
+            Owner::Designer | Owner::Player => OF_A_DESIGNER.iter().collect(),
+        };
+        let demo = demo(own[0], context);
+        context.sound.play_loop(demo.as_ref().and_then(|demo| demo.scene.tune.clone()));
+        Self { entries: own.into_iter().chain(LAST_ENTRIES).collect(), menu: Menu::default(), settings: None, demo }
     }
 
     fn draw_menu(&mut self, context: &mut Context) -> Option<Choice> {
         let canvas = &mut context.canvas;
-        let board = Area::around(Point::new(230.0, canvas.size.y / 2.0), Vector::new(420.0, 616.0));
+        let (is_ours, height) = (context.launch.owner == Owner::Surefoot, 224.0 + 56.0 * self.entries.len() as f32);
+        let board = Area::around(
+            Point::new(if is_ours { 230.0 } else { canvas.size.x / 2.0 }, canvas.size.y / 2.0),
+            Vector::new(420.0, height),
+        );
         canvas.panel(board, INK);
         canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
-        canvas.icon(Sprite::named("things/logo"), Point::new(board.centre().x, board.min.y + 80.0), 102.0, WHITE);
+        let heading = Area::around(Point::new(board.centre().x, board.min.y + 80.0), Vector::new(372.0, 120.0));
+        let about = if is_ours {
+            canvas.icon(Sprite::named("things/logo"), heading.centre(), 102.0, WHITE);
+            self.entries[self.menu.selected].about
+        } else {
+            draw_name(canvas, &context.game.title, heading);
+            &context.game.about
+        };
         canvas.text(
-            ENTRIES[self.menu.selected].about,
+            font::fit(about, 18.0, 400.0),
             Point::new(board.centre().x, board.max.y - 38.0),
             18.0,
             Align::Centre,
@@ -56,7 +87,7 @@ impl Title {
         let best = |name: &str| {
             context.saves.scores.board(name).first().map(|record| format!("best {}", record.score)).unwrap_or_default()
         };
-        let items: Vec<_> = ENTRIES.iter().map(|entry| Item::showing(entry.name, best(entry.name))).collect();
+        let items: Vec<_> = self.entries.iter().map(|entry| Item::showing(entry.name, best(entry.name))).collect();
         self.menu.run(context, quittable(&items), Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, 56.0))
     }
 }
@@ -64,11 +95,11 @@ impl Title {
 impl Screen for Title {
     fn frame(&mut self, context: &mut Context) -> Next {
         if let Some(session) = &mut self.demo {
-            session.presenter.pan = 190.0;
+            session.presenter.pan = if context.launch.owner == Owner::Surefoot { 190.0 } else { 380.0 };
             session.advance(context);
             session.draw(context);
             if session.sim.is_over() {
-                self.demo = demo(context);
+                self.demo = demo(self.entries[0], context);
             }
         }
         if let Some(settings) = &mut self.settings {
@@ -80,15 +111,18 @@ impl Screen for Title {
             return Next::Stay;
         }
         match self.draw_menu(context) {
-            Some(Choice::Chosen(index)) => match ENTRIES[index].opens {
+            Some(Choice::Chosen(index)) => match self.entries[index].opens {
                 Opens::Scene(path) => {
                     return go_to(built_in(path, context).and_then(|scene| play(scene.into(), context)), context);
+                }
+                Opens::CurrentLevel => {
+                    return go_to(levels::current(context).and_then(|level| play(level, context)), context);
                 }
                 Opens::Menu(open) => return Next::Open(open(context)),
                 Opens::Settings => self.settings = Some(SettingsMenu::with_calibration()),
                 Opens::Quit => return Next::Quit,
             },
-            Some(Choice::Back) if !IS_BROWSER => self.menu.selected = ENTRIES.len() - 1,
+            Some(Choice::Back) if !IS_BROWSER => self.menu.selected = self.entries.len() - 1,
             _ => {}
         }
         Next::Stay

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::clock::{Audio, Reading, SongClock};
-use super::tunes::{self, FADE_OUT};
-use super::{NO_DEVICE, loudness};
+use super::{FADE_OUT, LOOPS_KEPT, NO_DEVICE, cannot_play, loudness};
 use crate::app::browser::page;
 use crate::app::platform;
-use crate::audio::{Clip, Effect, Track};
+use crate::audio::{Clip, Effect, Track, Tune};
 use crate::time::Seconds;
 
 /// Seconds. Long enough to hide a click, when a song stops in mid-note.
@@ -43,8 +42,10 @@ impl Drop for Voice {
 
 pub(crate) struct Sound {
     effects: [Buffer; Effect::ALL.len()],
-    loops: [Option<Buffer>; tunes::COUNT],
-    chosen_loop: Option<usize>,
+    /// Each by its tune's id, from the oldest.
+    loops: Vec<(u64, Option<Buffer>)>,
+    chosen_loop: Option<u64>,
+    notice: Option<String>,
     playing_loop: Option<Voice>,
     /// Of songs, kept for as long as the game keeps their clips.
     tracks: Vec<(Arc<Clip>, Buffer)>,
@@ -61,11 +62,11 @@ pub(crate) struct PlayingSong {
 }
 
 impl Sound {
-    /// Makes the loops at once, behind the loading bar, since there is no thread to make them on later.
     pub fn open() -> Self {
         Self {
             effects: Effect::ALL.map(|effect| Buffer::new(&effect.render())),
-            loops: std::array::from_fn(|index| tunes::render(index).as_ref().map(Buffer::new)),
+            loops: Vec::new(),
+            notice: None,
             chosen_loop: None,
             playing_loop: None,
             tracks: Vec::new(),
@@ -76,7 +77,8 @@ impl Sound {
 
     pub fn update(&mut self) {
         self.tracks.retain(|(clip, _)| Arc::strong_count(clip) > 1);
-        let chosen = self.chosen_loop.and_then(|index| self.loops[index].as_ref());
+        let chosen =
+            self.loops.iter().find(|(id, _)| Some(*id) == self.chosen_loop).and_then(|(_, buffer)| buffer.as_ref());
         if let Some(buffer) = chosen.filter(|_| self.playing_loop.is_none() && self.is_audible()) {
             let id = page::surefoot_play(buffer.0, true, 1.0, 1.0, 0.0, 0.0, true);
             self.playing_loop = Some(Voice { id, fade: FADE_OUT.as_secs_f64() });
@@ -95,7 +97,7 @@ impl Sound {
     pub fn take_notice(&mut self) -> Option<String> {
         let is_news = !self.has_told_of_silence && !self.is_opening() && !self.is_audible();
         self.has_told_of_silence |= is_news;
-        is_news.then(|| NO_DEVICE.into())
+        is_news.then(|| NO_DEVICE.into()).or_else(|| self.notice.take())
     }
 
     pub fn set_volumes(&mut self, music: f32, effects: f32) {
@@ -110,8 +112,19 @@ impl Sound {
         }
     }
 
-    pub fn play_loop(&mut self, name: &str) {
-        if std::mem::replace(&mut self.chosen_loop, tunes::find(name)) != self.chosen_loop {
+    /// Makes a loop now, which holds up the page: there is no thread to make it on.
+    pub fn prepare(&mut self, tune: &Tune) {
+        if self.loops.iter().all(|(id, _)| *id != tune.id) {
+            let clip = tune.render().map_err(|cause| self.notice = Some(cannot_play(&cause)));
+            self.loops.drain(..self.loops.len().saturating_sub(LOOPS_KEPT - 1));
+            self.loops.push((tune.id, clip.ok().as_ref().map(Buffer::new)));
+        }
+    }
+
+    pub fn play_loop(&mut self, tune: Option<Tune>) {
+        let tune = tune.or_else(Tune::usual);
+        tune.iter().for_each(|tune| self.prepare(tune));
+        if std::mem::replace(&mut self.chosen_loop, tune.map(|tune| tune.id)) != self.chosen_loop {
             self.playing_loop = None;
         }
     }

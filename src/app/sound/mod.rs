@@ -5,12 +5,20 @@ mod browser;
 mod clock;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
-mod tunes;
 
 #[cfg(target_arch = "wasm32")]
 pub(crate) use browser::{PlayingSong, Sound};
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use desktop::{PlayingSong, Sound};
+
+const FADE_OUT: std::time::Duration = std::time::Duration::from_millis(350);
+
+/// A loop takes about 20 MB a minute.
+const LOOPS_KEPT: usize = 3;
+
+fn cannot_play(cause: &str) -> String {
+    format!("The level's music cannot be played: {cause}.")
+}
 
 const NO_DEVICE: &str = "No sound device was found, so the game plays in silence.";
 

@@ -43,7 +43,7 @@ struct FreePlay {
 
 pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
-    context.sound.play_loop("attic");
+    context.sound.play_loop(session.scene.tune.clone());
     Box::new(FreePlay { session, pause: None })
 }
 

@@ -9,8 +9,9 @@ use serde::Serialize;
 use toml_edit::{DocumentMut, TableLike};
 
 use super::Part;
-use super::handles::{Shape, Template};
-use crate::draw::Canvas;
+use super::handles::{Shape, Template, Thing};
+use crate::art::Stand;
+use crate::draw::{Area, Canvas};
 use crate::keys::limits::BODIES;
 use crate::keys::{Key, Read, Section, Table, edit};
 use crate::physics::{Point, Vector, outline};
@@ -68,6 +69,15 @@ impl Part for Bodies {
         picture::draw(canvas, drawn);
     }
 
+    fn stand(&self, index: usize, drawn: &DrawState) -> Option<Stand> {
+        let body = drawn.sim.stage.world.body(BodyId(index as u64))?;
+        let (pose, corners) = (drawn.pose(&body), body.def.figure.outline.iter());
+        let extent = corners
+            .map(|&min| Area { min, max: min })
+            .reduce(|a, b| Area { min: a.min.inf(&b.min), max: a.max.sup(&b.max) })?;
+        Some(Stand { turned: pose.rotation.angle() - body.def.angle.to_radians(), ..Stand::new(pose, extent) })
+    }
+
     fn palette(&self) -> &'static [Template] {
         const {
             &[
@@ -114,6 +124,10 @@ impl Part for Bodies {
             edit::push(document, TABLE.table, table);
         }
     }
+}
+
+fn thing(id: BodyId) -> Thing {
+    Thing { table: TABLE.table, index: id.0 as usize }
 }
 
 /// The cell that a body's corner is in, on a grid about as fine as the body is thin. Few such bodies can share one

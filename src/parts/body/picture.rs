@@ -21,30 +21,30 @@ const PAINTS: [Colour; 6] = [WOOD_LIGHT, TEAL, CORAL, SKY, MUSTARD, GREEN];
 
 pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState) {
     let DrawState { sim, view, .. } = drawn;
-    let mut visible: Vec<_> = sim
-        .stage
-        .world
-        .bodies()
-        .filter(|body| !body.def.is_dressed && view.sees(body.at(), body.def.figure.radius() + 1.0))
-        .collect();
+    let is_seen = |body: &Body| !body.def.is_dressed && view.sees(body.at(), body.def.figure.radius() + 1.0);
+    let mut visible: Vec<_> = sim.stage.world.bodies().filter(is_seen).collect();
     // Bodies with art go together, which makes one draw call of them. The ground comes last.
     visible.sort_by_key(|body| (body.def.kind == BodyKind::Fixed && body.def.look.is_none(), body.def.look.is_some()));
     for body in &visible {
-        draw_body(canvas, view, body, &drawn.pose(body));
+        let (art, thing) = (&sim.scene.art, super::thing(body.id));
+        if !art.dress(canvas, drawn, thing) {
+            draw_body(canvas, view, body, &drawn.pose(body), art.colour(thing));
+        }
     }
 }
 
-fn draw_body(canvas: &mut Canvas, view: &View, body: &Body, pose: &Isometry2<f32>) {
+fn draw_body(canvas: &mut Canvas, view: &View, body: &Body, pose: &Isometry2<f32>, colour: Option<Colour>) {
     let BodyDef { figure, kind, look, material: Material { one_way, .. }, .. } = &**body.def;
     if let (Some(look), Some(size)) = (look, figure.rectangle) {
-        return view.sprite(canvas, Sprite::named(&format!("junk/{}", look.name)), pose, size, WHITE);
+        return view.sprite(canvas, Sprite::named(&format!("junk/{}", look.name)), pose, size, colour.unwrap_or(WHITE));
     }
-    let paint = match kind {
+    let usual = match kind {
         _ if *one_way || look.is_some() => WOOD_LIGHT,
         BodyKind::Fixed => WOOD.mixed(WALL, 0.5),
         BodyKind::Moving => STEEL,
         BodyKind::Junk => PAINTS[body.id.0 as usize % PAINTS.len()].mixed(WOOD, 0.25),
     };
+    let paint = colour.unwrap_or(usual);
     let screen = view.area.grown(20.0).corners();
     let parts: Vec<Vec<Point>> = figure
         .subshapes
@@ -57,6 +57,7 @@ fn draw_body(canvas: &mut Canvas, view: &View, body: &Body, pose: &Isometry2<f32
     }
     parts.iter().for_each(|part| canvas.fill_flush(part.clone(), paint));
     match (kind, figure.inlay()) {
+        (BodyKind::Fixed, _) if colour.is_some() => {}
         (BodyKind::Fixed, _) if !one_way => draw_masonry(canvas, view, figure, pose, &parts, paint),
         (_, Some(inlay)) => {
             let inner = view.points(pose, &inlay);

@@ -8,7 +8,7 @@ use crate::physics::Vector;
 use crate::view::DrawState;
 use crate::world::{Body, BodyId};
 
-/// Those of `marked` that are in sight, each with its pose.
+/// Those of `marked` that are in sight and wear no art of their own, each with its pose.
 pub(crate) fn in_sight<'a, T>(
     marked: &'a BTreeMap<BodyId, T>,
     drawn: &'a DrawState,
@@ -16,6 +16,7 @@ pub(crate) fn in_sight<'a, T>(
     let bodies = marked.iter().filter_map(|(id, value)| Some((drawn.sim.stage.world.body(*id)?, value)));
     bodies
         .filter(|(body, _)| drawn.view.sees(body.at(), body.def.figure.radius() + 1.0))
+        .filter(|(body, _)| !drawn.sim.scene.art.shows(super::thing(body.id)))
         .map(|(body, value)| (body, drawn.pose(&body), value))
 }
 

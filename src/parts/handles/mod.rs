@@ -51,12 +51,12 @@ impl Thing {
         hits.min_by(|a, b| a.1.size().product().total_cmp(&b.1.size().product())).map(|(thing, _)| thing)
     }
 
-    fn part(self, scene: &Scene) -> Option<&dyn Part> {
-        scene.parts.each().find(|part| part.sections()[0].table == self.table)
+    pub fn part(self, parts: &super::Parts) -> Option<&dyn Part> {
+        parts.each().find(|part| part.sections()[0].table == self.table)
     }
 
     pub fn shape(self, scene: &Scene) -> Option<Shape> {
-        self.part(scene)
+        self.part(&scene.parts)
             .map_or_else(|| scene.player.as_ref().map(Shape::of_character), |part| part.shape(self.index, scene))
     }
 
@@ -89,7 +89,7 @@ impl Thing {
     }
 
     pub fn connect(self, document: &mut DocumentMut, scene: &Scene, to: Self) -> bool {
-        self.part(scene).is_some_and(|part| part.connect(document, self, to))
+        self.part(&scene.parts).is_some_and(|part| part.connect(document, self, to))
     }
 
     /// Its own name changes in every table that uses it.
@@ -159,7 +159,7 @@ impl Thing {
         if new.angle != old.angle {
             set(table, "angle", number(new.angle));
         }
-        if let Some(part) = self.part(scene).filter(|_| new.outline != old.outline) {
+        if let Some(part) = self.part(&scene.parts).filter(|_| new.outline != old.outline) {
             part.resize(table, old.size(), new.size());
         }
         if new.at != old.at {

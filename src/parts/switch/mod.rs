@@ -14,10 +14,11 @@ use super::Part;
 use super::handles::{Shape, Template, Thing};
 use super::wiring::Wiring;
 use crate::Character;
+use crate::art::Stand;
 use crate::audio::Effect;
 use crate::character::ARM;
 use crate::draw::colour::MUSTARD;
-use crate::draw::{Canvas, Effects};
+use crate::draw::{Area, Canvas, Effects};
 use crate::keys::limits::{BODIES, PLACE, SIZE, TIME};
 use crate::keys::{Read, Section, Table, choices, edit, keys};
 use crate::physics::{Point, Vector};
@@ -88,6 +89,7 @@ struct Plan {
     /// Their places in `all`, from left to right, so that those which nothing is near cost nothing.
     by_x: Vec<usize>,
     widest: f32,
+    highest: f32,
     has_plate: bool,
     has_lever: bool,
 }
@@ -148,7 +150,8 @@ impl Switches {
         if step.clock == Tick(1) {
             stirred.extend(&plan.by_x);
         }
-        for [low, high] in step.world.stirring() {
+        let can_matter = |[low, _]: &[Point; 2]| low.y < plan.highest + 0.5 || !self.loads.is_empty();
+        for [low, high] in step.world.stirring().filter(can_matter) {
             let is_over = |(index, plate): &(usize, &Switch)| {
                 let is_near = (low.x - plate.width / 2.0..high.x + plate.width / 2.0).contains(&plate.at.x)
                     && high.y > plate.at.y;
@@ -223,7 +226,8 @@ impl Part for Switches {
         by_x.sort_by(|&a, &b| all[a].at.x.total_cmp(&all[b].at.x));
         let [has_plate, has_lever] = [Kind::Plate, Kind::Lever].map(|kind| all.iter().any(|it| it.kind == kind));
         let widest = all.iter().map(|it| it.size().x).fold(0.0, f32::max);
-        self.plan = Arc::new(Plan { all, by_x, widest, has_plate, has_lever });
+        let highest = all.iter().map(|it| it.at.y).fold(f32::MIN, f32::max);
+        self.plan = Arc::new(Plan { all, by_x, widest, highest, has_plate, has_lever });
         Ok(())
     }
 
@@ -265,8 +269,28 @@ impl Part for Switches {
     fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {
         let seen = drawn.view.world();
         for (index, switch) in self.plan.between(seen.min.x - 1.0, seen.max.x + 1.0) {
-            picture::draw(canvas, drawn, switch, drawn.sim.stage.signals.is_on(index), self.loads.get(&index).copied());
+            if !drawn.sim.scene.art.dress(canvas, drawn, Thing { table: TABLE.table, index }) {
+                picture::draw(
+                    canvas,
+                    drawn,
+                    switch,
+                    drawn.sim.stage.signals.is_on(index),
+                    self.loads.get(&index).copied(),
+                );
+            }
         }
+    }
+
+    /// When it is on, a plate is down, a lever is mirrored and a key is gone.
+    fn stand(&self, index: usize, DrawState { sim, .. }: &DrawState) -> Option<Stand> {
+        let (switch, is_on) = (self.plan.all.get(index)?, sim.stage.signals.is_on(index));
+        let (size, sunk) = (switch.size(), if is_on && switch.kind == Kind::Plate { 0.15 } else { 0.0 });
+        let pose = nalgebra::Isometry2::translation(switch.at.x, switch.at.y - sunk);
+        let stand = Stand {
+            is_mirrored: is_on && switch.kind == Kind::Lever,
+            ..Stand::new(pose, Area::new(-size.x / 2.0, 0.0, size.x, size.y))
+        };
+        (!(is_on && switch.kind == Kind::Key || sim.scene.without.switches.contains(&index))).then_some(stand)
     }
 
     fn draw_overlay(&self, canvas: &mut Canvas, drawn: &DrawState) {

@@ -12,8 +12,9 @@ use super::Part;
 use super::handles::{Shape, Template, Thing};
 use super::wiring::{self, Wiring};
 use crate::Surface;
+use crate::art::Stand;
 use crate::audio::Effect;
-use crate::draw::{Canvas, Effects};
+use crate::draw::{Area, Canvas, Effects};
 use crate::keys::limits::{ANGLE, BODIES, PLACE, SIZE};
 use crate::keys::{Read, Section, Table, choices, keys};
 use crate::physics::{Convex, Point, Span, Vector, outline};
@@ -116,9 +117,6 @@ impl Zone {
     }
 
     fn contains(&self, body: &Convex, feet: Point) -> bool {
-        if (self.centre() - feet).norm() > self.size.norm() + body.reach(Vector::y()) + body.span().width() {
-            return false;
-        }
         let own = Convex::new(outline::rectangle(self.size).iter().map(|corner| self.pose * corner));
         let depth = if self.kind == ZoneKind::Hazard { GRAZE.min(self.size.min() / 2.0) } else { 0.0 };
         body.separation(feet.coords, &own).1 < -depth
@@ -229,7 +227,10 @@ impl Part for Zones {
         let Some(player) = step.player.filter(|_| !self.all.is_empty()) else { return };
         let size = player_of(step.actors).map_or(crate::Tuning::default().size, |it| it.character.tuning().size);
         let body = Convex::rectangle(Span::around(0.0, size.x / 2.0), 0.0, size.y);
-        for (index, zone) in self.all.iter().enumerate().filter(|(_, zone)| zone.contains(&body, player.at)) {
+        let is_near = |zone: &Zone| (zone.centre().x - player.at.x).abs() < zone.size.sum() + size.x;
+        for (index, zone) in
+            self.all.iter().enumerate().filter(|(_, zone)| is_near(zone) && zone.contains(&body, player.at))
+        {
             let (progress, name) = (&mut *step.progress, || zone.name.clone());
             let kind = match zone.kind {
                 _ if progress.status != Status::Playing => break,
@@ -250,7 +251,21 @@ impl Part for Zones {
     }
 
     fn draw_behind(&self, canvas: &mut Canvas, drawn: &DrawState) {
-        self.with(&drawn.sim.progress).for_each(|(zone, is_reached)| picture::draw(canvas, drawn, zone, is_reached));
+        for (index, zone) in
+            self.all.iter().enumerate().filter(|(_, it)| drawn.view.sees(it.centre(), it.size.sum() + 2.0))
+        {
+            match drawn.sim.scene.art.dress(canvas, drawn, thing(index)) {
+                true => picture::draw_lock(canvas, drawn, zone),
+                false => picture::draw(canvas, drawn, zone, drawn.sim.progress.reached.contains(&thing(index))),
+            }
+        }
+    }
+
+    fn stand(&self, index: usize, DrawState { sim, .. }: &DrawState) -> Option<Stand> {
+        let zone = self.all.get(index)?;
+        let is_taken = zone.kind == ZoneKind::Pickup && sim.progress.reached.contains(&thing(index));
+        let is_there = !is_taken && (zone.kind == ZoneKind::Goal || sim.stage.signals.meet(&zone.when));
+        is_there.then(|| Stand::new(zone.pose, Area::around(Point::origin(), zone.size)))
     }
 
     fn draw_overlay(&self, canvas: &mut Canvas, drawn: &DrawState) {

@@ -41,11 +41,10 @@ pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState, zone: &Zone, visited:
     let view = &drawn.view;
     let standing = |sprite: Sprite| zone.centre() + Vector::y() * (sprite.size().y - zone.size.y) / 2.0;
     match zone.kind {
-        _ if !view.sees(zone.centre(), zone.size.norm() + 2.0) => {}
         ZoneKind::Goal if !drawn.sim.stage.signals.meet(&zone.when) => {
             let at = standing(Sprite::named("things/door"));
             view.place(canvas, Sprite::named("things/door"), at, 1.0, STEEL.mixed(INK, 0.35));
-            view.place(canvas, Sprite::named("things/lock"), at, 1.2, WHITE);
+            draw_lock(canvas, drawn, zone);
         }
         _ if !drawn.sim.stage.signals.meet(&zone.when) => {}
         ZoneKind::Ladder => draw_ladder(canvas, view, zone),
@@ -63,6 +62,13 @@ pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState, zone: &Zone, visited:
             view.place(canvas, Sprite::named("things/gem"), zone.centre() + Vector::y() * bob, 1.4, WHITE);
         }
         ZoneKind::Hazard => draw_spikes(canvas, drawn, zone),
+    }
+}
+
+/// On a goal that is shut.
+pub(super) fn draw_lock(canvas: &mut Canvas, drawn: &DrawState, zone: &Zone) {
+    if zone.kind == ZoneKind::Goal && !drawn.sim.stage.signals.meet(&zone.when) {
+        drawn.view.place(canvas, Sprite::named("things/lock"), zone.centre(), 1.2, WHITE);
     }
 }
 

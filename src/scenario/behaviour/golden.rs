@@ -17,7 +17,10 @@ const LONGEST: Seconds = Seconds(60.0);
 
 fn scenes_in(folder: &'static Dir) -> Vec<Location> {
     let own = folder.files().map(|file| file.path()).filter(|path| !is_tuning_file(&path.to_string_lossy()));
-    own.map(|path| Location::BuiltIn(path.into())).chain(folder.dirs().flat_map(scenes_in)).collect()
+    own.map(|path| Location::BuiltIn(path.into()))
+        .filter(|it| !crate::game::is_manifest(it))
+        .chain(folder.dirs().flat_map(scenes_in))
+        .collect()
 }
 
 /// One line: a digest of every tick's trace and poses, and where the player ends, to say how far a change reaches.

@@ -1,6 +1,4 @@
 use super::*;
-use crate::embedded::SCENES;
-use crate::keys::Location;
 use crate::scene::{Button, Hold};
 
 fn zone(kind: &str, at: [f32; 2]) -> String {
@@ -8,9 +6,7 @@ fn zone(kind: &str, at: [f32; 2]) -> String {
 }
 
 fn shipped_levels() -> Vec<Scene> {
-    let mut paths: Vec<_> = SCENES.get_dir("levels").unwrap().files().map(|file| file.path()).collect();
-    paths.sort();
-    paths.into_iter().map(|path| Scene::load(Location::BuiltIn(path.into())).unwrap()).collect()
+    crate::game::Game::built_in().unwrap().levels.into_iter().map(|level| Scene::load(level).unwrap()).collect()
 }
 
 fn run_with(level: &Scene, inputs: Vec<Hold>, seconds: f64) -> Simulation {

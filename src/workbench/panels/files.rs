@@ -136,7 +136,7 @@ impl Files {
     pub fn save(&mut self, desk: &mut Desk, sequel: Sequel, overwrite: bool) -> Option<Next> {
         match desk.draft.save(overwrite) {
             Ok(files) => return self.finish(desk, &files, sequel),
-            Err(SaveError::BuiltIn(_)) => self.ask_for_path(desk, sequel),
+            Err(SaveError::NoFile(_)) => self.ask_for_path(desk, sequel),
             Err(error @ SaveError::Changed(_)) => {
                 self.asking = Some((Question::Overwrite { why: error.to_string(), path: None }, sequel));
             }
@@ -270,8 +270,8 @@ impl Files {
                 })
             }
             Question::Path(path) => modal(egui, keys, "Save as", &["Save", "Cancel"], |ui| {
-                if matches!(draft.location(), Location::BuiltIn(_)) {
-                    ui.label("This scene is built in, so it is saved as a new file.");
+                if !crate::workbench::is_writable(draft.location()) {
+                    ui.label("This level is built in, or is a map, so it is saved as a new file.");
                 }
                 if let Some(shared) = draft.shared_location().filter(|_| changes_shared_file(draft)) {
                     ui.label(format!(

@@ -145,7 +145,7 @@ fn a_built_in_scene_is_saved_as_a_new_file_and_never_over_another() {
     let mut draft = Draft::new(built_in("levels/1-a-step-up.toml").into());
     draft.home = TuningHome::Scene;
     set_coyote_time(&mut draft, 0.25);
-    assert!(matches!(draft.save(false), Err(SaveError::BuiltIn(_))));
+    assert!(matches!(draft.save(false), Err(SaveError::NoFile(_))));
     assert!(matches!(draft.save_as(&folder.path("gap.toml"), false), Err(SaveError::Exists(_))));
     assert!(matches!(draft.save_as(&folder.path("gap.toml/under.toml"), false), Err(SaveError::Unwritable(..))));
     draft.save_as(&folder.path("mine/step.toml"), false).unwrap();
@@ -208,4 +208,66 @@ fn a_wire_follows_its_switch_through_a_copy_a_new_name_and_a_deletion() {
     assert_eq!(wires(&draft), ["plate 2"]);
     connect(&mut draft, plate, Thing { index: door.index + 1, ..door });
     assert!(wires(&draft).is_empty());
+}
+
+#[test]
+fn undoing_an_outside_change_and_saving_asks_first_and_names_every_file() {
+    let folder = Folder::new();
+    let (mut draft, theirs, their_feel) = (folder.draft(), GAP.replace("11.0", "12.0"), FEEL.replace("2.2", "3.0"));
+    folder.write("gap.toml", &theirs);
+    folder.write("feel.tuning.toml", &their_feel);
+    notice_outside_changes(&mut draft);
+    draft.undo().unwrap();
+    assert!(matches!(draft.save(false), Err(SaveError::Changed(files)) if files.len() == 2));
+    assert_eq!((folder.read("gap.toml"), folder.read("feel.tuning.toml")), (theirs, their_feel));
+    draft.redo().unwrap();
+    move_start(&mut draft);
+    assert_eq!(draft.save(false).unwrap().len(), 1);
+}
+
+#[test]
+fn a_file_that_is_empty_for_a_while_costs_no_tuning() {
+    for (name, text) in [("gap.toml", GAP), ("feel.tuning.toml", &FEEL.replace("= 0.1", "= 0.15"))] {
+        let folder = Folder::new();
+        folder.write(name, text);
+        let mut draft = folder.draft();
+        set_coyote_time(&mut draft, 0.2);
+        for text in ["", text] {
+            folder.write(name, text);
+            notice_outside_changes(&mut draft);
+            assert_eq!((draft.tuning().coyote_time, draft.outside.is_some()), (0.2, text.is_empty()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn work_can_be_saved_elsewhere_when_its_whole_folder_has_gone() {
+    let (folder, elsewhere) = (Folder::new(), Folder::new());
+    folder.write("feel.tuning.toml", "jump_height = 3.0");
+    let mut draft = folder.draft();
+    set_coyote_time(&mut draft, 0.2);
+    move_start(&mut draft);
+    drop(folder);
+    notice_outside_changes(&mut draft);
+    draft.save_as(&elsewhere.path("saved.toml"), false).unwrap();
+    let player = Scene::load(Location::Disk(elsewhere.path("saved.toml"))).unwrap().player.unwrap();
+    assert_eq!((player.at.x, player.tuning.jump_height, player.tuning.coyote_time), (1.5, 3.0, 0.2));
+}
+
+#[test]
+fn a_map_is_followed_as_its_editor_saves_and_is_never_written() {
+    let folder = Folder::new();
+    let map = |x| {
+        format!(r#"<map tilewidth="1" tileheight="1"><objectgroup><object type="player" x="{x}"/></objectgroup></map>"#)
+    };
+    folder.write("m.tmx", &map(2));
+    let mut draft = Draft::new(Scene::load(Location::Disk(folder.path("m.tmx"))).unwrap().into());
+    set_coyote_time(&mut draft, 0.2);
+    assert!(matches!(draft.save(true), Err(SaveError::NoFile(_))));
+    for (x, saves) in [(30, true), (400, false)] {
+        folder.write("m.tmx", &map(x));
+        notice_outside_changes(&mut draft);
+        assert_eq!((draft.scene.player.as_ref().unwrap().at.x, draft.tuning().coyote_time), (x as f32, 0.2));
+        saves.then(|| draft.save_as(&folder.path("tuned.toml"), false).unwrap());
+    }
 }

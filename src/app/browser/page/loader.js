@@ -5,13 +5,15 @@
 (() => {
   const [cover, bar, message] = ["cover", "loading", "message"].map((id) => document.getElementById(id));
 
+  const isPacked = "packed" in document.body.dataset;
+
   function say(text) {
     document.body.dataset.state = "stopped";
     [cover.hidden, bar.hidden, message.textContent] = [false, true, text];
   }
   addEventListener("surefoot-message", (event) => say(event.detail));
   addEventListener("error", (event) => {
-    if (event.error instanceof WebAssembly.RuntimeError) say("Surefoot has stopped. Reload the page to play on.");
+    if (event.error instanceof WebAssembly.RuntimeError) say(`${document.title} has stopped. Reload the page to play on.`);
   });
 
   const read = (pointer, length) => new TextDecoder().decode(new Uint8Array(wasm_memory.buffer, pointer >>> 0, length));
@@ -34,6 +36,7 @@
   addEventListener("drop", async (event) => {
     event.preventDefault();
     event.stopPropagation();
+    if (isPacked) return;
     const load = async (file) => [new TextEncoder().encode(file.name), new Uint8Array(await file.slice(0, LARGEST_FILE).arrayBuffer())];
     dropped.push(...(await Promise.all([...event.dataTransfer.files].map(load))).flat());
   }, true);
@@ -77,10 +80,22 @@
     return new Blob(chunks).arrayBuffer();
   }
 
+  // A packed game's files are listed beside the page. The list has the page's own files too.
+  async function downloadGame() {
+    const get = async (path) => {
+      const response = await fetch(path.split("/").map(encodeURIComponent).join("/"), { cache: "no-cache" });
+      if (!response.ok) throw new Error(`the server answered ${response.status} for ${path}`);
+      return response;
+    };
+    const paths = (await (await get("surefoot-files.json")).json()).filter((path) => path.startsWith("surefoot-game/"));
+    const load = async (path) => [new TextEncoder().encode(path), new Uint8Array(await (await get(path)).arrayBuffer())];
+    dropped.push(...(await Promise.all(paths.map(load))).flat());
+  }
+
   const nextFrame = () => new Promise(requestAnimationFrame);
 
   async function start() {
-    const bytes = await download();
+    const [bytes] = await Promise.all([download(), isPacked && downloadGame()]);
     message.textContent = "Tuning the band";
     const { instance } = await WebAssembly.instantiate(bytes, importObject);
     [wasm_exports, wasm_memory] = [instance.exports, instance.exports.memory];
@@ -97,5 +112,5 @@
   addEventListener("pointerdown", () => canvas.focus());
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
-  start().catch((error) => say(`Surefoot could not start: ${error.message}.\nIt needs WebGL, and a web server.`));
+  start().catch((error) => say(`${document.title} could not start: ${error.message}.\nIt needs WebGL, and a web server.`));
 })();

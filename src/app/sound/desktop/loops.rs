@@ -1,31 +1,32 @@
-//! The background loops, synthesised off the main thread and kept.
+//! The background loops, made off the main thread and kept.
 
 use kira::Tween;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::TrackHandle;
 
 use crate::app::platform::Job;
-use crate::app::sound::tunes::{self, FADE_OUT};
+use crate::app::sound::{FADE_OUT, LOOPS_KEPT, cannot_play};
+use crate::audio::Tune;
 
-#[derive(Default)]
+type Rendered = Result<Box<StaticSoundData>, String>;
+
 enum Rendering {
-    #[default]
-    Unasked,
-    Underway(Job<Option<Box<StaticSoundData>>>),
+    Underway(Job<Rendered>),
     Done(Option<Box<StaticSoundData>>),
 }
 
 #[derive(Default)]
 pub(super) struct Loops {
-    renderings: [Rendering; tunes::COUNT],
-    chosen: Option<usize>,
+    /// Each by its tune's id, from the oldest.
+    renderings: Vec<(u64, Rendering)>,
+    chosen: Option<Tune>,
     playing: Option<StaticSoundHandle>,
 }
 
 impl Loops {
-    pub fn choose(&mut self, name: Option<&str>) {
-        let chosen = name.and_then(tunes::find);
-        if chosen != std::mem::replace(&mut self.chosen, chosen)
+    pub fn choose(&mut self, tune: Option<Tune>) {
+        let id = |tune: &Option<Tune>| tune.as_ref().map(|tune| tune.id);
+        if id(&tune) != id(&std::mem::replace(&mut self.chosen, tune))
             && let Some(mut playing) = self.playing.take()
         {
             playing.stop(Tween { duration: FADE_OUT, ..Tween::default() });
@@ -36,21 +37,26 @@ impl Loops {
         self.playing = None;
     }
 
-    /// Starts the chosen loop as soon as it is ready.
-    pub fn update(&mut self, track: &mut TrackHandle) {
-        let Some(index) = self.chosen.filter(|_| self.playing.is_none()) else { return };
-        let rendering = &mut self.renderings[index];
-        *rendering = match std::mem::take(rendering) {
-            Rendering::Unasked => Rendering::Underway(Job::start(move || render(index))),
-            Rendering::Underway(job) if job.is_finished() => Rendering::Done(job.result().flatten()),
-            unchanged => unchanged,
+    /// Starts the chosen loop as soon as it is ready. Returns why it cannot be played, once.
+    pub fn update(&mut self, track: &mut TrackHandle) -> Option<String> {
+        let tune = self.chosen.clone().filter(|_| self.playing.is_none())?;
+        let (id, known) = (tune.id, self.renderings.iter().position(|(id, _)| *id == tune.id));
+        let (rendering, fault) = match known.map(|place| self.renderings.remove(place).1) {
+            None => (
+                Rendering::Underway(Job::start(move || Ok(super::sound_data(&tune.render()?).loop_region(..).into()))),
+                None,
+            ),
+            Some(Rendering::Underway(job)) if job.is_finished() => match job.result().transpose() {
+                Ok(sound) => (Rendering::Done(sound), None),
+                Err(cause) => (Rendering::Done(None), Some(cannot_play(&cause))),
+            },
+            Some(unchanged) => (unchanged, None),
         };
-        if let Rendering::Done(Some(sound)) = rendering {
+        if let Rendering::Done(Some(sound)) = &rendering {
             self.playing = track.play(StaticSoundData::clone(sound)).ok();
         }
+        self.renderings.drain(..self.renderings.len().saturating_sub(LOOPS_KEPT - 1));
+        self.renderings.push((id, rendering));
+        fault
     }
-}
-
-fn render(index: usize) -> Option<Box<StaticSoundData>> {
-    Some(super::sound_data(&tunes::render(index)?).loop_region(..).into())
 }

@@ -16,7 +16,7 @@ use kira::{Decibels, Frame, Tween};
 
 use super::clock::{Audio, SongClock};
 use super::loudness;
-use crate::audio::{Clip, Effect, Track};
+use crate::audio::{Clip, Effect, Track, Tune};
 use crate::time::Seconds;
 use device::{Change, Device};
 use loops::Loops;
@@ -59,7 +59,7 @@ impl Sound {
             None => {}
         }
         if let Some(mixer) = self.device.mixer() {
-            self.loops.update(&mut mixer.music);
+            self.notice = self.loops.update(&mut mixer.music).or(self.notice.take());
         }
     }
 
@@ -102,10 +102,13 @@ impl Sound {
         }
     }
 
-    /// Plays the built-in loop "attic" or "hoard", unless it is already playing.
-    pub fn play_loop(&mut self, name: &str) {
-        self.loops.choose(Some(name));
+    /// Plays `tune`, or else the usual one, unless it is already playing.
+    pub fn play_loop(&mut self, tune: Option<Tune>) {
+        self.loops.choose(tune.or_else(Tune::usual));
     }
+
+    /// A thread makes each loop when it is wanted.
+    pub fn prepare(&mut self, _: &Tune) {}
 
     pub fn stop_music(&mut self) {
         self.loops.choose(None);

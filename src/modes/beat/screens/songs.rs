@@ -33,7 +33,7 @@ struct Songs {
 }
 
 pub(crate) fn menu(context: &mut Context) -> Box<dyn Screen> {
-    context.sound.play_loop("attic");
+    context.sound.play_loop(None);
     let mut scenes = Vec::new();
     for path in SONGS {
         match built_in(path, context) {

@@ -85,6 +85,9 @@ pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<bool> {
         )?;
         scene.duration = end.tick().end();
     }
+    if scene.tune.is_some() {
+        return Err(table.error("a beat level's `music` goes under `[beat]`, not at the top").help("move the line"));
+    }
     scene.music = music::read(&table, &keys)?;
     let flaw = table.get(BeatKeys::chart.name, |field| Ok(chart::explain_flaw(field, &table, &def)))?.flatten();
     scene.mode = Arc::new(Beat { def: def.into(), flaw });

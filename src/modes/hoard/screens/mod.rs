@@ -57,7 +57,7 @@ pub(super) fn rejoin(session: Session, context: &mut Context) -> Box<dyn Screen>
 
 fn climb(mut session: Session, lessons: Lessons, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
-    context.sound.play_loop("hoard");
+    context.sound.play_loop(session.scene.tune.clone().or_else(|| crate::audio::Tune::built_in("hoard.song")));
     Box::new(Climb { session, phase: Phase::Playing, lessons, sounds: Sounds::default() })
 }
 

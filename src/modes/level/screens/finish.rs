@@ -1,12 +1,12 @@
 //! The board at the end of a level.
 
-use super::{clock, unsolved};
-use crate::app::Context;
 use crate::app::controls::Action;
 use crate::app::menu::{Choice, Item, Menu, draw_board};
 use crate::app::saves::LevelRecord;
+use crate::app::screens::levels::{self, clock};
 use crate::app::screens::pause::Resolution;
-use crate::app::screens::{Next, go_to, play};
+use crate::app::screens::{Next, go_to};
+use crate::app::{Context, Owner};
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Sprite};
 use crate::physics::{Point, Vector};
@@ -35,7 +35,11 @@ impl Finish {
             "Scripted and workbench runs are not saved".into()
         } else {
             let record = LevelRecord { seconds: time.0, pickups: pickups.0 };
-            match context.saves.scores.change(|scores| scores.finish_level(&sim.scene.name, record)) {
+            match context
+                .saves
+                .scores
+                .change(|scores| scores.finish_level(&context.game.record_name(&sim.scene), record))
+            {
                 Some(before) if before.seconds <= time.0 => format!("Your best is {}", clock(before.seconds)),
                 Some(before) => format!("A new best, by {:.2} s", before.seconds - time.0),
                 None => "Your first time through".into(),
@@ -48,9 +52,15 @@ impl Finish {
         if context.now - self.since < CHEER {
             return None;
         }
-        let labels: Vec<&str> = scene.next.iter().map(|_| "Next level").chain(["Play again", "All levels"]).collect();
+        let next = context.game.after(scene);
+        let is_the_end = next.is_none() && context.launch.owner != Owner::Surefoot;
+        let labels: Vec<&str> = next.iter().map(|_| "Next level").chain(["Play again", "All levels"]).collect();
         let canvas = &mut context.canvas;
-        let room = draw_board(canvas, "Level done!", Vector::new(440.0, 284.0 + 52.0 * labels.len() as f32));
+        let room = draw_board(
+            canvas,
+            if is_the_end { "The end!" } else { "Level done!" },
+            Vector::new(440.0, 284.0 + 52.0 * labels.len() as f32),
+        );
         let row = |y: f32| Point::new(room.centre().x, room.min.y + y);
         canvas.text(clock(self.time.0), row(26.0), 52.0, Align::Centre, CREAM);
         canvas.text(&self.remark, row(74.0), 19.0, Align::Centre, STEEL);
@@ -65,15 +75,12 @@ impl Finish {
         }
         let items: Vec<Item> = labels.iter().copied().map(Item::new).collect();
         let choice = self.menu.run(context, &items, Area::new(room.min.x, room.min.y + 176.0, room.size().x, 52.0));
-        match (choice, &scene.next) {
+        match (choice, &next) {
             (Some(Choice::Chosen(0)), Some(next)) => {
-                let opened = Scene::load(next.clone()).and_then(|mut next| {
-                    (context.launch.adjust)(&mut next).and_then(|()| play(unsolved(&next), context))
-                });
-                Some(Resolution::Leave(go_to(opened, context)))
+                Some(Resolution::Leave(go_to(levels::open(next, context), context)))
             }
             (Some(Choice::Chosen(index)), _) if index == labels.len() - 2 => Some(Resolution::Restart),
-            (Some(_), _) => Some(Resolution::Leave(Next::Open(super::list::menu(context)))),
+            (Some(_), _) => Some(Resolution::Leave(Next::Open(levels::menu(context)))),
             (None, _) => context.controls.pressed(Action::Restart).then_some(Resolution::Restart),
         }
     }

@@ -1,11 +1,9 @@
 //! Playing a level that has zones: the clock, the pickups, going back, and the finish.
 
 mod finish;
-mod list;
-
-use std::sync::Arc;
 
 use crate::app::controls::Action;
+use crate::app::screens::levels::{self, clock, unsolved};
 use crate::app::screens::pause::{Pause, Resolution};
 use crate::app::screens::{Entry, Next, Opens, Screen, go_to, play};
 use crate::app::session::Session;
@@ -14,13 +12,13 @@ use crate::audio::Effect;
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Sprite, font};
 use crate::physics::Point;
-use crate::scene::{Button, Scene};
+use crate::scene::Button;
 use crate::sim::{EventKind, Status};
 use crate::time::Seconds;
 use finish::Finish;
 
 pub(super) const ENTRIES: &[Entry] =
-    &[Entry { name: "Levels", about: "Six short puzzles of loose junk.", opens: Opens::Menu(list::menu) }];
+    &[Entry { name: "Levels", about: "Six short puzzles of loose junk.", opens: Opens::Menu(levels::menu) }];
 
 /// Asking to go back again within this starts the whole level over.
 const DOUBLE_PRESS: Seconds = Seconds(1.0);
@@ -42,18 +40,8 @@ struct LevelPlay {
 
 pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
-    context.sound.play_loop("attic");
+    context.sound.play_loop(session.scene.tune.clone());
     Box::new(LevelPlay { session, phase: Phase::Playing, went_back: None })
-}
-
-/// The level without its recorded solution.
-fn unsolved(scene: &Scene) -> Arc<Scene> {
-    Arc::new(Scene { inputs: Vec::new(), ..scene.clone() })
-}
-
-fn clock(seconds: f64) -> String {
-    let hundredths = (seconds * 100.0).round() as u64;
-    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
 impl LevelPlay {

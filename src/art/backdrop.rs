@@ -1,0 +1,66 @@
+//! Colours and images behind a level.
+
+use super::Loader;
+use crate::draw::colour::WHITE;
+use crate::draw::{Bitmap, Canvas, Colour, Print};
+use crate::keys::limits::PLACE;
+use crate::keys::{Link, Read, Section, Table, keys};
+use crate::physics::{Point, Vector};
+use crate::view::DrawState;
+
+/// On each side of the middle of the view.
+const MOST_COPIES: f32 = 200.0;
+
+keys! {
+    #[derive(Debug)]
+    struct BackdropKeys {
+        /// A PNG, JPEG or BMP file.
+        image: Option<String> = None, naming(Link::File);
+        /// As `#rrggbb` or `#rrggbbaa`. It tints `image`, or else fills the view.
+        colour: Option<Colour> = None;
+        /// The middle of the image's bottom edge, as seen from the origin.
+        at: Point = Point::origin(), within(PLACE).unit("m");
+        /// Of the image, which keeps its proportions.
+        height: f32 = 14.0, within(0.1..=100_000.0).unit("m");
+        /// Its speed on the screen beside the level's, across and up. 0 is as far off as the sky.
+        parallax: Vector = Vector::repeat(0.5), within(0.0..=10.0);
+        /// Whether the image repeats to the left and right.
+        repeat: bool = true;
+    }
+}
+
+pub(super) const TABLE: Section =
+    Section::list("backdrop", 64, "A layer behind the level, from the furthest.", BackdropKeys::KEYS);
+
+#[derive(Debug)]
+pub(super) struct Backdrop {
+    keys: BackdropKeys,
+    bitmap: Option<Bitmap>,
+}
+
+impl Backdrop {
+    pub fn read(table: &Table, loader: &mut Loader) -> Read<Self> {
+        let keys = BackdropKeys::read(table)?;
+        let is_blank = keys.image.is_none() && keys.colour.is_none();
+        table.refuse_if(is_blank, &BackdropKeys::image, "[[backdrop]] needs an `image` or a `colour`", "add one")?;
+        Ok(Self { keys, bitmap: loader.named(table, &BackdropKeys::image)? })
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {
+        let BackdropKeys { ref image, colour, at, height, parallax, repeat } = self.keys;
+        let tint = colour.unwrap_or(WHITE);
+        if image.is_none() {
+            canvas.fill_flush(canvas.area().corners(), tint);
+        }
+        let Some(bitmap) = &self.bitmap else { return };
+        let view = if drawn.is_flat { drawn.view } else { drawn.view.distant(parallax) };
+        let width = height * bitmap.size().x / bitmap.size().y;
+        let (middle, reach) =
+            (((view.centre.x - at.x) / width).round(), (view.world().size().x / width / 2.0).ceil().min(MOST_COPIES));
+        for copy in if repeat { (middle - reach) as i32..=(middle + reach) as i32 } else { 0..=0 } {
+            let corner = |side: f32, up: f32| view.point(at + Vector::new((copy as f32 + side) * width, up));
+            let corners = [corner(-0.5, height), corner(0.5, height), corner(-0.5, 0.0)];
+            canvas.print(Print { bitmap: bitmap.clone(), part: bitmap.whole(), corners, tint });
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A game: a folder of levels, with a `game.toml` that lists them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::keys::{Link, Location, Read, SceneError, Source, Table, keys, syntax};
+use crate::scene::Scene;
+
+pub(crate) const MANIFEST: &str = "game.toml";
+
+/// The folder of a packed game's files, beside its program or its page.
+pub(crate) const PACKED: &str = "surefoot-game";
+
+keys! {
+    pub(crate) struct GameKeys {
+        /// The version of the file format. A newer one is refused.
+        format: u64 = 1, within(1.0..=1.0);
+        /// Shown on the menu, the window and the page. By default, the folder's name.
+        title: Option<String> = None;
+        /// A line under the menu.
+        about: Option<String> = None;
+        /// What its saves are kept under. By default, the title.
+        id: Option<String> = None;
+        /// Scenes and maps, in the order of play. An LDtk project stands for all of its levels.
+        levels: Vec<String>, naming(Link::File).like("[\"levels/one.toml\", \"maps/two.tmx\"]");
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Game {
+    pub location: Location,
+    pub title: String,
+    pub about: String,
+    pub id: String,
+    pub levels: Vec<Location>,
+}
+
+/// A scene may have the same name, but has no `levels`.
+pub(crate) fn is_manifest(location: &Location) -> bool {
+    let has_levels = |source: Source| syntax::parse(&source).is_ok_and(|it| it.contains_key(GameKeys::levels.name));
+    location.file_name().eq_ignore_ascii_case(MANIFEST) && Source::read(location.clone()).is_ok_and(has_levels)
+}
+
+impl Game {
+    /// The game that `path` is the folder or the manifest of. A file that is neither gives `None`.
+    pub fn at(path: &Path) -> Read<Option<Self>> {
+        let location = if path.is_dir() { Location::Disk(path.join(MANIFEST)) } else { Location::find(path) };
+        if path.is_dir() && !location.exists() {
+            return Err(SceneError::plain(format!(
+                "{} is a folder, not a file, and has no {MANIFEST}",
+                path.display()
+            ))
+            .help("name a scene, or make a game with `surefoot new --game NAME`"));
+        }
+        (path.is_dir() || is_manifest(&location)).then(|| Self::load(location)).transpose()
+    }
+
+    /// Surefoot's own levels.
+    pub fn built_in() -> Read<Self> {
+        Self::load(Location::BuiltIn(Path::new("levels").join(MANIFEST)))
+    }
+
+    pub fn load(location: Location) -> Read<Self> {
+        let source = Source::read(location.clone())?;
+        let document = syntax::parse(&source)?;
+        let table = Table::root(&source, &document, "the game");
+        let GameKeys { title, about, id, .. } = GameKeys::read(&table)?;
+        table.only(GameKeys::KEYS.iter().map(|key| key.name))?;
+        let mut levels = Vec::new();
+        for field in table.field(&GameKeys::levels)?.list(GameKeys::levels.file.most, "")? {
+            levels.extend(crate::map::levels(&field.existing_file()?)?);
+        }
+        table.refuse_if(levels.is_empty(), &GameKeys::levels, "`levels` is empty", "name at least one scene or map")?;
+        let folder = std::path::absolute(location.path())
+            .ok()
+            .and_then(|it| Some(it.parent()?.file_name()?.to_string_lossy().into_owned()));
+        let title =
+            title.filter(|it| !it.trim().is_empty()).or(folder).unwrap_or_default().replace(char::is_control, " ");
+        Ok(Self { id: id.unwrap_or_else(|| title.clone()), title, about: about.unwrap_or_default(), levels, location })
+    }
+
+    /// Every level that a player can come to, with those that only a `next` leads to.
+    pub fn scenes(&self) -> Vec<(Location, Read<Scene>)> {
+        let (mut waiting, mut known, mut scenes) =
+            (Vec::from_iter(self.levels.iter().rev().cloned()), BTreeSet::new(), Vec::new());
+        while let Some(location) = waiting.pop() {
+            if known.insert(location.tidied()) {
+                let scene = Scene::load(location.tidied()).and_then(Scene::unless_blank);
+                waiting.splice(..0, scene.as_ref().ok().and_then(|scene| scene.next.clone()));
+                scenes.push((location.tidied(), scene));
+            }
+        }
+        scenes
+    }
+
+    /// The level that is played after `scene`.
+    pub fn after(&self, scene: &Scene) -> Option<Location> {
+        let mut rest = self.levels.iter().skip_while(|level| level.tidied() != scene.source.location.tidied());
+        rest.nth(1).cloned().or(scene.next.clone())
+    }
+
+    /// What a level's record is kept under. Two of a game's levels may have one name.
+    pub fn record_name(&self, scene: &Scene) -> String {
+        match self.location {
+            Location::BuiltIn(_) => scene.name.clone(),
+            Location::Disk(_) => scene.source.location.name_from(self.location.path()),
+        }
+    }
+}
+
+/// `name` as part of a file's name, on any system.
+pub(crate) fn slug(name: &str) -> String {
+    let words = name.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = Vec::from_iter(words).join("-").to_lowercase().chars().take(40).collect();
+    if slug.is_empty() { "game".into() } else { slug }
+}

@@ -1,0 +1,43 @@
+//! Draws a character from a designer's sprite sheet.
+
+use super::{Feat, Mood, Puppet};
+use crate::art::Sheet;
+use crate::draw::colour::WHITE;
+use crate::draw::{Canvas, Print, View};
+use crate::physics::{Point, Vector};
+
+const STUNNED: &[&str] = &["hurt", "hit", "die", "death", "fall"];
+
+impl Puppet {
+    pub(super) fn follow_tags(&mut self) {
+        let tags: &[&str] = match self.feat {
+            Some(Feat::Dashing) => &["dash", "run", "walk"],
+            Some(Feat::Climbing) => &["climb"],
+            Some(Feat::Sliding) => &["slide", "fall", "jump"],
+            _ if !self.state.grounded && self.state.velocity.y > 0.0 => &["jump", "rise"],
+            _ if !self.state.grounded => &["fall", "jump"],
+            Some(Feat::Carrying) if self.running => &["carry", "run", "walk"],
+            Some(Feat::Hauling) if self.running => &["push", "walk", "run"],
+            _ if self.running => &["run", "walk"],
+            _ if self.squash > 0.1 => &["land", "idle"],
+            _ => &["idle"],
+        };
+        if tags != self.doing.0 {
+            self.doing = (tags, self.age);
+        }
+    }
+
+    pub fn draw_from(&self, sheet: &Sheet, canvas: &mut Canvas, view: &View, feet: Point, mood: Option<Mood>) {
+        let (tags, seconds) = match self.feat {
+            _ if mood == Some(Mood::Stunned) => (STUNNED, self.age),
+            // So that the hands stop when the climb does.
+            Some(Feat::Climbing) => (self.doing.0, (self.state.at.y / 4.0).rem_euclid(60.0)),
+            _ => (self.doing.0, self.age - self.doing.1),
+        };
+        let (bitmap, part, corners) = sheet.frame(tags, seconds);
+        let stretch = Vector::new((1.0 + 0.4 * self.squash) * self.facing, 1.0 - 0.5 * self.squash) * self.size.y;
+        let corners = corners.map(|corner| view.point(feet + self.glide + corner.coords.component_mul(&stretch)));
+        let tint = WHITE.faded(if mood == Some(Mood::Stunned) { 0.55 } else { 1.0 });
+        canvas.print(Print { bitmap: bitmap.clone(), part, corners, tint });
+    }
+}
