@@ -134,6 +134,13 @@ async function withKeys() {
   await expect("a lost game's score is stored", async () => (await board())?.length === 1);
   await page.reload();
   await expect("after a reload the game adds to that board", async () => (await board())?.length === 2);
+  await page.goto(address(""));
+  await started(page);
+  const isFull = () => page.evaluate(() => [Boolean(document.fullscreenElement), JSON.parse(localStorage["surefoot/settings.json"] ?? "{}").full_screen].join());
+  for (const key of ["ArrowUp", "Enter", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key), await sleep(500);
+  await expect("the setting fills the screen", async () => (await isFull()) === "true,true");
+  await page.evaluate(() => document.exitFullscreen());
+  await expect("and follows the browser out again", async () => (await isFull()) === "false,false");
   await page.goto(address("scene=nowhere"));
   await expect("a wrong address gets a message", async () => (await page.textContent("#message")).includes('"nowhere"'));
   await page.context().close();
@@ -142,7 +149,9 @@ async function withKeys() {
 async function withFingers() {
   const page = await open("trace", { hasTouch: true, isMobile: true, viewport: { width: 780, height: 360 } });
   await started(page);
-  await page.touchscreen.tap(110, 118);
+  await photograph(page, "phone-title");
+  await sleep(500);
+  await page.touchscreen.tap(550, 32);
   await expect("a tap starts Hoard, and shows the buttons", () => page.isVisible("[data-button=jump]"));
   const fingers = await page.context().newCDPSession(page);
   const touchPoints = await Promise.all(["right", "jump"].map(async (name, id) => {
@@ -154,11 +163,31 @@ async function withFingers() {
   await photograph(page, "touch");
   await fingers.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await expect("lifting them lets go", () => page.evaluate(() => !document.querySelector(".down") && last.player.velocity[0] === 0));
-  await page.setViewportSize({ width: 360, height: 740 });
+  for (const [width, height] of [[500, 280], [667, 300], [844, 390], [320, 500], [390, 664]]) {
+    await page.setViewportSize({ width, height });
+    await expect(`at ${width}x${height} each button is 44 px, and clear of the others`, () => page.$$eval("[data-button]", (all) => {
+      const hidden = all.filter((button) => button.hidden);
+      hidden.forEach((button) => (button.hidden = false));
+      const boxes = all.map((button) => button.getBoundingClientRect());
+      hidden.forEach((button) => (button.hidden = true));
+      const isClear = (a, b) => Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) >= 8;
+      return boxes.every((a) => Math.min(a.width, a.height) >= 44 && a.left >= 0 && boxes.every((b) => a === b || isClear(a, b)));
+    }));
+  }
+  const retry = await page.locator("[data-button=restart]").boundingBox(), before = await page.evaluate(() => last.tick);
+  await fingers.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 40, y: 620 }] });
+  await fingers.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: retry.x + 20, y: retry.y + 20 }] });
+  await fingers.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await sleep(500);
+  await expect("a thumb that slides onto Retry ends nothing", () => page.evaluate((before) => last.tick > before && last.tick === ticks, before));
   await photograph(page, "upright");
   await page.tap("[data-button=pause]");
   await expect("the buttons make way for the pause menu", async () => (await isStopped(page)) && page.isHidden("[data-button=jump]"));
+  await photograph(page, "upright-pause");
+  await page.goto(address("trace&scene=beat/lantern-walk"));
+  await started(page);
+  await photograph(page, "first-press");
+  await expect("a tap anywhere starts a song, and jumps in it", async () => (await page.touchscreen.tap(200, 300), happened(page, "jump")));
   await page.context().close();
 }
 
@@ -181,6 +210,14 @@ async function withFiles() {
   await expect("which dashes", () => happened(page, "dash"));
   await page.keyboard.press("F2");
   await expect("the workbench opens", () => isStopped(page));
+  for (const key of ["3", "Control+a", "Delete"]) await page.keyboard.press(key, { delay: 300 }), await sleep(700);
+  await expect("an edit is kept in the browser", () => page.evaluate(() => localStorage["surefoot/draft.json"]));
+  await page.reload();
+  await started(page);
+  await expect("and is back after a reload", () => page.evaluate(() => window.last?.player.at[0] === 7 && last.player.at[1] < -1));
+  await photograph(page, "restored");
+  for (const key of ["F2", "Control+z"]) await page.keyboard.press(key, { delay: 300 }), await sleep(1000);
+  await expect("undoing it forgets it", () => page.evaluate(() => !localStorage["surefoot/draft.json"]));
   const download = page.waitForEvent("download");
   for (const key of ["Control+Shift+S", "Enter"]) await page.keyboard.press(key, { delay: 300 }), await sleep(1000);
   const saved = await readFile(await (await download).path(), "utf8");

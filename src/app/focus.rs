@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::controls::Action;
+use super::keeper::Keeper;
 use super::screens::{self, Next, Screen};
 use super::session::Session;
-use super::{Context, Gui, Owner, platform};
+use super::{Context, Gui, Owner, menu, platform};
 use crate::draw::Align;
 use crate::draw::colour::MUSTARD;
 use crate::keys::Location;
@@ -28,13 +29,22 @@ pub(super) struct Game {
 
 impl Focus {
     pub fn first(context: &mut Context) -> Self {
-        let mut game = Game::new(screens::first(context), None);
+        let draft = Keeper::restore(context);
+        context.launch.scene = draft.as_ref().map(|draft| draft.scene.clone()).or(context.launch.scene.take());
+        let mut game = Game::new(screens::first(context), draft);
         let bench = context.launch.pause_at.take().and_then(|time| {
             let mut bench = game.open_bench(context)?;
             bench.desk.transport.run_script_to(time.nearest_state());
             Some(bench)
         });
         bench.map_or(Self::Game(game), Self::Bench)
+    }
+
+    pub fn draft(&self) -> Option<&Draft> {
+        match self {
+            Self::Game(game) => game.draft.as_ref(),
+            Self::Bench(bench) => Some(&bench.desk.draft),
+        }
     }
 
     /// Acts on this frame's input, and draws. Returns `None` when the window should close.
@@ -53,21 +63,18 @@ impl Focus {
                     bench.ask_to_leave(dropped);
                     return Some(Self::Bench(bench));
                 }
-                bench.close(context);
+                bench.close(context).0.abandon(context);
                 Game::after(dropped, None, context)
             }
             Self::Bench(mut bench) => match bench.frame(context, gui, is_closing) {
                 None => Some(Self::Bench(bench)),
                 Some(Exit::ToGame) => {
                     let (session, draft) = bench.close(context);
-                    if session.is_replaying() {
-                        context.notices.push("The rest of the run is replaying. Move to take over.".into());
-                    }
                     let screen = screens::rejoin(session, context).unwrap_or_else(|_| screens::title(context));
                     Some(Self::Game(Game::new(screen, Some(draft))))
                 }
                 Some(Exit::Away(next)) => {
-                    bench.close(context);
+                    bench.close(context).0.abandon(context);
                     Game::after(next, None, context)
                 }
             },
@@ -114,6 +121,13 @@ impl Game {
         if is_closing {
             next = Next::Quit;
         }
+        match (self.screen.session(), &next) {
+            (Some(session), Next::Stay) if session.is_replaying() => {
+                menu::draw_remark(&mut context.canvas, "The rest of the run is replaying. Move to take over.", 1);
+            }
+            (Some(_), Next::Stay) | (None, _) => {}
+            (Some(session), _) => session.abandon(context),
+        }
         let Some(draft) = &self.draft else {
             return if matches!(next, Next::Stay) { Some(Focus::Game(self)) } else { Self::after(next, None, context) };
         };
@@ -148,6 +162,7 @@ impl Game {
         if Arc::ptr_eq(&before, &draft.scene) {
             return;
         }
+        session.abandon(context);
         if before.has_text_of(&draft.scene) {
             return session.retune(session.sim.tick(), draft.scene.clone());
         }

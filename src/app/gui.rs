@@ -12,6 +12,9 @@ use crate::draw::Canvas;
 const REPEATING: [Key; 8] =
     [Key::ArrowLeft, Key::ArrowRight, Key::Comma, Key::Period, Key::OpenBracket, Key::CloseBracket, Key::Z, Key::Y];
 
+/// A frame for the last keys, one to end the typing, and one for its result.
+const LEAVING: u8 = 2;
+
 /// Events that wait for a frame, in the canvas's units.
 #[derive(Default)]
 struct Feed {
@@ -152,6 +155,8 @@ pub(crate) struct Gui {
     /// This frame's events.
     events: Vec<Event>,
     picture: Option<Panels>,
+    /// Frames for which a click is still held back, so that the field that it leaves takes its text first.
+    leaving_field: Option<u8>,
 }
 
 impl Gui {
@@ -161,7 +166,14 @@ impl Gui {
         // In a browser egui would scroll a fifth as far.
         egui.options_mut(|options| (options.zoom_with_keyboard, options.line_scroll_speed) = (false, 40.0));
         egui.all_styles_mut(crate::workbench::panels::style::apply);
-        Self { egui, subscriber: register_input_subscriber(), feed: Feed::default(), events: Vec::new(), picture: None }
+        Self {
+            egui,
+            subscriber: register_input_subscriber(),
+            feed: Feed::default(),
+            events: Vec::new(),
+            picture: None,
+            leaving_field: None,
+        }
     }
 
     /// Call once a frame, whether or not the panels are shown.
@@ -171,7 +183,14 @@ impl Gui {
         // A button's press ends a frame's events, so that on a slow machine a click is still seen as held.
         let press =
             self.feed.events.iter().position(|event| matches!(event, Event::PointerButton { pressed: true, .. }));
-        self.events = self.feed.events.drain(..press.map_or(self.feed.events.len(), |index| index + 1)).collect();
+        let field = self.egui.memory(|memory| memory.focused()).and_then(|id| self.egui.read_response(id));
+        let leaves_field = |index: &usize| matches!(self.feed.events[*index], Event::PointerButton { pos, .. } if field.is_some_and(|it| !it.rect.contains(pos)));
+        self.leaving_field = match self.leaving_field {
+            None => press.filter(leaves_field).map(|_| LEAVING),
+            Some(frames) => frames.checked_sub(1),
+        };
+        let end = press.map_or(self.feed.events.len(), |index| index + usize::from(self.leaving_field.is_none()));
+        self.events = self.feed.events.drain(..end).collect();
     }
 
     /// Whether keys are meant for a text field, and not for the game or a shortcut.
@@ -220,6 +239,9 @@ impl Gui {
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(canvas.scale.clamp(0.25, 8.0));
         self.egui.begin_pass(input);
+        if self.leaving_field == Some(LEAVING - 1) {
+            self.egui.memory_mut(egui::Memory::stop_text_input);
+        }
         self.egui.clone()
     }
 

@@ -7,6 +7,7 @@ pub(crate) mod controls;
 mod focus;
 mod frame_rate;
 mod gui;
+mod keeper;
 pub(crate) mod menu;
 pub(crate) mod pacing;
 mod painter;
@@ -72,6 +73,8 @@ pub(crate) struct Context {
     pub saves: Saves,
     /// Messages that are waiting to be shown.
     pub notices: Vec<String>,
+    /// For this frame, the music is at least this loud, whatever the settings say.
+    pub least_music: f32,
     pub launch: Launch,
     pub game: Arc<Game>,
 }

@@ -89,6 +89,20 @@ impl Session {
         Ok(Self { counts: pilot.is_none() && beat <= Beats(0.0), ..Self::starting(sim, pilot) })
     }
 
+    /// Leaves the run for good.
+    pub fn abandon(&mut self, context: &mut Context) {
+        if std::mem::take(&mut self.counts) && !self.sim.is_over() {
+            self.scene.mode.abandon(&self.sim, context);
+        }
+    }
+
+    /// Says so, if the run can set no record. A pilot's run has words of its own.
+    pub fn draw_standing(&self, canvas: &mut Canvas) {
+        if !self.counts && self.pilot.is_none() && !self.sim.is_over() {
+            super::menu::draw_remark(canvas, "Practice: this run is not scored", 0);
+        }
+    }
+
     /// Where the song has got to, if there is one.
     pub fn beat(&self) -> Beats {
         self.sim.stage.game.beat().unwrap_or_default()
@@ -105,10 +119,10 @@ impl Session {
         // A tick early, so that there is always one for the picture to take its poses from.
         self.sim = self.timeline.snapshot(Tick(tick.0.saturating_sub(1))).clone();
         self.presenter = Presenter::new(&self.sim);
-        self.presenter.recall(self.timeline.outcomes_until(self.sim.tick()));
         while let Some(input) = self.timeline.input_after(self.sim.tick()).filter(|_| self.sim.tick() < tick) {
             self.simulate(input);
         }
+        self.presenter.recall(self.timeline.outcomes_until(self.sim.tick()));
         (self.presenter.effects, self.forecast, self.counts) = (Effects::default(), Forecast::default(), false);
     }
 

@@ -8,6 +8,7 @@ use macroquad::prelude as quad;
 
 use super::controls::{Action, Controls, places};
 use super::focus::Focus;
+use super::keeper::Keeper;
 use super::painter::Painter;
 use super::{Context, Gui, Launch, Owner, Saves, Sound, menu, platform};
 use crate::draw::Canvas;
@@ -18,6 +19,9 @@ use crate::time::Seconds;
 
 /// Seconds for which a notice is shown.
 const NOTICE_TIME: f32 = 6.0;
+
+/// A browser has this long to fill the screen, before the setting goes back to what is so.
+const FILLING_TIME: Seconds = Seconds(1.0);
 
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 
@@ -82,7 +86,8 @@ pub(super) fn show(
 }
 
 pub(super) fn blank_canvas() -> Canvas {
-    Canvas::new(Vector::new(quad::screen_width(), quad::screen_height()) * quad::screen_dpi_scale())
+    let canvas = Canvas::new(Vector::new(quad::screen_width(), quad::screen_height()) * quad::screen_dpi_scale());
+    Canvas { point: quad::screen_dpi_scale() / canvas.scale, ..canvas }
 }
 
 async fn run(launch: Launch, game: Game, saves: Saves) {
@@ -98,6 +103,7 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
         sound: Sound::open(),
         saves,
         notices: Vec::new(),
+        least_music: 0.0,
         launch,
         game: game.into(),
     };
@@ -105,17 +111,21 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
         crate::audio::Tune::each_built_in().for_each(|tune| context.sound.prepare(&tune));
     }
     let (mut mode, mut gui) = (Focus::first(&mut context), Gui::new());
-    let mut notice_age = 0.0;
+    let (mut keeper, mut notice_age, mut screen_asked) = (Keeper::default(), 0.0, Seconds(0.0));
     loop {
         let now = platform::now() - opened;
         (context.dt, context.now, context.canvas) = ((now - context.now).0 as f32, now, blank_canvas());
         context.controls.poll(&context.saves.settings.keys, 1.0 / context.canvas.scale);
-        context.launch.overlay ^= context.controls.pressed(Action::Overlay) && context.launch.owner != Owner::Player;
-        context.sound.set_volumes(context.saves.settings.music_volume, context.saves.settings.effects_volume);
 
         gui.poll(&context.canvas);
         let Some(next) = mode.frame(&mut context, &mut gui, quad::is_quit_requested()) else { break };
         mode = next;
+        keeper.follow(mode.draft(), &mut context);
+        context.launch.overlay ^= context.controls.pressed(Action::Overlay) && context.launch.owner != Owner::Player;
+        context.sound.set_volumes(
+            context.saves.settings.music_volume.max(std::mem::take(&mut context.least_music)),
+            context.saves.settings.effects_volume,
+        );
 
         context.sound.update();
         context.notices.extend(context.sound.take_notice().into_iter().chain(context.saves.take_notices()));
@@ -130,6 +140,10 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
         if is_full_screen != context.saves.settings.full_screen {
             is_full_screen = !is_full_screen;
             quad::set_fullscreen(is_full_screen);
+            screen_asked = now;
+        } else if now - screen_asked > FILLING_TIME && platform::is_full_screen() == Some(!is_full_screen) {
+            is_full_screen = !is_full_screen;
+            context.saves.settings.change(|settings| settings.full_screen = is_full_screen);
         }
         painter.paint(&context.canvas);
         gui.take_picture().into_iter().for_each(|panels| painter.paint_panels(panels, context.canvas.scale));

@@ -120,6 +120,8 @@ pub(crate) struct Canvas {
     pub size: Vector,
     /// Real pixels for each unit.
     pub scale: f32,
+    /// Units in one point of the screen, which a dense one draws with several pixels.
+    pub point: f32,
     pub background: Colour,
     pub marks: Vec<Mark>,
 }
@@ -128,7 +130,12 @@ impl Canvas {
     pub fn new(pixels: Vector) -> Self {
         let pixels = pixels.map(|side| side.max(1.0));
         let scale = pixels.component_div(&LEAST_SIZE).min();
-        Self { size: pixels / scale, scale, background: WALL, marks: Vec::new() }
+        Self { size: pixels / scale, scale, point: 1.0, background: WALL, marks: Vec::new() }
+    }
+
+    /// `size`, or a larger one if such text would be under 14 points.
+    pub fn legible(&self, size: f32) -> f32 {
+        size.max(14.0 * self.point)
     }
 
     pub fn area(&self) -> Area {

@@ -115,6 +115,10 @@ pub(crate) trait Mode: Any + Debug + Send + Sync {
     #[cfg(feature = "app")]
     fn rejoin(&self, session: Session, context: &mut Context) -> Opened;
 
+    /// Keeps what a run that counts has earned, when it is left before its end.
+    #[cfg(feature = "app")]
+    fn abandon(&self, _: &Simulation, _: &mut Context) {}
+
     /// What runs its ticks, if the frames do not.
     #[cfg(feature = "app")]
     fn pacemaker(&self, _: &Session) -> Option<Box<dyn Pacemaker>> {

@@ -38,10 +38,11 @@ impl Part for Harms {
         const { &[body::TABLE.with(HarmKeys::KEYS)] }
     }
 
-    fn read(&mut self, root: &Table, _: &mut Scene) -> Read<()> {
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         for (id, table) in body::tables(root)? {
             Arc::make_mut(&mut self.all).extend(HarmKeys::read(&table)?.hurts.then_some((id, ())));
         }
+        self.all.keys().for_each(|id| body::distrust(scene, *id));
         Ok(())
     }
 

@@ -88,6 +88,7 @@ impl Part for Presence {
             )?;
             Arc::make_mut(&mut self.crumbling).extend(crumbling.breaks_after.map(|_| (id, crumbling)));
         }
+        self.crumbling.keys().for_each(|id| body::distrust(scene, *id));
         Ok(())
     }
 

@@ -89,11 +89,12 @@ impl Part for Springs {
         const { &[body::TABLE.with(SpringKeys::KEYS)] }
     }
 
-    fn read(&mut self, root: &Table, _: &mut Scene) -> Read<()> {
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         for (id, table) in body::tables(root)? {
             let SpringKeys { launch } = SpringKeys::read(&table)?;
             Arc::make_mut(&mut self.all).extend((launch > 0.0).then_some((id, launch)));
         }
+        self.all.keys().for_each(|id| body::distrust(scene, *id));
         Ok(())
     }
 

@@ -83,10 +83,10 @@ impl Timeline {
         self.presses[..self.presses.partition_point(|press| press.before <= tick)].last()
     }
 
-    /// The player's jumps and refusals up to the end of `tick`.
+    /// What became of the player's presses, up to one that is made as `tick` ends.
     pub fn outcomes_until(&self, tick: Tick) -> impl Iterator<Item = &Event> {
-        let outcomes = self.presses.iter().filter_map(|press| press.outcome.as_ref());
-        outcomes.filter(move |(resolved, _)| *resolved <= tick).map(|(_, event)| event)
+        let made = self.presses.iter().take_while(move |press| press.before <= tick);
+        made.filter_map(|press| Some(&press.outcome.as_ref()?.1))
     }
 
     pub fn inputs(&self) -> &[Input] {

@@ -76,6 +76,8 @@ pub(crate) struct BodyDef {
     pub is_steered: bool,
     /// Whether a part draws it, in place of the usual picture.
     pub is_dressed: bool,
+    /// Whether it can be stood on for good: no part makes it crumble, hurt or throw.
+    pub is_lasting: bool,
     pub look: Option<&'static JunkKind>,
 }
 
@@ -94,6 +96,7 @@ impl BodyDef {
             remove_at: None,
             is_steered: false,
             is_dressed: false,
+            is_lasting: true,
             look: None,
         }
     }

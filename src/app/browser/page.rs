@@ -4,6 +4,8 @@
 unsafe extern "C" {
     pub safe fn surefoot_now() -> f64;
     pub safe fn surefoot_menu_is_open();
+    pub safe fn surefoot_is_touch_screen() -> bool;
+    pub safe fn surefoot_is_full_screen() -> bool;
     /// A bit each for the touch buttons that climb, grab and dash.
     pub safe fn surefoot_offer_buttons(bits: u32);
 

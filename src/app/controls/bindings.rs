@@ -72,6 +72,17 @@ impl Action {
         }
     }
 
+    pub fn touch_label(self) -> &'static str {
+        match self {
+            Self::Jump => "Jump",
+            Self::Grab => "Grab",
+            Self::Dash => "Dash",
+            Self::Restart => "Retry",
+            Self::Pause => "Pause",
+            other => other.pad_label(),
+        }
+    }
+
     /// The gamepad's name for it.
     pub fn pad_label(self) -> &'static str {
         match self {
@@ -117,15 +128,19 @@ impl Bindings {
         self.actions(key).first().copied()
     }
 
-    /// Makes `key` the key for `action`. An action that loses its only key gets this one's old keys.
-    pub fn bind(&mut self, action: Action, key: &str) {
-        let owned =
-            |keys: Vec<&str>| keys.into_iter().filter(|other| *other != key).map(String::from).collect::<Vec<_>>();
-        for loser in self.actions(key).into_iter().filter(|loser| loser.clashes_with(action)) {
-            let left = owned(self.keys(loser));
-            self.0.insert(loser, if left.is_empty() { owned(self.keys(action)) } else { left });
+    /// Makes `key` the key for `action`. An action that loses its only key gets one of this one's old keys.
+    /// Returns those that have lost it.
+    pub fn bind(&mut self, action: Action, key: &str) -> Vec<Action> {
+        let losers: Vec<_> = self.actions(key).into_iter().filter(|loser| loser.clashes_with(action)).collect();
+        for &loser in &losers {
+            let is_free =
+                |old: &&str| self.actions(old).into_iter().all(|other| other == action || !other.clashes_with(loser));
+            let left: Vec<_> = self.keys(loser).into_iter().filter(|other| *other != key).collect();
+            let keys = if left.is_empty() { Vec::from_iter(self.keys(action).into_iter().find(is_free)) } else { left };
+            self.0.insert(loser, keys.into_iter().map(String::from).collect());
         }
         self.0.insert(action, vec![key.into()]);
+        losers
     }
 }
 
@@ -139,6 +154,13 @@ mod tests {
         assert_eq!((bindings.actions("X"), bindings.actions("W")), (vec![Action::Jump], vec![Action::Restart]));
         assert_eq!((bindings.keys(Action::Grab), bindings.keys(Action::Up)), (vec!["E"], vec!["Up"]));
         assert_eq!(Bindings::default().actions("W"), [Action::Jump, Action::Up]);
+    }
+
+    #[test]
+    fn a_swap_hands_over_one_key_and_says_to_whom() {
+        let mut bindings = Bindings::default();
+        assert_eq!(bindings.bind(Action::Jump, "R"), [Action::Restart]);
+        assert_eq!((bindings.keys(Action::Restart), bindings.actions("Up")), (vec!["Space"], vec![Action::Up]));
     }
 
     #[test]

@@ -28,6 +28,14 @@ enum Source {
     Pad(u8),
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Device {
+    #[default]
+    Keyboard,
+    Pad,
+    Touch,
+}
+
 /// What happened since the last frame.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Happened {
@@ -51,7 +59,7 @@ struct State {
     held: Vec<(Source, Vec<Action>)>,
     bindings: Bindings,
     to_canvas: f32,
-    uses_pad: bool,
+    device: Device,
     /// The character of the key that is about to be reported.
     typed: Option<char>,
 }
@@ -69,7 +77,11 @@ impl State {
             self.happened.changes.extend(actions.iter().map(|action| (*action, true)));
             self.happened.jump_is_up |= actions.contains(&Action::Jump) && actions.contains(&Action::Up);
             self.held.push((source, actions));
-            self.uses_pad = matches!(source, Source::Pad(_));
+            self.device = match source {
+                Source::Key(_) => Device::Keyboard,
+                Source::Pad(id) if pad::TOUCH_BUTTONS.contains(&id) => Device::Touch,
+                Source::Pad(_) => Device::Pad,
+            };
         }
         is_new
     }
@@ -180,6 +192,28 @@ impl Controls {
         self.state.holds(action)
     }
 
+    /// Presses and lets go of `action`, for the rest of this frame to see.
+    pub fn tap(&mut self, action: Action) {
+        self.state.happened.changes.extend([(action, true), (action, false)]);
+    }
+
+    /// For a screen on which a click or a touch anywhere is a jump.
+    pub fn jump_on_click(&mut self) {
+        if self.state.happened.click.take().is_some() {
+            self.tap(Action::Jump);
+        }
+    }
+
+    /// A key that has worked a menu does nothing else, whatever it is bound to.
+    pub fn keep_for_menu(&mut self) {
+        let Happened { changes, navs, .. } = &mut self.state.happened;
+        changes.retain(|(_, is_down)| !is_down || navs.is_empty());
+    }
+
+    pub fn uses_touch(&self) -> bool {
+        self.state.device == Device::Touch
+    }
+
     pub fn wants_pause(&self) -> bool {
         self.pressed(Action::Pause) || self.happened().interrupted
     }
@@ -191,7 +225,11 @@ impl Controls {
             "LeftShift" => "Shift",
             key => key,
         });
-        (if self.state.uses_pad { action.pad_label() } else { key }).into()
+        match self.state.device {
+            Device::Keyboard => key.into(),
+            Device::Pad => action.pad_label().into(),
+            Device::Touch => action.touch_label().into(),
+        }
     }
 }
 

@@ -14,10 +14,13 @@ pub(super) struct Control {
     pub nav: Option<Nav>,
 }
 
-/// South, east, north, start, select, the four ways of the cross, west, and one that only a touch screen has.
+/// A touch screen's buttons are a pad's, with ids of their own. The last is the screen itself.
+pub(super) const TOUCH_BUTTONS: std::ops::RangeInclusive<u8> = 32..=42;
+
+/// South, east, north, start, select, the four ways of the cross, and west.
 #[cfg(any(windows, target_os = "macos", target_arch = "wasm32", feature = "gamepad"))]
 fn button(id: u8) -> Control {
-    const BUTTONS: [(Option<Action>, Option<Nav>); 11] = [
+    const BUTTONS: [(Option<Action>, Option<Nav>); 10] = [
         (Some(Action::Jump), Some(Nav::Confirm)),
         (Some(Action::Dash), Some(Nav::Back)),
         (Some(Action::Restart), None),
@@ -28,9 +31,8 @@ fn button(id: u8) -> Control {
         (Some(Action::Down), Some(Nav::Down)),
         (Some(Action::Up), Some(Nav::Up)),
         (Some(Action::Grab), None),
-        (Some(Action::Workbench), None),
     ];
-    let (action, nav) = BUTTONS.get(usize::from(id)).copied().unwrap_or_default();
+    let (action, nav) = BUTTONS.get(usize::from(id % TOUCH_BUTTONS.start())).copied().unwrap_or_default();
     Control { id, action, nav }
 }
 

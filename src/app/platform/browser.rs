@@ -57,6 +57,14 @@ pub fn make_room_for_menu() {
     page::surefoot_menu_is_open();
 }
 
+pub fn is_touch_screen() -> bool {
+    page::surefoot_is_touch_screen()
+}
+
+pub fn is_full_screen() -> Option<bool> {
+    Some(page::surefoot_is_full_screen())
+}
+
 /// Shows the touch buttons that climb, grab and dash, or some of them, for this frame.
 pub fn offer_buttons(shown: [bool; 3]) {
     page::surefoot_offer_buttons(shown.into_iter().zip(0..).map(|(is_shown, bit)| u32::from(is_shown) << bit).sum());

@@ -71,6 +71,15 @@ pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
 /// Only a browser has touch buttons to move out of a menu's way.
 pub fn make_room_for_menu() {}
 
+pub fn is_touch_screen() -> bool {
+    false
+}
+
+/// `None` where only this program changes that.
+pub fn is_full_screen() -> Option<bool> {
+    None
+}
+
 pub fn offer_buttons(_shown: [bool; 3]) {}
 
 /// Only a browser hands files over in place of writing them.

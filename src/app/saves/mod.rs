@@ -79,6 +79,10 @@ impl Scores {
         )
     }
 
+    pub fn board_names(&self) -> impl Iterator<Item = &str> {
+        self.boards.keys().map(String::as_str)
+    }
+
     pub fn board(&self, scene: &str) -> &[Record] {
         self.boards.get(scene).map_or(&[], Vec::as_slice)
     }

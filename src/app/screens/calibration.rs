@@ -1,9 +1,9 @@
 //! Finds the audio offset: the player taps along with a metronome.
 
-use super::{Next, Screen};
+use super::{Next, Opener, Screen};
 use crate::app::Context;
 use crate::app::controls::{Action, Nav};
-use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board, is_compact};
 use crate::app::pacing::press_ages;
 use crate::app::sound::PlayingSong;
 use crate::audio::Soundtrack;
@@ -13,8 +13,9 @@ use crate::physics::{Point, Vector};
 use crate::time::Seconds;
 use crate::view::backdrop;
 
-const SECONDS_APART: f64 = 0.6;
-const CLICKS: u32 = 64;
+/// Far enough for a tap at the longest offset to belong to its own click.
+const SECONDS_APART: f64 = 0.75;
+const CLICKS: u32 = 52;
 const TAPS: usize = 16;
 
 /// The first taps only find the pulse, and are not counted.
@@ -26,14 +27,15 @@ const EARLIEST: f64 = 0.2;
 /// Three taps in four must lie this near to the median.
 const SCATTER: f64 = 0.045;
 
-/// Seconds for which the menu ignores a player who is still tapping.
-const SETTLING: f64 = 1.3;
+/// Seconds. Taps that seem earlier than the first are more likely a whole click late.
+const BELIEVABLE: std::ops::RangeInclusive<f64> = -0.12..=super::settings::LONGEST_OFFSET_MS as f64 / 1e3;
 
-type Opener = fn(&mut Context) -> Box<dyn Screen>;
+/// The clicks are heard at this volume even with the music off.
+const LEAST_VOLUME: f32 = 0.7;
 
 enum Stage {
     Tapping(Option<PlayingSong>),
-    Done { words: String, since: Seconds },
+    Done { words: String },
 }
 
 struct Calibration {
@@ -51,7 +53,7 @@ pub(crate) fn open(context: &mut Context) -> Box<dyn Screen> {
 /// Calibrates, and then goes `back`.
 pub(crate) fn open_for(back: Opener, context: &mut Context) -> Box<dyn Screen> {
     context.sound.stop_music();
-    Box::new(Calibration { stage: Stage::Tapping(None), errors: Vec::new(), menu: Menu::default(), back })
+    Box::new(Calibration { stage: Stage::Tapping(None), errors: Vec::new(), menu: Menu::wary(), back })
 }
 
 pub(crate) fn median(mut times: Vec<Seconds>) -> Option<Seconds> {
@@ -75,6 +77,8 @@ impl Calibration {
     /// Takes this frame's taps. Returns the outcome in words, once there is one.
     fn listen(&mut self, context: &mut Context) -> Option<String> {
         let Stage::Tapping(playing) = &mut self.stage else { return None };
+        context.least_music = LEAST_VOLUME;
+        context.controls.jump_on_click();
         if !context.sound.is_audible() {
             return (!context.sound.is_opening())
                 .then(|| "There is no sound to tap to, so the offset is unchanged.".into());
@@ -93,6 +97,9 @@ impl Calibration {
         let Some(offset) = trusted_offset(self.counted()) else {
             return Some("Those taps were too scattered to trust, so the offset is unchanged.".into());
         };
+        if !BELIEVABLE.contains(&offset.0) {
+            return Some("Those taps were too far from the clicks to be a delay, so the offset is unchanged.".into());
+        }
         let milliseconds = (offset.0 * 1e3).round() as i16;
         context.saves.settings.change(|settings| settings.audio_offset_ms = milliseconds);
         Some(format!("Your offset is {milliseconds:+} ms. It is saved, and every song now allows for it."))
@@ -115,7 +122,7 @@ impl Calibration {
         let place = |error: f64| along((error + EARLIEST) / SECONDS_APART);
         canvas.panel(strip, WALL);
         canvas.line([-0.5, 0.5].map(|side| place(0.0) + Vector::y() * side * strip.size().y).into(), 2.0, CREAM);
-        for (error, label) in [(-0.16, "early"), (0.0, "click"), (0.36, "late")] {
+        for (error, label) in [(-0.16, "early"), (0.0, "click"), (0.5, "late")] {
             canvas.text(label, place(error) + Vector::y() * 46.0, 16.0, Align::Centre, STEEL);
         }
         for (index, error) in self.counted().iter().enumerate() {
@@ -127,12 +134,12 @@ impl Calibration {
 impl Screen for Calibration {
     fn frame(&mut self, context: &mut Context) -> Next {
         if let Some(words) = self.listen(context) {
-            self.stage = Stage::Done { words, since: context.now };
+            self.stage = Stage::Done { words };
         }
-        let invitation = format!(
-            "Tap {} in time with the clicks. Go by ear, and keep going until every lamp is lit.",
-            context.controls.label(Action::Jump)
-        );
+        let what = if context.controls.uses_touch() { "anywhere".into() } else { context.controls.label(Action::Jump) };
+        let invitation =
+            format!("Tap {what} in time with the clicks. Go by ear, and keep going until every lamp is lit.");
+        let words = if let Stage::Done { words } = &self.stage { words.clone() } else { invitation };
         let canvas = &mut context.canvas;
         backdrop::room(
             canvas,
@@ -140,30 +147,33 @@ impl Screen for Calibration {
             0.0,
             canvas.area(),
         );
-        let room = draw_board(canvas, "Calibration", Vector::new(640.0, 430.0));
-        let words = if let Stage::Done { words, .. } = &self.stage { words } else { &invitation };
-        for (row, line) in font::wrap(words, 22.0, room.size().x - 60.0).into_iter().enumerate() {
-            canvas.text(
-                line,
-                Point::new(room.centre().x, room.min.y + 16.0 + 30.0 * row as f32),
-                22.0,
-                Align::Centre,
-                CREAM,
-            );
-        }
-        self.draw_taps(canvas, Area::new(room.min.x + 20.0, room.min.y + 96.0, room.size().x - 40.0, 60.0));
-        let choice = match self.stage {
-            Stage::Done { since, .. } if (context.now - since).0 > SETTLING => {
-                let first = Area::new(room.centre().x - 160.0, room.max.y - 104.0, 320.0, 52.0);
-                self.menu.run(context, &["Done", "Try again"].map(Item::new), first)
+        let mut menu = std::mem::take(&mut self.menu);
+        let board = |Context { canvas, .. }: &mut Context| {
+            let (size, width) = (canvas.legible(22.0), if is_compact(canvas) { 780.0 } else { 640.0 });
+            let lines = font::wrap(&words, size, width - 108.0);
+            let height = 1.36 * size * lines.len().max(3) as f32;
+            let room = draw_board(canvas, "Calibration", Vector::new(width, 340.0 + height));
+            for (row, line) in lines.into_iter().enumerate() {
+                canvas.text(
+                    line,
+                    Point::new(room.centre().x, room.min.y + 16.0 + 1.36 * size * row as f32),
+                    size,
+                    Align::Centre,
+                    CREAM,
+                );
             }
-            _ => {
-                let leave = format!("{} to leave", context.controls.label(Action::Pause));
-                context.canvas.text(leave, Point::new(room.centre().x, room.max.y - 24.0), 18.0, Align::Centre, STEEL);
-                (context.controls.happened().navs.contains(&Nav::Back) || context.controls.pressed(Action::Pause))
-                    .then_some(Choice::Back)
-            }
+            self.draw_taps(canvas, Area::new(room.min.x + 20.0, room.min.y + height + 6.0, room.size().x - 40.0, 60.0));
+            Area::new(room.centre().x - 160.0, room.max.y - 104.0, 320.0, 52.0)
         };
+        let choice = if let Stage::Done { .. } = self.stage {
+            menu.show(context, &Page::new("Calibration", [&words]), &["Done", "Try again"].map(Item::new), board)
+        } else {
+            let (at, leave) = (board(context).centre() + Vector::y() * 54.0, context.controls.label(Action::Pause));
+            context.canvas.text(format!("{leave} to leave"), at, context.canvas.legible(18.0), Align::Centre, STEEL);
+            (context.controls.happened().navs.contains(&Nav::Back) || context.controls.pressed(Action::Pause))
+                .then_some(Choice::Back)
+        };
+        self.menu = menu;
         match choice {
             Some(Choice::Chosen(1)) => Next::Open(open_for(self.back, context)),
             Some(_) => Next::Open((self.back)(context)),
@@ -183,7 +193,7 @@ mod tests {
 
     #[test]
     fn steady_taps_give_their_median_despite_a_slip() {
-        for (offset, milliseconds) in [(-0.08, -80), (0.04, 40), (0.33, 330)] {
+        for (offset, milliseconds) in [(-0.08, -80), (0.04, 40), (0.33, 330), (0.45, 450)] {
             let wobble = [-0.02, 0.0, 0.01, 0.0, 0.02, -0.1, 0.0, 0.03].into_iter().cycle().take(TAPS);
             assert_eq!(offset_of(wobble.map(|wobble| offset + wobble)), Some(milliseconds));
         }

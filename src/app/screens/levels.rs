@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Next, Opened, Screen, go_to, play};
 use crate::app::Context;
-use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
 use crate::app::saves::LevelRecord;
 use crate::app::session::Session;
 use crate::draw::colour::STEEL;
@@ -81,18 +81,18 @@ impl Screen for LevelList {
                 if hidden > 0 { format!("{} of {hidden} gems    ", best.pickups) } else { String::new() }
             };
             let best = record(level, context).map(|best| gems(best) + &clock(best.seconds));
-            Item::showing(font::fit(&format!("{number}  {}", level.name), 27.0, 330.0), best.unwrap_or_default())
+            Item::showing(format!("{number}  {}", level.name), best.unwrap_or_default())
         };
         let items: Vec<Item> = self.levels.iter().zip(1..).map(item).chain([Item::new("Back")]).collect();
-        let room = draw_board(
-            &mut context.canvas,
-            "Levels",
-            Vector::new(680.0, 150.0 + ROW * items.len().min(MOST_ROWS) as f32),
-        );
-        let (about, foot) =
-            (font::fit(&level.about, 18.0, room.size().x), Point::new(room.centre().x, room.max.y - 14.0));
-        context.canvas.text(about, foot, 18.0, Align::Centre, STEEL);
-        match self.menu.run(context, &items, Area::new(room.min.x, room.min.y, room.size().x, ROW)) {
+        let board = |context: &mut Context| {
+            let size = Vector::new(680.0, 150.0 + ROW * items.len().min(MOST_ROWS) as f32);
+            let room = draw_board(&mut context.canvas, "Levels", size);
+            let (about, foot) =
+                (font::fit(&level.about, 18.0, room.size().x), Point::new(room.centre().x, room.max.y - 14.0));
+            context.canvas.text(about, foot, 18.0, Align::Centre, STEEL);
+            Area::new(room.min.x, room.min.y, room.size().x, ROW)
+        };
+        match self.menu.show(context, &Page::titled("Levels"), &items, board) {
             Some(Choice::Chosen(index)) if index < self.levels.len() => {
                 go_to(play(self.levels[index].clone(), context), context)
             }

@@ -3,6 +3,7 @@
 pub(crate) mod calibration;
 pub(crate) mod levels;
 pub(crate) mod pause;
+mod scores;
 mod settings;
 mod title;
 
@@ -40,13 +41,15 @@ pub(crate) struct Entry {
 pub(crate) enum Opens {
     /// A built-in one.
     Scene(&'static str),
-    Menu(fn(&mut Context) -> Box<dyn Screen>),
+    Menu(Opener),
     /// The game's first level that has not been finished.
     CurrentLevel,
+    Scores,
     Settings,
     Quit,
 }
 
+pub(crate) type Opener = fn(&mut Context) -> Box<dyn Screen>;
 pub(crate) type Opened = Result<Box<dyn Screen>, SceneError>;
 
 pub(crate) fn first(context: &mut Context) -> Box<dyn Screen> {

@@ -1,12 +1,14 @@
 //! The pause menu, which any game screen lays over itself.
 
-use super::Next;
 use super::settings::SettingsMenu;
-use crate::app::Context;
+use super::{Next, Opener};
 use crate::app::controls::Action;
-use crate::app::menu::{Choice, Item, Menu, draw_board, quittable};
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board, quittable};
+use crate::app::{Context, Owner};
 use crate::draw::Area;
 use crate::physics::Vector;
+
+const ROW: f32 = 52.0;
 
 pub(crate) enum Resolution {
     Resume,
@@ -14,31 +16,84 @@ pub(crate) enum Resolution {
     Leave(Next),
 }
 
+#[derive(Clone, Copy)]
+enum Row {
+    Resume,
+    /// Resumes, with a press of this.
+    Press(Action),
+    Restart,
+    List(Opener),
+    Settings,
+    Title,
+    Quit,
+}
+
 #[derive(Default)]
 pub(crate) struct Pause {
     menu: Menu,
     settings: Option<SettingsMenu>,
+    /// The list that this was chosen from, by name.
+    list: Option<(&'static str, Opener)>,
+    /// Whether the restart key only goes back to a checkpoint.
+    has_flag: bool,
 }
 
 impl Pause {
+    pub fn from_list(name: &'static str, list: Opener, has_flag: bool) -> Self {
+        Self { list: Some((name, list)), has_flag, ..Self::default() }
+    }
+
+    fn rows(&self, context: &Context) -> Vec<(&'static str, Row)> {
+        // A touch screen has no keys for these.
+        let has_tools = context.controls.uses_touch() && context.launch.owner != Owner::Player;
+        let rows = [
+            Some(("Resume", Row::Resume)),
+            self.has_flag.then_some(("Back to the flag", Row::Press(Action::Restart))),
+            Some((if self.has_flag { "Start over" } else { "Restart" }, Row::Restart)),
+            self.list.map(|(name, list)| (name, Row::List(list))),
+            Some(("Settings", Row::Settings)),
+            Some(("Title menu", Row::Title)),
+            has_tools.then_some(("Sensors", Row::Press(Action::Overlay))),
+            has_tools.then_some(("Workbench", Row::Press(Action::Workbench))),
+            Some(("Quit", Row::Quit)),
+        ];
+        quittable(&rows).iter().flatten().copied().collect()
+    }
+
     pub fn frame(&mut self, context: &mut Context) -> Option<Resolution> {
         if let Some(settings) = &mut self.settings {
             let is_open = settings.frame(context).is_none();
             self.settings.take_if(|_| !is_open);
             return None;
         }
-        let room = draw_board(&mut context.canvas, "Paused", Vector::new(400.0, 370.0));
-        let items = ["Resume", "Restart", "Settings", "Title menu", "Quit"].map(Item::new);
-        match self.menu.run(context, quittable(&items), Area::new(room.min.x, room.min.y, room.size().x, 52.0)) {
-            Some(Choice::Chosen(0) | Choice::Back) => return Some(Resolution::Resume),
-            Some(Choice::Chosen(1)) => return Some(Resolution::Restart),
-            Some(Choice::Chosen(2)) => self.settings = Some(SettingsMenu::default()),
-            Some(Choice::Chosen(3)) => return Some(Resolution::Leave(Next::Title)),
-            Some(Choice::Chosen(_)) => return Some(Resolution::Leave(Next::Quit)),
-            _ if context.controls.pressed(Action::Pause) => return Some(Resolution::Resume),
-            _ if context.controls.pressed(Action::Restart) => return Some(Resolution::Restart),
-            _ => {}
+        let (items, rows): (Vec<_>, Vec<_>) =
+            self.rows(context).into_iter().map(|(name, row)| (Item::new(name), row)).unzip();
+        let choice = self.menu.show(context, &Page::titled("Paused"), &items, |context| {
+            let room = draw_board(&mut context.canvas, "Paused", Vector::new(400.0, 110.0 + ROW * items.len() as f32));
+            Area::new(room.min.x, room.min.y, room.size().x, ROW)
+        });
+        let row = match choice {
+            Some(Choice::Chosen(index)) => rows[index],
+            Some(_) => Row::Resume,
+            None if context.controls.pressed(Action::Pause) => Row::Resume,
+            None if context.controls.pressed(Action::Restart) => {
+                if self.has_flag {
+                    Row::Resume
+                } else {
+                    Row::Restart
+                }
+            }
+            None => return None,
+        };
+        match row {
+            Row::Resume => {}
+            Row::Press(action) => context.controls.tap(action),
+            Row::Restart => return Some(Resolution::Restart),
+            Row::List(open) => return Some(Resolution::Leave(Next::Open(open(context)))),
+            Row::Settings => self.settings = Some(SettingsMenu::default()),
+            Row::Title => return Some(Resolution::Leave(Next::Title)),
+            Row::Quit => return Some(Resolution::Leave(Next::Quit)),
         }
-        None
+        self.settings.is_none().then_some(Resolution::Resume)
     }
 }

@@ -1,14 +1,14 @@
 //! The settings, laid over the title or a paused game. Each change is saved at once.
 
 use crate::app::Context;
-use crate::app::controls::{Action, Nav};
-use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::controls::{Action, Happened, Nav};
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
 use crate::app::saves::Settings;
 use crate::draw::Area;
 use crate::physics::Vector;
 
 const ROW_HEIGHT: f32 = 31.0;
-const LONGEST_OFFSET_MS: i16 = 500;
+pub(super) const LONGEST_OFFSET_MS: i16 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Row {
@@ -52,9 +52,10 @@ impl SettingsMenu {
             Row::ReducedMotion => Item::stepper("Reduced motion", switch(settings.reduced_motion)),
             Row::Offset => Item::stepper("Audio offset", format!("{:+} ms", settings.audio_offset_ms)),
             Row::Calibrate => Item::new("Find the offset by tapping"),
-            Row::Key(action) if self.rebinding == Some(action) => {
-                Item::showing(format!("{action:?}"), "press a key, or Esc to cancel")
-            }
+            Row::Key(action) if self.rebinding == Some(action) => Item::showing(
+                format!("{action:?}"),
+                if action == Action::Pause { "press a key" } else { "press a key, or Esc to cancel" },
+            ),
             Row::Key(action) => Item::showing(format!("{action:?}"), settings.keys.keys(action).join(", ")),
             Row::ResetKeys => Item::new("Reset the keys"),
             Row::Back => Item::new("Back"),
@@ -64,17 +65,20 @@ impl SettingsMenu {
     pub fn frame(&mut self, context: &mut Context) -> Option<Exit> {
         let mut rows = vec![Row::Music, Row::Effects, Row::FullScreen, Row::ReducedMotion, Row::Offset];
         rows.extend(self.offers_calibration.then_some(Row::Calibrate));
-        rows.extend(Action::ALL.map(Row::Key).into_iter().chain([Row::ResetKeys, Row::Back]));
+        let keys = Action::ALL.map(Row::Key).into_iter().chain([Row::ResetKeys]);
+        rows.extend(keys.filter(|_| !context.controls.uses_touch()).chain([Row::Back]));
         let items: Vec<Item> = rows.iter().map(|row| self.item(*row, &context.saves.settings)).collect();
-        let room =
-            draw_board(&mut context.canvas, "Settings", Vector::new(560.0, 104.0 + ROW_HEIGHT * rows.len() as f32));
-        let first = Area::new(room.min.x, room.min.y, room.size().x, ROW_HEIGHT);
+        self.menu.is_deaf = self.rebinding.is_some();
+        let keys = context.controls.happened().clone();
+        let choice = self.menu.show(context, &Page::titled("Settings"), &items, |context| {
+            let room =
+                draw_board(&mut context.canvas, "Settings", Vector::new(560.0, 104.0 + ROW_HEIGHT * rows.len() as f32));
+            Area::new(room.min.x, room.min.y, room.size().x, ROW_HEIGHT)
+        });
         if let Some(action) = self.rebinding {
-            self.menu.draw(&mut context.canvas, &items, first);
-            self.rebind(action, context);
-            return None;
+            self.rebind(action, &keys, context);
         }
-        let (row, step) = match self.menu.run(context, &items, first)? {
+        let (row, step) = match choice? {
             Choice::Chosen(index) => (rows[index], 0),
             Choice::Adjusted(index, step) => (rows[index], step),
             Choice::Back => (Row::Back, 0),
@@ -88,11 +92,14 @@ impl SettingsMenu {
         None
     }
 
-    fn rebind(&mut self, action: Action, context: &mut Context) {
-        let happened = context.controls.happened();
-        let key = happened.key.as_deref().filter(|key| *key != "Escape");
+    fn rebind(&mut self, action: Action, happened: &Happened, context: &mut Context) {
+        let key = happened.key.as_deref().filter(|key| *key != "Escape" || action == Action::Pause);
         if let Some(key) = key {
-            context.saves.settings.change(|settings| settings.keys.bind(action, key));
+            let losers = context.saves.settings.change(|settings| settings.keys.bind(action, key));
+            context.notices.extend(losers.into_iter().map(|loser| match context.saves.settings.keys.keys(loser)[..] {
+                [] => format!("{loser:?} has lost {key}, and has no key now."),
+                ref keys => format!("{loser:?} has lost {key}, and is now on {}.", keys.join(" and ")),
+            }));
         }
         self.rebinding.take_if(|_| key.is_some() || happened.navs.contains(&Nav::Back) || happened.click.is_some());
     }

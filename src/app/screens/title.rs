@@ -1,8 +1,10 @@
 //! The title menu, with a bot playing its first game behind it.
 
+use super::scores::ScoreList;
 use super::settings::{Exit, SettingsMenu};
 use super::{Entry, Next, Opens, Screen, built_in, calibration, go_to, levels, play};
-use crate::app::menu::{Choice, Item, Menu, quittable};
+use crate::app::controls::Action;
+use crate::app::menu::{Choice, Item, Menu, Page, quittable};
 use crate::app::platform::IS_BROWSER;
 use crate::app::session::Session;
 use crate::app::{Context, Owner};
@@ -11,6 +13,11 @@ use crate::draw::{Align, Area, Canvas, Sprite, font};
 use crate::modes::LISTINGS;
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
+
+const ROW: f32 = 54.0;
+
+const SCORES: &Entry =
+    &Entry { name: "Best scores", about: "The top five of Hoard and of each song.", opens: Opens::Scores };
 
 const LAST_ENTRIES: &[Entry] = &[
     Entry { name: "Settings", about: "Sound, screen and keys.", opens: Opens::Settings },
@@ -26,6 +33,7 @@ pub(super) struct Title {
     entries: Vec<&'static Entry>,
     menu: Menu,
     settings: Option<SettingsMenu>,
+    scores: Option<ScoreList>,
     demo: Option<Session>,
 }
 
@@ -52,43 +60,55 @@ fn draw_name(canvas: &mut Canvas, name: &str, room: Area) {
 impl Title {
     pub fn new(context: &mut Context) -> Self {
         let own: Vec<&Entry> = match context.launch.owner {
-            Owner::Surefoot => LISTINGS.iter().flat_map(|listing| listing.entries).collect(),
+            Owner::Surefoot => LISTINGS.iter().flat_map(|listing| listing.entries).chain([SCORES]).collect(),
             Owner::Designer | Owner::Player => OF_A_DESIGNER.iter().collect(),
         };
         let demo = demo(own[0], context);
         context.sound.play_loop(demo.as_ref().and_then(|demo| demo.scene.tune.clone()));
-        Self { entries: own.into_iter().chain(LAST_ENTRIES).collect(), menu: Menu::default(), settings: None, demo }
+        Self {
+            entries: own.into_iter().chain(LAST_ENTRIES).collect(),
+            menu: Menu::default(),
+            settings: None,
+            scores: None,
+            demo,
+        }
     }
 
     fn draw_menu(&mut self, context: &mut Context) -> Option<Choice> {
-        let canvas = &mut context.canvas;
-        let (is_ours, height) = (context.launch.owner == Owner::Surefoot, 224.0 + 56.0 * self.entries.len() as f32);
-        let board = Area::around(
-            Point::new(if is_ours { 230.0 } else { canvas.size.x / 2.0 }, canvas.size.y / 2.0),
-            Vector::new(420.0, height),
-        );
-        canvas.panel(board, INK);
-        canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
-        let heading = Area::around(Point::new(board.centre().x, board.min.y + 80.0), Vector::new(372.0, 120.0));
-        let about = if is_ours {
-            canvas.icon(Sprite::named("things/logo"), heading.centre(), 102.0, WHITE);
-            self.entries[self.menu.selected].about
-        } else {
-            draw_name(canvas, &context.game.title, heading);
-            &context.game.about
-        };
-        canvas.text(
-            font::fit(about, 18.0, 400.0),
-            Point::new(board.centre().x, board.max.y - 38.0),
-            18.0,
-            Align::Centre,
-            STEEL,
-        );
+        let (is_ours, game) = (context.launch.owner == Owner::Surefoot, context.game.clone());
+        let about = if is_ours { self.entries[self.menu.selected].about } else { &game.about };
         let best = |name: &str| {
             context.saves.scores.board(name).first().map(|record| format!("best {}", record.score)).unwrap_or_default()
         };
-        let items: Vec<_> = self.entries.iter().map(|entry| Item::showing(entry.name, best(entry.name))).collect();
-        self.menu.run(context, quittable(&items), Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, 56.0))
+        let items: Vec<_> =
+            quittable(&self.entries).iter().map(|entry| Item::showing(entry.name, best(entry.name))).collect();
+        let foot = format!("{} pauses a game", context.controls.label(Action::Pause));
+        self.menu.show(
+            context,
+            &Page::new(&game.title, (!is_ours).then_some(about)),
+            &items,
+            |Context { canvas, .. }| {
+                let centre = Point::new(if is_ours { 230.0 } else { canvas.size.x / 2.0 }, canvas.size.y / 2.0);
+                let board = Area::around(centre, Vector::new(420.0, 232.0 + ROW * items.len() as f32));
+                canvas.panel(board, INK);
+                canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
+                let heading = Area::around(Point::new(centre.x, board.min.y + 80.0), Vector::new(372.0, 120.0));
+                if is_ours {
+                    canvas.icon(Sprite::named("things/logo"), heading.centre(), 102.0, WHITE);
+                } else {
+                    draw_name(canvas, &game.title, heading);
+                }
+                canvas.text(
+                    font::fit(about, 18.0, 400.0),
+                    Point::new(centre.x, board.max.y - 54.0),
+                    18.0,
+                    Align::Centre,
+                    STEEL,
+                );
+                canvas.text(foot, Point::new(centre.x, board.max.y - 24.0), 15.0, Align::Centre, STEEL.faded(0.7));
+                Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, ROW)
+            },
+        )
     }
 }
 
@@ -110,6 +130,11 @@ impl Screen for Title {
             }
             return Next::Stay;
         }
+        if let Some(scores) = &mut self.scores {
+            let is_open = scores.frame(context);
+            self.scores.take_if(|_| !is_open);
+            return Next::Stay;
+        }
         match self.draw_menu(context) {
             Some(Choice::Chosen(index)) => match self.entries[index].opens {
                 Opens::Scene(path) => {
@@ -119,6 +144,7 @@ impl Screen for Title {
                     return go_to(levels::current(context).and_then(|level| play(level, context)), context);
                 }
                 Opens::Menu(open) => return Next::Open(open(context)),
+                Opens::Scores => self.scores = Some(ScoreList::new()),
                 Opens::Settings => self.settings = Some(SettingsMenu::with_calibration()),
                 Opens::Quit => return Next::Quit,
             },

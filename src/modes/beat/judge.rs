@@ -50,6 +50,9 @@ pub(crate) struct Scorecard {
     pub combo: u32,
     pub best_combo: u32,
     pub deaths: u32,
+    /// Marks that were missed and then played again.
+    #[serde(skip)]
+    pub earlier_misses: usize,
 }
 
 impl Scorecard {
@@ -85,6 +88,7 @@ impl Scorecard {
     }
 
     pub(super) fn rewind_to(&mut self, marks: usize) {
+        self.earlier_misses += self.errors.iter().skip(marks).filter(|error| error.is_none()).count();
         self.errors.resize(marks, None);
     }
 }

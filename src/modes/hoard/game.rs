@@ -65,6 +65,11 @@ impl Hoard {
         (self.height * POINTS_PER_METRE) as u32
     }
 
+    /// Rounded down as its points are.
+    pub fn height_in_words(&self) -> String {
+        format!("{:.1} m", self.height_points() as f32 / POINTS_PER_METRE)
+    }
+
     pub fn score(&self) -> u32 {
         self.height_points() + self.treasure.points
     }

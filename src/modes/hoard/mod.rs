@@ -70,6 +70,11 @@ impl Mode for HoardDef {
     }
 
     #[cfg(feature = "app")]
+    fn abandon(&self, sim: &Simulation, context: &mut Context) {
+        screens::keep_if_best(sim, context);
+    }
+
+    #[cfg(feature = "app")]
     fn rejoin(&self, session: Session, context: &mut Context) -> Opened {
         Ok(screens::rejoin(session, context))
     }

@@ -153,3 +153,8 @@ pub(super) fn only_if_moving(table: &Table, body: &BodyDef, keys: &[Key]) -> Rea
 pub(super) fn tables<'a>(root: &Table<'a>) -> Read<impl Iterator<Item = (BodyId, Table<'a>)> + use<'a>> {
     Ok((0..).map(BodyId).zip(root.tables(&TABLE)?))
 }
+
+/// Marks a body as no place to come back to after a death.
+pub(super) fn distrust(scene: &mut Scene, id: BodyId) {
+    std::sync::Arc::make_mut(&mut scene.bodies[id.0 as usize]).is_lasting = false;
+}

@@ -27,6 +27,9 @@ use rapier2d::prelude::ColliderHandle;
 /// A hazard must reach this far into the body, so that a graze is forgiven.
 const GRAZE: f32 = 0.06;
 
+/// A flag is passed by a player who is up to this far above it.
+const OVERHEAD: f32 = 4.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 enum ZoneKind {
@@ -116,6 +119,13 @@ impl Zone {
         self.pose.translation.vector.into()
     }
 
+    /// Takes the checkpoint that is at this place among the zones.
+    fn take(&self, index: usize, step: &mut Step) -> EventKind {
+        step.progress.reached.insert(thing(index));
+        step.is_checkpoint = true;
+        EventKind::own(ZoneEvent::Checkpoint { zone: self.name.clone(), index })
+    }
+
     fn contains(&self, body: &Convex, feet: Point) -> bool {
         let own = Convex::new(outline::rectangle(self.size).iter().map(|corner| self.pose * corner));
         let depth = if self.kind == ZoneKind::Hazard { GRAZE.min(self.size.min() / 2.0) } else { 0.0 };
@@ -130,6 +140,16 @@ pub(crate) struct Zones {
     /// Each by its place in `all`.
     #[serde(skip)]
     ladders: Arc<Vec<(usize, ColliderHandle)>>,
+    /// A checkpoint that was passed in the air, and is taken at the next firm landing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed: Option<usize>,
+}
+
+/// Whether the player is alive, on ground that is going nowhere.
+fn is_safe(step: &Step) -> bool {
+    let support = step.actors.first().and_then(|player| step.world.body_of(player.character.footing().support?));
+    step.progress.status == Status::Playing
+        && support.is_some_and(|body| body.def.is_lasting && body.velocity().norm() < 0.1)
 }
 
 fn thing(index: usize) -> Thing {
@@ -240,12 +260,37 @@ impl Part for Zones {
                 ZoneKind::Pickup if progress.reached.insert(thing(index)) => {
                     EventKind::own(ZoneEvent::Pickup { zone: name(), index })
                 }
-                ZoneKind::Checkpoint if player.grounded && progress.reached.insert(thing(index)) => {
-                    step.is_checkpoint = true;
-                    EventKind::own(ZoneEvent::Checkpoint { zone: name(), index })
+                ZoneKind::Checkpoint if player.grounded && !progress.reached.contains(&thing(index)) => {
+                    self.passed = None;
+                    zone.take(index, step)
                 }
                 ZoneKind::Pickup | ZoneKind::Checkpoint | ZoneKind::Ladder => continue,
             };
+            step.report(kind, player.at);
+        }
+        if !player.grounded {
+            // The room under the feet is swept too, so that a jump clean over a flag counts.
+            let is_passed = |(index, zone): &(usize, &Zone)| {
+                let is_open = zone.kind == ZoneKind::Checkpoint
+                    && is_near(zone)
+                    && !step.progress.reached.contains(&thing(*index));
+                let fall = || {
+                    player.at.y
+                        - step
+                            .world
+                            .floor_below(player.at + Vector::y() * 0.1, Vector::repeat(0.05), OVERHEAD)
+                            .unwrap_or(player.at.y - OVERHEAD)
+                };
+                is_open
+                    && step.signals.meet(&zone.when)
+                    && zone.contains(
+                        &Convex::rectangle(Span::around(0.0, size.x / 2.0), -fall().max(0.0), size.y),
+                        player.at,
+                    )
+            };
+            self.passed = self.all.iter().enumerate().find(is_passed).map(|(index, _)| index).or(self.passed);
+        } else if let Some(index) = self.passed.take_if(|_| is_safe(step)) {
+            let kind = self.all[index].take(index, step);
             step.report(kind, player.at);
         }
     }

@@ -99,3 +99,21 @@ fn the_tower_waits_for_the_player() {
     let sim = run_with(&shipped_levels()[4], Vec::new(), 60.0);
     assert!(sim.stage.world.bodies().all(|body| (body.at() - body.def.at).norm() < 0.1));
 }
+
+#[test]
+fn a_flag_that_is_jumped_past_is_taken_at_the_next_safe_landing() {
+    let flags = |landing: &str, height: f32| {
+        let scene = format!(
+            "duration = 2.5\ninput = [{{ hold = 'right', for = 3 }}, {{ hold = 'jump', at = 0.3, for = 1 }}]\nplayer.jump_height = 3\n\
+             body = [{{ at = [0, -0.5], size = [12, 1] }}, {{ at = [8, -0.5], size = [4, 1], {landing} }}, {{ at = [20, -0.5], size = [20, 1] }}]\n\
+             zone = [{{ kind = 'checkpoint', at = [5, {height}] }}]"
+        );
+        let mut run = Run::new(Scene::from_text(&scene).unwrap().into()).unwrap();
+        let events = std::iter::from_fn(|| run.advance()).flatten();
+        events.filter(|event| event.kind.name() == "checkpoint").map(|event| event.at.x).collect::<Vec<_>>()
+    };
+    assert!(matches!(flags("friction = 0", 1.0)[..], [7.0..10.0]), "{:?}", flags("friction = 0", 1.0));
+    assert!(matches!(flags("breaks_after = 2", 1.0)[..], [9.5..11.0]), "{:?}", flags("breaks_after = 2", 1.0));
+    assert!(matches!(flags("hurts = true", 1.0)[..], [..4.0]), "it is taken on foot, after the death");
+    assert!(flags("friction = 0", -2.5).is_empty(), "it is under the floor");
+}

@@ -184,7 +184,7 @@ impl Draft {
     }
 }
 
-fn write_tuning(document: &mut DocumentMut, filed: &crate::Tuning, live: &crate::Tuning) {
+pub(super) fn write_tuning(document: &mut DocumentMut, filed: &crate::Tuning, live: &crate::Tuning) {
     let keys = tuning::differences(filed, live);
     if !keys.is_empty() {
         document.entry(PLAYER).or_insert_with(toml_edit::table);

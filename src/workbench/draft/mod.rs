@@ -1,6 +1,7 @@
 //! The scene as the designer has it: its text and live tuning, their history, and the files behind them.
 
 mod files;
+mod keepsake;
 
 use std::sync::Arc;
 

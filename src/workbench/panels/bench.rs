@@ -107,6 +107,7 @@ impl Bench {
         let (keys, egui) = (gui.keys(), gui.begin(context));
         let room = self.lay_out(&egui, context, &mut commands);
         let away = self.files.ask(&egui, &mut self.desk, &keys).map(Exit::Away);
+        super::controls::take_complaint(&egui).into_iter().for_each(|complaint| self.desk.complain(complaint));
         gui.end();
 
         commands.into_iter().for_each(|command| self.obey(command, context));

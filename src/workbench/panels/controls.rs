@@ -10,6 +10,35 @@ fn suffix(key: &Key) -> String {
     if key.unit.starts_with('°') || key.unit.is_empty() { key.unit.into() } else { format!(" {}", key.unit) }
 }
 
+/// A number as people type it: with a decimal comma, or with its unit.
+fn parse_number(text: &str) -> Result<f64, String> {
+    let digits = text.trim().trim_end_matches(|it: char| !it.is_ascii_digit() && it != '.').replace('−', "-");
+    let could_be_thousands = digits
+        .split_once(',')
+        .is_some_and(|(whole, rest)| rest.len() == 3 && whole.parse().is_ok_and(|it: i32| it != 0));
+    match digits.replace(',', ".").parse() {
+        Ok(_) if could_be_thousands => {
+            Err(format!("{digits} could be thousands or a decimal. Type it with a point, or with no comma."))
+        }
+        parsed => parsed.map_err(|_| format!("{:?} is not a number.", text.trim())),
+    }
+}
+
+/// A field for a number, which takes what is typed once the typing ends.
+pub(crate) fn number<'a>(ui: &Ui, value: &'a mut impl egui::emath::Numeric) -> DragValue<'a> {
+    let egui = ui.ctx().clone();
+    let complain = move |complaint| egui.data_mut(|data| data.insert_temp(egui::Id::new("complaint"), complaint));
+    DragValue::new(value)
+        .max_decimals(3)
+        .update_while_editing(false)
+        .custom_parser(move |text| parse_number(text).map_err(&complain).ok())
+}
+
+/// What was wrong with the last number that was typed, once.
+pub(super) fn take_complaint(egui: &egui::Context) -> Option<String> {
+    egui.data_mut(|data| data.remove_temp(egui::Id::new("complaint")))
+}
+
 /// The key's name, with `control` at the right.
 pub(crate) fn row<T>(ui: &mut Ui, key: &Key, is_changed: bool, control: impl FnOnce(&mut Ui) -> T) -> T {
     let line = |ui: &mut Ui| {
@@ -28,13 +57,8 @@ pub(crate) fn slider(ui: &mut Ui, key: &Key, value: f64, saved: f64) -> Option<f
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         row(ui, key, value != saved, |ui| {
-            let field = DragValue::new(&mut new).suffix(suffix(key)).speed(span / 300.0).range(key.bounds());
-            ui.add(
-                field
-                    .custom_formatter(|value, _| (value as f32).to_string())
-                    .max_decimals(3)
-                    .update_while_editing(false),
-            );
+            let field = number(ui, &mut new).suffix(suffix(key)).speed(span / 300.0).range(key.bounds());
+            ui.add(field.custom_formatter(|value, _| (value as f32).to_string()));
             if value != saved && ui.small_button(coloured(format!("was {}", saved as f32), STEEL).small()).clicked() {
                 new = saved;
             }
@@ -79,10 +103,23 @@ impl Dragged {
 
     pub fn field(&mut self, ui: &mut Ui, key: &Key, value: f64, speed: f64) -> Option<f64> {
         self.with(ui, key, value, |ui, mut shown| {
-            let field =
-                DragValue::new(&mut shown).suffix(suffix(key)).range(key.bounds()).clamp_existing_to_range(false);
-            let field = field.speed(speed).max_decimals(3).update_while_editing(false);
+            let field = number(ui, &mut shown).suffix(suffix(key)).range(key.bounds()).clamp_existing_to_range(false);
+            let field = field.speed(speed);
             ui.add_sized([84.0, 22.0], field).changed().then_some(shown)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_number;
+
+    #[test]
+    fn a_number_is_read_as_it_is_typed_or_refused_in_words() {
+        assert_eq!(
+            ["0,25", " 0.25 s", "−3", "0,125", "2 m/s²"].map(parse_number),
+            [0.25, 0.25, -3.0, 0.125, 2.0].map(Ok)
+        );
+        assert!(["1,000", "fast", "1,2,3", ""].map(parse_number).iter().all(Result::is_err));
     }
 }

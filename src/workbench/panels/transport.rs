@@ -203,6 +203,8 @@ impl Transport {
     fn begin_replay(&mut self) {
         self.stop_music();
         (self.wanted, self.pinned) = (Some(self.playhead()), Some(self.focus()));
+        // One from before the run was played on lacks the part that is being looked at.
+        self.ghost.take_if(|ghost| ghost.samples.len() < self.session.timeline.samples.len());
         self.ghost.get_or_insert_with(|| Ghost::of(&self.session.timeline));
     }
 

@@ -122,7 +122,9 @@ fn settings(ui: &mut Ui, tuning: &mut Tuning, mut saved: Tuning, effect: Option<
                 *value = new.map_or(*value, |new| new.clamp(least, most) as f32);
             }
             Slot::Count(count) => {
-                row(ui, key, is_changed, |ui| ui.add(egui::DragValue::new(count).range(key.bounds()).speed(0.05)));
+                row(ui, key, is_changed, |ui| {
+                    ui.add(super::controls::number(ui, count).range(key.bounds()).speed(0.05))
+                });
                 help(ui, key.summary());
             }
             Slot::Flag(flag) => {

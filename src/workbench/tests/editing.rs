@@ -271,3 +271,18 @@ fn a_map_is_followed_as_its_editor_saves_and_is_never_written() {
         saves.then(|| draft.save_as(&folder.path("tuned.toml"), false).unwrap());
     }
 }
+
+#[test]
+fn a_keepsake_brings_back_edits_and_live_tuning_as_unsaved() {
+    let mut draft = Draft::new(built_in("levels/1-a-step-up.toml").into());
+    assert_eq!(draft.keepsake(), None);
+    set_coyote_time(&mut draft, 0.25);
+    move_start(&mut draft);
+    let mut back = Draft::from_keepsake(&draft.keepsake().unwrap()).unwrap();
+    assert_eq!(
+        (&back.scene.source.text, back.tuning(), back.is_unsaved()),
+        (&draft.scene.source.text, draft.tuning(), true)
+    );
+    back.undo().unwrap();
+    assert!(!back.is_unsaved());
+}

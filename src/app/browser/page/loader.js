@@ -65,8 +65,13 @@
 
     // The whole page and not only the canvas, which would hide the touch buttons.
     sapp_set_fullscreen(wanted) {
-      (wanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.())?.catch(() => {});
+      if (!wanted) return void document.exitFullscreen?.().catch(() => {});
+      // A finger counts as a press only once it has lifted.
+      const fill = () => document.documentElement.requestFullscreen?.().catch(() => {});
+      if (navigator.userActivation?.isActive ?? true) fill();
+      else addEventListener("touchend", fill, { once: true, signal: AbortSignal.timeout(900) });
     },
+    surefoot_is_full_screen: () => Boolean(document.fullscreenElement),
   });
 
   async function download() {

@@ -3,7 +3,10 @@
 
 const padImports = (() => {
   // In the order of BUTTONS in controls/pad.rs.
-  const BUTTONS = ["jump", "back", "restart", "pause", "overlay", "left", "right", "down", "up", "grab", "workbench", "screen"];
+  const BUTTONS = ["jump", "back", "restart", "pause", "overlay", "left", "right", "down", "up", "grab", "screen"];
+
+  // As TOUCH_BUTTONS there.
+  const FIRST_TOUCH = 32;
 
   // The standard gamepad's numbers for the first ten.
   const STANDARD = [0, 1, 3, 9, 8, 14, 15, 13, 12, 2];
@@ -17,24 +20,35 @@ const padImports = (() => {
 
   const panel = document.getElementById("touch");
   const changes = [], centred = new Set();
-  let touched = new Set(), pressed = new Set(), held = new Set(), sawMenu = false, offered = 0;
+  let touched = new Set(), pressed = new Set(), held = [new Set(), new Set()], sawMenu = false, offered = 0;
   // Shown only where they do something: climb, grab and dash.
   const extras = ["up", "grab", "back"].map((name) => panel.querySelector(`[data-button="${name}"]`));
 
   function update() {
-    const now = new Set([...touched, ...pressed]);
-    BUTTONS.forEach((name, index) => {
-      if (now.has(name) !== held.has(name)) changes.push(2 * index + now.has(name));
-    });
-    if ([...pressed].some((name) => !held.has(name))) dispatchEvent(new Event("surefoot-pad"));
-    held = now;
+    for (const [device, now] of [pressed, touched].entries()) {
+      BUTTONS.forEach((name, index) => {
+        if (now.has(name) !== held[device].has(name)) changes.push(2 * (device * FIRST_TOUCH + index) + now.has(name));
+      });
+    }
+    if ([...pressed].some((name) => !held[0].has(name))) dispatchEvent(new Event("surefoot-pad"));
+    held = [pressed, touched];
+  }
+
+  function tap(name) {
+    const id = FIRST_TOUCH + BUTTONS.indexOf(name);
+    changes.push(2 * id + 1, 2 * id);
   }
 
   // By where each finger is now, so that a thumb can slide from one button to the next.
+  // What breaks off a run answers only to a finger that both came down and went up on it.
   function followFingers(event) {
     event.preventDefault();
     const under = (touch) => document.elementFromPoint(touch.clientX, touch.clientY)?.closest("[data-button]");
-    const buttons = [...event.touches].map(under).filter(Boolean);
+    const isTool = (button) => button?.closest(".tool");
+    for (const touch of event.type === "touchend" ? event.changedTouches : []) {
+      if (isTool(touch.target) && touch.target === under(touch)) tap(touch.target.dataset.button);
+    }
+    const buttons = [...event.touches].map(under).filter((button) => button && !isTool(button));
     panel.querySelectorAll("[data-button]").forEach((button) => button.classList.toggle("down", buttons.includes(button)));
     touched = new Set(buttons.map((button) => button.dataset.button));
     update();
@@ -43,11 +57,14 @@ const padImports = (() => {
     panel.addEventListener(type, followFingers, { passive: false });
   }
 
-  addEventListener("touchstart", () => {
+  function showButtons() {
     panel.hidden = false;
     // This has no action, but makes the game name the buttons and not the keys.
-    changes.push(2 * BUTTONS.indexOf("screen") + 1, 2 * BUTTONS.indexOf("screen"));
-  }, true);
+    tap("screen");
+  }
+  const coarse = matchMedia("(pointer: coarse)");
+  if (coarse.matches) showButtons();
+  addEventListener("touchstart", showButtons, true);
   addEventListener("keydown", () => { panel.hidden = true; }, true);
 
   function readGamepads() {
@@ -76,7 +93,11 @@ const padImports = (() => {
 
   function everyFrame() {
     readGamepads();
-    panel.classList.toggle("in-menu", sawMenu);
+    if (panel.classList.contains("in-menu") !== sawMenu) {
+      panel.classList.toggle("in-menu");
+      // Upright, a menu takes the buttons' room too.
+      dispatchEvent(new Event("resize"));
+    }
     for (const [index, button] of extras.entries()) button.hidden = !(offered >> index & 1);
     [sawMenu, offered] = [false, 0];
     requestAnimationFrame(everyFrame);
@@ -100,6 +121,7 @@ const padImports = (() => {
   return {
     surefoot_pad_change: () => changes.shift() ?? NO_CHANGE,
     surefoot_offer_buttons(bits) { offered = bits; },
+    surefoot_is_touch_screen: () => coarse.matches,
     surefoot_menu_is_open() { sawMenu = true; },
   };
 })();

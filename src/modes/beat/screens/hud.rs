@@ -72,7 +72,15 @@ pub(super) fn draw_count_in(context: &mut Context, conductor: &Conductor, heard:
     let (count_in, centre) = (conductor.count_in, Point::new(context.canvas.size.x / 2.0, 200.0));
     let beat = heard.unwrap_or(count_in.from).max(count_in.from);
     if heard.is_none() && (conductor.is_rendering() || context.sound.is_opening()) {
-        context.canvas.caption("Tuning up", centre, 40.0, Align::Centre, CREAM);
+        // A browser lets no sound start before a press.
+        let is_waiting = crate::app::platform::IS_BROWSER && context.sound.is_opening();
+        context.canvas.caption(
+            if is_waiting { "Tap or press a key to start" } else { "Tuning up" },
+            centre,
+            40.0,
+            Align::Centre,
+            CREAM,
+        );
     } else if beat < count_in.to {
         let (left, age) = (count_in.to.0.ceil() - beat.floor().0, (beat - beat.floor()).0 as f32);
         context.canvas.caption(left.to_string(), centre, 110.0, Align::Centre, MUSTARD.mixed(CREAM, 2.0 * age));

@@ -11,6 +11,7 @@ use crate::app::screens::pause::{Pause, Resolution};
 use crate::app::screens::{Next, Opened, Screen, go_to};
 use crate::app::session::{Pacemaker, Session};
 use crate::keys::SceneError;
+use crate::modes::beat::{Motion, Runner};
 use crate::scene::Scene;
 use crate::sim::EventKind;
 use crate::time::{Beats, Seconds};
@@ -51,8 +52,7 @@ pub(super) fn not_a_song(scene: &Scene) -> SceneError {
 
 impl Play {
     fn open(scene: Arc<Scene>, conductor: Conductor, context: &mut Context) -> Opened {
-        let mut session = Session::new(scene)?;
-        session.counts &= conductor.speed == Speed::FULL;
+        let session = Session::new(scene)?;
         let shown = session.sim.runner().map(|runner| runner.time_at(FIRST_COUNT_IN.from)).unwrap_or_default();
         Ok(rejoin(session, Lead::new(conductor, shown), context))
     }
@@ -65,13 +65,19 @@ impl Play {
         let step = i8::from(context.controls.pressed(Action::Right)) - i8::from(context.controls.pressed(Action::Left));
         let speed = self.lead.conductor.speed.stepped(step);
         if speed != self.lead.conductor.speed && self.finished.is_none() {
-            (self.lead.conductor.speed, self.session.counts) = (speed, false);
+            self.lead.conductor.speed = speed;
             self.lead.interrupt(&self.session);
         }
+        context.controls.jump_on_click();
+        let before = self.session.sim.tick();
         let events = self.lead.follow(&mut self.session, context, true);
+        let is_on_the_way = |runner: &Runner| !matches!(runner.motion, Motion::Waiting { .. } | Motion::Dead { .. });
+        let has_played = self.session.sim.tick() > before && self.session.sim.runner().is_some_and(is_on_the_way);
+        self.session.counts &= !has_played || self.lead.conductor.speed == Speed::FULL;
+        self.draw(context);
+        self.session.draw_standing(&mut context.canvas);
         let finish = events.iter().find(|event| event.kind == EventKind::Finished);
         self.finished = self.finished.or(finish.map(|event| event.time));
-        self.draw(context);
         hud::draw_prompts(context, &self.lead.conductor, self.lead.heard);
         let Some(runner) = self.session.sim.runner() else { return Next::Title };
         let is_played_out = runner.def.end.is_none() && runner.beat_at(runner.now) > runner.def.last_beat();
@@ -83,7 +89,7 @@ impl Play {
             self.phase = Phase::Over(Results::new(scene, runner.card.clone(), *counts, context));
             self.lead.interrupt(&self.session);
         } else if context.controls.wants_pause() && self.finished.is_none() {
-            self.phase = Phase::Paused(Pause::default());
+            self.phase = Phase::Paused(Pause::from_list("Songs", songs::menu, false));
             self.lead.interrupt(&self.session);
         }
         Next::Stay

@@ -1,12 +1,12 @@
 //! The end of a song: grades, score, and a histogram of the timing errors.
 
 use crate::app::Context;
-use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
 use crate::app::saves::Record;
 use crate::app::screens::calibration::median;
 use crate::audio::Effect;
 use crate::draw::colour::*;
-use crate::draw::{Align, Area, Canvas};
+use crate::draw::{Align, Area, Canvas, Colour};
 use crate::modes::beat::picture::look_of;
 use crate::modes::beat::{Grade, Scorecard};
 use crate::physics::{Point, Vector};
@@ -43,33 +43,49 @@ impl Results {
             (_, Some(best)) => format!("Your best is {}", best.score),
         };
         context.sound.play_effect(Effect::Win, 0.8, 1.0);
-        Self { title: scene.name.clone(), card, standing, menu: Menu::default() }
+        Self { title: scene.name.clone(), card, standing, menu: Menu::wary() }
     }
 
     pub fn frame(&mut self, context: &mut Context) -> Option<Parting> {
-        let canvas = &mut context.canvas;
-        let room = draw_board(canvas, &self.title, Vector::new(820.0, 580.0));
-        let top = Point::new(room.centre().x, room.min.y);
-        canvas.text(self.card.points().to_string(), top + Vector::y() * 20.0, 56.0, Align::Centre, CREAM);
-        canvas.text(&self.standing, top + Vector::y() * 64.0, 19.0, Align::Centre, STEEL);
-        self.draw_counts(canvas, Area::new(room.min.x + 16.0, room.min.y + 124.0, 210.0, 40.0));
-        draw_histogram(canvas, &self.card, Area::new(room.min.x + 286.0, room.min.y + 112.0, 460.0, 168.0));
-        let items = ["Play again", "Songs"].map(Item::new);
-        match self.menu.run(context, &items, Area::new(top.x - 160.0, room.max.y - 104.0, 320.0, 52.0))? {
+        let counts = self.counts().map(|((name, _), count)| format!("{name} {count}")).collect::<Vec<_>>();
+        let lines = [
+            format!("Score {}", self.card.points()),
+            self.standing.clone(),
+            counts[..3].join(", "),
+            counts[3..].join(", "),
+        ];
+        let (page, mut menu) =
+            (Page::new(&self.title, lines.into_iter().chain(lean(&self.card))), std::mem::take(&mut self.menu));
+        let choice =
+            menu.show(context, &page, &["Play again", "Songs"].map(Item::new), |Context { canvas, .. }| {
+                let room = draw_board(canvas, &self.title, Vector::new(820.0, 580.0));
+                let top = Point::new(room.centre().x, room.min.y);
+                canvas.text(self.card.points().to_string(), top + Vector::y() * 20.0, 56.0, Align::Centre, CREAM);
+                canvas.text(&self.standing, top + Vector::y() * 64.0, 19.0, Align::Centre, STEEL);
+                self.draw_counts(canvas, Area::new(room.min.x + 16.0, room.min.y + 124.0, 210.0, 40.0));
+                draw_histogram(canvas, &self.card, Area::new(room.min.x + 286.0, room.min.y + 112.0, 460.0, 168.0));
+                Area::new(top.x - 160.0, room.max.y - 104.0, 320.0, 52.0)
+            });
+        self.menu = menu;
+        match choice? {
             Choice::Chosen(0) => Some(Parting::Again),
             _ => Some(Parting::Songs),
         }
     }
 
-    fn draw_counts(&self, canvas: &mut Canvas, first: Area) {
+    fn counts(&self) -> impl Iterator<Item = ((&'static str, Colour), usize)> {
         let card = &self.card;
         let grades = Grade::ALL.map(|grade| (look_of(grade), card.count(grade)));
         let others = [
-            (("Missed", CORAL), card.misses()),
+            (("Missed", CORAL), card.misses() + card.earlier_misses),
             (("Best combo", CREAM), card.best_combo as usize),
             (("Attempts", CREAM), card.deaths as usize + 1),
         ];
-        for (row, ((name, colour), count)) in grades.into_iter().chain(others).enumerate() {
+        grades.into_iter().chain(others)
+    }
+
+    fn draw_counts(&self, canvas: &mut Canvas, first: Area) {
+        for (row, ((name, colour), count)) in self.counts().enumerate() {
             let y = first.min.y + row as f32 * first.size().y;
             canvas.text(name, Point::new(first.min.x, y), 24.0, Align::Left, colour);
             canvas.text(count.to_string(), Point::new(first.max.x, y), 24.0, Align::Right, CREAM);
@@ -83,6 +99,17 @@ fn histogram(errors: impl Iterator<Item = Seconds>) -> [u32; BINS] {
         bins[(((error.0 / Grade::WIDEST.0 + 1.0) / 2.0 * BINS as f64) as usize).min(BINS - 1)] += 1;
     }
     bins
+}
+
+/// Which way the presses lean, in words.
+fn lean(card: &Scorecard) -> Option<String> {
+    let Seconds(error) = median(card.errors().collect())?;
+    let lean = format!("Typically {:.0} ms {}", error.abs() * 1e3, if error < 0.0 { "early" } else { "late" });
+    Some(match error.abs() {
+        ..0.0005 => "Dead on the beat".into(),
+        ..SUSPECT_ERROR => lean,
+        _ => format!("{lean}. Calibrating may help."),
+    })
 }
 
 fn draw_histogram(canvas: &mut Canvas, card: &Scorecard, area: Area) {
@@ -111,13 +138,7 @@ fn draw_histogram(canvas: &mut Canvas, card: &Scorecard, area: Area) {
             STEEL,
         );
     }
-    if let Some(Seconds(error)) = median(card.errors().collect()) {
-        let lean = format!("Typically {:.0} ms {}", error.abs() * 1e3, if error < 0.0 { "early" } else { "late" });
-        let words = match error.abs() {
-            ..0.0005 => "Dead on the beat".into(),
-            ..SUSPECT_ERROR => lean,
-            _ => format!("{lean}. Calibrating may help."),
-        };
+    if let Some(words) = lean(card) {
         canvas.text(words, Point::new(area.centre().x, area.max.y + 56.0), 19.0, Align::Centre, CREAM);
     }
 }

@@ -3,7 +3,7 @@
 use super::conductor::Speed;
 use super::play;
 use crate::app::Context;
-use crate::app::menu::{Choice, Item, Menu};
+use crate::app::menu::{Choice, Item, Menu, Page};
 use crate::app::screens::{Next, Screen, built_in, calibration, go_to};
 use crate::app::session::Session;
 use crate::draw::colour::*;
@@ -86,17 +86,19 @@ impl Screen for Songs {
         let rows: Vec<Row> =
             (0..self.scenes.len()).map(Row::Song).chain([Row::Speed, Row::Calibrate, Row::Back]).collect();
         let (items, hints): (Vec<Item>, Vec<&str>) = rows.iter().map(|row| self.describe(*row, context)).unzip();
-        let canvas = &mut context.canvas;
-        let board = Area::around(Point::new(canvas.size.x - 30.0 - BOARD.x / 2.0, canvas.size.y / 2.0), BOARD);
-        canvas.panel(board, INK.faded(0.92));
-        canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
-        canvas.text("Beat", Point::new(board.centre().x, board.min.y + 52.0), 46.0, Align::Centre, MUSTARD);
-        for (row, line) in font::wrap(hints[self.menu.selected], 18.0, BOARD.x - 60.0).into_iter().enumerate() {
-            let at = Point::new(board.centre().x, board.max.y - 62.0 + 24.0 * row as f32);
-            canvas.text(line, at, 18.0, Align::Centre, STEEL);
-        }
-        let first = Area::new(board.min.x + 20.0, board.min.y + 104.0, BOARD.x - 40.0, 52.0);
-        match self.menu.run(context, &items, first) {
+        let hint = hints[self.menu.selected].to_owned();
+        let board = |Context { canvas, .. }: &mut Context| {
+            let board = Area::around(Point::new(canvas.size.x - 30.0 - BOARD.x / 2.0, canvas.size.y / 2.0), BOARD);
+            canvas.panel(board, INK.faded(0.92));
+            canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
+            canvas.text("Beat", Point::new(board.centre().x, board.min.y + 52.0), 46.0, Align::Centre, MUSTARD);
+            for (row, line) in font::wrap(&hint, 18.0, BOARD.x - 60.0).into_iter().enumerate() {
+                let at = Point::new(board.centre().x, board.max.y - 62.0 + 24.0 * row as f32);
+                canvas.text(line, at, 18.0, Align::Centre, STEEL);
+            }
+            Area::new(board.min.x + 20.0, board.min.y + 104.0, BOARD.x - 40.0, 52.0)
+        };
+        match self.menu.show(context, &Page::titled("Beat"), &items, board) {
             Some(Choice::Chosen(index)) => match rows[index] {
                 Row::Song(song) => go_to(play::open(self.scenes[song].clone().into(), self.speed, context), context),
                 Row::Calibrate => Next::Open(calibration::open_for(menu, context)),

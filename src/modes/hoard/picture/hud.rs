@@ -9,14 +9,15 @@ use crate::sim::Simulation;
 const CARD: Vector = Vector::new(150.0, 132.0);
 const MARGIN: f32 = 14.0;
 
-/// `best` is the score to beat, if there is one. Draws nothing unless somebody is climbing.
-pub(crate) fn draw(canvas: &mut Canvas, sim: &Simulation, best: Option<u64>) {
+/// `best` is the score to beat, if there is one and the run `counts`. Draws nothing unless somebody is climbing.
+pub(crate) fn draw(canvas: &mut Canvas, sim: &Simulation, best: Option<u64>, counts: bool) {
     let Some(hoard) = sim.hoard().filter(|hoard| sim.player().is_some() && !hoard.is_over()) else { return };
     let card = draw_card(canvas, MARGIN, "SCORE");
     let row = |y: f32| Point::new(card.centre().x, card.min.y + y);
     canvas.text(hoard.score().to_string(), row(52.0), 42.0, Align::Centre, MUSTARD);
-    canvas.text(format!("{:.1} m", hoard.height), row(88.0), 22.0, Align::Centre, CREAM);
+    canvas.text(hoard.height_in_words(), row(88.0), 22.0, Align::Centre, CREAM);
     match best {
+        _ if !counts => canvas.text("not scored", row(114.0), 16.0, Align::Centre, STEEL),
         Some(best) if u64::from(hoard.score()) > best => {
             canvas.text("new best!", row(114.0), 16.0, Align::Centre, GREEN)
         }

@@ -85,7 +85,7 @@ impl Theme for House {
     }
 
     fn display(&self, canvas: &mut Canvas, sim: &Simulation) {
-        hud::draw(canvas, sim, None);
+        hud::draw(canvas, sim, None, true);
     }
 
     fn display_height(&self) -> f32 {

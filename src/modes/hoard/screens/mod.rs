@@ -13,8 +13,12 @@ use crate::app::controls::Action;
 use crate::app::screens::pause::{Pause, Resolution};
 use crate::app::screens::{Entry, Next, Opened, Opens, Screen, go_to};
 use crate::app::session::Session;
+use crate::draw::Align;
+use crate::draw::colour::STEEL;
+use crate::physics::Point;
 use crate::scene::Scene;
 use lessons::Lessons;
+pub(super) use results::keep_if_best;
 use results::{Results, Wish};
 use sounds::Sounds;
 
@@ -72,13 +76,18 @@ impl Climb {
         self.session.draw(context);
         let sim = &self.session.sim;
         let best = context.saves.scores.board(&sim.scene.name).first().map(|record| record.score);
-        hud::draw(&mut context.canvas, sim, best);
+        hud::draw(&mut context.canvas, sim, best, self.session.counts);
     }
 
     fn play(&mut self, context: &mut Context) -> Next {
         let events = self.session.advance(context);
         self.draw(context);
         let sim = &self.session.sim;
+        self.session.draw_standing(&mut context.canvas);
+        if !context.controls.uses_touch() {
+            let hint = format!("{} pauses", context.controls.label(Action::Pause));
+            context.canvas.caption(hint, Point::new(89.0, 164.0), 15.0, Align::Centre, STEEL);
+        }
         self.sounds.play(&mut context.sound, sim, &events);
         if self.session.pilot.is_none() {
             self.lessons.follow(sim, &events);

@@ -2,7 +2,7 @@
 
 use crate::app::Context;
 use crate::app::controls::Action;
-use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board, quittable};
 use crate::app::saves::Record;
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, font};
@@ -10,7 +10,7 @@ use crate::modes::hoard::Hoard;
 use crate::physics::{Point, Vector};
 use crate::sim::Simulation;
 
-/// Seconds before the menu appears, so that a last desperate jump does not choose from it.
+/// Seconds before the board appears.
 const LULL: f32 = 1.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +32,26 @@ pub(super) struct Results {
     menu: Menu,
 }
 
+fn record(hoard: &Hoard, sim: &Simulation) -> Record {
+    Record { score: hoard.score().into(), seed: sim.scene.seed, detail: hoard.height_in_words() }
+}
+
+/// For a run that is left before its end.
+pub(in crate::modes::hoard) fn keep_if_best(sim: &Simulation, context: &mut Context) {
+    let (name, scores) = (&sim.scene.name, &mut context.saves.scores);
+    let best = scores.board(name).first().map_or(0, |best| best.score);
+    if let Some(record) = sim.hoard().map(|hoard| record(hoard, sim)).filter(|record| record.score > best) {
+        context.notices.push(format!("Your new best of {} is kept.", record.score));
+        scores.change(|all| all.add(name, record));
+    }
+}
+
 impl Results {
     /// Saves the score, if it `counts`.
     pub fn new(hoard: &Hoard, sim: &Simulation, counts: bool, context: &mut Context) -> Self {
-        let (scene, height, seconds) = (&sim.scene, format!("{:.1} m", hoard.height), sim.tick().end().0 as u64);
-        let record = Record { score: hoard.score().into(), seed: scene.seed, detail: height.clone() };
+        let (scene, height, seconds) = (&sim.scene, hoard.height_in_words(), sim.tick().end().0 as u64);
         let scores = &mut context.saves.scores;
-        let place = if counts { scores.change(|all| all.add(&scene.name, record)) } else { None };
+        let place = if counts { scores.change(|all| all.add(&scene.name, record(hoard, sim))) } else { None };
         let account = [
             (format!("Climbed {height}"), format!("+{}", hoard.height_points())),
             ("Loot".into(), format!("+{}", hoard.treasure.points)),
@@ -51,13 +64,13 @@ impl Results {
             best: scores.board(&scene.name).to_vec(),
             place,
             age: 0.0,
-            menu: Menu::default(),
+            menu: Menu::wary(),
         }
     }
 
     pub fn frame(&mut self, context: &mut Context) -> Option<Wish> {
         self.age += context.dt;
-        let retry = context.controls.pressed(Action::Restart).then_some(Wish::NewRun);
+        let retry = |context: &Context| context.controls.pressed(Action::Restart).then_some(Wish::NewRun);
         if self.age < LULL {
             let canvas = &mut context.canvas;
             canvas.dim(0.55 * self.age / LULL);
@@ -68,27 +81,35 @@ impl Results {
                 Align::Centre,
                 CORAL,
             );
-            return retry;
+            return retry(context).filter(|_| context.controls.happened().navs.is_empty());
         }
         let title = if self.place == Some(0) && self.score > 0 { "Buried, but a new best!" } else { "Buried!" };
-        let room = draw_board(&mut context.canvas, title, Vector::new(760.0, 560.0));
-        self.draw_account(&mut context.canvas, Area::new(room.min.x + 20.0, room.min.y, 270.0, 230.0));
-        self.draw_best(&mut context.canvas, Area::new(room.max.x - 370.0, room.min.y, 360.0, 230.0));
+        let key = (!context.controls.uses_touch()).then(|| context.controls.label(Action::Restart));
         let choices = [
-            (Item::showing("Climb again", context.controls.label(Action::Restart)), Wish::NewRun),
+            (Item::showing("Climb again", key.unwrap_or_default()), Wish::NewRun),
             (Item::new("Try this seed again"), Wish::SameSeed),
             (Item::new("Title menu"), Wish::Title),
             (Item::new("Quit"), Wish::Quit),
         ];
         let (items, wishes): (Vec<Item>, Vec<Wish>) = choices.into_iter().unzip();
-        match self.menu.run(
-            context,
-            crate::app::menu::quittable(&items),
-            Area::new(room.centre().x - 200.0, room.max.y - 196.0, 400.0, 48.0),
-        ) {
+        let best = Vec::from_iter(self.best.iter().map(|record| record.score.to_string())).join(", ");
+        let account = self.account.iter().map(|(label, figure)| format!("{label}  {figure}"));
+        let page = Page::new(
+            title,
+            [format!("Score {}", self.score)].into_iter().chain(account).chain([format!("Best: {best}")]),
+        );
+        let mut menu = std::mem::take(&mut self.menu);
+        let choice = menu.show(context, &page, quittable(&items), |Context { canvas, .. }| {
+            let room = draw_board(canvas, title, Vector::new(760.0, 560.0));
+            self.draw_account(canvas, Area::new(room.min.x + 20.0, room.min.y, 270.0, 230.0));
+            self.draw_best(canvas, Area::new(room.max.x - 370.0, room.min.y, 360.0, 230.0));
+            Area::new(room.centre().x - 200.0, room.max.y - 196.0, 400.0, 48.0)
+        });
+        self.menu = menu;
+        match choice {
             Some(Choice::Chosen(index)) => Some(wishes[index]),
             Some(Choice::Back) => Some(Wish::Title),
-            _ => retry,
+            _ => retry(context),
         }
     }
 

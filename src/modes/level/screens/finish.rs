@@ -1,7 +1,7 @@
 //! The board at the end of a level.
 
 use crate::app::controls::Action;
-use crate::app::menu::{Choice, Item, Menu, draw_board};
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
 use crate::app::saves::LevelRecord;
 use crate::app::screens::levels::{self, clock};
 use crate::app::screens::pause::Resolution;
@@ -14,7 +14,7 @@ use crate::scene::Scene;
 use crate::sim::Simulation;
 use crate::time::Seconds;
 
-/// The board waits this long, so that a last jump does not choose from it.
+/// The board waits this long, so that the finish is seen.
 const CHEER: Seconds = Seconds(0.6);
 
 /// More pickups than this are shown as a number.
@@ -45,7 +45,7 @@ impl Finish {
                 None => "Your first time through".into(),
             }
         };
-        Self { menu: Menu::default(), since: context.now, time, pickups, remark }
+        Self { menu: Menu::wary(), since: context.now, time, pickups, remark }
     }
 
     pub fn frame(&mut self, scene: &Scene, context: &mut Context) -> Option<Resolution> {
@@ -55,26 +55,35 @@ impl Finish {
         let next = context.game.after(scene);
         let is_the_end = next.is_none() && context.launch.owner != Owner::Surefoot;
         let labels: Vec<&str> = next.iter().map(|_| "Next level").chain(["Play again", "All levels"]).collect();
-        let canvas = &mut context.canvas;
-        let room = draw_board(
-            canvas,
+        let (title, items) = (
             if is_the_end { "The end!" } else { "Level done!" },
-            Vector::new(440.0, 284.0 + 52.0 * labels.len() as f32),
+            Vec::from_iter(labels.iter().copied().map(Item::new)),
         );
-        let row = |y: f32| Point::new(room.centre().x, room.min.y + y);
-        canvas.text(clock(self.time.0), row(26.0), 52.0, Align::Centre, CREAM);
-        canvas.text(&self.remark, row(74.0), 19.0, Align::Centre, STEEL);
-        match self.pickups {
-            (found, hidden) if hidden > MOST_GEMS => {
-                canvas.text(format!("{found} of {hidden} gems"), row(126.0), 26.0, Align::Centre, TEAL)
+        let gems = Some(self.pickups)
+            .filter(|(_, hidden)| *hidden > 0)
+            .map(|(found, hidden)| format!("{found} of {hidden} gems"));
+        let page = Page::new(title, [clock(self.time.0), self.remark.clone()].into_iter().chain(gems));
+        let choice = self.menu.show(context, &page, &items, |Context { canvas, .. }| {
+            let room = draw_board(canvas, title, Vector::new(440.0, 284.0 + 52.0 * labels.len() as f32));
+            let row = |y: f32| Point::new(room.centre().x, room.min.y + y);
+            canvas.text(clock(self.time.0), row(26.0), 52.0, Align::Centre, CREAM);
+            canvas.text(&self.remark, row(74.0), 19.0, Align::Centre, STEEL);
+            match self.pickups {
+                (found, hidden) if hidden > MOST_GEMS => {
+                    canvas.text(format!("{found} of {hidden} gems"), row(126.0), 26.0, Align::Centre, TEAL)
+                }
+                (found, hidden) => (0..hidden).for_each(|gem| {
+                    let at = row(126.0) + Vector::x() * 50.0 * (gem as f32 - (hidden - 1) as f32 / 2.0);
+                    canvas.icon(
+                        Sprite::named("things/gem"),
+                        at,
+                        42.0,
+                        if gem < found { WHITE } else { WHITE.faded(0.18) },
+                    );
+                }),
             }
-            (found, hidden) => (0..hidden).for_each(|gem| {
-                let at = row(126.0) + Vector::x() * 50.0 * (gem as f32 - (hidden - 1) as f32 / 2.0);
-                canvas.icon(Sprite::named("things/gem"), at, 42.0, if gem < found { WHITE } else { WHITE.faded(0.18) });
-            }),
-        }
-        let items: Vec<Item> = labels.iter().copied().map(Item::new).collect();
-        let choice = self.menu.run(context, &items, Area::new(room.min.x, room.min.y + 176.0, room.size().x, 52.0));
+            Area::new(room.min.x, room.min.y + 176.0, room.size().x, 52.0)
+        });
         match (choice, &next) {
             (Some(Choice::Chosen(0)), Some(next)) => {
                 Some(Resolution::Leave(go_to(levels::open(next, context), context)))

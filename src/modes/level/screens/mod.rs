@@ -54,25 +54,30 @@ impl LevelPlay {
         sim.stage.parts.zones.has_checkpoint(&sim.progress) && self.session.pilot.is_none()
     }
 
+    fn go_back(&mut self, context: &Context) {
+        self.went_back = Some(context.now);
+        self.session.take_over();
+        self.session.tap(Button::Retry);
+    }
+
     fn play_on(&mut self, context: &mut Context) -> Next {
         let goes_back = self.has_checkpoint() && self.went_back.is_none_or(|time| context.now - time > DOUBLE_PRESS);
         if context.controls.pressed(Action::Restart) {
             if !goes_back {
                 return self.restart(context);
             }
-            self.went_back = Some(context.now);
-            self.session.take_over();
-            self.session.tap(Button::Retry);
+            self.go_back(context);
         }
         if self.session.advance(context).iter().any(|event| event.kind == EventKind::Finished) {
             context.sound.play_effect(Effect::Win, 0.9, 1.0);
         }
         self.session.draw(context);
         self.draw_display(context, goes_back);
+        self.session.draw_standing(&mut context.canvas);
         if let Status::Finished { at } = self.session.sim.progress.status {
             self.phase = Phase::Finished(Finish::new(&self.session.sim, at.end(), self.session.counts, context));
         } else if context.controls.wants_pause() {
-            self.phase = Phase::Paused(Pause::default());
+            self.phase = Phase::Paused(Pause::from_list("Levels", levels::menu, self.has_checkpoint()));
         }
         Next::Stay
     }
@@ -134,6 +139,9 @@ impl Screen for LevelPlay {
             Some(Resolution::Resume) => {
                 self.phase = Phase::Playing;
                 self.session.resume(context);
+                if context.controls.pressed(Action::Restart) {
+                    self.go_back(context);
+                }
             }
             None => {}
         }

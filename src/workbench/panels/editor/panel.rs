@@ -1,6 +1,6 @@
 //! The Edit tab: the palette, the selection's numbers, and snapping.
 
-use egui::{DragValue, RichText, Ui};
+use egui::{RichText, Ui};
 
 use super::Editor;
 use super::snap::GRIDS;
@@ -82,8 +82,7 @@ impl Editor {
             ui.horizontal(|ui| {
                 ui.add_sized([44.0, 22.0], egui::Label::new(name));
                 for value in values {
-                    let field =
-                        DragValue::new(value).suffix(unit).speed(speed).max_decimals(3).update_while_editing(false);
+                    let field = crate::workbench::panels::controls::number(ui, value).suffix(unit).speed(speed);
                     is_changed |= ui.add_sized([92.0, 22.0], field).changed();
                 }
             });
