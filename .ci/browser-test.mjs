@@ -191,9 +191,10 @@ async function withFingers() {
   await page.context().close();
 }
 
+// `text` may be a list of bytes.
 const drop = (page, name, text) => page.evaluate(([name, text]) => {
   const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
+  dataTransfer.items.add(new File([typeof text === "string" ? text : new Uint8Array(text)], name));
   document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }, [name, text]);
 
@@ -261,12 +262,29 @@ async function onTheBeat() {
   await page.context().close();
 }
 
+// A minute of beeps at 126 bpm, as a WAV of 8 kHz.
+const beeps = () => [
+  ...Buffer.from("RIFF\xff\xff\xff\xffWAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\xff\xff\xff\xff", "latin1"),
+  ...Array.from({ length: 480_000 }, (_, index) => 128 + ((index / 8000) % (60 / 126) < 0.05 ? 90 * Math.sin(index / 3) : 0)),
+];
+
+async function ownSong() {
+  const page = await open("trace");
+  await started(page);
+  await page.keyboard.press("Shift");
+  await drop(page, "beeps.wav", beeps());
+  await expect("a dropped song becomes a level, with marks", () => happened(page, "died"));
+  await photograph(page, "own-song");
+  await page.context().close();
+}
+
 try {
   await withKeys();
   await withFingers();
   await withFiles();
   await packed();
   await onTheBeat();
+  await ownSong();
   assert.deepEqual(complaints, []);
   console.log(`${passed} passed, 0 failed`);
 } finally {

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use rapier2d::prelude::PhysicsWorld;
 
+use crate::audio::Clip;
+use crate::audio::listen::Hearing;
 use crate::keys::Location;
 use crate::scenario::Run;
 use crate::scene::{Scene, apply_setting};
-use crate::solver::{Quest, Question, Work, finish};
+use crate::slices::{Gauge, finish};
+use crate::solver::{Quest, Question, Work};
 
 pub use crate::scene::expect::BUDGET;
 
@@ -87,4 +90,33 @@ fn tuned(scene: &str, settings: &[&str]) -> Result<Scene, String> {
 #[cfg(feature = "app")]
 pub fn frame_rates(trials: Vec<Trial>) -> Result<Vec<f64>, String> {
     crate::app::frame_rates(trials.into_iter().map(|trial| trial.0).collect()).map_err(|error| error.to_string())
+}
+
+/// A decoded audio file.
+pub struct Recording(Arc<Clip>);
+
+impl Recording {
+    /// Decodes the file.
+    pub fn load(path: &std::path::Path) -> Result<Self, String> {
+        let bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        finish(Clip::decode(&bytes, &Gauge::default())).map(Self).map_err(|error| error.to_string())
+    }
+
+    /// The whole bars of its first `seconds` at `bpm`, so many `times` over.
+    pub fn looped(&self, bpm: f64, seconds: f64, times: usize) -> Self {
+        let frames = (seconds * bpm / 240.0).floor() * 240.0 / bpm * f64::from(self.0.sample_rate);
+        let frames = self.0.frames[..self.0.frames.len().min(frames.round() as usize)].repeat(times);
+        Self(Clip { sample_rate: self.0.sample_rate, frames }.into())
+    }
+
+    /// The time of each beat that `import` would find.
+    pub fn beats(&self) -> Result<Vec<f64>, String> {
+        let hearing = finish(Hearing::of(&self.0, &Gauge::default()));
+        let steadies = finish(hearing.find_beat(&Gauge::default())).map_err(|error| error.to_string())?;
+        let ends = steadies.iter().skip(1).map(|next| next.from.0 - 0.05).chain([self.0.seconds()]);
+        let beats = steadies.iter().zip(ends).flat_map(|(steady, end)| {
+            (0..).map(|beat| steady.from.0 + f64::from(beat) * 60.0 / steady.bpm).take_while(move |time| *time < end)
+        });
+        Ok(beats.collect())
+    }
 }

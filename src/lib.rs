@@ -48,6 +48,9 @@ mod time;
 mod disk;
 
 #[cfg(feature = "cli")]
+mod slices;
+
+#[cfg(feature = "cli")]
 mod embedded;
 
 #[cfg(feature = "cli")]

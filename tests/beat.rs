@@ -195,7 +195,7 @@ fn mistakes_are_named_with_their_line() {
         ("music = 'level.toml'", "not OGG Vorbis"),
         ("music = 'bad.song'", "line 1"),
         ("music = 'tone.ogg'\nmusic_offset = 250", "not milliseconds"),
-        ("music_offset = 1", "without an audio file"),
+        ("music_offset = 1\nmusic = 'attic.song'", "without an audio file"),
     ] {
         let message = refusal(&format!("[beat]\n{line}"), &files);
         assert!(message.contains(expected) && message.contains("level.toml:2"), "{message}");

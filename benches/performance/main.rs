@@ -9,6 +9,7 @@ mod maps;
 mod pile;
 mod piles;
 mod solver;
+mod songs;
 
 use std::time::Instant;
 
@@ -22,7 +23,7 @@ const ROUNDS: usize = 3;
 type Measured = Result<(), String>;
 type Part = (&'static str, fn() -> Measured);
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 9] = [
     ("pile", piles::beside_box2d),
     ("overhead", piles::overhead),
     ("machines", machines::idle),
@@ -31,6 +32,7 @@ const PARTS: [Part; 8] = [
     ("frames", hoard::frames),
     ("maps", maps::frames),
     ("solver", solver::all),
+    ("songs", songs::beside_librosa),
 ];
 
 enum Target {

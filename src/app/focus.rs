@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::controls::Action;
 use super::keeper::Keeper;
-use super::screens::{self, Next, Screen};
+use super::screens::{self, Next, Opened, Screen};
 use super::session::Session;
 use super::{Context, Gui, Owner, menu, platform};
 use crate::draw::Align;
 use crate::draw::colour::MUSTARD;
 use crate::keys::Location;
+use crate::modes::{open_song, songs};
 use crate::physics::{Point, Vector};
-use crate::scene::Scene;
+use crate::scene::{Scene, is_tuning_file};
 use crate::workbench::panels::{Bench, Exit, files};
 use crate::workbench::{Draft, Outside};
 
@@ -49,13 +50,7 @@ impl Focus {
 
     /// Acts on this frame's input, and draws. Returns `None` when the window should close.
     pub fn frame(self, context: &mut Context, gui: &mut Gui, is_closing: bool) -> Option<Self> {
-        let dropped = platform::dropped_scene().filter(|_| context.launch.owner != Owner::Player);
-        let open = |path| {
-            Scene::load(Location::Disk(path))
-                .and_then(Scene::unless_blank)
-                .and_then(|scene| screens::play(scene.into(), context))
-        };
-        let dropped = dropped.map(open).map_or(Next::Stay, |opened| screens::go_to(opened, context));
+        let dropped = open_dropped(context).map_or(Next::Stay, |opened| screens::go_to(opened, context));
         match self {
             Self::Game(game) => game.frame(context, is_closing, dropped),
             Self::Bench(mut bench) if !matches!(dropped, Next::Stay) => {
@@ -80,6 +75,24 @@ impl Focus {
             },
         }
     }
+}
+
+/// Of several files, a scene is opened before a chart, and a chart before its audio.
+fn open_dropped(context: &mut Context) -> Option<Opened> {
+    let rank = |file: &Location| {
+        let is_scene = file.extension() == "toml" && !is_tuning_file(&file.label());
+        (
+            is_scene || matches!(file.extension().as_str(), "tmx" | "tmj" | "ldtk"),
+            songs::is_chart(file),
+            songs::is_song(file),
+        )
+    };
+    let files = platform::dropped_files().into_iter().map(Location::Disk).chain(context.launch.dropped.take());
+    let file = files.max_by_key(rank).filter(|_| context.launch.owner != Owner::Player)?;
+    Some(match songs::is_song(&file) {
+        true => Ok(open_song(&file, context)),
+        false => Scene::load(file).and_then(Scene::unless_blank).and_then(|scene| screens::play(scene.into(), context)),
+    })
 }
 
 fn plays(screen: &mut dyn Screen, draft: &Draft) -> bool {

@@ -1,6 +1,7 @@
 //! The window: the only part of the program that knows macroquad, a device or a clock.
 
 mod audible;
+mod band;
 #[cfg(target_arch = "wasm32")]
 pub(crate) mod browser;
 pub(crate) mod controls;
@@ -30,7 +31,7 @@ pub(crate) use window::open;
 
 use crate::draw::Canvas;
 use crate::game::Game;
-use crate::keys::SceneError;
+use crate::keys::{Location, SceneError};
 use crate::scene::Scene;
 use crate::time::Seconds;
 
@@ -51,6 +52,8 @@ pub(crate) struct Launch {
     pub owner: Owner,
     /// `None` opens the title menu.
     pub scene: Option<Arc<Scene>>,
+    /// A file to open as if it had been dropped on the window.
+    pub dropped: Option<Location>,
     /// For the scenes that are opened from the menus.
     pub adjust: Adjust,
     /// Whether a seed was asked for, so that every run should use it.
@@ -70,6 +73,7 @@ pub(crate) struct Context {
     pub dt: f32,
     pub controls: Controls,
     pub sound: Sound,
+    pub band: band::Band,
     pub saves: Saves,
     /// Messages that are waiting to be shown.
     pub notices: Vec<String>,

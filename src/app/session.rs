@@ -10,7 +10,7 @@ use crate::keys::SceneError;
 use crate::scenario::{Run, write_trace_line};
 use crate::scene::{Button, Scene};
 use crate::sim::{Event, Input, Pilot, Simulation};
-use crate::time::{Beats, Tick};
+use crate::time::{Beats, DT, Seconds, Tick};
 use crate::view::Presenter;
 use crate::view::overlay::{DIMMING, Layer, Layers};
 use crate::workbench::{Costs, Forecast, Timeline, draw_trail, start_on};
@@ -169,7 +169,19 @@ impl Session {
         if !self.is_scenery {
             self.listen(context);
         }
-        self.run(context, context.dt, Tick(u64::MAX))
+        let dt = self.in_time_with_music(context).unwrap_or(context.dt);
+        self.run(context, dt, Tick(u64::MAX))
+    }
+
+    /// The seconds to simulate in this frame, if the level moves on the beat of its music.
+    fn in_time_with_music(&self, context: &mut Context) -> Option<f32> {
+        let keeps_time = self.scene.keeps_time && !self.is_scenery;
+        let (tune, beat) = self.scene.tune.as_ref().zip(self.scene.beat).filter(|_| keeps_time)?;
+        let clock = self.sim.stage.clock.start() + Seconds(f64::from(self.blend() * DT));
+        let Context { band, sound, saves, notices, dt, .. } = context;
+        band.follow(tune, beat, clock, *dt, saves.settings.audio_offset(), sound)
+            .map_err(|cause| notices.push(cause))
+            .ok()
     }
 
     /// Whether `action` can do anything in this scene.

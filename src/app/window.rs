@@ -101,15 +101,13 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
         dt: 0.0,
         controls: Controls::new(),
         sound: Sound::open(),
+        band: Default::default(),
         saves,
         notices: Vec::new(),
         least_music: 0.0,
         launch,
         game: game.into(),
     };
-    if context.launch.owner == Owner::Surefoot {
-        crate::audio::Tune::each_built_in().for_each(|tune| context.sound.prepare(&tune));
-    }
     let (mut mode, mut gui) = (Focus::first(&mut context), Gui::new());
     let (mut keeper, mut notice_age, mut screen_asked) = (Keeper::default(), 0.0, Seconds(0.0));
     loop {
@@ -127,6 +125,7 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
             context.saves.settings.effects_volume,
         );
 
+        context.band.rest_unless_followed();
         context.sound.update();
         context.notices.extend(context.sound.take_notice().into_iter().chain(context.saves.take_notices()));
         if let Some(notice) = context.notices.first() {

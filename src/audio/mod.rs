@@ -5,17 +5,29 @@
 mod clip;
 mod decode;
 mod effect;
+pub(crate) mod listen;
 mod metronome;
 mod song;
 mod soundtrack;
+mod stretch;
 mod synth;
 mod track;
 mod tune;
 
 pub(crate) use clip::Clip;
+pub(crate) use decode::{EXTENSIONS, FORMATS};
 pub(crate) use song::Song;
 pub(crate) use soundtrack::Soundtrack;
 pub(crate) use {effect::Effect, metronome::metronome, track::Track, tune::Tune};
 
 /// Frames per second of everything this module synthesises.
 pub(crate) const SAMPLE_RATE: u32 = 44_100;
+
+/// The sum of the products, in eight lanes so that the processor can take them together.
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, rest_of_a), (b, rest_of_b), mut lanes) = (a.as_chunks::<8>(), b.as_chunks::<8>(), [0.0; 8]);
+    for (a, b) in a.iter().zip(b) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    }
+    lanes.into_iter().chain(rest_of_a.iter().zip(rest_of_b).map(|(a, b)| a * b)).sum()
+}

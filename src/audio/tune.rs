@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Clip, Song};
 use crate::embedded::ASSETS;
+use crate::slices::{Gauge, finish};
 
 /// The built-in loops, each with its beats a minute.
 const TEMPOS: [(&str, f64); 2] = [("attic.song", 96.0), ("hoard.song", 126.0)];
@@ -44,10 +45,6 @@ impl Tune {
         Some(Self::of_song(Song::parse(text).ok()?, text, Self::usual_tempo(name)))
     }
 
-    pub fn each_built_in() -> impl Iterator<Item = Self> {
-        TEMPOS.into_iter().filter_map(|(name, _)| Self::built_in(name))
-    }
-
     /// What plays where a scene has no music of its own.
     pub fn usual() -> Option<Self> {
         Self::built_in(TEMPOS[0].0)
@@ -63,13 +60,13 @@ impl Tune {
 
     /// Why it cannot be played, if it cannot.
     pub fn fault(&self) -> Option<String> {
-        matches!(self.source, Source::Recording(_)).then(|| self.render().err()).flatten()
+        matches!(self.source, Source::Recording(_)).then(|| finish(self.render()).err()).flatten()
     }
 
-    pub fn render(&self) -> Result<Clip, String> {
+    pub async fn render(&self) -> Result<Arc<Clip>, String> {
         match &self.source {
-            Source::Song { song, bpm } => Ok(song.render_loop(&|beat| beat * 60.0 / bpm)),
-            Source::Recording(bytes) => Clip::decode(bytes.to_vec()).map_err(|error| error.to_string()),
+            Source::Song { song, bpm } => Ok(song.render_loop(&|beat| beat * 60.0 / bpm).await.into()),
+            Source::Recording(bytes) => Clip::decode(bytes, &Gauge::default()).await.map_err(|error| error.to_string()),
         }
     }
 }

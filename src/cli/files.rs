@@ -7,26 +7,11 @@ use std::{fs, io};
 use crate::disk::{self, Existing, Pending};
 use crate::game::{self, Game};
 use crate::keys::{Location, SceneError};
+use crate::modes::songs::is_song;
 use crate::scene::is_tuning_file;
 
-/// The extensions of the files that people make and this program reads.
-const HANDMADE: [&str; 15] = [
-    "toml",
-    "tmx",
-    "tsx",
-    "tx",
-    "tmj",
-    "tsj",
-    "tj",
-    "tiled-project",
-    "ldtk",
-    "ldtkl",
-    "song",
-    "ogg",
-    "wav",
-    "mp3",
-    "flac",
-];
+/// The extensions of the files that people make and this program reads, beside songs.
+const HANDMADE: [&str; 11] = ["toml", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "tiled-project", "ldtk", "ldtkl", "song"];
 
 /// The scenes at `paths`, with each folder's in name order. A game stands for its levels and for all in its folder.
 pub(super) fn find_scenes(paths: &[PathBuf]) -> Result<Vec<Location>, SceneError> {
@@ -94,7 +79,9 @@ fn unwritable(path: &Path, error: &io::Error) -> SceneError {
 /// A slip of the shell must not overwrite a scene or a map.
 fn refuse_handmade(path: &Path) -> Result<(), SceneError> {
     let real = path.canonicalize().unwrap_or_default();
-    match path.is_file() && [path, &real].iter().any(|name| HANDMADE.contains(&extension(name).as_str())) {
+    let is_handmade =
+        |name: &Path| HANDMADE.contains(&extension(name).as_str()) || is_song(&Location::Disk(name.into()));
+    match path.is_file() && (is_handmade(path) || is_handmade(&real)) {
         true => Err(SceneError::plain(format!("will not write over {}", path.display()))
             .help("name another file for the output")),
         false => Ok(()),

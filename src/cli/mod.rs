@@ -37,7 +37,7 @@ struct Arguments {
 enum Command {
     /// Open the game on a scene. A scene's script drives until you press a key.
     Play {
-        /// A scene, a map, a game's folder, or the name of a built-in scene such as `playground`.
+        /// A scene, a map, a song, a game's folder, or the name of a built-in scene such as `playground`.
         scene: PathBuf,
         #[command(flatten)]
         arguments: play::Arguments,
@@ -60,7 +60,7 @@ enum Command {
     Render(render::Arguments),
     /// Measure a tuning's feel by simulating it.
     Measure(measure::Arguments),
-    /// Turn a Tiled map or an LDtk project into scenes.
+    /// Turn a Tiled map, an LDtk project, a song or a chart into scenes.
     Import(import::Arguments),
     /// Write a starter scene or game, or the classes for a map editor.
     New(new::Arguments),

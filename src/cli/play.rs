@@ -40,6 +40,8 @@ pub(super) fn play(
     use crate::scene::Scene;
 
     // Whatever is wrong with the scene or the flags is said before a window opens.
+    let song = path.map(|path| Location::Disk(path.into())).filter(crate::modes::songs::is_song);
+    let path = path.filter(|path| song.is_none() || !path.is_file());
     let game = path.map(Game::at).transpose()?.flatten();
     let scene = path
         .filter(|_| game.is_none())
@@ -49,6 +51,7 @@ pub(super) fn play(
     for level in game.iter().flat_map(|game| &game.levels).filter(|_| !is_packed) {
         inputs.extend(overrides.load(level.clone())?.inputs_read());
     }
+    inputs.extend(song.clone());
     let owner = match game {
         None => Owner::Surefoot,
         Some(_) if is_packed => Owner::Player,
@@ -67,6 +70,7 @@ pub(super) fn play(
         crate::app::Launch {
             owner,
             scene,
+            dropped: song,
             adjust: Box::new(move |scene| overrides.apply(scene)),
             keeps_seed,
             overlay,

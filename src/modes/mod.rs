@@ -11,6 +11,10 @@ use std::fmt::Debug;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+/// Recordings and other games' charts, made into scenes.
+pub(crate) use beat::import as songs;
+#[cfg(feature = "app")]
+pub(crate) use beat::screens::open_song;
 pub(crate) use rules::{PressWords, Rules, Skipped};
 
 use crate::keys::{Read, SceneError, Section, Table};

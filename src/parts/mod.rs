@@ -11,6 +11,7 @@ mod harm;
 mod joint;
 mod lift;
 mod presence;
+mod rhythm;
 mod sign;
 mod spring;
 mod squeeze;

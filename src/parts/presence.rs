@@ -1,4 +1,4 @@
-//! Bodies that come and go: with a switch, or by crumbling under a character.
+//! Bodies that come and go: with a switch, on the beat, or by crumbling under a character.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -8,17 +8,18 @@ use strum::{EnumIter, IntoStaticStr};
 
 use super::body::trim;
 use super::handles::Template;
+use super::rhythm::Pattern;
 use super::wiring::{self, Wiring};
 use super::{Part, body};
 use crate::audio::Effect;
-use crate::draw::colour::{INK, STEEL, WOOD_LIGHT};
+use crate::draw::colour::{INK, STEEL, TEAL, WOOD_LIGHT};
 use crate::draw::{Canvas, Effects};
 use crate::keys::limits::TIME;
 use crate::keys::{Read, Section, Table, keys};
-use crate::physics::Point;
+use crate::physics::{Point, Vector};
 use crate::scene::Scene;
 use crate::sim::{Actor, Condition, Event, EventKind, Signals, Simulation, Step};
-use crate::time::{Seconds, Tick};
+use crate::time::{Beats, Seconds, Tick};
 use crate::view::DrawState;
 use crate::world::{BodyId, World};
 
@@ -31,6 +32,17 @@ keys! {
         returns_after: Option<Seconds> = None, within(TIME).unit("s");
     }
 }
+
+keys! {
+    #[allow(dead_code)]
+    struct Blinking {
+        /// One symbol a beat of the scene's `bpm`, round and round: it is there on each `x`, and gone on each `.`.
+        on_beats: Option<String> = None, like("\"xx..\"");
+    }
+}
+
+/// Blinking ground shows for this long that it is about to come or go.
+const WARNING: Beats = Beats(1.0);
 
 #[derive(Clone, Debug, Serialize, IntoStaticStr, EnumIter)]
 #[serde(untagged)]
@@ -52,15 +64,18 @@ pub(crate) struct Presence {
     wired: Arc<BTreeMap<BodyId, Option<Condition>>>,
     #[serde(skip)]
     crumbling: Arc<BTreeMap<BodyId, Crumbling>>,
+    #[serde(skip)]
+    blinking: Arc<BTreeMap<BodyId, Pattern>>,
     damaged: BTreeMap<BodyId, Damage>,
     /// Those that should be there, and have had no room yet.
     waiting: BTreeSet<BodyId>,
 }
 
 impl Presence {
-    fn review(&mut self, id: BodyId, world: &mut World, signals: &Signals) {
+    fn review(&mut self, id: BodyId, world: &mut World, signals: &Signals, clock: Tick) {
+        let is_due = self.blinking.get(&id).is_none_or(|pattern| pattern.counts_at(clock));
         let is_whole = !matches!(self.damaged.get(&id), Some(Damage::Broken { .. }));
-        if !(is_whole && self.wired.get(&id).is_none_or(|when| signals.meet(when))) {
+        if !(is_whole && is_due && self.wired.get(&id).is_none_or(|when| signals.meet(when))) {
             self.waiting.remove(&id);
             world.hide(id);
         } else if world.body(id).is_none() {
@@ -71,13 +86,15 @@ impl Presence {
 
 impl Part for Presence {
     fn sections(&self) -> &'static [Section] {
-        const { &[body::TABLE.with(Crumbling::KEYS)] }
+        const { &[body::TABLE.with(Crumbling::KEYS), body::TABLE.with(Blinking::KEYS)] }
     }
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         for (id, table) in body::tables(root)? {
             let when = wiring::condition(&table, &Wiring::when, scene)?.filter(|_| !scene.body(id).is_steered);
             Arc::make_mut(&mut self.wired).extend(when.map(|when| (id, Some(when))));
+            Arc::make_mut(&mut self.blinking)
+                .extend(Pattern::read(&table, &Blinking::on_beats, scene)?.map(|it| (id, it)));
             let crumbling = Crumbling::read(&table)?;
             let is_whole = crumbling.returns_after.is_some() && crumbling.breaks_after.is_none();
             table.refuse_if(
@@ -88,7 +105,7 @@ impl Part for Presence {
             )?;
             Arc::make_mut(&mut self.crumbling).extend(crumbling.breaks_after.map(|_| (id, crumbling)));
         }
-        self.crumbling.keys().for_each(|id| body::distrust(scene, *id));
+        self.crumbling.keys().chain(self.blinking.keys()).for_each(|id| body::distrust(scene, *id));
         Ok(())
     }
 
@@ -98,13 +115,18 @@ impl Part for Presence {
 
     fn begin(&mut self, world: &mut World, _: &mut [Actor], signals: &Signals) {
         // Junk at rest has no body to take away.
-        self.wired.keys().chain(self.crumbling.keys()).for_each(|id| _ = world.keep_loose(*id));
-        self.wired.clone().keys().for_each(|id| self.review(*id, world, signals));
+        let changing = Vec::from_iter(self.wired.keys().chain(self.blinking.keys()).copied());
+        changing.iter().chain(self.crumbling.keys()).for_each(|id| _ = world.keep_loose(*id));
+        changing.into_iter().for_each(|id| self.review(id, world, signals, Tick(0)));
     }
 
     fn before_step(&mut self, step: &mut Step) {
         if step.signals.have_changed() {
-            self.wired.clone().keys().for_each(|id| self.review(*id, step.world, step.signals));
+            self.wired.clone().keys().for_each(|id| self.review(*id, step.world, step.signals, step.clock));
+        }
+        let last = Tick(step.clock.0.saturating_sub(1));
+        for (id, _) in self.blinking.clone().iter().filter(|(_, it)| it.counts_at(step.clock) != it.counts_at(last)) {
+            self.review(*id, step.world, step.signals, step.clock);
         }
         let is_due = |_: &_, damage: &mut Damage| match *damage {
             Damage::Cracked { until } | Damage::Broken { until: Some(until) } => until <= step.clock,
@@ -119,7 +141,7 @@ impl Part for Presence {
                     step.report(EventKind::own(PresenceEvent::Crumbled { body }), at);
                 }
             }
-            self.review(id, step.world, step.signals);
+            self.review(id, step.world, step.signals, step.clock);
         }
         self.waiting.retain(|id| !step.world.bring_back(*id));
     }
@@ -143,7 +165,7 @@ impl Part for Presence {
     fn draw_behind(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
         let Simulation { scene, stage, .. } = sim;
         let returning = self.damaged.iter().filter(|(_, damage)| matches!(damage, Damage::Broken { until: Some(_) }));
-        for &id in self.wired.keys().chain(returning.map(|(id, _)| id)) {
+        for &id in self.wired.keys().chain(self.blinking.keys()).chain(returning.map(|(id, _)| id)) {
             let def = scene.body(id);
             if view.sees(def.at, def.figure.radius()) && stage.world.body(id).is_none() {
                 let corners =
@@ -152,11 +174,25 @@ impl Part for Presence {
                     .iter()
                     .zip(corners.iter().cycle().skip(1))
                     .for_each(|(from, to)| canvas.dashes(*from, *to, 2.0, STEEL.faded(0.5)));
+                if let Some(Beats(left)) = self.blinking.get(&id).map(|it| it.until_it_turns(stage.clock, WARNING)) {
+                    canvas.fill(corners, TEAL.faded(0.45 * (1.0 - (left / WARNING.0) as f32)));
+                }
             }
         }
     }
 
     fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {
+        // A bar along it shrinks through its last two beats.
+        for (body, _, pattern) in trim::in_sight(&self.blinking, drawn) {
+            let ([low, high], whole) = (body.bounds(), WARNING * 2.0);
+            let share = (pattern.until_it_turns(drawn.sim.stage.clock, whole).0 / whole.0) as f32;
+            let (middle, reach) =
+                (Point::new(low.x.midpoint(high.x), high.y - 0.16), Vector::x() * 0.46 * (high.x - low.x));
+            for (share, width, colour) in [(1.0, 0.2, INK), (share, 0.11, TEAL)] {
+                let ends = [middle - reach * share, middle + reach * share].map(|end| drawn.view.point(end));
+                canvas.line(ends.into(), width * drawn.view.scale, colour);
+            }
+        }
         for (body, pose, _) in trim::in_sight(&self.crumbling, drawn) {
             let [low, high] = body.bounds();
             let (depth, width) =

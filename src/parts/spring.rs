@@ -8,15 +8,18 @@ use strum::{EnumIter, IntoStaticStr};
 
 use super::body::trim;
 use super::handles::Template;
+use super::rhythm::{Pattern, beat_for};
 use super::{Part, body, cargo};
+use crate::JumpArc;
 use crate::audio::Effect;
 use crate::draw::colour::{CREAM, GREEN, INK};
 use crate::draw::{Canvas, Effects};
-use crate::keys::{Read, Section, Table, keys};
+use crate::keys::limits::PLACE;
+use crate::keys::{Link, Read, Section, Table, keys};
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
 use crate::sim::{Event, EventKind, Step};
-use crate::time::Tick;
+use crate::time::{Beats, Seconds, Tick};
 use crate::view::DrawState;
 use crate::world::BodyId;
 
@@ -29,6 +32,34 @@ keys! {
     struct SpringKeys {
         /// What lands on top is thrown this far above it.
         launch: f32 = 0.0, within(0.0..=1_000.0).unit("m");
+        /// A spring waits for each `x` of this pattern, which has one symbol a beat of the scene's `bpm`.
+        launch_on: Option<String> = None, like("\"x...\"");
+        /// A spring throws a character on a solved arc, `launch` high, that brings its feet here on a beat.
+        land_at: Option<Point> = None, within(PLACE).unit("m").naming(Link::Place);
+        /// How long that arc lasts, give or take the half beat that it needs to end on one.
+        flight_beats: f64 = 2.0, within(1.0..=64.0).unit("beats");
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Spring {
+    height: f32,
+    pattern: Option<Pattern>,
+    aim: Option<Aim>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Aim {
+    at: Point,
+    flight: Beats,
+    beat: Seconds,
+}
+
+impl Aim {
+    /// From the end of the tick `clock` to the end of the tick nearest the beat.
+    fn flight_from(&self, clock: Tick) -> Seconds {
+        let lands = (clock.end().0 / self.beat.0 + self.flight.0).round() * self.beat.0;
+        Seconds(lands).nearest_state().end() - clock.end()
     }
 }
 
@@ -43,7 +74,10 @@ enum SpringEvent {
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Springs {
     #[serde(skip)]
-    all: Arc<BTreeMap<BodyId, f32>>,
+    all: Arc<BTreeMap<BodyId, Spring>>,
+    /// Whether any has a pattern.
+    #[serde(skip)]
+    waits: bool,
     last_fired: BTreeMap<BodyId, Tick>,
 }
 
@@ -51,7 +85,7 @@ impl Springs {
     fn fire(&mut self, id: BodyId, step: &mut Step) {
         let (world, gravity) = (&*step.world, step.world.physics.gravity.length());
         let Some(spring) = world.body(id) else { return };
-        let (height, base) = (self.all[&id], spring.velocity().y);
+        let (Spring { height, aim, .. }, base) = (self.all[&id].clone(), spring.velocity().y);
         // Fast junk has dipped in, and is thrown that much further.
         let dip = world
             .touches(spring.collider(world), 0.0)
@@ -75,12 +109,15 @@ impl Springs {
             step.actors.iter_mut().filter(|it| it.character.footing().support.is_some_and(|it| floors.contains(&it)))
         {
             let velocity = Vector::new(actor.character.velocity().x, speed(height));
-            actor.character.knock_back(&mut step.world.physics, velocity);
+            if !aim.is_some_and(|aim| actor.character.leap(aim.at, aim.flight_from(step.clock).0 as f32, height)) {
+                actor.character.knock_back(&mut step.world.physics, velocity);
+            }
             step.events.push(actor.event(EventKind::own(SpringEvent::Launched), step.progress.tick.start()));
         }
         thrown.iter().for_each(|(piece, _, velocity)| step.world.set_velocity(*piece, *velocity));
         thrown.first().into_iter().for_each(|(_, at, _)| step.report(EventKind::own(SpringEvent::JunkLaunched), *at));
-        self.last_fired.extend((step.events.len() > count).then_some((id, step.clock)));
+        self.last_fired
+            .extend((step.events.len() > count || self.all[&id].pattern.is_some()).then_some((id, step.clock)));
     }
 }
 
@@ -91,9 +128,22 @@ impl Part for Springs {
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         for (id, table) in body::tables(root)? {
-            let SpringKeys { launch } = SpringKeys::read(&table)?;
-            Arc::make_mut(&mut self.all).extend((launch > 0.0).then_some((id, launch)));
+            let SpringKeys { launch, land_at, flight_beats, .. } = SpringKeys::read(&table)?;
+            for (key, needed, has_it) in [
+                (&SpringKeys::launch_on, "launch", launch > 0.0),
+                (&SpringKeys::land_at, "launch", launch > 0.0),
+                (&SpringKeys::flight_beats, "land_at", land_at.is_some()),
+            ] {
+                let fault = format_args!("`{}` has no meaning without `{needed}`", key.name);
+                table.refuse_if(table.has(key.name) && !has_it, key, fault, format!("add `{needed}`"))?;
+            }
+            let (pattern, beat) =
+                (Pattern::read(&table, &SpringKeys::launch_on, scene)?, beat_for(&table, &SpringKeys::land_at, scene)?);
+            let aim = land_at.map(|at| Aim { at, flight: Beats(flight_beats), beat });
+            Arc::make_mut(&mut self.all)
+                .extend((launch > 0.0).then_some((id, Spring { height: launch, pattern, aim })));
         }
+        self.waits = self.all.values().any(|spring| spring.pattern.is_some());
         self.all.keys().for_each(|id| body::distrust(scene, *id));
         Ok(())
     }
@@ -124,14 +174,33 @@ impl Part for Springs {
             pairs.any(|(own, pair)| presses(if pair.collider1 == own { &pair.collider2 } else { &pair.collider1 }))
         };
         // A spring with nothing near it costs a fraction of a piece in a heap, so the shorter way is taken.
-        let touched: BTreeSet<_> = if self.all.len() < 8 * world.physics.active_bodies().count() {
+        let mut touched: BTreeSet<_> = if self.all.len() < 8 * world.physics.active_bodies().count() {
             self.all.keys().copied().filter(is_touched).collect()
         } else {
             let awake =
                 world.physics.active_bodies().filter(|(_, body)| is_awake(body)).flat_map(|(_, body)| body.colliders());
             awake.flat_map(|&it| world.neighbours(it)).filter(|id| self.all.contains_key(id)).collect()
         };
+        touched.retain(|id| self.all[id].pattern.is_none());
+        if self.waits {
+            let strikes = |spring: &Spring| spring.pattern.as_ref().is_some_and(|it| it.strikes_at(step.clock));
+            touched.extend(self.all.iter().filter(|(_, spring)| strikes(spring)).map(|(id, _)| *id));
+        }
         touched.into_iter().for_each(|id| self.fire(id, step));
+    }
+
+    /// Dots show where an aimed spring throws.
+    fn draw_behind(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
+        for (id, Spring { height, aim, .. }) in self.all.iter() {
+            let Some((aim, body)) = aim.and_then(|aim| Some((aim, sim.stage.world.body(*id)?))) else { continue };
+            let from = Point::new(body.at().x, body.bounds()[1].y);
+            let (way, dots) = (aim.at - from, 16);
+            let arc = JumpArc::solve(way.y.into(), (*height).into());
+            for progress in (1..=dots).map(|dot| f64::from(dot) / f64::from(dots)) {
+                let at = from + Vector::new(way.x * progress as f32, arc.height_at(progress) as f32 + 0.2);
+                view.sees(at, 0.1).then(|| canvas.disc(view.point(at), 0.06 * view.scale, GREEN.faded(0.55)));
+            }
+        }
     }
 
     fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {

@@ -3,7 +3,8 @@
 use crate::keys::SceneError;
 use crate::scene::Scene;
 use crate::scene::expect::Solvable;
-use crate::solver::{Quest, Question, Work, finish};
+use crate::slices::finish;
+use crate::solver::{Quest, Question, Work};
 
 pub(crate) struct Refutation {
     pub line: usize,

@@ -21,7 +21,7 @@ pub(crate) use inputs::{Button, Hold};
 pub(crate) use matrix::{Matrix, Variant};
 
 use crate::art::{self, Art};
-use crate::audio::{Soundtrack, Tune};
+use crate::audio::{FORMATS, Soundtrack, Tune};
 use crate::keys::limits::{DURATION, SEED};
 use crate::keys::{Key, Layout, Link, Location, Read, SceneError, Section, Source, Table, keys, noting_files, syntax};
 use crate::modes::{self, Mode};
@@ -54,9 +54,9 @@ keys! {
         autoplay: bool = false;
         /// The scene or map that follows this level.
         next: Option<String> = None, naming(Link::File);
-        /// An OGG Vorbis, WAV, MP3 or FLAC file, or a `.song`, that loops while it is played.
+        /// An audio file, or a `.song`, that loops while it is played.
         music: Option<String> = None, naming(Link::File);
-        /// The tempo of that `.song`. By default, 110.
+        /// The tempo of that music, which parts can move to. By default, a `.song` plays at 110.
         bpm: Option<f64> = None, within(10.0..=1_000.0);
     }
 }
@@ -129,6 +129,9 @@ pub(crate) struct Scene {
     /// What a mode keeps time to, and what merely loops.
     pub music: Soundtrack,
     pub tune: Option<Tune>,
+    /// The length of the tune's beat, and whether any part moves on it.
+    pub beat: Option<Seconds>,
+    pub keeps_time: bool,
     pub art: Arc<Art>,
     pub inputs: Vec<Hold>,
     pub expectations: Vec<expect::Expectation>,
@@ -193,6 +196,8 @@ impl Scene {
             bases: bases.clone(),
             files: Arc::default(),
             tune,
+            beat: top.bpm.map(|bpm| Seconds(60.0 / bpm)),
+            keeps_time: false,
             art: Arc::default(),
             name: top.name.unwrap_or_else(|| source.location.stem()),
             about: top.about.unwrap_or_default(),
@@ -285,7 +290,7 @@ impl Scene {
     pub fn flaw(&self) -> Option<SceneError> {
         let of_music = |cause| {
             SceneError::plain(format!("{}: its `music` cannot be played: {cause}", self.source.location.label()))
-                .help("export it again as OGG Vorbis, WAV, MP3 or FLAC")
+                .help(format!("export it again as {FORMATS}"))
         };
         self.mode.flaw().cloned().or_else(|| self.tune.as_ref()?.fault().map(of_music))
     }

@@ -26,6 +26,7 @@ use crate::keys::SceneError;
 use crate::scene::Scene;
 use crate::scene::expect::BUDGET;
 use crate::sim::{Script, Simulation, Status};
+use crate::slices::pause;
 use crate::time::Tick;
 use buttons::Buttons;
 use compass::Compass;

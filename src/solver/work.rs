@@ -1,13 +1,12 @@
 //! Runs the solver's work on every core, or a slice at a time, and says how far it has got.
 
-use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Poll, Waker};
 
 use rayon::prelude::*;
 
 use super::reach::Spots;
+use crate::slices::finish;
 
 #[derive(Clone, Default)]
 pub(crate) struct Progress {
@@ -71,34 +70,5 @@ impl Work {
             results.push(task(job).await);
         }
         results
-    }
-}
-
-/// Lets whoever is polling the work stop here.
-pub(super) async fn pause() {
-    let mut has_paused = false;
-    std::future::poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending })
-        .await;
-}
-
-/// Goes on with `work` until it is done, or has no more time.
-pub(crate) fn advance<T>(
-    mut work: std::pin::Pin<&mut (impl Future<Output = T> + ?Sized)>,
-    mut has_time: impl FnMut() -> bool,
-) -> Option<T> {
-    while has_time() {
-        if let Poll::Ready(result) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            return Some(result);
-        }
-    }
-    None
-}
-
-pub(crate) fn finish<T>(work: impl Future<Output = T>) -> T {
-    let mut work = pin!(work);
-    loop {
-        if let Some(result) = advance(work.as_mut(), || true) {
-            return result;
-        }
     }
 }

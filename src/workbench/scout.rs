@@ -9,7 +9,8 @@ use crate::draw::{Canvas, View};
 use crate::keys::SceneError;
 use crate::scene::Scene;
 use crate::sim::Simulation;
-use crate::solver::{Finding, Quest, Question, Trail, Work, advance, picture};
+use crate::slices::advance;
+use crate::solver::{Finding, Quest, Question, Trail, Work, picture};
 use crate::time::DT;
 use crate::view::puppet::Puppet;
 
@@ -122,7 +123,7 @@ impl Found {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solver::finish;
+    use crate::slices::finish;
 
     #[test]
     fn in_slices_it_finds_what_the_command_does_and_starts_again_after_an_edit() {

@@ -205,8 +205,10 @@ impl Serialize for World {
 
 impl World {
     pub fn new(gravity: f32, abyss: f32, settles: bool) -> Self {
+        let mut physics = solver::new_world(gravity);
+        workarounds::break_in(&mut physics);
         Self {
-            physics: CloneableWorld(solver::new_world(gravity)),
+            physics: CloneableWorld(physics),
             entries: BTreeMap::new(),
             hidden: BTreeMap::new(),
             belts: Arc::default(),

@@ -16,6 +16,7 @@ mod render;
 mod run;
 mod scenarios;
 mod solve;
+mod songs;
 
 use std::fs;
 use std::process::{Command, Stdio};

@@ -40,7 +40,7 @@ fn launch() -> Result<(), SceneError> {
         built_in => Scene::load(built_in),
     };
     // The page hands over a packed game's files as if they had been dropped on it.
-    super::platform::dropped_scene();
+    super::platform::dropped_files();
     let manifest = Some(Location::Disk(Path::new(PACKED).join(MANIFEST))).filter(Location::exists);
     let (owner, game) =
         manifest.map_or_else(|| (Owner::Surefoot, Game::built_in()), |it| (Owner::Player, Game::load(it)));
@@ -59,6 +59,7 @@ fn launch() -> Result<(), SceneError> {
             Launch {
                 owner,
                 scene: run.map(|run| run.sim.scene),
+                dropped: None,
                 adjust: Box::new(move |scene| {
                     scene.seed = seed.unwrap_or(scene.seed);
                     Ok(())

@@ -1,35 +1,33 @@
 //! One thread and local storage.
 
-use std::cell::Cell;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::pin::Pin;
 
 use crate::app::browser::page;
 use crate::keys::location::in_memory;
 use crate::time::Seconds;
+
+/// What slow work may take of a frame.
+const SLICE: Seconds = Seconds(0.012);
 
 /// Real time, from no particular start.
 pub fn now() -> Seconds {
     Seconds(page::surefoot_now())
 }
 
-/// Work that is too slow for one frame. It holds up the page, so it lets a frame be drawn first to say so.
-pub struct Job<T> {
-    work: Box<dyn FnOnce() -> T>,
-    has_waited: Cell<bool>,
-}
+/// Work that is too slow for one frame, and so gets a slice of each.
+pub struct Job<T>(Pin<Box<dyn Future<Output = T>>>);
 
 impl<T> Job<T> {
-    pub fn start(work: impl FnOnce() -> T + 'static) -> Self {
-        Self { work: Box::new(work), has_waited: Cell::new(false) }
+    pub fn start(work: impl AsyncFnOnce() -> T + 'static) -> Self {
+        Self(Box::pin(async { work().await }))
     }
 
-    pub fn is_finished(&self) -> bool {
-        self.has_waited.replace(true)
-    }
-
-    pub fn result(self) -> Option<T> {
-        Some((self.work)())
+    /// Once it has ended, what it made. Then it is not to be polled again.
+    pub fn poll(&mut self) -> Option<Option<T>> {
+        let until = now() + SLICE;
+        crate::slices::advance(self.0.as_mut(), || now() < until).map(Some)
     }
 }
 
@@ -77,16 +75,17 @@ pub fn download(path: &Path, text: &str) -> bool {
     true
 }
 
-/// Takes in the files that have been dropped on the page, and returns the last scene among them.
-pub fn dropped_scene() -> Option<PathBuf> {
+/// Keeps a file for as long as the page is open.
+pub fn keep(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    in_memory().insert(path.into(), bytes.into());
+    Ok(())
+}
+
+/// Takes in the files that have been dropped on the page.
+pub fn dropped_files() -> Vec<PathBuf> {
     let keep = |(name, bytes): (String, Vec<u8>)| {
         in_memory().insert(name.clone().into(), bytes);
-        name
+        name.into()
     };
-    let names: Vec<_> = std::iter::from_fn(page::dropped).map(keep).collect();
-    let is_scene = |name: &&String| {
-        [".toml", ".tmx", ".tmj", ".ldtk"].iter().any(|end| name.to_lowercase().ends_with(end))
-            && !crate::scene::is_tuning_file(name)
-    };
-    names.iter().rfind(is_scene).or(names.last()).map(PathBuf::from)
+    std::iter::from_fn(page::dropped).map(keep).collect()
 }

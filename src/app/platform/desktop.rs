@@ -23,17 +23,13 @@ pub fn now() -> Seconds {
 pub struct Job<T>(Option<JoinHandle<T>>);
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
-        Self(thread::Builder::new().spawn(work).ok())
+    pub fn start(work: impl AsyncFnOnce() -> T + Send + 'static) -> Self {
+        Self(thread::Builder::new().spawn(|| crate::slices::finish(work())).ok())
     }
 
-    pub fn is_finished(&self) -> bool {
-        self.0.as_ref().is_none_or(JoinHandle::is_finished)
-    }
-
-    /// `None` if the work could not be done.
-    pub fn result(self) -> Option<T> {
-        self.0?.join().ok()
+    /// Once it has ended, what it made, or `None` if the work could not be done. Then it is not to be polled again.
+    pub fn poll(&mut self) -> Option<Option<T>> {
+        self.0.as_ref().is_none_or(JoinHandle::is_finished).then(|| self.0.take()?.join().ok())
     }
 }
 
@@ -87,6 +83,11 @@ pub fn download(_: &Path, _text: &str) -> bool {
     false
 }
 
-pub fn dropped_scene() -> Option<PathBuf> {
-    None
+/// Writes a file of the game's own, with the folders that it needs.
+pub fn keep(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(disk::folder_of(path)).and_then(|()| disk::write(path, bytes, disk::Existing::Replace))
+}
+
+pub fn dropped_files() -> Vec<PathBuf> {
+    macroquad::input::get_dropped_files().into_iter().filter_map(|file| file.path).collect()
 }

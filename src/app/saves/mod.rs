@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::controls::Bindings;
+use crate::time::Seconds;
 use crate::view::overlay::Layers;
 use store::{Saved, Store};
 
@@ -26,6 +27,15 @@ pub(crate) struct Settings {
     pub keys: Bindings,
     /// What the overlay shows.
     pub layers: Layers,
+    /// The songs that have been dropped on the game, the latest first, and how hard their levels are, from 0 to 2.
+    pub dropped: Vec<String>,
+    pub difficulty: u8,
+}
+
+impl Settings {
+    pub fn audio_offset(&self) -> Seconds {
+        Seconds(f64::from(self.audio_offset_ms) / 1e3)
+    }
 }
 
 impl Default for Settings {
@@ -38,6 +48,8 @@ impl Default for Settings {
             audio_offset_ms: 0,
             keys: Bindings::default(),
             layers: Layers::default(),
+            dropped: Vec::new(),
+            difficulty: 1,
         }
     }
 }
@@ -273,6 +285,8 @@ mod tests {
             audio_offset_ms: -35,
             keys,
             layers: Layers::default(),
+            dropped: Vec::new(),
+            difficulty: 1,
         };
         assert_eq!(*Store::<Settings>::open(Some(folder.path()), "settings"), wanted);
     }

@@ -6,7 +6,7 @@ use crate::app::controls::{Action, Nav};
 use crate::app::menu::{Choice, Item, Menu, Page, draw_board, is_compact};
 use crate::app::pacing::press_ages;
 use crate::app::sound::PlayingSong;
-use crate::audio::Soundtrack;
+use crate::audio::{Track, metronome};
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, View, font};
 use crate::physics::{Point, Vector};
@@ -84,7 +84,7 @@ impl Calibration {
                 .then(|| "There is no sound to tap to, so the offset is unchanged.".into());
         }
         let song = playing.get_or_insert_with(|| {
-            let clicks = Soundtrack::Metronome.perform(CLICKS, &|click| click * SECONDS_APART, 1.0);
+            let clicks = Track::new(metronome(CLICKS, &|click| click * SECONDS_APART), 0.0);
             context.sound.play_song(vec![clicks], Seconds(-SECONDS_APART))
         });
         let now = context.sound.time_of(song);

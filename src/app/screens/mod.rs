@@ -4,7 +4,7 @@ pub(crate) mod calibration;
 pub(crate) mod levels;
 pub(crate) mod pause;
 mod scores;
-mod settings;
+pub(crate) mod settings;
 mod title;
 
 use std::sync::Arc;

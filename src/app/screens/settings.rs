@@ -8,7 +8,7 @@ use crate::draw::Area;
 use crate::physics::Vector;
 
 const ROW_HEIGHT: f32 = 31.0;
-pub(super) const LONGEST_OFFSET_MS: i16 = 500;
+pub(crate) const LONGEST_OFFSET_MS: i16 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Row {

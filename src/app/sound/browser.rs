@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::clock::{Audio, Reading, SongClock};
 use super::{FADE_OUT, LOOPS_KEPT, NO_DEVICE, cannot_play, loudness};
 use crate::app::browser::page;
-use crate::app::platform;
+use crate::app::platform::{self, Job};
 use crate::audio::{Clip, Effect, Track, Tune};
 use crate::time::Seconds;
 
 /// Seconds. Long enough to hide a click, when a song stops in mid-note.
 const CUT_OFF: f64 = 0.02;
+
+type Rendered = Result<Arc<Clip>, String>;
 
 /// A clip that the page holds a copy of.
 struct Buffer(u32);
@@ -45,6 +47,7 @@ pub(crate) struct Sound {
     /// Each by its tune's id, from the oldest.
     loops: Vec<(u64, Option<Buffer>)>,
     chosen_loop: Option<u64>,
+    rendering: Option<(u64, Job<Rendered>)>,
     notice: Option<String>,
     playing_loop: Option<Voice>,
     /// Of songs, kept for as long as the game keeps their clips.
@@ -68,6 +71,7 @@ impl Sound {
             loops: Vec::new(),
             notice: None,
             chosen_loop: None,
+            rendering: None,
             playing_loop: None,
             tracks: Vec::new(),
             volumes: [1.0; 2],
@@ -77,6 +81,12 @@ impl Sound {
 
     pub fn update(&mut self) {
         self.tracks.retain(|(clip, _)| Arc::strong_count(clip) > 1);
+        if let Some((id, rendered)) = self.rendering.as_mut().and_then(|(id, job)| Some((*id, job.poll()??))) {
+            let clip = rendered.map_err(|cause| self.notice = Some(cannot_play(&cause)));
+            self.loops.drain(..self.loops.len().saturating_sub(LOOPS_KEPT - 1));
+            self.loops.push((id, clip.ok().as_deref().map(Buffer::new)));
+            self.rendering = None;
+        }
         let chosen =
             self.loops.iter().find(|(id, _)| Some(*id) == self.chosen_loop).and_then(|(_, buffer)| buffer.as_ref());
         if let Some(buffer) = chosen.filter(|_| self.playing_loop.is_none() && self.is_audible()) {
@@ -112,25 +122,17 @@ impl Sound {
         }
     }
 
-    /// Makes a loop now, which holds up the page: there is no thread to make it on.
-    pub fn prepare(&mut self, tune: &Tune) {
-        if self.loops.iter().all(|(id, _)| *id != tune.id) {
-            let clip = tune.render().map_err(|cause| self.notice = Some(cannot_play(&cause)));
-            self.loops.drain(..self.loops.len().saturating_sub(LOOPS_KEPT - 1));
-            self.loops.push((tune.id, clip.ok().as_ref().map(Buffer::new)));
-        }
-    }
-
     pub fn play_loop(&mut self, tune: Option<Tune>) {
         let tune = tune.or_else(Tune::usual);
-        tune.iter().for_each(|tune| self.prepare(tune));
-        if std::mem::replace(&mut self.chosen_loop, tune.map(|tune| tune.id)) != self.chosen_loop {
+        if std::mem::replace(&mut self.chosen_loop, tune.as_ref().map(|tune| tune.id)) != self.chosen_loop {
+            let unmade = tune.filter(|tune| self.loops.iter().all(|(id, _)| *id != tune.id));
+            self.rendering = unmade.map(|tune| (tune.id, Job::start(async move || tune.render().await)));
             self.playing_loop = None;
         }
     }
 
     pub fn stop_music(&mut self) {
-        (self.chosen_loop, self.playing_loop) = (None, None);
+        (self.chosen_loop, self.rendering, self.playing_loop) = (None, None, None);
     }
 
     pub fn play_song(&mut self, tracks: Vec<Track>, from: Seconds) -> PlayingSong {
@@ -140,8 +142,8 @@ impl Sound {
         let buffers: Vec<(&Track, u32)> = audible.map(|track| (track, self.buffer(&track.clip))).collect();
         let start = page::surefoot_audio_soon();
         let play = |(track, buffer): (&Track, u32)| {
-            let (wait, offset) = ((track.start - from.0).max(0.0), (from.0 - track.start).max(0.0) * track.rate);
-            Voice { id: page::surefoot_play(buffer, true, 1.0, track.rate, start + wait, offset, false), fade: CUT_OFF }
+            let (wait, offset) = ((track.start - from.0).max(0.0), (from.0 - track.start).max(0.0));
+            Voice { id: page::surefoot_play(buffer, true, 1.0, 1.0, start + wait, offset, false), fade: CUT_OFF }
         };
         let lead = (self.is_audible() && !buffers.is_empty()).then_some(from.0 - start);
         PlayingSong { clock: SongClock::new(from), lead, _voices: buffers.into_iter().map(play).collect() }

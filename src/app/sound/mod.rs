@@ -16,7 +16,7 @@ const FADE_OUT: std::time::Duration = std::time::Duration::from_millis(350);
 /// A loop takes about 20 MB a minute.
 const LOOPS_KEPT: usize = 3;
 
-fn cannot_play(cause: &str) -> String {
+pub(super) fn cannot_play(cause: &str) -> String {
     format!("The level's music cannot be played: {cause}.")
 }
 

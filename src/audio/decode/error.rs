@@ -4,6 +4,7 @@ use std::fmt;
 
 use symphonia::core::errors::Error as SymphoniaError;
 
+use super::FORMATS;
 use crate::audio::clip::MAX_MINUTES;
 
 /// Why a file gives no clip.
@@ -13,8 +14,9 @@ pub(crate) enum DecodeError {
     Empty,
     /// None of the known formats.
     NotAudio,
-    /// A known format that holds an unknown encoding, such as Opus in OGG.
+    /// A known format that holds an unknown encoding.
     Unsupported,
+    Opus,
     /// Less audio than the file says it has.
     Truncated,
     /// Data that breaks the rules of its format.
@@ -36,11 +38,11 @@ impl DecodeError {
 
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const FORMATS: &str = "OGG Vorbis, WAV, MP3 or FLAC";
         match self {
             Self::Empty => write!(f, "the file is empty: it holds no sound"),
             Self::NotAudio => write!(f, "the file is not {FORMATS} audio"),
-            Self::Unsupported => write!(f, "the audio has an unsupported encoding: use {FORMATS}"),
+            Self::Unsupported => write!(f, "the audio inside it has an unsupported encoding"),
+            Self::Opus => write!(f, "the audio is Opus, which is an unsupported encoding"),
             Self::Truncated => write!(f, "the file is cut short or damaged: part of its audio is missing"),
             Self::Damaged => write!(f, "the file is damaged: its audio cannot be read"),
             Self::TooLong => write!(f, "the audio is longer than {MAX_MINUTES} minutes"),

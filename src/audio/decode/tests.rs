@@ -1,4 +1,4 @@
-//! Each fixture is 0.1 s of silence and then 0.2 s of a 440 Hz tone at half of full scale.
+//! Each `tone` is 0.1 s of silence and then 0.2 s of a 440 Hz tone at half of full scale.
 
 use super::*;
 
@@ -7,6 +7,10 @@ const FIXTURES: [(&str, u32); 4] =
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn decode(bytes: Vec<u8>) -> Result<Arc<Clip>, DecodeError> {
+    crate::slices::finish(Clip::decode(&bytes, &Gauge::default()))
 }
 
 fn wav(sample_rate: u32, channels: u16, samples: &[i16]) -> Vec<u8> {
@@ -29,7 +33,7 @@ fn wav(sample_rate: u32, channels: u16, samples: &[i16]) -> Vec<u8> {
 #[test]
 fn every_format_keeps_its_rate_length_level_and_timing() {
     for (name, sample_rate) in FIXTURES {
-        let clip = Clip::decode(fixture(name)).unwrap();
+        let clip = decode(fixture(name)).unwrap();
         assert_eq!(clip.sample_rate, sample_rate, "{name}");
         assert!((clip.seconds() - 0.3).abs() < 1e-4, "{name}: {clip:?}");
         assert!((clip.peak() - 0.5).abs() < 0.06, "{name}: {}", clip.peak());
@@ -41,7 +45,7 @@ fn every_format_keeps_its_rate_length_level_and_timing() {
 
 #[test]
 fn an_mp3_with_no_length_header_still_starts_on_time() {
-    let clip = Clip::decode(fixture("tone-no-header.mp3")).unwrap();
+    let clip = decode(fixture("tone-no-header.mp3")).unwrap();
     let start = clip.frames.iter().position(|frame| frame[0] > 0.2).unwrap();
     assert!(start.abs_diff(4410) < 22, "{start}");
     assert!(clip.seconds() >= 0.3);
@@ -49,13 +53,13 @@ fn an_mp3_with_no_length_header_still_starts_on_time() {
 
 #[test]
 fn mono_plays_on_both_sides_and_stereo_keeps_its_sides() {
-    assert_eq!(Clip::decode(wav(8_000, 1, &[16_384])).unwrap().frames, [[0.5, 0.5]]);
-    assert_eq!(Clip::decode(wav(8_000, 2, &[16_384, 0])).unwrap().frames, [[0.5, 0.0]]);
+    assert_eq!(decode(wav(8_000, 1, &[16_384])).unwrap().frames, [[0.5, 0.5]]);
+    assert_eq!(decode(wav(8_000, 2, &[16_384, 0])).unwrap().frames, [[0.5, 0.0]]);
 }
 
 #[test]
 fn a_centre_channel_is_heard_on_both_sides() {
-    let clip = Clip::decode(wav(8_000, 6, &[0, 0, 24_576, 0, 0, 0])).unwrap();
+    let clip = decode(wav(8_000, 6, &[0, 0, 24_576, 0, 0, 0])).unwrap();
     assert_eq!(clip.frames, [[0.125, 0.125]]);
 }
 
@@ -64,19 +68,19 @@ fn a_large_leading_tag_changes_nothing() {
     let mut tagged = b"ID3\x03\0\0\x01\0\0\0".to_vec();
     tagged.resize(10 + (1 << 21), 0xff);
     tagged.extend(fixture("tone.mp3"));
-    assert_eq!(Clip::decode(tagged), Clip::decode(fixture("tone.mp3")));
+    assert_eq!(decode(tagged), decode(fixture("tone.mp3")));
 }
 
 #[test]
 fn no_bytes_or_no_samples_is_empty() {
-    assert_eq!(Clip::decode(Vec::new()), Err(DecodeError::Empty));
-    assert_eq!(Clip::decode(wav(8_000, 1, &[])), Err(DecodeError::Empty));
+    assert_eq!(decode(Vec::new()), Err(DecodeError::Empty));
+    assert_eq!(decode(wav(8_000, 1, &[])), Err(DecodeError::Empty));
 }
 
 #[test]
 fn text_is_not_audio() {
-    let error = Clip::decode(b"a shopping list\n".repeat(100)).unwrap_err();
-    assert_eq!(error.to_string(), "the file is not OGG Vorbis, WAV, MP3 or FLAC audio");
+    let error = decode(b"a shopping list\n".repeat(100)).unwrap_err();
+    assert_eq!(error.to_string(), "the file is not OGG Vorbis, WAV, MP3, FLAC or AAC audio");
 }
 
 #[test]
@@ -84,7 +88,7 @@ fn a_file_missing_its_end_is_cut_short() {
     for (name, _) in FIXTURES {
         let mut bytes = fixture(name);
         bytes.truncate(bytes.len() * 2 / 3);
-        assert_eq!(Clip::decode(bytes), Err(DecodeError::Truncated), "{name}");
+        assert_eq!(decode(bytes), Err(DecodeError::Truncated), "{name}");
     }
 }
 
@@ -92,20 +96,20 @@ fn a_file_missing_its_end_is_cut_short() {
 fn a_header_that_makes_no_sense_is_damaged() {
     let mut bytes = fixture("tone.flac");
     bytes[8..30].fill(0);
-    assert_eq!(Clip::decode(bytes), Err(DecodeError::Damaged));
+    assert_eq!(decode(bytes), Err(DecodeError::Damaged));
 }
 
 #[test]
 fn an_unknown_encoding_is_unsupported() {
     let mut bytes = fixture("tone.wav");
     bytes[20] = 0x31;
-    assert_eq!(Clip::decode(bytes), Err(DecodeError::Unsupported));
+    assert_eq!(decode(bytes), Err(DecodeError::Unsupported));
 }
 
 #[test]
 fn twenty_minutes_is_the_longest_clip() {
-    assert_eq!(Clip::decode(wav(10, 1, &[0; 12_000])).unwrap().seconds(), 1200.0);
-    assert_eq!(Clip::decode(wav(10, 1, &[0; 12_001])), Err(DecodeError::TooLong));
+    assert_eq!(decode(wav(10, 1, &[0; 12_000])).unwrap().seconds(), 1200.0);
+    assert_eq!(decode(wav(10, 1, &[0; 12_001])), Err(DecodeError::TooLong));
 }
 
 #[test]
@@ -115,9 +119,46 @@ fn a_flipped_byte_gives_an_error_or_finite_samples() {
         for index in (0..64).chain((64..original.len()).step_by(97)) {
             let mut bytes = original.clone();
             bytes[index] ^= 0xff;
-            if let Ok(clip) = Clip::decode(bytes) {
+            if let Ok(clip) = decode(bytes) {
                 assert!(clip.peak().is_finite() && clip.seconds() > 0.0, "{name} at {index}");
             }
         }
     }
+}
+
+/// Each was made with ffmpeg, and its length is what ffmpeg decodes.
+#[test]
+fn files_as_other_programs_leave_them_play_whole() {
+    for (name, seconds) in [
+        ("adpcm-ima.wav", 0.51),
+        ("adpcm-ms.wav", 0.509),
+        ("end-cut.flac", 2.016),
+        ("piped.wav", 0.25),
+        ("rf64.wav", 0.25),
+        ("tone.aac", 0.325),
+        ("tone.m4a", 0.302),
+        ("trimmed.flac", 1.56),
+        ("trimmed.ogg", 1.976),
+    ] {
+        let clip = decode(fixture(&format!("audio/{name}"))).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert!((clip.seconds() - seconds).abs() < 0.04 && clip.peak() > 0.4, "{name}: {clip:?}");
+    }
+    assert_eq!(decode(fixture("audio/tone.opus")), Err(DecodeError::Opus));
+}
+
+#[test]
+fn aac_in_mp4_starts_on_time() {
+    let start = decode(fixture("audio/tone.m4a")).unwrap().frames.iter().position(|frame| frame[0] > 0.2).unwrap();
+    assert!(start.abs_diff(4410) < 44, "{start}");
+}
+
+#[test]
+fn both_of_two_joined_mp3s_play() {
+    let clip = decode(fixture("tone.mp3").repeat(2)).unwrap();
+    assert!((0.6..0.72).contains(&clip.seconds()), "{clip:?}");
+}
+
+#[test]
+fn a_clip_that_is_in_use_is_not_decoded_again() {
+    assert!(Arc::ptr_eq(&decode(wav(9, 1, &[7])).unwrap(), &decode(wav(9, 1, &[7])).unwrap()));
 }

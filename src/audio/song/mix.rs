@@ -8,6 +8,7 @@ use super::voice::Voice;
 use super::{BEATS_PER_BAR, Note, Song};
 use crate::audio::synth::{Room, frame_at, gain_from_decibels, soft_limit};
 use crate::audio::{Clip, SAMPLE_RATE};
+use crate::slices::pause;
 
 const TAIL_FRAMES: usize = 2 * SAMPLE_RATE as usize;
 /// Small enough that a block stays in the processor's cache while its notes are added.
@@ -38,37 +39,38 @@ impl Song {
 
     /// Plays the song once, with beat 0 on frame 0. The clip runs two seconds past the last
     /// beat so that the last notes ring out.
-    pub fn render(&self, seconds_at_beat: &dyn Fn(f64) -> f64) -> Clip {
-        finish(mix(self, seconds_at_beat))
+    pub async fn render(&self, seconds_at_beat: &dyn Fn(f64) -> f64) -> Clip {
+        finish(mix(self, seconds_at_beat).await).await
     }
 
     /// Plays the song for looping: the clip ends exactly at the last beat, and whatever still
     /// rings there is heard at its start.
-    pub fn render_loop(&self, seconds_at_beat: &dyn Fn(f64) -> f64) -> Clip {
-        let mut frames = mix(self, seconds_at_beat);
+    pub async fn render_loop(&self, seconds_at_beat: &dyn Fn(f64) -> f64) -> Clip {
+        let mut frames = mix(self, seconds_at_beat).await;
         let tail = frames.split_off(frames.len() - TAIL_FRAMES);
         for lap in tail.chunks(frames.len().max(1)) {
             for (frame, ringing) in frames.iter_mut().zip(lap) {
                 *frame = [frame[0] + ringing[0], frame[1] + ringing[1]];
             }
         }
-        finish(frames)
+        finish(frames).await
     }
 }
 
-fn finish(mut frames: Vec<[f32; 2]>) -> Clip {
-    for sample in frames.as_flattened_mut() {
-        *sample = soft_limit(*sample);
+async fn finish(mut frames: Vec<[f32; 2]>) -> Clip {
+    for block in frames.chunks_mut(BLOCK_FRAMES) {
+        block.as_flattened_mut().iter_mut().for_each(|sample| *sample = soft_limit(*sample));
+        pause().await;
     }
     Clip { sample_rate: SAMPLE_RATE, frames }
 }
 
 /// The song and then `TAIL_FRAMES` of its ringing, not yet limited.
-fn mix(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<[f32; 2]> {
+async fn mix(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<[f32; 2]> {
     let origin = seconds_at_beat(0.0);
     let seconds_at_beat = |beat| seconds_at_beat(beat) - origin;
     let song_frames = frame_at(seconds_at_beat(song.beats()));
-    let mut placed = place_notes(song, &seconds_at_beat);
+    let mut placed = place_notes(song, &seconds_at_beat).await;
     placed.sort_by_key(|sound| sound.start);
 
     let length = song_frames + TAIL_FRAMES;
@@ -86,6 +88,7 @@ fn mix(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<[f32; 2]> {
         }
         room.reverberate(&send, &mut block);
         frames.extend_from_slice(&block);
+        pause().await;
     }
     frames.truncate(length);
     // A long echo at a slow tempo can outlast the tail.
@@ -95,10 +98,11 @@ fn mix(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<[f32; 2]> {
     frames
 }
 
-fn place_notes(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<Placed> {
+async fn place_notes(song: &Song, seconds_at_beat: &dyn Fn(f64) -> f64) -> Vec<Placed> {
     let mut rendered = HashMap::new();
     let mut placed = Vec::new();
     for note in &song.notes {
+        pause().await;
         let voice = &song.voices[note.voice];
         let seconds = seconds_at_beat(note.beat + note.held_beats) - seconds_at_beat(note.beat);
         let hold_steps = ((seconds * HELD_FRACTION).min(MAX_HOLD_SECONDS) / HOLD_STEP_SECONDS).round() as u32;

@@ -1,6 +1,7 @@
 //! `surefoot import`.
 
 mod reach;
+mod song;
 
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -12,11 +13,14 @@ use super::{Outcome, Status, files, print, warn};
 use crate::import::{self, Imported, Options, Role};
 use crate::keys::{Location, Read, SceneError, Source};
 use crate::map::{self, Map};
+use crate::modes::songs::{self, Pick, Request};
 use crate::scene::Scene;
+use crate::time::Seconds;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A Tiled map (.tmx, .tmj or .json) or an LDtk project (.ldtk).
+    /// A Tiled map (.tmx, .tmj or .json), an LDtk project (.ldtk), a chart (.sm, .ssc, .osu or .osz), or audio.
+    #[arg(value_name = "FILE")]
     map: PathBuf,
     /// The scene file to write. The other levels of an LDtk project go beside it.
     #[arg(long, value_name = "SCENE")]
@@ -36,6 +40,15 @@ pub(super) struct Arguments {
     /// Say what a layer or group holds, like Platforms=one_way or Water=art. May be repeated.
     #[arg(long = "layer", value_name = "LAYER=ROLE", value_parser = with_role)]
     layers: Vec<(String, Role)>,
+    /// For audio: easy, medium or hard [default: medium]. For a chart: one of its own [default: its first].
+    #[arg(long, value_name = "NAME")]
+    difficulty: Option<String>,
+    /// The audio's steady tempo, in place of the one that is heard.
+    #[arg(long, value_name = "N", value_parser = between::<10, 1_000>, allow_negative_numbers = true)]
+    bpm: Option<f64>,
+    /// The time of the audio's first downbeat, in place of the one that is heard.
+    #[arg(long, value_name = "SECONDS", value_parser = between::<-60, 1_200>, allow_negative_numbers = true)]
+    offset: Option<f64>,
     /// Replace the scene files that are there.
     #[arg(long)]
     force: bool,
@@ -43,6 +56,11 @@ pub(super) struct Arguments {
 
 fn scale(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|scale| (0.01..=100_000.0).contains(scale)).ok_or("give a number from 0.01 to 100000")
+}
+
+fn between<const LEAST: i32, const MOST: i32>(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (f64::from(LEAST)..=f64::from(MOST)).contains(number));
+    number.ok_or_else(|| format!("give a number from {LEAST} to {MOST}"))
 }
 
 fn with_role(text: &str) -> Result<(String, Role), String> {
@@ -75,6 +93,30 @@ fn plan(Arguments { map, out, level, .. }: &Arguments) -> Read<Vec<(Location, Pa
 }
 
 pub(super) fn import(arguments: Arguments) -> Outcome {
+    let Arguments { level, pixels_per_metre, solid, classes, layers, difficulty, bpm, offset, .. } = &arguments;
+    let for_maps = [
+        ("--level", level.is_some()),
+        ("--pixels-per-metre", pixels_per_metre.is_some()),
+        ("--solid", !solid.is_empty()),
+        ("--class", !classes.is_empty()),
+        ("--layer", !layers.is_empty()),
+    ];
+    let for_songs = [("--difficulty", difficulty.is_some()), ("--bpm", bpm.is_some()), ("--offset", offset.is_some())];
+    let file = Location::Disk(arguments.map.clone());
+    let (others, kind) = if songs::is_song(&file) { (&for_maps[..], "map") } else { (&for_songs[..], "song") };
+    if let Some((flag, _)) = others.iter().find(|(_, is_given)| *is_given) {
+        let fault = format!("{} is no {kind}, so it takes no {flag}", file.label());
+        return Err(SceneError::plain(fault).help("leave the flag out").into());
+    }
+    if !songs::is_song(&file) {
+        return import_map(arguments);
+    }
+    let pick = difficulty.clone().map_or(Pick::Usual, Pick::Named);
+    let request = Request { pick, name: None, bpm: *bpm, offset: offset.map(Seconds) };
+    song::import(&file, &arguments.out, &request, arguments.force)
+}
+
+fn import_map(arguments: Arguments) -> Outcome {
     let plan = plan(&arguments)?;
     let Arguments { pixels_per_metre, solid, classes, layers, force, .. } = arguments;
     let (options, mut imports) = (Options { pixels_per_metre, solid, classes, layers }, Vec::new());

@@ -4,7 +4,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::scene::{Scene, apply_setting};
-use crate::solver::{Quest, Question, Work, finish};
+use crate::slices::finish;
+use crate::solver::{Quest, Question, Work};
 
 /// For the level as it is, and for each other tuning.
 const FIRST_BUDGET: u64 = 120_000;

@@ -15,7 +15,8 @@ use super::{Outcome, Status};
 use crate::keys::Location;
 use crate::scene::Scene;
 use crate::scene::expect::BUDGET;
-use crate::solver::{Quest, Question, Work, finish};
+use crate::slices::finish;
+use crate::solver::{Quest, Question, Work};
 use answer::Answer;
 
 #[derive(Args)]

@@ -21,6 +21,17 @@ pub(crate) struct Mark {
     pub danger: Danger,
 }
 
+impl Mark {
+    pub fn symbol(&self) -> char {
+        match (self.stride, self.danger) {
+            (Stride::Hop, _) => 'h',
+            (Stride::Jump, Danger::Spike) => '^',
+            (Stride::Jump, Danger::Pit) => '_',
+            (Stride::Leap, _) => 'L',
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct UnknownSymbol {
     pub symbol: char,

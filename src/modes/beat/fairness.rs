@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{BeatDef, Hazard, Motion, SURE_WINDOW};
+use super::{BeatDef, Hazard, Jumping, Motion, SURE_WINDOW, Stride};
 use crate::Refusal;
 use crate::time::{Beats, Seconds};
 
@@ -27,15 +27,29 @@ pub(crate) struct Flaw {
     pub error: Seconds,
 }
 
+impl Jumping {
+    /// The least time between two marks at a steady `bpm`. Where a hop is over too soon to see, that is a jump's.
+    pub fn least_gap(&self, bpm: f64) -> Seconds {
+        const SHORTEST_HOP: f64 = 0.17;
+        let [hop, jump, early] =
+            [self.length_of(Stride::Hop), self.length, self.early].map(|beats| beats.0 * 60.0 / bpm);
+        let length = if hop < SHORTEST_HOP { jump } else { hop };
+        Seconds((length - early + 2.0 * SURE_WINDOW.0).max(0.55 * length + SURE_WINDOW.0))
+    }
+}
+
 impl BeatDef {
     /// The first mark that breaks the promise of the sure window.
     ///
     /// A jump depends on nothing but its own press, so it is enough to try each two neighbours.
     pub fn first_flaw(&self) -> Option<Flaw> {
-        let mut pairs = self.hazards.iter().enumerate().map(|(index, hazard)| (hazard, self.hazards.get(index + 1)));
-        pairs.find_map(|(hazard, next)| {
-            ERRORS.iter().find_map(|share| self.flaw_of_press(hazard, Seconds(share * SURE_WINDOW.0), next))
-        })
+        (0..self.hazards.len()).find_map(|index| self.flaw_at(index))
+    }
+
+    /// What is wrong with the mark at this place in the chart, or between it and the next.
+    pub fn flaw_at(&self, index: usize) -> Option<Flaw> {
+        let (hazard, next) = (&self.hazards[index], self.hazards.get(index + 1));
+        ERRORS.iter().find_map(|share| self.flaw_of_press(hazard, Seconds(share * SURE_WINDOW.0), next))
     }
 
     fn flaw_of_press(&self, hazard: &Hazard, error: Seconds, next: Option<&Hazard>) -> Option<Flaw> {

@@ -11,6 +11,7 @@ mod event;
 mod fairness;
 mod ground;
 mod hazard;
+pub(crate) mod import;
 mod judge;
 mod jump;
 mod motion;
@@ -18,7 +19,7 @@ mod picture;
 mod rules;
 mod runner;
 #[cfg(feature = "app")]
-mod screens;
+pub(super) mod screens;
 mod table;
 mod tempo;
 

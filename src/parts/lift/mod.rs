@@ -10,10 +10,10 @@ use serde::Serialize;
 
 use super::handles::Template;
 use super::wiring::{self, WireEvent, Wiring};
-use super::{Part, body};
+use super::{Part, body, rhythm};
 use crate::draw::Canvas;
 use crate::draw::colour::STEEL;
-use crate::keys::limits::{PLACE, TIME};
+use crate::keys::limits::{PLACE, SPEED, TIME};
 use crate::keys::{Link, Read, Section, Table, keys};
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
@@ -36,6 +36,8 @@ keys! {
         ease: f64 = 0.0, within(TIME).unit("s");
         /// Whether it goes from the last stop straight to the first, and not back the way it came.
         circuit: bool = false;
+        /// In place of `speed`: it reaches each stop of `path` this many beats after the last, its `wait` included.
+        leg_beats: Option<f64> = None, within(0.25..=1_000.0).unit("beats");
     }
 }
 
@@ -45,6 +47,7 @@ struct Lift {
     /// One with this does not tour, but goes to one end or the other.
     when: Option<Condition>,
     runs_when: Option<Condition>,
+    is_on_the_beat: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -76,8 +79,9 @@ impl Part for Lifts {
         for (id, table) in body::tables(root)? {
             let table = &table;
             let [when, runs_when] = [Wiring::when, Wiring::runs_when].map(|key| wiring::condition(table, &key, scene));
+            let beat = rhythm::beat_for(table, &LiftKeys::leg_beats, scene)?;
             let body = &mut scene.bodies[id.0 as usize];
-            let LiftKeys { path: Some(stops), speed, wait, ease, circuit } = LiftKeys::read(table)? else {
+            let LiftKeys { path: Some(stops), speed, wait, ease, circuit, leg_beats } = LiftKeys::read(table)? else {
                 for key in LiftKeys::KEYS {
                     let fault = format_args!("`{}` has no meaning without a `path`", key.name);
                     table.refuse_if(table.has(key.name), key, fault, "add a `path`, or use `velocity`")?;
@@ -95,8 +99,25 @@ impl Part for Lifts {
                 mend,
             )?;
             Arc::make_mut(body).is_steered = true;
-            let path = Path::new(body.at, &stops, speed, wait, ease, circuit);
-            Arc::make_mut(&mut self.all).insert(id, Lift { path, when: when?, runs_when: runs_when? });
+            let mut path = Path::new(body.at, &stops, speed, wait, ease, circuit);
+            if let Some(leg) = leg_beats.map(|beats| Seconds(beats * beat.0)) {
+                let key = &LiftKeys::leg_beats;
+                for other in [&LiftKeys::speed, &Wiring::when, &Wiring::runs_when] {
+                    let fault = format_args!("a body that moves on the beat takes no `{}`", other.name);
+                    table.refuse_if(table.has(other.name), other, fault, "remove it, or `leg_beats`")?;
+                }
+                path.time_each_leg(leg);
+                let fault =
+                    format_args!("a leg lasts {:.2} s, which leaves too little after `wait` to get there", leg.0);
+                table.refuse_if(
+                    !(0.0..=*SPEED.end()).contains(&path.speed.into()),
+                    key,
+                    fault,
+                    "raise it, or lower `wait`",
+                )?;
+            }
+            Arc::make_mut(&mut self.all)
+                .insert(id, Lift { path, when: when?, runs_when: runs_when?, is_on_the_beat: leg_beats.is_some() });
         }
         Ok(())
     }
@@ -129,7 +150,8 @@ impl Part for Lifts {
                 step.world.set_velocity(id, (to - at) / DT);
             } else if goes {
                 let clock = self.clocks.entry(id).or_default();
-                *clock = clock.next();
+                // One that has been held up makes up the time, so that it is on the beat again.
+                *clock = Tick((clock.0 + if lift.is_on_the_beat { 2 } else { 1 }).min(step.clock.0));
                 step.world.set_velocity(id, lift.path.velocity(at, clock.start(), DT));
             }
         }

@@ -36,6 +36,13 @@ impl Path {
         Self { stops, wait: wait.0, ease, speed, outward }
     }
 
+    /// Makes the stops `leg` apart in time, whatever the way between them.
+    pub fn time_each_leg(&mut self, leg: Seconds) {
+        self.stops.iter_mut().zip(0..).for_each(|((reached, _), index)| *reached = f64::from(index) * leg.0);
+        let longest = self.stops.windows(2).map(|leg| (leg[1].1 - leg[0].1).norm()).fold(0.0, f32::max);
+        self.speed = longest / (leg.0 - self.wait) as f32;
+    }
+
     /// Of the way out.
     pub fn length(&self) -> f32 {
         self.outward.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum()

@@ -31,6 +31,13 @@ pub(crate) fn show_to_queries(physics: &mut PhysicsWorld, hooks: &dyn PhysicsHoo
     physics.integration_parameters.dt = dt;
 }
 
+/// rapier numbers its islands afresh in its first real step, and panics if a body has gone since `show_to_queries`.
+/// So this has it take that step with nothing in the world.
+#[cfg(feature = "cli")]
+pub(crate) fn break_in(empty: &mut PhysicsWorld) {
+    empty.step();
+}
+
 /// Adds inert bodies until most are still. Otherwise the narrow phase goes through every contact in the world, those
 /// between colliders that have no body too.
 #[cfg(feature = "cli")]

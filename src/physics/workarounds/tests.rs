@@ -105,3 +105,22 @@ fn rapiers_world_cannot_be_cloned() {
     }
     assert_eq!([Probe::<PhysicsWorld>::IS_CLONE, Probe::<CloneableWorld>::IS_CLONE], [false, true], "{NEEDLESS}");
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_body_that_goes_before_the_first_real_step_makes_it_panic() {
+    let survives = |prepare: fn(&mut PhysicsWorld)| {
+        std::panic::catch_unwind(|| {
+            let mut physics = PhysicsWorld::new();
+            prepare(&mut physics);
+            let apart = |x| RigidBodyBuilder::dynamic().translation(Vector::X * x);
+            let [first, _] = [0.0, 5.0].map(|x| physics.insert(apart(x), block()).0);
+            show_to_queries(&mut physics, &());
+            physics.remove_body(first);
+            physics.step();
+        })
+        .is_ok()
+    };
+    assert!(!survives(|_| {}), "{NEEDLESS}");
+    assert!(survives(break_in));
+}

@@ -70,11 +70,11 @@ fn falling_out_of_a_level_goes_back_too() {
 }
 
 #[test]
-fn the_six_levels_lead_from_one_to_the_next() {
+fn the_levels_lead_from_one_to_the_next() {
     let levels = shipped_levels();
     let next: Vec<_> =
         levels.iter().map(|level| level.next.clone().map(|next| Scene::load(next).unwrap().name)).collect();
-    assert_eq!(levels.len(), 6);
+    assert_eq!(levels.len(), 8);
     assert_eq!(next, levels[1..].iter().map(|level| Some(level.name.clone())).chain([None]).collect::<Vec<_>>());
 }
 

@@ -2,6 +2,7 @@ mod exploits;
 
 use super::*;
 use crate::keys::Location;
+use crate::slices::{advance, finish};
 
 fn quest(scene: Scene) -> Quest {
     finish(Quest::new(scene.into(), false)).unwrap()

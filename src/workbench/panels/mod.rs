@@ -14,6 +14,7 @@ pub(crate) mod style;
 mod timeline;
 mod transport;
 mod tuner;
+pub(crate) mod waveform;
 
 pub(crate) use bench::{Bench, Exit};
 pub(crate) use egui::Ui;

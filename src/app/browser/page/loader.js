@@ -31,7 +31,8 @@
   });
 
   // Each file's name and then its bytes. The game refuses one that is over its own limit.
-  const dropped = [], LARGEST_FILE = 64 << 20;
+  // A byte past the largest limit is enough for the game to refuse a file by its size.
+  const dropped = [], LARGEST_FILE = (512 << 20) + 1;
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", async (event) => {
     event.preventDefault();
@@ -101,7 +102,6 @@
 
   async function start() {
     const [bytes] = await Promise.all([download(), isPacked && downloadGame()]);
-    message.textContent = "Tuning the band";
     const { instance } = await WebAssembly.instantiate(bytes, importObject);
     [wasm_exports, wasm_memory] = [instance.exports, instance.exports.memory];
     await nextFrame();

@@ -42,13 +42,14 @@ impl Loops {
         let tune = self.chosen.clone().filter(|_| self.playing.is_none())?;
         let (id, known) = (tune.id, self.renderings.iter().position(|(id, _)| *id == tune.id));
         let (rendering, fault) = match known.map(|place| self.renderings.remove(place).1) {
-            None => (
-                Rendering::Underway(Job::start(move || Ok(super::sound_data(&tune.render()?).loop_region(..).into()))),
-                None,
-            ),
-            Some(Rendering::Underway(job)) if job.is_finished() => match job.result().transpose() {
-                Ok(sound) => (Rendering::Done(sound), None),
-                Err(cause) => (Rendering::Done(None), Some(cannot_play(&cause))),
+            None => {
+                let render = async move || Ok(super::sound_data(&*tune.render().await?).loop_region(..).into());
+                (Rendering::Underway(Job::start(render)), None)
+            }
+            Some(Rendering::Underway(mut job)) => match job.poll().map(Option::transpose) {
+                None => (Rendering::Underway(job), None),
+                Some(Ok(sound)) => (Rendering::Done(sound), None),
+                Some(Err(cause)) => (Rendering::Done(None), Some(cannot_play(&cause))),
             },
             Some(unchanged) => (unchanged, None),
         };

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Sound;
-use crate::audio::{SAMPLE_RATE, Soundtrack};
+use crate::audio::{SAMPLE_RATE, Track, metronome};
 use crate::time::Seconds;
 
 const CLICKS: u32 = 60;
@@ -44,7 +44,7 @@ fn heard_clicks_against_the_clock() {
         thread::sleep(Duration::from_millis(16));
         sound.update();
     }
-    let clicks = Soundtrack::Metronome.perform(CLICKS, &|beat| beat * SECONDS_APART, 1.0);
+    let clicks = Track::new(metronome(CLICKS, &|beat| beat * SECONDS_APART), 0.0);
     let mut song = sound.play_song(vec![clicks], Seconds(-1.0));
     let mut due = Vec::new();
     while due.len() <= CLICKS as usize {

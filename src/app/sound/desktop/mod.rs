@@ -107,9 +107,6 @@ impl Sound {
         self.loops.choose(tune.or_else(Tune::usual));
     }
 
-    /// A thread makes each loop when it is wanted.
-    pub fn prepare(&mut self, _: &Tune) {}
-
     pub fn stop_music(&mut self) {
         self.loops.choose(None);
     }

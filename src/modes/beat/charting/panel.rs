@@ -16,6 +16,7 @@ use crate::workbench::panels::controls::{Dragged, row, slider};
 use crate::workbench::panels::desk::Desk;
 use crate::workbench::panels::grid::{self, Cell, Click};
 use crate::workbench::panels::style::{self, choice, coloured, heading, help};
+use crate::workbench::panels::waveform::Waveform;
 use crate::workbench::panels::{ModePanel, Ui};
 
 const SYMBOLS: [(char, &str); 5] = [('^', "spike"), ('_', "pit"), ('h', "hop"), ('L', "leap"), ('C', "flag")];
@@ -39,6 +40,7 @@ pub(crate) struct Charter {
     /// One of `SYMBOLS`.
     symbol: usize,
     dragged: Dragged,
+    waveform: Waveform,
     /// The chart of the scene that it was read from.
     chart: Option<(Arc<Scene>, ChartText)>,
 }
@@ -109,6 +111,21 @@ impl Charter {
         }
     }
 
+    /// A bar of the recording from where the song is.
+    fn nudge(&mut self, ui: &mut Ui, desk: &mut Desk, scene: &Scene, def: &BeatDef) {
+        let Soundtrack::Recording { clip, offset } = &scene.music else { return };
+        let time_at = |beat: f64| def.tempo.time_at(Beats(beat)) + Seconds(*offset);
+        let [from, to] = [-0.5, BEATS_A_BAR as f64 + 0.5].map(|beats| desk.transport.session.beat().0 + beats);
+        let line =
+            |beat: i64| (time_at(beat as f64), beat, if beat % BEATS_A_BAR as i64 == 0 { MUSTARD } else { CREAM });
+        let lines = (from.ceil() as i64..=to.floor() as i64).map(line);
+        if let Some(Seconds(shift)) = self.waveform.show(ui, clip, time_at(from)..time_at(to), lines) {
+            let (key, new) = (BeatKeys::music_offset.name, edit::number(offset + shift));
+            desk.revise(|draft| draft.edit(|document| edit::set_in(document, TABLE.table, key, new)));
+        }
+        help(ui, "Drag the sound until its attacks meet the lines.");
+    }
+
     fn grid(&mut self, ui: &mut Ui, desk: &mut Desk, scene: &Arc<Scene>) {
         self.chart.take_if(|(read, _)| !Arc::ptr_eq(read, scene));
         let (_, chart) = self.chart.get_or_insert_with(|| (scene.clone(), ChartText::of(scene)));
@@ -170,6 +187,7 @@ impl ModePanel for Charter {
                 });
             }
         }
+        self.nudge(ui, desk, &scene, &def);
         if ui.button("Tap the tempo").clicked() {
             self.start_tapping(Purpose::Tempo, desk, context);
         }

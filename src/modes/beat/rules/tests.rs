@@ -34,7 +34,7 @@ fn sloppy(scene: &Scene, shares: &[f64]) -> Pilot {
 
 #[test]
 fn every_shipped_song_is_finished_by_the_bot_and_by_presses_alternately_late_and_early() {
-    for name in ["lantern-walk", "rooftop-skip", "midnight-express"] {
+    for name in ["lantern-walk", "clockwork-shuffle", "rooftop-skip", "midnight-express"] {
         let scene = Arc::new(Scene::load(Location::BuiltIn(format!("beat/{name}.toml").into())).unwrap());
         assert!(scene.mode.flaw().is_none(), "{name}");
         assert!((60.0..=120.0).contains(&scene.duration.0), "{name}");

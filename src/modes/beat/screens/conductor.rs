@@ -100,7 +100,7 @@ impl Conductor {
             let tracks = if is_doubled { vec![track] } else { vec![track, clicks] };
             self.playing = Some(context.sound.play_song(tracks, from));
         }
-        let offset = f64::from(context.saves.settings.audio_offset_ms) / 1e3;
+        let Seconds(offset) = context.saves.settings.audio_offset();
         Some(Seconds((context.sound.time_of(self.playing.as_mut()?).0 - offset) * self.speed.factor()))
     }
 
@@ -110,17 +110,17 @@ impl Conductor {
         Track::new(metronome((to - from).0.ceil() as u32, &seconds_at), seconds_at(0.0))
     }
 
-    /// The music at the chosen speed. It takes a second or so to make, which is done off this thread.
+    /// The music at the chosen speed. It takes a second or so to make, while the frames go on.
     fn ready_track(&mut self) -> Option<Track> {
-        if let Some(job) = self.rendering.take_if(|job| job.is_finished()) {
-            self.track = job.result();
+        if let Some(track) = self.rendering.as_mut().and_then(Job::poll) {
+            (self.track, self.rendering) = (track, None);
         }
         let ready = self.track.as_ref().filter(|(speed, _)| *speed == self.speed).map(|(_, track)| track.clone());
         if ready.is_none() && self.rendering.is_none() {
             let (def, music, speed) = (self.def.clone(), self.music.clone(), self.speed);
-            self.rendering = Some(Job::start(move || {
+            self.rendering = Some(Job::start(async move || {
                 let seconds_at = |beat| def.tempo.time_at(Beats(beat)).0;
-                (speed, music.perform(def.last_beat().0.ceil() as u32, &seconds_at, speed.factor()))
+                (speed, music.perform(def.last_beat().0.ceil() as u32, &seconds_at, speed.factor()).await)
             }));
         }
         ready

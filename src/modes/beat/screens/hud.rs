@@ -12,7 +12,8 @@ use crate::time::Beats;
 
 const KEYS: &[(&[Action], &str)] = &[
     (&[Action::Jump], "jump"),
-    (&[Action::Left, Action::Right], "practice speed"),
+    (&[Action::Left, Action::Right], "speed"),
+    (&[Action::Down], "loop"),
     (&[Action::Restart], "restart"),
     (&[Action::Overlay], "arcs"),
     (&[Action::Workbench], "workbench"),
@@ -24,13 +25,14 @@ const KEYS_UNTIL: Beats = Beats(6.0);
 
 const LEAST_COMBO: u32 = 2;
 
-pub(super) fn draw(canvas: &mut Canvas, session: &Session, speed: Speed) {
+pub(super) fn draw(canvas: &mut Canvas, session: &Session, speed: Speed, looped: Option<usize>) {
     let Some(runner) = session.sim.runner() else { return };
     let (card, right) = (&runner.card, canvas.size.x - 20.0);
     canvas.caption(font::fit(&session.sim.scene.name, 26.0, 240.0), Point::new(20.0, 28.0), 26.0, Align::Left, MUSTARD);
     let notes = [
         Some(format!("Attempt {}", card.deaths + 1 - u32::from(runner.is_dead()))),
         (speed != Speed::FULL).then(|| format!("practice at {speed}")),
+        looped.map(|section| format!("looping section {}", section + 1)),
         session.pilot.is_some().then(|| "autoplay: jump to take over".into()),
     ];
     let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");

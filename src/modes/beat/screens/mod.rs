@@ -3,8 +3,10 @@
 mod conductor;
 mod hud;
 mod lead;
+mod listening;
 mod play;
 mod results;
+mod shelf;
 mod songs;
 
 pub(crate) use lead::Lead;
@@ -12,15 +14,24 @@ pub(crate) use lead::Lead;
 use std::sync::Arc;
 
 use crate::app::Context;
-use crate::app::screens::{Entry, Opened, Opens};
+use crate::app::screens::{Entry, Opened, Opens, Screen};
 use crate::app::session::Session;
+use crate::keys::Location;
 use crate::scene::Scene;
 
-pub(super) const ENTRIES: &[Entry] =
-    &[Entry { name: "Beat", about: "One button, three songs. Jump on the beat.", opens: Opens::Menu(songs::menu) }];
+pub(super) const ENTRIES: &[Entry] = &[Entry {
+    name: "Beat",
+    about: "One button. Jump on the beat, to our songs or yours.",
+    opens: Opens::Menu(songs::menu),
+}];
 
 pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
-    play::open(scene, conductor::Speed::FULL, context)
+    play::open(scene, conductor::Speed::FULL, None, context)
+}
+
+/// Makes a level of a recording or a chart, and plays it.
+pub(crate) fn open_song(file: &Location, context: &mut Context) -> Box<dyn Screen> {
+    listening::open(shelf::OwnSong::dropped(file, context), conductor::Speed::FULL, None, context)
 }
 
 pub(super) fn rejoin(session: Session, context: &mut Context) -> Opened {

@@ -32,18 +32,19 @@ struct Play {
     lead: Lead,
     phase: Phase,
     finished: Option<Seconds>,
+    /// The section that is played over and over, from 0.
+    looped: Option<usize>,
 }
 
-pub(super) fn open(scene: Arc<Scene>, speed: Speed, context: &mut Context) -> Opened {
+pub(super) fn open(scene: Arc<Scene>, speed: Speed, looped: Option<usize>, context: &mut Context) -> Opened {
     let def = scene.beat().cloned().ok_or_else(|| not_a_song(&scene))?;
+    let looped = looped.map(|section| section.min(def.checkpoints.len()));
     let conductor = Conductor::new(def, scene.music.clone(), speed, FIRST_COUNT_IN);
-    Play::open(scene, conductor, context)
+    Play::open(scene, conductor, looped, context)
 }
 
 pub(crate) fn rejoin(session: Session, lead: Lead, context: &mut Context) -> Box<dyn Screen> {
-    context.sound.stop_music();
-    let finished = session.sim.is_over().then(|| session.sim.tick().end());
-    Box::new(Play { session, lead, phase: Phase::Playing, finished })
+    Box::new(Play::new(session, lead, context))
 }
 
 pub(super) fn not_a_song(scene: &Scene) -> SceneError {
@@ -51,14 +52,42 @@ pub(super) fn not_a_song(scene: &Scene) -> SceneError {
 }
 
 impl Play {
-    fn open(scene: Arc<Scene>, conductor: Conductor, context: &mut Context) -> Opened {
-        let session = Session::new(scene)?;
+    fn new(session: Session, lead: Lead, context: &mut Context) -> Self {
+        context.sound.stop_music();
+        let finished = session.sim.is_over().then(|| session.sim.tick().end());
+        Self { session, lead, phase: Phase::Playing, finished, looped: None }
+    }
+
+    fn open(scene: Arc<Scene>, conductor: Conductor, looped: Option<usize>, context: &mut Context) -> Opened {
+        let flag = looped.and_then(|section| scene.beat()?.checkpoints.get(section.checked_sub(1)?).copied());
+        let mut session = Session::new(scene.clone())?;
         let shown = session.sim.runner().map(|runner| runner.time_at(FIRST_COUNT_IN.from)).unwrap_or_default();
-        Ok(rejoin(session, Lead::new(conductor, shown), context))
+        let mut lead = Lead::new(conductor, shown);
+        if let Some(flag) = flag {
+            (session, lead.shown) = (session.afresh(scene, flag)?, Seconds(0.0));
+            lead.interrupt(&session);
+        }
+        session.counts &= looped.is_none();
+        Ok(Box::new(Self { looped, ..Self::new(session, lead, context) }))
     }
 
     fn restart(&self, context: &mut Context) -> Next {
-        go_to(Self::open(self.session.scene.clone(), self.lead.conductor.encore(FIRST_COUNT_IN), context), context)
+        let conductor = self.lead.conductor.encore(FIRST_COUNT_IN);
+        go_to(Self::open(self.session.scene.clone(), conductor, self.looped, context), context)
+    }
+
+    /// Turns the loop on or off as asked, and returns whether the runner has come to its end.
+    fn has_lapped(&mut self, context: &Context) -> bool {
+        let Some(runner) = self.session.sim.runner() else { return false };
+        let beat = runner.beat_at(runner.now);
+        let section = runner.def.checkpoints.partition_point(|flag| flag.0 <= beat.0 + 1e-6);
+        let is_running = matches!(runner.motion, Motion::Running { .. });
+        let has_lapped = self.looped.is_some_and(|looped| runner.has_finished || (is_running && section > looped));
+        if context.controls.pressed(Action::Down) && self.finished.is_none() {
+            self.looped = self.looped.xor(Some(section));
+            self.session.counts = false;
+        }
+        has_lapped
     }
 
     fn play(&mut self, context: &mut Context) -> Next {
@@ -79,6 +108,9 @@ impl Play {
         let finish = events.iter().find(|event| event.kind == EventKind::Finished);
         self.finished = self.finished.or(finish.map(|event| event.time));
         hud::draw_prompts(context, &self.lead.conductor, self.lead.heard);
+        if self.has_lapped(context) {
+            return self.restart(context);
+        }
         let Some(runner) = self.session.sim.runner() else { return Next::Title };
         let is_played_out = runner.def.end.is_none() && runner.beat_at(runner.now) > runner.def.last_beat();
         if is_played_out || context.controls.pressed(Action::Restart) {
@@ -97,7 +129,7 @@ impl Play {
 
     fn draw(&mut self, context: &mut Context) {
         self.session.draw_at(context, self.lead.blend(&self.session));
-        hud::draw(&mut context.canvas, &self.session, self.lead.conductor.speed);
+        hud::draw(&mut context.canvas, &self.session, self.lead.conductor.speed, self.looped);
     }
 }
 

@@ -4,6 +4,7 @@ use crate::app::Context;
 use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
 use crate::app::saves::Record;
 use crate::app::screens::calibration::median;
+use crate::app::screens::settings::LONGEST_OFFSET_MS;
 use crate::audio::Effect;
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, Colour};
@@ -17,7 +18,8 @@ use crate::time::Seconds;
 const BINS: usize = 27;
 
 /// A steady error larger than this is more likely the equipment's than the player's.
-const SUSPECT_ERROR: f64 = 0.025;
+const SUSPECT_ERROR: f64 = 0.01;
+const FEWEST_PRESSES: usize = 8;
 
 pub(super) enum Parting {
     Again,
@@ -28,6 +30,8 @@ pub(super) struct Results {
     title: String,
     card: Scorecard,
     standing: String,
+    /// The audio offset that would have put the presses on the beat, in milliseconds.
+    better_offset: Option<i16>,
     menu: Menu,
 }
 
@@ -43,7 +47,9 @@ impl Results {
             (_, Some(best)) => format!("Your best is {}", best.score),
         };
         context.sound.play_effect(Effect::Win, 0.8, 1.0);
-        Self { title: scene.name.clone(), card, standing, menu: Menu::wary() }
+        let better_offset =
+            implied_offset(card.errors().collect(), context.saves.settings.audio_offset_ms).filter(|_| counts);
+        Self { title: scene.name.clone(), card, standing, better_offset, menu: Menu::wary() }
     }
 
     pub fn frame(&mut self, context: &mut Context) -> Option<Parting> {
@@ -56,19 +62,32 @@ impl Results {
         ];
         let (page, mut menu) =
             (Page::new(&self.title, lines.into_iter().chain(lean(&self.card))), std::mem::take(&mut self.menu));
-        let choice =
-            menu.show(context, &page, &["Play again", "Songs"].map(Item::new), |Context { canvas, .. }| {
-                let room = draw_board(canvas, &self.title, Vector::new(820.0, 580.0));
-                let top = Point::new(room.centre().x, room.min.y);
-                canvas.text(self.card.points().to_string(), top + Vector::y() * 20.0, 56.0, Align::Centre, CREAM);
-                canvas.text(&self.standing, top + Vector::y() * 64.0, 19.0, Align::Centre, STEEL);
-                self.draw_counts(canvas, Area::new(room.min.x + 16.0, room.min.y + 124.0, 210.0, 40.0));
-                draw_histogram(canvas, &self.card, Area::new(room.min.x + 286.0, room.min.y + 112.0, 460.0, 168.0));
-                Area::new(top.x - 160.0, room.max.y - 104.0, 320.0, 52.0)
-            });
+        let offer = self.better_offset.map(|offset| {
+            let is_taken = offset == context.saves.settings.audio_offset_ms;
+            Item::showing(
+                if is_taken { "The audio offset is now" } else { "Set the audio offset to" },
+                format!("{offset:+} ms"),
+            )
+        });
+        let items = Vec::from_iter(["Play again", "Songs"].map(Item::new).into_iter().chain(offer));
+        let rows = 52.0 * items.len() as f32;
+        let choice = menu.show(context, &page, &items, |Context { canvas, .. }| {
+            let room = draw_board(canvas, &self.title, Vector::new(820.0, 476.0 + rows));
+            let top = Point::new(room.centre().x, room.min.y);
+            canvas.text(self.card.points().to_string(), top + Vector::y() * 20.0, 56.0, Align::Centre, CREAM);
+            canvas.text(&self.standing, top + Vector::y() * 64.0, 19.0, Align::Centre, STEEL);
+            self.draw_counts(canvas, Area::new(room.min.x + 16.0, room.min.y + 124.0, 210.0, 40.0));
+            draw_histogram(canvas, &self.card, Area::new(room.min.x + 286.0, room.min.y + 112.0, 460.0, 168.0));
+            Area::new(top.x - 250.0, room.max.y - rows, 500.0, 52.0)
+        });
         self.menu = menu;
         match choice? {
             Choice::Chosen(0) => Some(Parting::Again),
+            Choice::Chosen(2) => {
+                let offset = self.better_offset?;
+                context.saves.settings.change(|settings| settings.audio_offset_ms = offset);
+                None
+            }
             _ => Some(Parting::Songs),
         }
     }
@@ -93,6 +112,12 @@ impl Results {
     }
 }
 
+fn implied_offset(errors: Vec<Seconds>, present: i16) -> Option<i16> {
+    let lean = Some(errors).filter(|errors| errors.len() >= FEWEST_PRESSES).and_then(median)?.0;
+    let offset = present.saturating_add((lean * 1e3).round() as i16).clamp(-LONGEST_OFFSET_MS, LONGEST_OFFSET_MS);
+    (lean.abs() >= SUSPECT_ERROR).then_some(offset)
+}
+
 fn histogram(errors: impl Iterator<Item = Seconds>) -> [u32; BINS] {
     let mut bins = [0; BINS];
     for error in errors {
@@ -105,11 +130,7 @@ fn histogram(errors: impl Iterator<Item = Seconds>) -> [u32; BINS] {
 fn lean(card: &Scorecard) -> Option<String> {
     let Seconds(error) = median(card.errors().collect())?;
     let lean = format!("Typically {:.0} ms {}", error.abs() * 1e3, if error < 0.0 { "early" } else { "late" });
-    Some(match error.abs() {
-        ..0.0005 => "Dead on the beat".into(),
-        ..SUSPECT_ERROR => lean,
-        _ => format!("{lean}. Calibrating may help."),
-    })
+    Some(if error.abs() < 0.0005 { "Dead on the beat".into() } else { lean })
 }
 
 fn draw_histogram(canvas: &mut Canvas, card: &Scorecard, area: Area) {
@@ -146,6 +167,15 @@ fn draw_histogram(canvas: &mut Canvas, card: &Scorecard, area: Area) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn presses_that_are_steadily_late_add_to_the_offset() {
+        let offset = |error: f64, presses: usize| implied_offset(vec![Seconds(error); presses], 20);
+        assert_eq!(
+            [offset(0.04, 20), offset(-0.05, 20), offset(0.004, 20), offset(0.04, 3)],
+            [Some(60), Some(-30), None, None]
+        );
+    }
 
     #[test]
     fn the_histogram_runs_from_early_to_late_and_holds_both_extremes() {

@@ -1,11 +1,9 @@
 //! Reads a chart, and points at the symbol that is wrong.
 
-use super::BeatKeys;
+use super::{BeatKeys, MOST_STEPS};
 use crate::keys::{Field, Read, SceneError, Table};
 use crate::modes::beat::{BeatDef, Chart, Danger, Flaw, LEGEND, Trouble};
 use crate::time::Beats;
-
-const MOST_STEPS: usize = 200_000;
 
 pub(super) fn read(table: &Table, keys: &BeatKeys) -> Read<Chart> {
     let chart = table.get(BeatKeys::chart.name, |field| {

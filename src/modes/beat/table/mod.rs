@@ -11,6 +11,9 @@ use crate::keys::{Field, Key, Link, Read, Section, Table, choices, keys};
 use crate::scene::{PLAYER, Scene};
 use crate::time::Beats;
 
+pub(super) const MOST_STEPS: usize = 200_000;
+pub(super) const MOST_CHANGES: usize = 2_000;
+
 choices!(Flight);
 
 keys! {
@@ -38,7 +41,7 @@ keys! {
         chart: Option<String> = None;
         /// Symbols of the chart in each beat.
         steps_per_beat: u64 = 1, within(1.0..=96.0);
-        /// An OGG Vorbis, WAV, MP3 or FLAC file of up to 20 minutes, or a `.song`. By default, a metronome.
+        /// An audio file of up to 20 minutes, or a `.song`. By default, a metronome.
         music: Option<String> = None, naming(Link::File);
         /// The time of beat 0 in an audio file. By default, 0.
         music_offset: Option<f64> = None, within(-60.0..=1_200.0).unit("s");
@@ -58,7 +61,7 @@ keys! {
 
 pub(super) const TABLE: Section =
     Section::table("beat", "Makes the scene a beat level, with a runner in place of a player.", BeatKeys::KEYS);
-const CHANGES: Section = Section::list("beat.change", 2_000, "A new pace from some beat on.", ChangeKeys::KEYS);
+const CHANGES: Section = Section::list("beat.change", MOST_CHANGES, "A new pace from some beat on.", ChangeKeys::KEYS);
 pub(super) const SECTIONS: &[Section] = &[TABLE, CHANGES];
 
 pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<bool> {

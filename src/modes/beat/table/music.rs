@@ -1,10 +1,11 @@
 //! Finds and decodes the music that a beat level names.
 
 use super::BeatKeys;
-use crate::audio::{Clip, Soundtrack};
+use crate::audio::{Clip, FORMATS, Soundtrack};
 use crate::keys::limits::MUSIC_BYTES;
 use crate::keys::{Field, Read, Table};
 use crate::scene::music::{names_a_song, read_song};
+use crate::slices::{Gauge, finish};
 
 pub(super) fn read(table: &Table, keys: &BeatKeys) -> Read<Soundtrack> {
     let offset = keys.music_offset;
@@ -16,22 +17,22 @@ pub(super) fn read(table: &Table, keys: &BeatKeys) -> Read<Soundtrack> {
         }
     })?;
     match music.unwrap_or_default() {
-        Soundtrack::Metronome | Soundtrack::Song(_) if offset.is_some() => Err(table
+        Soundtrack::Song(_) if offset.is_some() => Err(table
             .error_at("music_offset", "`music_offset` has no meaning without an audio file")
-            .help("name an OGG, WAV, MP3 or FLAC file as `music`, or remove the offset")),
+            .help("name an audio file as `music`, or remove the offset")),
         music => Ok(music),
     }
 }
 
 fn read_recording(field: Field, offset: f64) -> Read<Soundtrack> {
     let (location, bytes) = field.file(MUSIC_BYTES)?;
-    let clip = Clip::decode(bytes).map_err(|error| {
-        field.unreadable(&location, &error.to_string()).help("export it again as OGG Vorbis, WAV, MP3 or FLAC")
+    let clip = finish(Clip::decode(&bytes, &Gauge::default())).map_err(|error| {
+        field.unreadable(&location, &error.to_string()).help(format!("export it again as {FORMATS}"))
     })?;
     if offset >= clip.seconds() {
         return Err(field
             .error(format!("lasts {:.2} s, so it is over before its `music_offset` of {offset} s", clip.seconds()))
             .help("give the time of the first beat in seconds, not milliseconds"));
     }
-    Ok(Soundtrack::Recording { clip: clip.into(), offset })
+    Ok(Soundtrack::Recording { clip, offset })
 }

@@ -17,8 +17,11 @@ use crate::sim::{EventKind, Status};
 use crate::time::Seconds;
 use finish::Finish;
 
-pub(super) const ENTRIES: &[Entry] =
-    &[Entry { name: "Levels", about: "Six short puzzles of loose junk.", opens: Opens::Menu(levels::menu) }];
+pub(super) const ENTRIES: &[Entry] = &[Entry {
+    name: "Levels",
+    about: "Puzzles of loose junk, and two that keep time.",
+    opens: Opens::Menu(levels::menu),
+}];
 
 /// Asking to go back again within this starts the whole level over.
 const DOUBLE_PRESS: Seconds = Seconds(1.0);
