@@ -28,6 +28,8 @@
 //! - [`Footing`] and [`Refusal`] say whether it may jump, and why not.
 //! - [`Space`] fits it to a world with another up direction or length unit.
 //! - [`Hooks`] steps it beside other characters and your own hooks.
+//! - [`WorldParts`] lends it a world that is kept in pieces.
+//! - The `serde` feature saves it between steps, for rollback.
 //! - [`Character::leap`] follows a [`JumpArc`] to a point in a given time.
 
 #![deny(missing_docs)]
@@ -114,7 +116,7 @@ pub mod bench;
 
 pub use character::{
     Actions, Character, Event, Footing, Grounding, Hooks, Intent, JumpArc, JumpKind, Outlines, Refusal, SensorSize,
-    Surface, Tuning, TuningError,
+    Surface, Touch, Tuning, TuningError,
 };
-pub use physics::Space;
+pub use physics::{Space, WorldParts};
 pub use {nalgebra, rapier2d};

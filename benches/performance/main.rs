@@ -8,9 +8,11 @@ mod machines;
 mod maps;
 mod pile;
 mod piles;
+mod rivals;
 mod solver;
 mod songs;
 
+use std::process::Command;
 use std::time::Instant;
 
 use surefoot::bench::Trial;
@@ -20,10 +22,13 @@ const TICKS_A_SECOND: usize = 120;
 /// Each time is the least of this many runs, which is the one that other programs disturbed least.
 const ROUNDS: usize = 3;
 
+/// Each part has a process of its own, which can open one window and has one peak of memory.
+const ONE_PART: &str = "SUREFOOT_BENCH_PART";
+
 type Measured = Result<(), String>;
 type Part = (&'static str, fn() -> Measured);
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 10] = [
     ("pile", piles::beside_box2d),
     ("overhead", piles::overhead),
     ("machines", machines::idle),
@@ -32,6 +37,7 @@ const PARTS: [Part; 9] = [
     ("frames", hoard::frames),
     ("maps", maps::frames),
     ("solver", solver::all),
+    ("rivals", rivals::beside_rapier),
     ("songs", songs::beside_librosa),
 ];
 
@@ -63,10 +69,12 @@ fn play(trial: &mut Trial, seconds: usize) -> Result<f64, String> {
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some((name, measure)) = PARTS.into_iter().find(|(name, _)| std::env::var(ONE_PART).as_deref() == Ok(name)) {
+        return measure().unwrap_or_else(|why| println!("| {name} | not measured: {why} | | | |"));
+    }
     println!("| work | measured | figure | target | |\n|---|---|---|---|---|");
-    for (name, measure) in PARTS {
-        if words.is_empty() || words.iter().any(|word| name.contains(word)) {
-            measure().unwrap_or_else(|why| println!("| {name} | not measured: {why} | | | |"));
-        }
+    for (name, _) in PARTS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| name.contains(word))) {
+        let status = std::env::current_exe().and_then(|own| Command::new(own).env(ONE_PART, name).status());
+        assert!(status.is_ok_and(|status| status.success()), "the part `{name}` failed");
     }
 }

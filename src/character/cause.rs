@@ -5,6 +5,7 @@ use std::fmt;
 use strum::{IntoStaticStr, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Cause {
     Wide,
@@ -16,6 +17,11 @@ pub(crate) enum Cause {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "Vec<Cause>", into = "Vec<Cause>")
+)]
 pub(crate) struct Causes(u8);
 
 impl Causes {
@@ -28,7 +34,7 @@ impl Causes {
     }
 
     pub fn names(self) -> impl Iterator<Item = &'static str> {
-        Cause::VARIANTS.iter().filter(move |cause| self.has(**cause)).map(Into::into)
+        Vec::<Cause>::from(self).into_iter().map(Into::into)
     }
 }
 
@@ -43,10 +49,15 @@ impl fmt::Display for Causes {
     }
 }
 
-#[cfg(feature = "cli")]
-impl serde::Serialize for Causes {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(self.names())
+impl From<Causes> for Vec<Cause> {
+    fn from(causes: Causes) -> Self {
+        Cause::VARIANTS.iter().copied().filter(|cause| causes.has(*cause)).collect()
+    }
+}
+
+impl From<Vec<Cause>> for Causes {
+    fn from(causes: Vec<Cause>) -> Self {
+        causes.into_iter().fold(Self::default(), |all, cause| all.with(cause, true))
     }
 }
 

@@ -46,6 +46,7 @@ const BRUSHING: f32 = 0.01;
 
 /// What a character's feet know after a step.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Footing {
     /// One collider for each solid body that the wide sensor overlaps.

@@ -1,5 +1,7 @@
 //! Hands a step's plan to rapier's solver.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rapier2d::math::Vector as WorldVector;
 use rapier2d::pipeline::ModifiableManifold;
 use rapier2d::prelude::{ContactModificationContext, PhysicsHooks};
@@ -32,12 +34,29 @@ pub(super) enum Contact {
     },
 }
 
+/// Raised by the hooks, which can only look at the character.
+#[derive(Debug, Default)]
+pub(super) struct Flag(AtomicBool);
+
+impl Flag {
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Clone for Flag {
+    fn clone(&self) -> Self {
+        Self(self.is_raised().into())
+    }
+}
+
 impl PhysicsHooks for Character {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         let is_first = context.collider1 == self.collider;
         if !is_first && context.collider2 != self.collider {
             return;
         }
+        self.plan.iter().for_each(|plan| plan.is_handed_over.0.store(true, Ordering::Relaxed));
         let collider = if is_first { context.collider2 } else { context.collider1 };
         let is_reported = [self.collider, collider].iter().any(|&it| reports_near_contacts(&context.colliders[it]));
 

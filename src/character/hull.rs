@@ -30,6 +30,7 @@ pub(super) const FOOTHOLD: f32 = 0.018;
 const FULL_WIDTH: SensorSize = SensorSize { width: 1.0, depth: 0.1 };
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Hull {
     pub body: Convex,
     pub wide: Convex,

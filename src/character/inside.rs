@@ -46,6 +46,9 @@ impl Character {
             without: _,
             plan: _,
             events: _,
+            is_unhooked: _,
+            wanted_size,
+            gravity_scale,
             feet,
             velocity,
             stance,
@@ -65,6 +68,7 @@ impl Character {
             moves,
             recoil,
             air_time,
+            (wanted_size, gravity_scale),
             footing.verdict.err().map(Refusal::name),
         )
     }

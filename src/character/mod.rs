@@ -6,6 +6,7 @@
 mod burden;
 mod cause;
 mod feet;
+mod fitting;
 mod grounding;
 mod hooks;
 mod hull;
@@ -14,6 +15,7 @@ mod inside;
 mod landing;
 mod moves;
 mod obstacles;
+mod own_moves;
 mod plan;
 mod reach;
 mod recoil;
@@ -39,6 +41,7 @@ pub use moves::arc::JumpArc;
 pub use moves::jump::JumpKind;
 #[cfg(feature = "cli")]
 pub(crate) use moves::{Report, grab::ARM};
+pub use own_moves::Touch;
 pub use shared_hooks::Hooks;
 pub use surface::Surface;
 pub use tuning::{SensorSize, Tuning, TuningError};
@@ -50,6 +53,7 @@ use {hull::Hull, moves::Move, moves::Moves, plan::Plan, stance::Stance, surface:
 
 /// What the player, or a creature's mind, wants during one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Intent {
     /// From -1, full left, to 1, full right.
     pub run: f32,
@@ -63,6 +67,7 @@ pub struct Intent {
 
 /// The buttons of the moves that [`Intent`] has no field for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Actions {
     /// Climb, or throw upward.
@@ -105,6 +110,9 @@ pub enum Event {
         /// Whether it was thrown.
         thrown: bool,
     },
+    /// The world was stepped without this character's hooks, so it snags on seams and one-way platforms are solid.
+    /// This comes once, and not again until the hooks have been used.
+    SteppedWithoutHooks,
 }
 
 /// The shapes that a character is made of, in metres from the middle of its feet, with y up.
@@ -126,11 +134,16 @@ pub struct Outlines<'a> {
 /// It is also the [`PhysicsHooks`](rapier2d::prelude::PhysicsHooks) that the world must be stepped
 /// with. For several characters, or hooks of your own, see [`Hooks`].
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Character {
     body: RigidBodyHandle,
     collider: ColliderHandle,
     space: Space,
     tuning: Tuning,
+    /// One that there has been no room for yet.
+    wanted_size: Option<Vector>,
+    gravity_scale: f32,
+    is_unhooked: bool,
     hull: Arc<Hull>,
     surfaces: Surfaces,
     feet: rapier2d::math::Vector,
@@ -145,8 +158,11 @@ pub struct Character {
     air_time: f32,
     footing: Footing,
     /// The part of the rule that the audit has taken out.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) without: Option<Ingredient>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     plan: Option<Plan>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     events: Vec<Event>,
 }
 
@@ -172,6 +188,9 @@ impl Character {
             space,
             hull: Arc::new(Hull::new(&tuning)),
             tuning,
+            wanted_size: None,
+            gravity_scale: 1.0,
+            is_unhooked: false,
             surfaces: Surfaces::default(),
             feet,
             velocity: Vector::zeros(),
@@ -203,12 +222,15 @@ impl Character {
         }
     }
 
-    /// Changes the body and feel. It takes effect from the next step.
+    /// Changes the body and feel. A `size` that there is no room for waits until there is, and
+    /// [`tuning`](Self::tuning) has the old one meanwhile.
     pub fn retune(&mut self, world: &mut PhysicsWorld, tuning: Tuning) -> Result<(), TuningError> {
         tuning.validate()?;
-        self.hull = Arc::new(Hull::new(&tuning));
-        self.tuning = tuning;
+        self.wanted_size = Some(tuning.size).filter(|size| *size != self.tuning.size);
+        self.tuning = Tuning { size: self.tuning.size, ..tuning };
+        self.hull = Arc::new(Hull::new(&self.tuning));
         self.shape_body(world);
+        self.grow(world);
         Ok(())
     }
 
@@ -230,7 +252,8 @@ impl Character {
         self.surfaces.mark(collider, surface);
     }
 
-    /// Sends the character off at `velocity`, as a blow or a spring would.
+    /// Sends the character off at `velocity`, as a blow would, with any impulse that it has had since the last step.
+    /// It flies freely until it lands, unless it is steered the other way.
     ///
     /// ```
     /// # use surefoot::{*, nalgebra::{Point2, Vector2}, rapier2d::prelude::*};
@@ -244,6 +267,13 @@ impl Character {
     /// # Ok::<(), TuningError>(())
     /// ```
     pub fn knock_back(&mut self, world: &mut PhysicsWorld, velocity: Vector) {
+        let kick = self.catch_up(world);
+        self.launch(world, velocity + from_rapier(self.space.vector_out(kick)));
+        self.moves.run.is_knocked = !self.stance.is_grounded();
+    }
+
+    /// Sends it off at `velocity`, steered and braked as in a jump.
+    pub(crate) fn launch(&mut self, world: &mut PhysicsWorld, velocity: Vector) {
         self.take_kick(self.space.vector_in(to_rapier(velocity)) - self.velocity);
         if !self.stance.is_grounded() {
             self.lose_footing(Refusal::Airborne);
@@ -251,8 +281,13 @@ impl Character {
         self.write_state(world);
     }
 
-    /// Puts the feet at `feet`, at rest.
+    /// Puts the feet at `feet`, at rest, and drops any press that is waiting. A place that is not finite is ignored.
     pub fn teleport(&mut self, world: &mut PhysicsWorld, feet: Point) {
+        if !feet.iter().all(|part| part.is_finite()) {
+            return;
+        }
+        let mut refused = Vec::new();
+        self.moves.each_mut().for_each(|it| it.forget_press(&mut refused));
         self.feet = to_rapier(feet.coords);
         (self.velocity, self.ground_speed, self.stance) = (Vector::zeros(), 0.0, Stance::Airborne);
         self.moves.stop();
@@ -262,6 +297,7 @@ impl Character {
         self.lose_footing(Refusal::Airborne);
         self.write_state(world);
         self.find_ground(world);
+        self.events = refused;
     }
 
     /// Follows a [`JumpArc`] that puts the feet on `target` in `seconds`, and stops there.
@@ -382,7 +418,7 @@ impl Character {
         self.moves.arc.is_in_flight()
     }
 
-    /// The up direction and length unit that it was spawned with.
+    /// Its length unit, and its up direction, which follows gravity once that is over 60° from down.
     pub fn space(&self) -> Space {
         self.space
     }

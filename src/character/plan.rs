@@ -1,6 +1,6 @@
 //! Before a step: turns an intent into a velocity, and says what each nearby piece is to the solver.
 
-use super::hooks::Contact;
+use super::hooks::{Contact, Flag};
 use super::moves::run::{self, Effort};
 use super::moves::{Exertion, Moves, Speeds, jump, step_help};
 use super::obstacles::{self, Barrier, Barriers, LEANING, Sweep};
@@ -48,6 +48,7 @@ pub(super) struct Plan {
     pub is_tied: bool,
     pub exertion: Exertion,
     contacts: Vec<(SubshapeId, Contact)>,
+    pub is_handed_over: Flag,
 }
 
 impl Plan {
@@ -87,7 +88,7 @@ impl Character {
             moves.jump.close_coyote();
         }
         // Wide enough to cover whatever this step's effort will add.
-        let reach = self.velocity + Vector::x() * run::accelerate(0.0, intent.run, true, &self.tuning, dt);
+        let reach = self.velocity + Vector::x() * run::accelerate(0.0, intent.run, Some(1.0), &self.tuning, dt);
         let sort = |standing| {
             Terrain::sort(hull, pieces, Approach { standing, dropping: moves.drop.is_on, velocity: reach, dt })
         };
@@ -186,6 +187,7 @@ impl Character {
             exertion: Exertion::default(),
             barriers,
             contacts: Vec::new(),
+            is_handed_over: Flag::default(),
         };
         plan.contacts = pieces.iter().map(|piece| (piece.id, contact_with(piece, &plan, &terrain, setting))).collect();
         (plan, stance, moves)

@@ -9,7 +9,7 @@ use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 use crate::physics::{Space, Vector};
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Recoil {
     /// The last loose thing that was stood on. It is kept through a jump.
     base: Option<RigidBodyHandle>,

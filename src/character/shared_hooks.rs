@@ -1,6 +1,6 @@
 //! Steps a world with several characters, and with the host's own hooks.
 
-use rapier2d::prelude::{ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags};
+use rapier2d::prelude::{ColliderHandle, ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags};
 
 use super::Character;
 
@@ -27,12 +27,14 @@ use super::Character;
 pub struct Hooks<'a> {
     characters: &'a [&'a Character],
     own: &'a dyn PhysicsHooks,
+    /// Whether they are in the order of their colliders, as they are when listed as they were spawned.
+    is_sorted: bool,
 }
 
 impl<'a> Hooks<'a> {
     /// `own` is `&()` if you have no hooks.
     pub fn new(characters: &'a [&'a Character], own: &'a dyn PhysicsHooks) -> Self {
-        Self { characters, own }
+        Self { characters, own, is_sorted: characters.is_sorted_by_key(|it| it.collider.into_raw_parts()) }
     }
 }
 
@@ -47,6 +49,15 @@ impl PhysicsHooks for Hooks<'_> {
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         self.own.modify_solver_contacts(context);
-        self.characters.iter().for_each(|character| character.modify_solver_contacts(context));
+        if !self.is_sorted {
+            return self.characters.iter().for_each(|character| character.modify_solver_contacts(context));
+        }
+        let place = |collider: ColliderHandle| {
+            self.characters.binary_search_by_key(&collider.into_raw_parts(), |it| it.collider.into_raw_parts()).ok()
+        };
+        let [first, second] = [context.collider1, context.collider2].map(place);
+        for index in [first.min(second), first.max(second)].into_iter().flatten() {
+            self.characters[index].modify_solver_contacts(context);
+        }
     }
 }

@@ -6,7 +6,7 @@ use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 const LIFTING_KICK: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Stance {
     Standing(Support),
     /// Stopped by faces that are each too steep to stand on.
@@ -48,7 +48,7 @@ impl Stance {
 
 /// The floor that a character stands on.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Support {
     pub collider: ColliderHandle,
     pub body: Option<RigidBodyHandle>,

@@ -2,6 +2,7 @@
 
 use rapier2d::prelude::{LockedAxes, PhysicsWorld};
 
+use super::fitting::lift_speed_limit;
 use super::landing::keep_out;
 use super::moves::{Exertion, Move, Moves, Senses};
 use super::plan::{Plan, Setting};
@@ -26,12 +27,16 @@ impl Character {
     /// The same, for a character that climbs, grabs or dashes.
     pub fn before_step_with(&mut self, world: &mut PhysicsWorld, intent: Intent, actions: Actions) {
         let dt = world.integration_parameters.dt;
-        let Some(body) = world.bodies.get(self.body).filter(|_| dt > 0.0) else {
+        if !(dt > 0.0 && world.bodies.contains(self.body)) {
             return;
-        };
-        let frame = Frame { space: self.space, origin: body.translation() };
-        self.take_kick(self.space.vector_in(body.linvel()) - self.velocity);
-        let intent = Intent { run: if intent.run.is_nan() { 0.0 } else { intent.run.clamp(-1.0, 1.0) }, ..intent };
+        }
+        self.catch_up(world);
+        lift_speed_limit(world, self.space);
+        self.turn_to_gravity(world);
+        self.grow(world);
+        let frame = Frame { space: self.space, origin: self.feet };
+        let is_steered = !intent.run.is_nan() && self.moves.run.locked_for == 0.0;
+        let intent = Intent { run: if is_steered { intent.run.clamp(-1.0, 1.0) } else { 0.0 }, ..intent };
         let (wants, gravity) = ((intent, actions), self.gravity(world));
         self.with_reach(world, frame, wants, |moves, senses, reach, _| {
             moves.each_mut().for_each(|it| it.look(senses, reach))
@@ -87,6 +92,7 @@ impl Character {
     /// Reads the result of the step, and returns what happened during it.
     pub fn after_step(&mut self, world: &mut PhysicsWorld) -> Vec<Event> {
         if let (Some(plan), Some(body)) = (self.plan.take(), world.bodies.get(self.body)) {
+            self.check_hooks(world, &plan);
             let solved = (plan.frame.point_in(body.translation()).coords, self.space.vector_in(body.linvel()));
             // Against immovable things alone the exact answer is known, and the solver's is only near it.
             let (travel, velocity) =
@@ -100,14 +106,33 @@ impl Character {
         std::mem::take(&mut self.events)
     }
 
+    fn check_hooks(&mut self, world: &PhysicsWorld, plan: &Plan) {
+        if plan.is_handed_over.is_raised() {
+            self.is_unhooked = false;
+        } else if !self.is_unhooked && world.contact_pairs_with(self.collider).any(|pair| pair.has_any_active_contact())
+        {
+            self.is_unhooked = true;
+            self.events.push(Event::SteppedWithoutHooks);
+        }
+    }
+
+    /// Takes in what the host has done to the body since the last step. Returns the change in its velocity.
+    pub(super) fn catch_up(&mut self, world: &PhysicsWorld) -> Vector {
+        let (Some(body), before) = (world.bodies.get(self.body), self.velocity) else { return Vector::zeros() };
+        self.feet = body.translation();
+        self.take_kick(self.space.vector_in(body.linvel()) - before);
+        self.velocity - before
+    }
+
     /// Finds the ground without stepping, so that a character just placed can jump at once.
     ///
     /// rapier's queries see only colliders that have been through a step; one of zero length will do.
     pub fn find_ground(&mut self, world: &mut PhysicsWorld) {
-        let Some(body) = world.bodies.get(self.body) else {
+        if !world.bodies.contains(self.body) {
             return;
-        };
-        let frame = Frame { space: self.space, origin: body.translation() };
+        }
+        self.catch_up(world);
+        let frame = Frame { space: self.space, origin: self.feet };
         let pieces = self.survey(world, frame);
         let (mut plan, ..) = self.plan_step(Default::default(), self.setting(world, &pieces, frame));
         // Placed at rest on a moving floor means at rest with it, and is no landing.
@@ -171,6 +196,7 @@ impl Character {
             is_standing: self.stance.support().is_some(),
             has_footing: self.stance.is_on_ground(),
             carried_mass: self.moves.grab.carried_mass(),
+            grip: self.stance.support().map_or(1.0, |support| self.surfaces.grip_of(support.collider)),
             offer: None,
             tuning,
             gravity,
@@ -198,7 +224,9 @@ impl Character {
             body.set_gravity_scale(f32::from(plan.standing) * (1.0 + plan.exertion.load / self.tuning.mass), true);
         }
         if let Some(collider) = world.colliders.get_mut(self.collider) {
-            collider.set_contact_skin((LOOKOUT + plan.velocity.norm() * plan.dt) * self.space.units_per_metre());
+            // Only the hooks keep a skin from being solid.
+            let skin = if self.is_unhooked { 0.0 } else { LOOKOUT + plan.velocity.norm() * plan.dt };
+            collider.set_contact_skin(skin * self.space.units_per_metre());
         }
     }
 
@@ -208,10 +236,10 @@ impl Character {
     }
 
     fn gravity(&self, world: &PhysicsWorld) -> f32 {
-        (-self.space.vector_in(world.gravity).y).max(1e-6)
+        (-self.space.vector_in(world.gravity).y * self.gravity_scale).max(1e-6)
     }
 
-    fn survey(&self, world: &PhysicsWorld, frame: Frame) -> Vec<Piece> {
+    pub(super) fn survey(&self, world: &PhysicsWorld, frame: Frame) -> Vec<Piece> {
         let (hull, tuning) = (&self.hull, &self.tuning);
         let sensor_depth = hull.height * tuning.wide_sensor.depth.max(tuning.narrow_sensor.depth).max(0.1);
         let sensor_overhang = hull.half_width * (tuning.wide_sensor.width.max(tuning.narrow_sensor.width) - 1.0);

@@ -6,6 +6,7 @@ use rapier2d::prelude::ColliderHandle;
 
 /// How a character treats a collider.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Surface {
     /// Solid, and ground whenever it is held up.
@@ -22,12 +23,15 @@ pub enum Surface {
 }
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Surfaces {
     marked: BTreeMap<(u32, u32), Surface>,
     /// Those that are not there at all, for now.
     pub overlooked: Vec<ColliderHandle>,
     /// The speed of each conveyor's top.
     pub belts: BTreeMap<(u32, u32), f32>,
+    /// Those under 1.
+    grips: BTreeMap<(u32, u32), f32>,
     /// So that a world with nothing to climb is not searched for it.
     pub has_climbable: bool,
 }
@@ -35,6 +39,15 @@ pub(super) struct Surfaces {
 impl Surfaces {
     pub fn of(&self, collider: ColliderHandle) -> Surface {
         self.marked.get(&collider.into_raw_parts()).copied().unwrap_or_default()
+    }
+
+    pub fn grip_of(&self, collider: ColliderHandle) -> f32 {
+        self.grips.get(&collider.into_raw_parts()).copied().unwrap_or(1.0)
+    }
+
+    pub fn set_grip(&mut self, collider: ColliderHandle, grip: f32) {
+        self.grips.remove(&collider.into_raw_parts());
+        self.grips.extend((grip < 1.0).then_some((collider.into_raw_parts(), grip.max(0.0))));
     }
 
     pub fn overlook(&mut self, collider: ColliderHandle, is_overlooked: bool) {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use rapier2d::prelude::{
-    Collider, ColliderHandle, PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle, RigidBodyType,
+    ActiveHooks, Collider, ColliderHandle, ContactManifold, PhysicsWorld, QueryFilter, RigidBody, RigidBodyHandle,
+    RigidBodyType, SolverFlags,
 };
 
 use super::burden::taken_along;
@@ -119,9 +120,30 @@ impl Surveyor<'_> {
             return Vec::new();
         };
         let is_solid = |handle, collider: &Collider| {
-            own.solver_groups().test(collider.solver_groups()) && !self.surfaces.overlooked.contains(&handle)
+            own.solver_groups().test(collider.solver_groups())
+                && !self.surfaces.overlooked.contains(&handle)
+                && !self.is_filtered_out(own, handle, collider)
+                && !collider.parent().is_some_and(|body| self.is_joined_without_contacts(body))
         };
         self.pieces(margin, QueryFilter::new().exclude_sensors().groups(own.collision_groups()), is_solid)
+    }
+
+    /// The host's filter cannot be asked from here, but a pair that it has refused is left with nothing to solve.
+    fn is_filtered_out(&self, own: &Collider, handle: ColliderHandle, other: &Collider) -> bool {
+        let is_solved =
+            |manifold: &ContactManifold| manifold.data.solver_flags.contains(SolverFlags::COMPUTE_RIGID_IMPULSES);
+        (own.active_hooks() | other.active_hooks()).contains(ActiveHooks::FILTER_CONTACT_PAIRS)
+            && self
+                .world
+                .contact_pair(self.collider, handle)
+                .is_some_and(|pair| !pair.manifolds().iter().any(is_solved))
+    }
+
+    fn is_joined_without_contacts(&self, other: RigidBodyHandle) -> bool {
+        let mut joints = self.world.impulse_joints.joints_between(self.body, other);
+        let link = self.world.multibody_joints.joint_between(self.body, other);
+        joints.any(|(_, joint)| !joint.data.contacts_enabled)
+            || link.is_some_and(|(.., link)| !link.joint.data.contacts_enabled)
     }
 
     /// The same for what can be climbed, be it solid or not.

@@ -9,6 +9,7 @@ use crate::keys::{Field, Form, Read, Section, Table, Value};
 
 /// A foot sensor: a box that hangs under the sole.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SensorSize {
     /// As a share of the body's width.
     pub width: f32,
@@ -49,6 +50,7 @@ macro_rules! gather_tuning {
         /// assert_eq!(tuning.validate().unwrap_err().key, "max_slope");
         /// ```
         #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
         #[non_exhaustive]
         pub struct Tuning {
             $($($(#[doc = $help])+ pub $name: $type,)*)*

@@ -168,12 +168,3 @@ impl Key {
         self.lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ")
     }
 }
-
-/// Serialises a choice by its name, which promises nothing of a public type.
-#[cfg(feature = "cli")]
-pub(crate) fn by_name<S: serde::Serializer>(
-    choice: &(impl Copy + Into<&'static str>),
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    out.serialize_str((*choice).into())
-}

@@ -110,7 +110,7 @@ impl Springs {
         {
             let velocity = Vector::new(actor.character.velocity().x, speed(height));
             if !aim.is_some_and(|aim| actor.character.leap(aim.at, aim.flight_from(step.clock).0 as f32, height)) {
-                actor.character.knock_back(&mut step.world.physics, velocity);
+                actor.character.launch(&mut step.world.physics, velocity);
             }
             step.events.push(actor.event(EventKind::own(SpringEvent::Launched), step.progress.tick.start()));
         }

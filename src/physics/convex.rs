@@ -41,6 +41,7 @@ pub(crate) struct Top {
 
 /// A convex polygon, wound counter-clockwise.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Convex {
     points: SmallVec<[Point; 8]>,
     /// The outward normal of the edge that starts at each point.

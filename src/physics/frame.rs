@@ -19,6 +19,7 @@ use super::{Point, Vector, from_rapier, to_rapier};
 /// # Ok::<(), TuningError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Space {
     up: Vector,
     right: Vector,

@@ -5,12 +5,14 @@ mod frame;
 pub(crate) mod limits;
 #[cfg(feature = "cli")]
 pub(crate) mod outline;
+mod parts;
 mod subshapes;
 pub(crate) mod workarounds;
 
 pub(crate) use convex::{Convex, Span, Top};
 pub(crate) use frame::Frame;
 pub use frame::Space;
+pub use parts::WorldParts;
 pub(crate) use subshapes::{SubshapeId, for_each_subshape};
 
 use nalgebra::{Point2, Vector2};

@@ -41,7 +41,7 @@ impl Actor {
     pub(super) fn spawn(world: &mut World, def: &CharacterDef) -> Result<Self, TuningError> {
         let mut character = world.add_character(def.tuning.clone(), def.at)?;
         if def.velocity != Vector::zeros() {
-            character.knock_back(&mut world.physics, def.velocity);
+            character.launch(&mut world.physics, def.velocity);
         }
         Ok(Self { name: def.name.clone(), character, start: def.at, run: 0.0, demeanour: Demeanour::Harmless })
     }
@@ -68,6 +68,7 @@ impl Actor {
                     tick.start(),
                 ),
                 crate::Event::Land { speed } => self.event(EventKind::Land { speed }, tick.start()),
+                crate::Event::SteppedWithoutHooks => continue,
                 crate::Event::Dash => self.event(EventKind::Dash, tick.start()),
                 crate::Event::Grabbed { collider } => {
                     self.event(EventKind::Grabbed { body: name_of(collider) }, tick.start())

@@ -55,6 +55,6 @@ pub(super) fn free(actor: &mut Actor, world: &mut World) {
         let velocity = actor.character.velocity();
         actor.start = place;
         actor.character.teleport(&mut world.physics, place);
-        actor.character.knock_back(&mut world.physics, velocity);
+        actor.character.launch(&mut world.physics, velocity);
     }
 }

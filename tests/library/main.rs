@@ -1,9 +1,12 @@
 //! The controller in a host's own world, through the public API alone.
 
 mod footing;
+mod hosting;
 mod moves;
 mod pile;
 mod released;
+#[cfg(feature = "serde")]
+mod saving;
 mod sharing;
 
 use surefoot::nalgebra::{Point2, Vector2};
@@ -70,6 +73,12 @@ impl Host {
     fn play(&mut self, seconds: f32, intent: Intent) -> Vec<Vector> {
         let steps = (seconds / self.world.integration_parameters.dt).round() as usize;
         (0..steps).map(|_| (self.step(intent), self.feet()).1).collect()
+    }
+
+    fn retune(&mut self, change: impl FnOnce(&mut Tuning)) {
+        let mut tuning = Tuning::default();
+        change(&mut tuning);
+        self.hero.retune(&mut self.world, tuning).unwrap();
     }
 
     fn feet(&self) -> Vector {

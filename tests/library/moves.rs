@@ -6,9 +6,7 @@ use super::*;
 
 fn tuned(ground: &[[f32; 2]], change: fn(&mut Tuning)) -> impl Iterator<Item = Host> {
     hosts(ground).map(move |mut host| {
-        let mut tuning = Tuning::default();
-        change(&mut tuning);
-        host.hero.retune(&mut host.world, tuning).unwrap();
+        host.retune(change);
         host
     })
 }

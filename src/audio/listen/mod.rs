@@ -39,6 +39,8 @@ pub(crate) enum NoBeat {
 struct Passage {
     frames: Range<usize>,
     grid: Grid,
+    /// Whether it is made of several, and its grid fitted only to the last.
+    is_joined: bool,
 }
 
 impl Hearing {
@@ -51,21 +53,23 @@ impl Hearing {
         let guesses = tempo::guess(&self.pulse, sounding.clone(), gauge).await;
         let mut passages: Vec<Passage> = Vec::new();
         for (frames, period) in guesses.filter(|_| self.has_attacks()).ok_or(NoBeat::Free)? {
-            let next = Passage { grid: Grid::fit(self, frames.clone(), period).await, frames };
+            let next = Passage { grid: Grid::fit(self, frames.clone(), period).await, frames, is_joined: false };
             let shared = match passages.last() {
                 Some(last) => last.grid_shared_with(&next, self).await,
                 None => None,
             };
             match passages.last_mut().zip(shared) {
-                Some((last, grid)) => (last.frames.end, last.grid) = (next.frames.end, grid),
+                Some((last, grid)) => {
+                    *last = Passage { frames: last.frames.start..next.frames.end, grid, is_joined: true }
+                }
                 None => passages.push(next),
             }
         }
-        for Passage { frames, grid } in &mut passages {
+        for Passage { frames, grid, .. } in passages.iter_mut().filter(|passage| passage.is_joined) {
             *grid = Grid::fit(self, frames.clone(), grid.period).await;
         }
         let mut grids = Vec::new();
-        for Passage { frames, grid } in passages {
+        for Passage { frames, grid, .. } in passages {
             grids.extend(drift::follow(&self.pulse, frames.clone(), grid).unwrap_or(vec![(frames.start, grid)]));
             pause().await;
         }

@@ -12,7 +12,7 @@ macro_rules! keys {
 pub(crate) use keys;
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct AirJump {
     used: u32,
 }

@@ -38,7 +38,7 @@ const LIFT_OFF: f32 = 0.02;
 const SUBSTEPS: usize = 28;
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Hold {
     /// Something fixed or driven, with how far it goes on above and below the feet.
     Firm { velocity: Vector, above: f32, below: f32 },
@@ -47,7 +47,7 @@ enum Hold {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Climb {
     /// What is within reach, or held.
     near: Option<Hold>,

@@ -24,7 +24,7 @@ const LIGHT: f32 = 0.5;
 const SCATTER: Vector = Vector::new(1.05, 0.4);
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Dash {
     /// Relative to the ground, with the seconds that are left.
     rush: Option<(f32, f32)>,
@@ -49,6 +49,10 @@ impl Dash {
 }
 
 impl Move for Dash {
+    fn forget_press(&mut self, _: &mut Vec<Event>) {
+        self.press = Buffer::default();
+    }
+
     fn start(&mut self, senses: &Senses, events: &mut Vec<Event>) -> Option<Launch> {
         let is_wanted = self.press.waits(senses.actions.dash_pressed && senses.tuning.dash_distance > 0.0, senses);
         self.verdict().ok().filter(|_| is_wanted)?;

@@ -14,7 +14,7 @@ macro_rules! keys {
 pub(crate) use keys;
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DropThrough {
     /// Whether one-way platforms are no floor.
     pub is_on: bool,

@@ -43,13 +43,14 @@ const UPHILL_BONUS: f32 = 0.3;
 const TIME_SLOP: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Jump {
     pub take_off: TakeOff,
     /// What allowed the last one.
     pub decided_by: Causes,
-    #[cfg_attr(feature = "cli", serde(serialize_with = "crate::keys::by_name"))]
     pub kind: JumpKind,
+    /// The height of a jump that the host has asked for.
+    pub forced: Option<f32>,
     /// Seconds since the ground was lost, while the coyote window is open.
     off_ground: Option<f32>,
     waiting: Option<Waiting>,
@@ -58,6 +59,7 @@ pub struct Jump {
 
 /// What a jump left from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum JumpKind {
@@ -84,10 +86,9 @@ pub struct Offer {
 
 /// A press in the buffer.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Waiting {
     seconds: f32,
-    #[cfg_attr(feature = "cli", serde(serialize_with = "crate::keys::by_name"))]
     reason: Refusal,
 }
 
@@ -141,12 +142,19 @@ impl Move for Jump {
     /// Every press ends as one jump or one refusal in `events`.
     fn start(&mut self, senses: &Senses, events: &mut Vec<Event>) -> Option<Launch> {
         let &Senses { tuning, dt, velocity, ground_speed, .. } = senses;
-        if senses.intent.jump_pressed {
+        let from_ground = Offer { kind: JumpKind::Ground, sideways: velocity.x, ground_speed, lift: 0.0 };
+        if let Some(jump_height) = self.forced {
+            events.push(Event::Jump);
+            let tuning = &Tuning { jump_height, apex_gravity: 1.0, ..tuning.clone() };
+            let launch = self.take_off(from_ground, &Senses { tuning, ..*senses });
+            // No button can cut it short.
+            self.take_kick();
+            return Some(launch);
+        } else if senses.intent.jump_pressed {
             events.extend(self.waiting.take().map(Waiting::refusal));
         } else if self.waiting.is_none() {
             return None;
         }
-        let from_ground = Offer { kind: JumpKind::Ground, sideways: velocity.x, ground_speed, lift: 0.0 };
         let reason = match (senses.verdict, senses.offer) {
             (Err(reason), None) if !self.has_coyote() => reason,
             (verdict, offer) => {
@@ -194,6 +202,10 @@ impl Move for Jump {
         self.flight.iter_mut().for_each(|flight| flight.held = None);
     }
 
+    fn forget_press(&mut self, events: &mut Vec<Event>) {
+        events.extend(self.waiting.take().map(Waiting::refusal));
+    }
+
     fn stop(&mut self) {
         self.flight = None;
     }
@@ -205,7 +217,7 @@ impl Move for Jump {
 
 /// What a jump leaves from.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TakeOff {
     /// The upward speed that is inherited.
     pub lift: f32,
@@ -217,7 +229,7 @@ pub struct TakeOff {
 
 /// A jump that has not yet landed.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Flight {
     /// The inherited upward speed. The jump has its usual shape relative to this.
     lift: f32,

@@ -56,6 +56,8 @@ pub(super) struct Senses<'a> {
     /// Whether it is on something that holds it up and counts as ground.
     pub has_footing: bool,
     pub carried_mass: f32,
+    /// That of what it stands on, or 1.
+    pub grip: f32,
     /// The jump that some move allows, if the ground does not.
     pub offer: Option<Offer>,
     /// Whether any move has left the ground, and not yet landed.
@@ -111,7 +113,7 @@ pub(crate) type Report = (&'static str, Result<&'static str, &'static str>);
 
 /// Seconds for which a press may still wait for its chance.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Buffer(f32);
 
 impl Buffer {
@@ -169,6 +171,9 @@ pub(super) trait Move {
     /// The host has changed the velocity.
     fn take_kick(&mut self) {}
 
+    /// The character has been moved, so a press that waits is out of date.
+    fn forget_press(&mut self, _: &mut Vec<Event>) {}
+
     /// The character has landed or been moved, or another move has started.
     fn stop(&mut self) {}
 
@@ -185,7 +190,7 @@ pub(super) trait Move {
 macro_rules! declare_moves {
     ($($module:ident: $move:ident $(with $keys:ident)? $(and $extra:ident)?,)*) => {
         #[derive(Clone, Copy, Debug, Default)]
-        #[cfg_attr(feature = "cli", derive(serde::Serialize))]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub(super) struct Moves {
             $(pub $module: $module::$move,)*
         }

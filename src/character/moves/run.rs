@@ -37,9 +37,13 @@ const OVERSPEED_BRAKING: f32 = 0.4;
 const PUSH_GAP: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Run {
     pub faces_left: bool,
+    /// Whether it has been knocked into the air, where only steering the other way slows it.
+    pub is_knocked: bool,
+    /// Seconds for which the host has taken the steering away.
+    pub locked_for: f32,
 }
 
 impl Move for Run {
@@ -51,15 +55,27 @@ impl Move for Run {
 
     fn wish(&mut self, senses: &Senses) -> Wish {
         let &Senses { intent, tuning, dt, velocity, ground_speed, .. } = senses;
-        let own = accelerate(velocity.x - ground_speed, intent.run, senses.is_grounded, tuning, dt);
+        let speed = velocity.x - ground_speed;
+        let steered = accelerate(speed, intent.run, senses.is_grounded.then_some(senses.grip), tuning, dt);
+        let is_slowed = intent.run * speed >= 0.0 && steered.abs() < speed.abs();
+        let own = if (self.is_knocked || self.locked_for > 0.0) && !senses.is_grounded && is_slowed {
+            speed
+        } else {
+            steered
+        };
+        self.locked_for = (self.locked_for - dt).max(0.0);
         Wish { sideways: Some(Speeds::steady(ground_speed + own)), ..Wish::default() }
+    }
+
+    fn stop(&mut self) {
+        self.is_knocked = false;
     }
 }
 
-/// The speed relative to the ground after `dt` of running at `throttle`, from -1 to 1.
-pub fn accelerate(speed: f32, throttle: f32, standing: bool, tuning: &Tuning, dt: f32) -> f32 {
+/// The speed relative to the ground after `dt` of running at `throttle`, from -1 to 1, on ground of this `grip` or in the air.
+pub fn accelerate(speed: f32, throttle: f32, grip: Option<f32>, tuning: &Tuning, dt: f32) -> f32 {
     let target = throttle * tuning.run_speed;
-    let grip = if standing { 1.0 } else { tuning.air_control };
+    let grip = grip.unwrap_or(tuning.air_control);
     let (time, share) = if target * speed < 0.0 {
         (tuning.stop_time.min(tuning.run_up_time), grip)
     } else if target.abs() > speed.abs() {

@@ -26,7 +26,7 @@ const SEAM_HEIGHT: f32 = 0.004;
 const WALL_PROBE: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct StepHelp;
 
 impl Move for StepHelp {

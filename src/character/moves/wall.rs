@@ -30,7 +30,7 @@ const KICK: f32 = 6.0;
 const BRAKING: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Wall {
     /// 1 if it is to the left, and -1 if to the right.
     away: f32,
@@ -40,7 +40,7 @@ struct Wall {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WallJump {
     wall: Option<Wall>,
     /// Junk beside the body that is no wall, with the way out from it and whether it is held up.

@@ -46,7 +46,7 @@ impl Blast {
         let is_driving = !is_stopped && self.clear < FOLLOW_THROUGH;
         if is_driving {
             // Under cover there is no steering, or the blast would tunnel about the pile.
-            player.knock_back(&mut world.physics, Vector::new(if is_covered { 0.0 } else { velocity.x }, SPEED));
+            player.launch(&mut world.physics, Vector::new(if is_covered { 0.0 } else { velocity.x }, SPEED));
         }
         self.has_begun = true;
         is_driving || velocity.y > SPEED / 3.0

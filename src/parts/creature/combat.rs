@@ -84,7 +84,7 @@ impl Fighter {
         if self.was_under && player.velocity().y <= own.velocity().y {
             let rise = (2.0 * step.world.physics.gravity.length() * player.tuning().jump_height * REBOUND).sqrt();
             let velocity = Vector::new(player.velocity().x, rise);
-            step.actors[0].character.knock_back(&mut step.world.physics, velocity);
+            step.actors[0].character.launch(&mut step.world.physics, velocity);
             self.knock_out(index, true, step);
         } else if self.hurts && !self.was_under {
             step.kill(0);

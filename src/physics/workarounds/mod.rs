@@ -13,6 +13,19 @@ pub(crate) fn unswept_collider() -> ColliderBuilder {
     ColliderBuilder::polyline(vec![Vector::ZERO, Vector::X], None)
 }
 
+/// Attaches `collider` as [`unswept_collider`] is.
+pub(crate) fn attach_unswept(
+    physics: &mut PhysicsWorld,
+    body: RigidBodyHandle,
+    mut collider: Collider,
+) -> ColliderHandle {
+    let shape = collider.shared_shape().clone();
+    collider.set_shape(unswept_collider().shape);
+    let handle = physics.insert_collider(collider, Some(body));
+    physics.colliders[handle].set_shape(shape);
+    handle
+}
+
 /// Whether a contact that is only near would reach the host as a collision, as one within a contact skin does.
 pub(crate) fn reports_near_contacts(collider: &Collider) -> bool {
     collider.active_events().contains(ActiveEvents::COLLISION_EVENTS)

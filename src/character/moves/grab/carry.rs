@@ -21,7 +21,7 @@ const TORN: f32 = 1.2;
 const CLEARANCE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Carry {
     pub mass: f32,
     /// From where it is to where it should be.

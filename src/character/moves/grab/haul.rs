@@ -16,7 +16,7 @@ const STEP_IN: f32 = 2.5;
 const LONGEST_HOP: f32 = 0.12;
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Haul {
     /// 1 if the junk is to the right.
     pub side: f32,
@@ -53,7 +53,8 @@ impl Haul {
 
     pub fn wish(&mut self, senses: &Senses) -> Wish {
         let (&Senses { tuning, velocity, ground_speed: ground, dt, .. }, away) = (senses, -self.side);
-        let effort = run::accelerate(velocity.x - ground, senses.intent.run, true, tuning, dt) + ground - velocity.x;
+        let effort = run::accelerate(velocity.x - ground, senses.intent.run, Some(senses.grip), tuning, dt) + ground
+            - velocity.x;
         self.tug = 0.0;
         // Toward it, the body pushes as it always does.
         let Some(speed) = self.speed.filter(|speed| self.gap >= TAUT || (velocity.x + effort - speed) * away > 0.0)

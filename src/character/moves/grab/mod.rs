@@ -31,14 +31,14 @@ pub(crate) const ARM: f32 = 0.5;
 const LOFT: f32 = 0.27;
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Grip {
     Carry(Carry),
     Haul(Haul),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Grab {
     held: Option<(ColliderHandle, Grip)>,
     /// What the body goes through until it is clear of it: a load that is changing sides, or was dropped there.
@@ -48,6 +48,7 @@ pub struct Grab {
     taken: Option<ColliderHandle>,
     press: Buffer,
     /// Why the last press took nothing, or the last load was lost.
+    #[cfg_attr(feature = "serde", serde(skip))]
     trouble: Option<&'static str>,
 }
 
@@ -128,6 +129,10 @@ impl Grab {
 }
 
 impl Move for Grab {
+    fn forget_press(&mut self, _: &mut Vec<Event>) {
+        self.press = Buffer::default();
+    }
+
     fn look(&mut self, senses: &Senses, reach: &mut Reach) {
         let is_pressed = senses.actions.grab_pressed && senses.tuning.grab;
         let mut changing_sides = None;

@@ -1,0 +1,110 @@
+//! Surefoot's platformer character for Bevy.
+//!
+//! Add [`SurefootPlugin`], spawn a [`Platformer`], and set its [`Controls`] in each frame.
+
+#![deny(missing_docs)]
+
+mod step;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_rapier2d::prelude::*;
+use surefoot::rapier2d::prelude::PhysicsHooks;
+use surefoot::{Actions, Character, Intent, Tuning};
+pub use {bevy_rapier2d, surefoot};
+
+/// What the default tuning is made for, in metres a second squared.
+const GRAVITY: f32 = 40.0;
+
+/// Runs each [`Platformer`] in the default rapier context, on Bevy's fixed timestep.
+///
+/// It sets up physics too, unless you have already added a `RapierPhysicsPlugin`. Yours must be `in_fixed_schedule`
+/// with one substep, and have [`SurefootHooks`] as its hooks, or call them from its own.
+#[derive(Resource, Clone, Copy)]
+pub struct SurefootPlugin {
+    /// World units in a metre. A [`Tuning`] is always in metres.
+    pub pixels_per_metre: f32,
+}
+
+impl Plugin for SurefootPlugin {
+    fn build(&self, app: &mut App) {
+        // Every `RapierPhysicsPlugin` leaves this, whatever its hooks are.
+        if !app.world().contains_resource::<RapierContextInitialization>() {
+            let gravity = Vec2::NEG_Y * GRAVITY * self.pixels_per_metre;
+            let dt = Time::<Fixed>::default().timestep().as_secs_f32();
+            app.insert_resource(TimestepMode::Fixed { dt, substeps: 1 })
+                .add_plugins(
+                    RapierPhysicsPlugin::<SurefootHooks>::pixels_per_meter(self.pixels_per_metre).in_fixed_schedule(),
+                )
+                .add_systems(Startup, move |mut physics: Single<&mut RapierConfiguration>| physics.gravity = gravity)
+                .add_systems(FixedFirst, |time: Res<Time>, mut mode: ResMut<TimestepMode>| {
+                    *mode = TimestepMode::Fixed { dt: time.delta_secs(), substeps: 1 };
+                });
+        }
+        app.insert_resource(*self).add_message::<Happened>().add_systems(
+            FixedUpdate,
+            (
+                (step::despawn, step::spawn, step::before)
+                    .chain()
+                    .after(PhysicsSet::SyncBackend)
+                    .before(PhysicsSet::StepSimulation),
+                step::after.after(PhysicsSet::StepSimulation).before(PhysicsSet::Writeback),
+            ),
+        );
+    }
+}
+
+/// Makes an entity a character, with its `Transform` at the middle of its body. It takes no `RigidBody` or `Collider`.
+///
+/// Change the tuning to retune it, and the `Transform` to teleport it. It must have no parent.
+#[derive(Component, Clone, Debug, Default)]
+#[require(Transform, Controls)]
+pub struct Platformer(pub Tuning);
+
+/// What the player wants. A press is kept until a physics step has taken it, so set presses with `|=`.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Controls {
+    /// Running and jumping.
+    pub intent: Intent,
+    /// Climbing, grabbing and dashing.
+    pub actions: Actions,
+}
+
+/// The running controller, which a [`Platformer`] gets in its first step.
+#[derive(Component, Deref, DerefMut)]
+pub struct Controller {
+    #[deref]
+    character: Character,
+    /// What was last written to the `Transform`.
+    shown_at: Vec2,
+}
+
+/// Something that happened to a character in a step.
+#[derive(Message, Clone, Copy, Debug)]
+pub struct Happened {
+    /// The [`Platformer`].
+    pub entity: Entity,
+    /// What happened.
+    pub event: surefoot::Event,
+}
+
+/// The rapier world of the characters, for the methods of [`Character`] that take one.
+#[derive(SystemParam)]
+pub struct Physics<'w, 's> {
+    context: Single<'w, 's, step::Context, With<DefaultRapierContext>>,
+}
+
+/// The physics hooks that every character needs.
+#[derive(SystemParam)]
+pub struct SurefootHooks<'w, 's> {
+    controllers: Query<'w, 's, &'static Controller>,
+}
+
+impl BevyPhysicsHooks for SurefootHooks<'_, '_> {
+    fn modify_solver_contacts(&self, context: ContactModificationContextView) {
+        for controller in [context.collider1(), context.collider2()].into_iter().flat_map(|it| self.controllers.get(it))
+        {
+            PhysicsHooks::modify_solver_contacts(&controller.character, context.raw);
+        }
+    }
+}

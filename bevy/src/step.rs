@@ -1,0 +1,144 @@
+//! The systems on each side of rapier's step.
+
+use bevy::prelude::*;
+use bevy_rapier2d::prelude::*;
+use surefoot::nalgebra::{Point2, Vector2};
+use surefoot::rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
+use surefoot::{Character, Space, WorldParts};
+
+use crate::{Controller, Controls, Happened, Physics, Platformer, SurefootPlugin};
+
+pub(crate) type Context = (
+    &'static RapierConfiguration,
+    &'static mut RapierContextSimulation,
+    &'static mut RapierRigidBodySet,
+    &'static mut RapierContextColliders,
+    &'static mut RapierContextJoints,
+);
+
+impl Physics<'_, '_> {
+    /// Lets `work` use the world.
+    pub fn lend<T>(&mut self, work: impl FnOnce(&mut PhysicsWorld) -> T) -> T {
+        let (configuration, simulation, bodies, colliders, joints) = &mut *self.context;
+        let (simulation, bodies, joints) = (&mut **simulation, &mut **bodies, &mut **joints);
+        let parts = WorldParts {
+            gravity: configuration.gravity.to_array().into(),
+            integration_parameters: &mut simulation.integration_parameters,
+            islands: &mut simulation.islands,
+            broad_phase: &mut simulation.broad_phase,
+            narrow_phase: &mut simulation.narrow_phase,
+            bodies: &mut bodies.bodies,
+            colliders: &mut colliders.colliders,
+            impulse_joints: &mut joints.impulse_joints,
+            multibody_joints: &mut joints.multibody_joints,
+            soft_bodies: &mut bodies.soft_bodies,
+        };
+        parts.lend(work)
+    }
+
+    fn is_running(&self) -> bool {
+        self.context.0.physics_pipeline_active
+    }
+}
+
+/// From the feet to the middle of the body, whichever way up it is.
+fn to_middle(character: &Character, world: &PhysicsWorld) -> Vec2 {
+    world.colliders[character.collider()].shape().compute_local_aabb().center().to_array().into()
+}
+
+fn place(controller: &mut Controller, world: &mut PhysicsWorld, middle: Vec2) {
+    let feet = middle - to_middle(controller, world);
+    controller.teleport(world, Point2::new(feet.x, feet.y));
+    controller.shown_at = middle;
+}
+
+pub(crate) fn spawn(
+    mut commands: Commands,
+    mut physics: Physics,
+    settings: Res<SurefootPlugin>,
+    new: Query<(Entity, &Platformer, &Transform), Without<Controller>>,
+) -> Result {
+    let space = Space::new(Vector2::y(), settings.pixels_per_metre).ok_or("`pixels_per_metre` must be above zero")?;
+    for (entity, Platformer(tuning), transform) in &new {
+        let controller = physics.lend(|world| {
+            let character = Character::spawn_in(space, world, tuning.clone(), Point2::origin())?;
+            // bevy_rapier reads these as entities, in its hooks, events and queries.
+            world.bodies[character.body()].user_data = entity.to_bits().into();
+            world.colliders[character.collider()].user_data = entity.to_bits().into();
+            let mut controller = Controller { character, shown_at: Vec2::ZERO };
+            place(&mut controller, world, transform.translation.truncate());
+            Ok::<_, surefoot::TuningError>(controller)
+        })?;
+        commands.entity(entity).insert(controller);
+    }
+    Ok(())
+}
+
+/// A body is disabled for a step before it goes, since bevy_rapier looks up the collider of each contact that ends.
+pub(crate) fn despawn(
+    mut commands: Commands,
+    mut physics: Physics,
+    controllers: Query<(Entity, &Controller, Has<Platformer>)>,
+    mut known: Local<Vec<(Entity, RigidBodyHandle)>>,
+    mut leaving: Local<Vec<RigidBodyHandle>>,
+) {
+    let has_gone = |(entity, body): &(Entity, RigidBodyHandle)| {
+        !controllers.get(*entity).is_ok_and(|(_, controller, _)| controller.body() == *body)
+    };
+    let gone = Vec::from_iter(known.drain(..).filter(has_gone).map(|(_, body)| body));
+    if !(gone.is_empty() && leaving.is_empty()) {
+        physics.lend(|world| {
+            leaving.iter().for_each(|body| _ = world.remove_body(*body));
+            gone.iter().for_each(|body| world.bodies[*body].set_enabled(false));
+        });
+    }
+    *leaving = gone;
+    for (entity, controller, is_wanted) in &controllers {
+        known.push((entity, controller.body()));
+        if !is_wanted {
+            commands.entity(entity).remove::<Controller>();
+        }
+    }
+}
+
+pub(crate) fn before(
+    mut physics: Physics,
+    mode: Res<TimestepMode>,
+    mut characters: Query<(Ref<Platformer>, &mut Controller, &mut Controls, &Transform)>,
+) -> Result {
+    let TimestepMode::Fixed { dt, substeps: 1 } = *mode else {
+        return Err("Surefoot needs `TimestepMode::Fixed` with one substep".into());
+    };
+    let is_running = physics.is_running();
+    physics.lend(|world| {
+        world.integration_parameters.dt = dt;
+        for (platformer, mut controller, mut controls, transform) in &mut characters {
+            if platformer.is_changed() {
+                controller.retune(world, platformer.0.clone())?;
+            }
+            if transform.translation.truncate() != controller.shown_at {
+                place(&mut controller, world, transform.translation.truncate());
+            }
+            if is_running {
+                controller.before_step_with(world, controls.intent, controls.actions);
+            }
+            (controls.intent.jump_pressed, controls.actions.grab_pressed, controls.actions.dash_pressed) =
+                Default::default();
+        }
+        Ok(())
+    })
+}
+
+pub(crate) fn after(
+    mut physics: Physics,
+    mut happenings: MessageWriter<Happened>,
+    mut characters: Query<(Entity, &mut Controller, &mut Transform)>,
+) {
+    physics.lend(|world| {
+        for (entity, mut controller, mut transform) in &mut characters {
+            happenings.write_batch(controller.after_step(world).into_iter().map(|event| Happened { entity, event }));
+            controller.shown_at = Vec2::new(controller.feet().x, controller.feet().y) + to_middle(&controller, world);
+            transform.translation = controller.shown_at.extend(transform.translation.z);
+        }
+    });
+}
