@@ -8,7 +8,6 @@ mod machines;
 mod maps;
 mod pile;
 mod piles;
-mod rivals;
 mod solver;
 mod songs;
 
@@ -28,7 +27,7 @@ const ONE_PART: &str = "SUREFOOT_BENCH_PART";
 type Measured = Result<(), String>;
 type Part = (&'static str, fn() -> Measured);
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 9] = [
     ("pile", piles::beside_box2d),
     ("overhead", piles::overhead),
     ("machines", machines::idle),
@@ -37,7 +36,6 @@ const PARTS: [Part; 10] = [
     ("frames", hoard::frames),
     ("maps", maps::frames),
     ("solver", solver::all),
-    ("rivals", rivals::beside_rapier),
     ("songs", songs::beside_librosa),
 ];
 

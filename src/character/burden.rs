@@ -20,8 +20,9 @@ const LEAD: f32 = 2.0;
 /// Past this many bodies a push is slow enough.
 const MOST_BODIES: usize = 64;
 
-/// The mass that moves with `first`, not counting its own, while the collider `pusher` pushes it from the side.
-pub(super) fn taken_along(world: &PhysicsWorld, space: Space, pusher: ColliderHandle, first: RigidBodyHandle) -> f32 {
+/// The mass that moves with the body of `pushed`, not counting its own, while `pusher` pushes it from the side.
+pub(super) fn taken_along(world: &PhysicsWorld, space: Space, pusher: ColliderHandle, pushed: ColliderHandle) -> f32 {
+    let Some(first) = world.colliders[pushed].parent() else { return 0.0 };
     let speed = |body: RigidBodyHandle| space.vector_in(world.bodies[body].linvel()).x;
     let reach = |collider: ColliderHandle, distance: f32| {
         let ahead = space.vector_out(Vector::x() * distance.copysign(speed(first)));

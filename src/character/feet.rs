@@ -4,6 +4,7 @@
 //! poses before the step, and their thinness would make rapier sweep the body as if it were a bullet.
 
 use rapier2d::prelude::ColliderHandle;
+use smallvec::SmallVec;
 
 use super::grounding::Evidence;
 use super::hull::SLOP;
@@ -93,7 +94,7 @@ impl Feet<'_> {
     }
 
     fn overlaps(&self, shape: &Convex, piece: &Piece) -> bool {
-        shape.separation(self.at, &piece.shape).1 <= 0.0
+        shape.overlap(self.at, &piece.shape).is_some()
     }
 
     fn has(&self, ingredient: Ingredient) -> bool {
@@ -119,7 +120,7 @@ impl Feet<'_> {
     }
 
     fn bodies_in(&self, sensor: &Convex) -> Vec<ColliderHandle> {
-        let mut counted: Vec<&Piece> = Vec::new();
+        let mut counted: SmallVec<[&Piece; 8]> = SmallVec::new();
         for piece in self.solids().filter(|piece| self.overlaps(sensor, piece)) {
             let is_same_body = |other: &&Piece| {
                 other.id.collider == piece.id.collider || (other.body.is_some() && other.body == piece.body)

@@ -19,8 +19,7 @@ impl Character {
         let Some((size, body)) = self.wanted_size.zip(world.bodies.get(self.body)) else { return };
         let tuning = Tuning { size, ..self.tuning.clone() };
         let (hull, frame) = (Hull::new(&tuning), Frame { space: self.space, origin: body.translation() });
-        let surveyor =
-            Surveyor { world, frame, hull: &hull, surfaces: &self.surfaces, body: self.body, collider: self.collider };
+        let surveyor = Surveyor { hull: &hull, ..self.surveyor(world, frame) };
         let is_in_the_way = |piece: &Piece| {
             let [(_, before), (normal, after)] =
                 [&self.hull, &hull].map(|it| it.body.separation(Vector::zeros(), &piece.shape));

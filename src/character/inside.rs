@@ -9,9 +9,7 @@ impl Character {
     pub(crate) fn bearers_of(&self, world: &PhysicsWorld, collider: ColliderHandle) -> Vec<RigidBodyHandle> {
         let frame = crate::physics::Frame { space: self.space, origin: self.feet };
         let body = world.colliders.get(collider).and_then(|collider| collider.parent());
-        body.map_or(Vec::new(), |body| {
-            support::SupportSearch::new(world, &frame, &self.surfaces, self.body).chain(body)
-        })
+        body.map_or(Vec::new(), |body| support::SupportSearch::new(&self.surveyor(world, frame)).chain(body))
     }
 
     /// What would allow a press now.
@@ -43,6 +41,7 @@ impl Character {
             tuning: _,
             hull: _,
             surfaces: _,
+            trails: _,
             without: _,
             plan: _,
             events: _,

@@ -19,6 +19,7 @@ mod own_moves;
 mod plan;
 mod reach;
 mod recoil;
+mod resting;
 mod shared_hooks;
 mod stance;
 mod step;
@@ -49,7 +50,7 @@ pub use tuning::{SensorSize, Tuning, TuningError};
 pub(crate) use tuning::{Setting, Slot};
 
 use crate::physics::{Point, Space, Vector, from_rapier, to_rapier, workarounds};
-use {hull::Hull, moves::Move, moves::Moves, plan::Plan, stance::Stance, surface::Surfaces};
+use {hull::Hull, moves::Move, moves::Moves, plan::Plan, stance::Stance, support::Trails, surface::Surfaces};
 
 /// What the player, or a creature's mind, wants during one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -146,6 +147,7 @@ pub struct Character {
     is_unhooked: bool,
     hull: Arc<Hull>,
     surfaces: Surfaces,
+    trails: Trails,
     feet: rapier2d::math::Vector,
     velocity: Vector,
     stance: Stance,
@@ -192,6 +194,7 @@ impl Character {
             gravity_scale: 1.0,
             is_unhooked: false,
             surfaces: Surfaces::default(),
+            trails: Trails::default(),
             feet,
             velocity: Vector::zeros(),
             stance: Stance::Airborne,

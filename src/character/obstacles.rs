@@ -3,6 +3,8 @@
 //! Left to itself, a solver stops a square foot on the seam of a flush wall. Here obstacles are
 //! met in the order of the move, so that a face hidden behind an earlier one is never hit.
 
+use smallvec::SmallVec;
+
 use super::hull::SLOP;
 use super::moves::step_help;
 use super::support::WALL_RISE;
@@ -56,14 +58,36 @@ pub(super) struct Barriers {
     pub nudge: f32,
 }
 
+/// How a piece lies from where the body starts its move.
+struct Lie<'a> {
+    piece: &'a Piece,
+    /// Each direction that could part the two, with its clearance.
+    gaps: SmallVec<[(Vector, f32); 16]>,
+    clearance: f32,
+    velocity: Vector,
+}
+
+impl<'a> Lie<'a> {
+    fn new(terrain: &Terrain, piece: &'a Piece, start: Vector) -> Self {
+        let mut gaps = SmallVec::new();
+        terrain.hull.body.for_each_gap(start, &piece.shape, |normal, gap| gaps.push((normal, gap)));
+        let (nearest, clearance) = greatest(gaps.iter().copied()).unwrap_or((Vector::y(), f32::MAX));
+        Self { piece, gaps, clearance, velocity: piece.velocity_facing(terrain.hull, nearest) }
+    }
+}
+
+fn greatest<T>(measured: impl Iterator<Item = (T, f32)>) -> Option<(T, f32)> {
+    measured.max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
 pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
     let mut travel = sweep.travel;
     let mut nudge = 0.0;
     let mut all = Vec::new();
-    let mut pending: Vec<&Piece> = terrain.obstacles().collect();
+    let mut pending: Vec<Lie> = terrain.obstacles().map(|piece| Lie::new(terrain, piece, Vector::zeros())).collect();
     loop {
         let start = Vector::x() * nudge;
-        let meetings: Vec<_> = pending.iter().map(|piece| meet(terrain, piece, start, travel, sweep.dt)).collect();
+        let meetings: Vec<_> = pending.iter().map(|lie| meet(terrain, lie, start, travel, sweep.dt)).collect();
         let hits = meetings.iter().enumerate().filter_map(|(index, meeting)| Some((index, (*meeting)?)));
         let first = hits.filter(|(_, barrier)| barrier.hit && barrier.supported).min_by(|a, b| {
             let moment = |barrier: &Barrier| {
@@ -75,13 +99,16 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
             all.extend(meetings.into_iter().flatten());
             break;
         };
-        let piece = pending.swap_remove(index);
-        if let Some((normal, gap)) = step_help::way_round(terrain, piece, &barrier, start, Sweep { travel, ..sweep }) {
+        let lie = pending.swap_remove(index);
+        if let Some((normal, gap)) =
+            step_help::way_round(terrain, lie.piece, &barrier, start, Sweep { travel, ..sweep })
+        {
             let slip = normal.x * (-gap).max(0.0);
             all.iter_mut().for_each(|earlier: &mut Barrier| earlier.gap += earlier.normal.x * slip);
             nudge += slip;
+            pending.iter_mut().for_each(|lie| *lie = Lie::new(terrain, lie.piece, Vector::x() * nudge));
             barrier = Barrier { normal, gap: gap.max(0.0), ..barrier };
-        } else if let Some((normal, gap)) = face_below_seam(terrain, piece, &barrier, start) {
+        } else if let Some((normal, gap)) = face_below_seam(terrain, &lie, &barrier) {
             barrier = Barrier { normal, gap, ..barrier };
         }
         let blocked = (barrier.gap_after(travel, sweep.dt) - barrier.gap.min(0.0)).min(0.0);
@@ -91,17 +118,14 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
     Barriers { all: all.into_iter().map(|barrier| for_solver(barrier, sweep)).collect(), nudge }
 }
 
-/// The face of `piece` that the move meets or passes. `None` if it sweeps past a corner.
-fn meet(terrain: &Terrain, piece: &Piece, start: Vector, travel: Vector, dt: f32) -> Option<Barrier> {
-    let body = &terrain.hull.body;
-    let (nearest, clearance) = body.separation(start, &piece.shape);
-    let velocity = piece.velocity_facing(terrain.hull, nearest);
+/// The face of a piece that the move meets or passes. `None` if it sweeps past a corner.
+fn meet(terrain: &Terrain, lie: &Lie, start: Vector, travel: Vector, dt: f32) -> Option<Barrier> {
+    let (body, piece, velocity) = (&terrain.hull.body, lie.piece, lie.velocity);
     let relative = travel - velocity * dt;
-    let left_over = |&(normal, gap): &(Vector, f32)| gap.max(0.0) + normal.dot(&relative);
-    let parting = body.gaps(start, &piece.shape).filter(|(_, gap)| *gap >= clearance.min(0.0) - SLOP);
-    let best = parting.max_by(|a, b| left_over(a).total_cmp(&left_over(b)))?;
+    let parting = lie.gaps.iter().filter(|(_, gap)| *gap >= lie.clearance.min(0.0) - SLOP);
+    let (best, left_over) = greatest(parting.map(|face| (face, face.1.max(0.0) + face.0.dot(&relative))))?;
     // A move that ends on the face has hit it; one that only slides along it has not.
-    let hit = best.0.dot(&relative) < -SLOP / 100.0 && left_over(&best) < SLOP / 4.0;
+    let hit = best.0.dot(&relative) < -SLOP / 100.0 && left_over < SLOP / 4.0;
     if hit && let Some(across) = Vector::new(relative.y, -relative.x).try_normalize(1e-9) {
         let clears = |side: Vector| body.gap_along(start, &piece.shape, side) > -SLOP / 10.0;
         if clears(across) || clears(-across) {
@@ -119,11 +143,11 @@ fn meet(terrain: &Terrain, piece: &Piece, start: Vector, travel: Vector, dt: f32
     })
 }
 
-/// The steep face of `piece`, if the sole would otherwise catch on the seam at its top.
-fn face_below_seam(terrain: &Terrain, piece: &Piece, barrier: &Barrier, start: Vector) -> Option<(Vector, f32)> {
+/// The steep face of a piece, if the sole would otherwise catch on the seam at its top.
+fn face_below_seam(terrain: &Terrain, lie: &Lie, barrier: &Barrier) -> Option<(Vector, f32)> {
     let hull = terrain.hull;
-    let faces = hull.body.gaps(start, &piece.shape).filter(|(normal, _)| (0.0..hull.walkable_rise).contains(&normal.y));
-    let nearest = faces.max_by(|a, b| a.1.total_cmp(&b.1));
+    let nearest =
+        greatest(lie.gaps.iter().copied().filter(|(normal, _)| (0.0..hull.walkable_rise).contains(&normal.y)));
     nearest.filter(|(_, gap)| barrier.normal.y >= hull.walkable_rise && *gap >= -SEAM_DEPTH)
 }
 

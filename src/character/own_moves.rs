@@ -72,7 +72,7 @@ impl Character {
     }
 
     fn survey_here(&self, world: &PhysicsWorld) -> Vec<Piece> {
-        self.survey(world, Frame { space: self.space, origin: self.feet })
+        self.survey(world, Frame { space: self.space, origin: self.feet }).0
     }
 
     fn touch(&self, piece: &Piece, normal: Vector, velocity: Vector) -> Touch {

@@ -1,5 +1,7 @@
 //! Before a step: turns an intent into a velocity, and says what each nearby piece is to the solver.
 
+use rapier2d::prelude::{ColliderHandle, PhysicsWorld};
+
 use super::hooks::{Contact, Flag};
 use super::moves::run::{self, Effort};
 use super::moves::{Exertion, Moves, Speeds, jump, step_help};
@@ -70,6 +72,9 @@ impl Plan {
 /// The world as one step finds it.
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
+    pub world: &'a PhysicsWorld,
+    /// The character's own.
+    pub collider: ColliderHandle,
     pub pieces: &'a [Piece],
     pub frame: Frame,
     pub gravity: f32,
@@ -146,7 +151,7 @@ impl Character {
         let mut found = obstacles::barriers(&terrain, sweep);
         let wanted = velocity.x;
         for barrier in &found.all {
-            velocity.x = run::restrain(velocity, effort, barrier, hull, &self.tuning, dt);
+            velocity.x = run::restrain(velocity, effort, barrier, hull, &self.tuning, setting);
         }
         end_velocity.x += velocity.x - wanted;
         if velocity.x != wanted && rest.is_none() {

@@ -3,6 +3,7 @@
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, RigidBody, RigidBodyHandle};
 
 use super::hull::Hull;
+use super::support::Trails;
 use super::surface::Surfaces;
 use super::survey::{Piece, Surveyor};
 use crate::physics::{Frame, Vector};
@@ -13,6 +14,7 @@ pub(super) struct Reach<'a> {
     pub frame: Frame,
     pub hull: &'a Hull,
     pub surfaces: &'a mut Surfaces,
+    pub trails: &'a Trails,
     pub body: RigidBodyHandle,
     pub collider: ColliderHandle,
     /// The body that is stood on.
@@ -21,8 +23,8 @@ pub(super) struct Reach<'a> {
 
 impl Reach<'_> {
     pub fn surveyor(&self) -> Surveyor<'_> {
-        let Self { frame, hull, body, collider, .. } = *self;
-        Surveyor { world: self.world, frame, hull, surfaces: self.surfaces, body, collider }
+        let Self { frame, hull, trails, body, collider, .. } = *self;
+        Surveyor { world: self.world, frame, hull, surfaces: self.surfaces, trails, body, collider }
     }
 
     pub fn pieces_within(&self, margin: f32) -> Vec<Piece> {

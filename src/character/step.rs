@@ -8,6 +8,7 @@ use super::moves::{Exertion, Move, Moves, Senses};
 use super::plan::{Plan, Setting};
 use super::reach::Reach;
 use super::stance::{Stance, Support};
+use super::support::Trails;
 use super::survey::{Piece, Surveyor};
 use super::terrain::Terrain;
 use super::{Actions, Character, Event, Intent, JumpKind};
@@ -50,7 +51,7 @@ impl Character {
             self.stance = if launch.keeps_feet { self.stance } else { Stance::Airborne };
         }
         (self.moves, self.events) = (moves, events);
-        let pieces = self.survey(world, frame);
+        let (pieces, _) = self.survey(world, frame);
         let (mut plan, stance, moves) = self.plan_step(wants, self.setting(world, &pieces, frame));
         (self.stance, self.moves, self.ground_speed) = (stance, moves, plan.ground_speed);
         self.with_reach(world, plan.frame, wants, |moves, senses, reach, events| {
@@ -81,6 +82,7 @@ impl Character {
             frame,
             hull: &self.hull,
             surfaces: &mut surfaces,
+            trails: &self.trails,
             body: self.body,
             collider: self.collider,
             floor,
@@ -133,7 +135,7 @@ impl Character {
         }
         self.catch_up(world);
         let frame = Frame { space: self.space, origin: self.feet };
-        let pieces = self.survey(world, frame);
+        let (pieces, _) = self.survey(world, frame);
         let (mut plan, ..) = self.plan_step(Default::default(), self.setting(world, &pieces, frame));
         // Placed at rest on a moving floor means at rest with it, and is no landing.
         let at_rest = self.velocity == Vector::zeros();
@@ -149,7 +151,8 @@ impl Character {
 
     fn conclude(&mut self, world: &mut PhysicsWorld, plan: &Plan, travel: Vector, weight_is_borne: bool) {
         let frame = Frame { origin: plan.frame.point_out(travel.into()), ..plan.frame };
-        let pieces = self.survey(world, frame);
+        let (pieces, trails) = self.survey(world, frame);
+        self.trails = trails;
         let hull = self.hull.clone();
         let terrain = Terrain::with_floors(&hull, &pieces, &plan.floors);
         let shift = self.land(plan, travel, &terrain, self.gravity(world));
@@ -167,11 +170,14 @@ impl Character {
     }
 
     pub(super) fn write_state(&mut self, world: &mut PhysicsWorld) {
-        if let Some(body) = world.bodies.get_mut(self.body) {
-            body.set_translation(self.feet, true);
-            body.set_linvel(self.space.vector_out(self.velocity), true);
+        let Some(body) = world.bodies.get_mut(self.body) else { return };
+        body.set_translation(self.feet, true);
+        body.set_linvel(self.space.vector_out(self.velocity), true);
+        // rapier's own way to do this goes through every moved body, which a crowd would pay for many times over.
+        for &handle in body.colliders() {
+            let collider = &mut world.colliders[handle];
+            collider.set_position(body.position() * collider.position_wrt_parent().copied().unwrap_or_default());
         }
-        world.bodies.propagate_modified_body_positions_to_colliders(&mut world.colliders);
     }
 
     /// Takes in an impulse or velocity that the host gave the body between steps.
@@ -230,16 +236,24 @@ impl Character {
         }
     }
 
-    fn setting<'a>(&self, world: &PhysicsWorld, pieces: &'a [Piece], frame: Frame) -> Setting<'a> {
+    fn setting<'a>(&self, world: &'a PhysicsWorld, pieces: &'a [Piece], frame: Frame) -> Setting<'a> {
         let (dt, substeps) = (world.integration_parameters.dt, world.integration_parameters.num_solver_iterations);
-        Setting { pieces, frame, gravity: self.gravity(world), dt, substep: dt / substeps.max(1) as f32 }
+        Setting {
+            world,
+            collider: self.collider,
+            pieces,
+            frame,
+            gravity: self.gravity(world),
+            dt,
+            substep: dt / substeps.max(1) as f32,
+        }
     }
 
     fn gravity(&self, world: &PhysicsWorld) -> f32 {
         (-self.space.vector_in(world.gravity).y * self.gravity_scale).max(1e-6)
     }
 
-    pub(super) fn survey(&self, world: &PhysicsWorld, frame: Frame) -> Vec<Piece> {
+    pub(super) fn survey(&self, world: &PhysicsWorld, frame: Frame) -> (Vec<Piece>, Trails) {
         let (hull, tuning) = (&self.hull, &self.tuning);
         let sensor_depth = hull.height * tuning.wide_sensor.depth.max(tuning.narrow_sensor.depth).max(0.1);
         let sensor_overhang = hull.half_width * (tuning.wide_sensor.width.max(tuning.narrow_sensor.width) - 1.0);
@@ -248,8 +262,11 @@ impl Character {
             .fold(0.0, f32::max);
         let speed = self.moves.each().map(Move::speed).fold(self.velocity.norm(), f32::max);
         let travel = (speed + tuning.run_speed) * world.integration_parameters.dt;
-        let surveyor =
-            Surveyor { world, frame, hull, surfaces: &self.surfaces, body: self.body, collider: self.collider };
-        surveyor.pieces_within(reach + hull.step + travel)
+        self.surveyor(world, frame).survey(reach + hull.step + travel)
+    }
+
+    pub(super) fn surveyor<'a>(&'a self, world: &'a PhysicsWorld, frame: Frame) -> Surveyor<'a> {
+        let Self { hull, surfaces, trails, body, collider, .. } = self;
+        Surveyor { world, frame, hull, surfaces, trails, body: *body, collider: *collider }
     }
 }

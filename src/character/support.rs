@@ -1,23 +1,13 @@
 //! Finds out whether a loose body is held up: whether joints and upward contacts lead from it to
 //! something that gravity cannot move.
 
-use std::collections::BTreeMap;
-
-use rapier2d::parry::bounding_volume::BoundingVolume;
-use rapier2d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBodyHandle};
+use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 use smallvec::SmallVec;
 
+use super::resting::{Contact, Link};
 use super::surface::{Surface, Surfaces};
-use crate::physics::{Frame, Vector, for_each_subshape};
-
-/// Bodies this close still rest on each other; piled junk jitters by less.
-const RESTING_GAP: f32 = 0.015;
-
-/// A contact whose normal rises by this much bears a body, however the body slides on it.
-const BEARING_RISE: f32 = 0.5;
-
-/// A steeper contact bears a body only while it slips more slowly than this, as in a wedge.
-const WEDGED_SLIP: f32 = 1.0;
+use super::survey::Surveyor;
+use crate::physics::Frame;
 
 /// Below this rise a contact is a wall's, and bears nothing.
 pub(super) const WALL_RISE: f32 = 0.02;
@@ -25,13 +15,34 @@ pub(super) const WALL_RISE: f32 = 0.02;
 /// Where a chain of supports ends: a fixed or driven body, or `None` for a bare collider.
 pub(super) type Root = Option<RigidBodyHandle>;
 
-/// What may hold a body up: through a joint, or through a contact between two colliders with this push on the first.
-struct Bearer {
+/// What may hold a body up: through a joint, or through a contact.
+#[derive(Clone, Copy)]
+struct Bearer<'a> {
     body: Root,
-    contact: Option<(ColliderHandle, ColliderHandle, Vector)>,
+    contact: Option<Contact<'a>>,
+    /// The visit to the body that it would bear.
+    bears: Option<usize>,
 }
 
-type Bearers = SmallVec<[Bearer; 8]>;
+/// The contacts that last led down to fixed ground, each by its upper body. A pile changes slowly, so a search
+/// tries these first. It still measures each.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Trails(Vec<(RigidBodyHandle, Link)>);
+
+struct Visit {
+    body: RigidBodyHandle,
+    /// The visit that it bears, and through which contact.
+    bears: Option<usize>,
+    through: Option<Link>,
+}
+
+#[derive(Clone, Copy)]
+enum Finding {
+    Visited,
+    InTheAir,
+    HeldBy(Root),
+}
 
 pub(super) struct SupportSearch<'a> {
     world: &'a PhysicsWorld,
@@ -39,43 +50,77 @@ pub(super) struct SupportSearch<'a> {
     surfaces: &'a Surfaces,
     /// The character, which must not hold up what it stands on.
     own: RigidBodyHandle,
-    known: BTreeMap<(u32, u32), Option<Root>>,
+    old_trails: &'a Trails,
+    pub trails: Trails,
+    /// A later one overrules an earlier.
+    findings: SmallVec<[(RigidBodyHandle, Finding); 32]>,
 }
 
 impl<'a> SupportSearch<'a> {
-    pub fn new(world: &'a PhysicsWorld, frame: &'a Frame, surfaces: &'a Surfaces, own: RigidBodyHandle) -> Self {
-        Self { world, frame, surfaces, own, known: BTreeMap::new() }
+    pub fn new(surveyor: &'a Surveyor) -> Self {
+        let Surveyor { world, frame, surfaces, body, trails, .. } = surveyor;
+        let new_trails = Trails(Vec::with_capacity(trails.0.len()));
+        Self { world, frame, surfaces, own: *body, old_trails: trails, trails: new_trails, findings: SmallVec::new() }
     }
 
     /// What holds `start` up in the end, or `None` if it is in the air.
     pub fn root(&mut self, start: RigidBodyHandle) -> Option<Root> {
-        // Depth first, so that the search runs straight down a pile. Each visit remembers the
-        // visit that it bears.
-        let mut visits: Vec<(RigidBodyHandle, Option<usize>)> = Vec::new();
-        let mut seen = std::collections::BTreeSet::new();
-        let mut pending = vec![(Bearer { body: Some(start), contact: None }, None)];
-        while let Some((Bearer { body, contact }, borne)) = pending.pop() {
-            // Measuring a contact is the dear part, so it waits until the search has need of it.
-            if contact.is_some_and(|(upper, lower, push)| !self.rests_on(upper, lower, push)) {
-                continue;
+        self.follow_trail(start).or_else(|| self.search(start))
+    }
+
+    fn follow_trail(&mut self, start: RigidBodyHandle) -> Option<Root> {
+        let (mut body, mut passed) = (Some(start), SmallVec::<[_; 16]>::new());
+        let root = loop {
+            match self.finding(body) {
+                Some(Finding::HeldBy(root)) => break root,
+                None if passed.len() < self.old_trails.0.len() => {}
+                _ => return None,
             }
-            let known = body.map_or(Some(Some(None)), |body| self.known_root(body));
-            match (known, body) {
-                (Some(Some(root)), _) => {
-                    for index in std::iter::successors(borne, |&index: &usize| visits[index].1) {
-                        self.known.insert(visits[index].0.into_raw_parts(), Some(root));
+            let &(upper_body, [upper, lower]) = self.old_trails.0.iter().find(|(it, _)| Some(*it) == body)?;
+            let contact = Contact::of(self.world, self.frame.space, self.world.contact_pair(upper, lower)?, upper)?;
+            body = contact.rests(self.world, self.frame).then(|| contact.lower.parent())?;
+            passed.push((upper_body, contact.link));
+        };
+        passed.iter().for_each(|&(body, link)| self.note_held(body, Some(link), root));
+        Some(root)
+    }
+
+    /// Depth first, so that it runs straight down a pile.
+    fn search(&mut self, start: RigidBodyHandle) -> Option<Root> {
+        let mut visits: Vec<Visit> = Vec::new();
+        let mut pending = vec![Bearer { body: Some(start), contact: None, bears: None }];
+        while let Some(Bearer { body, contact, bears }) = pending.pop() {
+            // Measuring a contact is the dear part, so it waits until the search has need of it.
+            let (holds, through) =
+                (|| contact.is_none_or(|it| it.rests(self.world, self.frame)), contact.map(|it| it.link));
+            match (self.finding(body), body) {
+                (Some(Finding::HeldBy(root)), _) if holds() => {
+                    let (mut bears, mut through) = (bears, through);
+                    while let Some(visit) = bears.map(|index| &visits[index]) {
+                        self.note_held(visit.body, through, root);
+                        (bears, through) = (visit.bears, visit.through);
                     }
+                    self.findings.retain(|(_, finding)| !matches!(finding, Finding::Visited));
                     return Some(root);
                 }
-                (None, Some(body)) if seen.insert(body.into_raw_parts()) => {
-                    visits.push((body, borne));
-                    pending.extend(self.bearers(body).into_iter().map(|bearer| (bearer, Some(visits.len() - 1))));
+                (None, Some(body)) if holds() => {
+                    self.note(body, Finding::Visited);
+                    pending.extend(self.bearers(body, Some(visits.len())));
+                    visits.push(Visit { body, bears, through });
                 }
                 _ => {}
             }
         }
-        self.known.extend(seen.into_iter().map(|body| (body, None)));
+        visits.iter().for_each(|visit| self.note(visit.body, Finding::InTheAir));
         None
+    }
+
+    fn note_held(&mut self, body: RigidBodyHandle, link: Option<Link>, root: Root) {
+        self.note(body, Finding::HeldBy(root));
+        // A lift leaves no trail, so that a load which it has put down is not still taken to be on it.
+        if let Some(link) = link.filter(|_| root.is_none_or(|root| self.world.bodies[root].is_fixed())) {
+            self.trails.0.push((body, link));
+        }
     }
 
     /// `start`, what bears it, and so on down to the root. It stops short at a body that is in the air.
@@ -83,9 +128,8 @@ impl<'a> SupportSearch<'a> {
     pub fn chain(&mut self, start: RigidBodyHandle) -> Vec<RigidBodyHandle> {
         let mut chain = vec![start];
         while let Some(&last) = chain.last().filter(|last| self.world.bodies[**last].is_dynamic()) {
-            let mut bearers = self.bearers(last);
-            bearers
-                .retain(|bearer| bearer.contact.is_none_or(|(upper, lower, push)| self.rests_on(upper, lower, push)));
+            let mut bearers = Vec::from_iter(self.bearers(last, None));
+            bearers.retain(|bearer| bearer.contact.is_none_or(|contact| contact.rests(self.world, self.frame)));
             let mut bearers = bearers.into_iter().rev().filter_map(|bearer| bearer.body);
             let Some(next) = bearers.find(|body| !chain.contains(body) && self.root(*body).is_some()) else { break };
             chain.push(next);
@@ -93,59 +137,39 @@ impl<'a> SupportSearch<'a> {
         chain
     }
 
-    /// The answer for `handle`, where it takes no search.
-    fn known_root(&self, handle: RigidBodyHandle) -> Option<Option<Root>> {
+    fn note(&mut self, body: RigidBodyHandle, finding: Finding) {
+        self.findings.push((body, finding));
+    }
+
+    /// What is known of `body` without a search.
+    fn finding(&self, body: Root) -> Option<Finding> {
+        let Some(handle) = body else { return Some(Finding::HeldBy(None)) };
+        if let Some((_, latest)) = self.findings.iter().rfind(|(it, _)| *it == handle) {
+            return Some(*latest);
+        }
         let Some(body) = self.world.bodies.get(handle).filter(|_| handle != self.own) else {
-            return Some(None);
+            return Some(Finding::InTheAir);
         };
         let floats = || body.colliders().iter().any(|&collider| self.surfaces.of(collider) == Surface::AlwaysGround);
-        if !body.is_dynamic() || floats() {
-            return Some(Some(Some(handle)));
-        }
-        self.known.get(&handle.into_raw_parts()).copied()
+        (!body.is_dynamic() || floats()).then_some(Finding::HeldBy(Some(handle)))
     }
 
     /// What `handle` hangs from or touches, with the likeliest way to a root last.
-    fn bearers(&self, handle: RigidBodyHandle) -> Bearers {
-        let joined = joined_bodies(self.world, handle);
-        let mut bearers: Bearers = joined.map(|body| Bearer { body: Some(body), contact: None }).collect();
-        for &upper in self.world.bodies[handle].colliders() {
-            for pair in self.world.contact_pairs_with(upper).filter(|pair| pair.has_any_active_contact()) {
-                let (lower, sign) =
-                    if pair.collider1 == upper { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
-                let push = self.frame.space.vector_in(pair.total_impulse() * sign);
-                let bearer = |other: &Collider| Bearer { body: other.parent(), contact: Some((upper, lower, push)) };
-                bearers.extend(self.world.colliders.get(lower).map(bearer));
-            }
-        }
-        let is_supported =
-            |bearer: &Bearer| bearer.body.is_none_or(|body| matches!(self.known_root(body), Some(Some(_))));
-        let lift = |bearer: &Bearer| bearer.contact.map_or(0.0, |(.., push)| push.y);
-        bearers.sort_by(|a, b| is_supported(a).cmp(&is_supported(b)).then(lift(a).total_cmp(&lift(b))));
-        bearers
-    }
-
-    /// Measured from the poses as they are now, since rapier's own contacts may be recycled. The
-    /// solver's push decides only between bodies that are close and still.
-    fn rests_on(&self, upper: ColliderHandle, lower: ColliderHandle, push: Vector) -> bool {
-        let (upper, lower) = (&self.world.colliders[upper], &self.world.colliders[lower]);
-        let is_pushed_up = push.y > push.norm() * WALL_RISE / 10.0;
-        let space = self.frame.space;
-        let bounds = upper.compute_aabb().loosened(RESTING_GAP * space.units_per_metre());
-        let velocity = |collider: &Collider| {
-            let body = collider.parent().and_then(|body| self.world.bodies.get(body));
-            body.map_or(Vector::zeros(), |body| space.vector_in(body.linvel()))
-        };
-        let wedged = (velocity(upper) - velocity(lower)).norm() <= WEDGED_SLIP;
-        let least_rise = if wedged { WALL_RISE } else { BEARING_RISE };
-        let mut rests = false;
-        for_each_subshape(upper, &bounds, self.frame, |_, above| {
-            for_each_subshape(lower, &bounds, self.frame, |_, below| {
-                let (normal, gap) = above.separation(Vector::zeros(), &below);
-                rests |= gap <= RESTING_GAP && (normal.y >= least_rise || (wedged && is_pushed_up));
-            });
+    fn bearers(&self, handle: RigidBodyHandle, bears: Option<usize>) -> impl Iterator<Item = Bearer<'a>> + use<'a> {
+        let joined = joined_bodies(self.world, handle).map(|body| Bearer { body: Some(body), contact: None, bears });
+        let touched = self.world.bodies[handle].colliders().iter().flat_map(|&own| {
+            self.world
+                .contact_pairs_with(own)
+                .filter_map(move |pair| Contact::of(self.world, self.frame.space, pair, own))
         });
-        rests
+        let touched = touched.map(|contact| Bearer { body: contact.lower.parent(), contact: Some(contact), bears });
+        let mut ranked: SmallVec<[_; 8]> = SmallVec::new();
+        joined.chain(touched).for_each(|bearer| {
+            let is_supported = matches!(self.finding(bearer.body), Some(Finding::HeldBy(_)));
+            ranked.push((is_supported, bearer.contact.map_or(0.0, |contact| contact.push.y), bearer));
+        });
+        ranked.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        ranked.into_iter().map(|(.., bearer)| bearer)
     }
 }
 

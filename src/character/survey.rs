@@ -7,9 +7,8 @@ use rapier2d::prelude::{
     RigidBodyType, SolverFlags,
 };
 
-use super::burden::taken_along;
 use super::hull::Hull;
-use super::support::{SupportSearch, joined_bodies};
+use super::support::{SupportSearch, Trails, joined_bodies};
 use super::surface::{Surface, Surfaces};
 use crate::physics::{Convex, Frame, Point, Span, SubshapeId, Top, Vector, for_each_subshape};
 
@@ -21,8 +20,6 @@ pub(super) enum Mobility {
     Driven,
     Loose {
         mass: f32,
-        /// The mass that it takes along, while the character pushes it.
-        burden: f32,
         joints: usize,
     },
 }
@@ -109,6 +106,7 @@ pub(super) struct Surveyor<'a> {
     pub frame: Frame,
     pub hull: &'a Hull,
     pub surfaces: &'a Surfaces,
+    pub trails: &'a Trails,
     pub body: RigidBodyHandle,
     pub collider: ColliderHandle,
 }
@@ -116,8 +114,13 @@ pub(super) struct Surveyor<'a> {
 impl Surveyor<'_> {
     /// Every solid piece within `margin` of the body, in a repeatable order.
     pub fn pieces_within(&self, margin: f32) -> Vec<Piece> {
+        self.survey(margin).0
+    }
+
+    /// The same, with the ways by which they were found to be held up.
+    pub fn survey(&self, margin: f32) -> (Vec<Piece>, Trails) {
         let Some(own) = self.world.colliders.get(self.collider) else {
-            return Vec::new();
+            return Default::default();
         };
         let is_solid = |handle, collider: &Collider| {
             own.solver_groups().test(collider.solver_groups())
@@ -149,7 +152,7 @@ impl Surveyor<'_> {
     /// The same for what can be climbed, be it solid or not.
     pub fn climbable_within(&self, margin: f32) -> Vec<Piece> {
         let is_climbable = |handle, _: &Collider| self.surfaces.of(handle) == Surface::Climbable;
-        if self.surfaces.has_climbable { self.pieces(margin, QueryFilter::new(), is_climbable) } else { Vec::new() }
+        if self.surfaces.has_climbable { self.pieces(margin, QueryFilter::new(), is_climbable).0 } else { Vec::new() }
     }
 
     fn pieces(
@@ -157,7 +160,7 @@ impl Surveyor<'_> {
         margin: f32,
         filter: QueryFilter,
         counts: impl Fn(ColliderHandle, &Collider) -> bool,
-    ) -> Vec<Piece> {
+    ) -> (Vec<Piece>, Trails) {
         let (world, frame, hull) = (self.world, &self.frame, self.hull);
         let reach = hull.half_width + margin;
         let bounds = frame.bounds_out(Point::new(-reach, -margin), Point::new(reach, hull.height + margin));
@@ -166,12 +169,13 @@ impl Surveyor<'_> {
             let body = body.and_then(|body| world.bodies.get(body)).filter(|body| !body.is_fixed());
             body.map_or_else(Motion::default, |body| Motion::of(body, frame, world.integration_parameters.dt))
         };
-        let mut supports = SupportSearch::new(world, frame, self.surfaces, self.body);
-        let mut nearby: Vec<_> = world.intersect_aabb_conservative(bounds, filter).collect();
+        let mut supports = SupportSearch::new(self);
+        let mut nearby = Vec::with_capacity(16);
+        nearby.extend(world.intersect_aabb_conservative(bounds, filter));
         nearby.retain(|(handle, collider)| collider.is_enabled() && counts(*handle, collider));
         nearby.sort_by_key(|(handle, _)| handle.into_raw_parts());
 
-        let mut pieces = Vec::new();
+        let mut pieces = Vec::with_capacity(nearby.len());
         for (handle, collider) in nearby {
             let body = collider.parent();
             let (mobility, motion) = (self.mobility(body), motion_of(body));
@@ -192,16 +196,20 @@ impl Surveyor<'_> {
                 });
             });
         }
-        pieces
+        (pieces, supports.trails)
+    }
+
+    /// Two joints to one body count once.
+    fn count_joined(&self, body: RigidBodyHandle) -> usize {
+        let mut seen = BTreeSet::new();
+        joined_bodies(self.world, body).filter(|other| seen.insert(other.into_raw_parts())).count()
     }
 
     fn mobility(&self, handle: Option<RigidBodyHandle>) -> Mobility {
         match handle.and_then(|handle| Some((handle, self.world.bodies.get(handle)?))) {
-            Some((handle, body)) if body.is_dynamic() => Mobility::Loose {
-                mass: body.mass(),
-                burden: taken_along(self.world, self.frame.space, self.collider, handle),
-                joints: BTreeSet::from_iter(joined_bodies(self.world, handle).map(|it| it.into_raw_parts())).len(),
-            },
+            Some((handle, body)) if body.is_dynamic() => {
+                Mobility::Loose { mass: body.mass(), joints: self.count_joined(handle) }
+            }
             Some((_, body)) if body.is_kinematic() => Mobility::Driven,
             _ => Mobility::Fixed,
         }

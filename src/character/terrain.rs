@@ -3,6 +3,8 @@
 //! A floor never stops a runner: it only bears weight, and the feet are set on it after each
 //! step. That is why seams, lips and chamfers cost no speed and cause no hop.
 
+use smallvec::SmallVec;
+
 use super::hull::{FOOTHOLD, Hull, SLOP};
 use super::survey::Piece;
 use crate::physics::{Span, SubshapeId, Top, Vector};
@@ -40,20 +42,20 @@ impl Rest<'_> {
 pub(super) struct Terrain<'a> {
     pub hull: &'a Hull,
     pub pieces: &'a [Piece],
-    is_floor: Vec<bool>,
+    is_floor: SmallVec<[bool; 16]>,
 }
 
 impl<'a> Terrain<'a> {
     /// Decides which pieces are floors for the coming step.
     pub fn sort(hull: &'a Hull, pieces: &'a [Piece], approach: Approach) -> Self {
-        let mut terrain = Self { hull, pieces, is_floor: vec![false; pieces.len()] };
+        let mut terrain = Self { hull, pieces, is_floor: SmallVec::from_elem(false, pieces.len()) };
         let underfoot =
             pieces.iter().filter(|piece| piece.is_supported()).filter_map(|piece| piece.tread_top(hull.sole(0.0)));
         let level = underfoot.map(|top| top.point.y).filter(|y| (-hull.step..=SLOP).contains(y)).reduce(f32::max);
 
         // Plain floors first and then the nearest, so that each stair is measured from the one before it.
         let supported = pieces.iter().enumerate().filter(|(_, piece)| piece.is_supported());
-        let mut order: Vec<_> =
+        let mut order: SmallVec<[_; 16]> =
             supported.map(|(index, piece)| (terrain.is_open_below(piece), terrain.inset(piece).0, index)).collect();
         order.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
         for (is_plain, _, index) in order {
@@ -87,9 +89,10 @@ impl<'a> Terrain<'a> {
     /// The floor that bears the feet at `x`. Of several at one height, a rising one takes over,
     /// and otherwise the one with most of the sole.
     pub fn rest(&self, x: f32) -> Option<Rest<'a>> {
-        let highest = self.rests(x).map(|rest| rest.height()).reduce(f32::max)?;
+        let rests: SmallVec<[Rest; 4]> = self.rests(x).collect();
+        let highest = rests.iter().map(Rest::height).reduce(f32::max)?;
         let claim = |rest: &Rest| rest.velocity().y * 10.0 + rest.top.ends[1].x - rest.top.ends[0].x;
-        let level = self.rests(x).filter(|rest| rest.height() >= highest - SLOP / 2.0);
+        let level = rests.iter().copied().filter(|rest| rest.height() >= highest - SLOP / 2.0);
         level.max_by(|a, b| claim(a).total_cmp(&claim(b)))
     }
 
@@ -111,7 +114,7 @@ impl<'a> Terrain<'a> {
 
     /// How deep the body would be in `piece` with its feet at `at`.
     pub fn depth(&self, at: Vector, piece: &Piece) -> f32 {
-        (-self.hull.body.separation(at, &piece.shape).1).max(0.0)
+        self.hull.body.overlap(at, &piece.shape).unwrap_or(0.0)
     }
 
     /// Whether moving the feet to `at` presses no deeper into any of `pieces`.

@@ -7,6 +7,7 @@ use super::{Point, Vector};
 
 /// A stretch of the x axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Span {
     pub left: f32,
     pub right: f32,
@@ -46,27 +47,39 @@ pub(crate) struct Convex {
     points: SmallVec<[Point; 8]>,
     /// The outward normal of the edge that starts at each point.
     normals: SmallVec<[Vector; 8]>,
+    span: Span,
+    peak: Point,
+    bottom: f32,
 }
 
 impl Convex {
     /// Takes the corners in either winding.
     pub fn new(corners: impl IntoIterator<Item = Point>) -> Self {
-        let mut points: SmallVec<[Point; 8]> = corners.into_iter().collect();
-        points.dedup();
+        let mut points: SmallVec<[Point; 8]> = SmallVec::new();
+        for corner in corners {
+            if points.last() != Some(&corner) {
+                points.push(corner);
+            }
+        }
         if points.len() > 1 && points.first() == points.last() {
             points.pop();
         }
-        let turn: f32 = points.windows(2).map(|pair| (pair[0] - points[0]).perp(&(pair[1] - points[0]))).sum();
+        let mut normals = SmallVec::new();
+        let corners = &mut points[..];
+        let turn: f32 = corners.windows(2).map(|pair| (pair[0] - corners[0]).perp(&(pair[1] - corners[0]))).sum();
         if turn < 0.0 {
-            points.reverse();
+            corners.reverse();
         }
-        let normals = (0..points.len())
-            .map(|index| {
-                let edge = points[(index + 1) % points.len()] - points[index];
-                Vector::new(edge.y, -edge.x).try_normalize(0.0).unwrap_or_else(Vector::y)
-            })
-            .collect();
-        Self { points, normals }
+        let (mut span, mut peak) = (Span { left: f32::MAX, right: f32::MIN }, Point::new(0.0, f32::MIN));
+        let mut bottom = f32::MAX;
+        for index in 0..corners.len() {
+            let (from, to) = ends(corners, index);
+            normals.push(Vector::new(to.y - from.y, -(to.x - from.x)).try_normalize(0.0).unwrap_or_else(Vector::y));
+            span = Span { left: span.left.min(from.x), right: span.right.max(from.x) };
+            bottom = bottom.min(from.y);
+            peak = if from.y >= peak.y { from } else { peak };
+        }
+        Self { points, normals, span, peak, bottom }
     }
 
     pub fn rectangle(span: Span, bottom: f32, top: f32) -> Self {
@@ -79,7 +92,11 @@ impl Convex {
 
     /// Each with its ends and its outward normal.
     pub fn edges(&self) -> impl Iterator<Item = (Point, Point, Vector)> + '_ {
-        (0..self.points.len()).map(|i| (self.points[i], self.points[(i + 1) % self.points.len()], self.normals[i]))
+        let points = self.points();
+        self.normals.iter().enumerate().map(|(index, normal)| {
+            let (from, to) = ends(points, index);
+            (from, to, *normal)
+        })
     }
 
     /// How far `point` is outside the edge that it is furthest outside. Negative within.
@@ -95,18 +112,14 @@ impl Convex {
     }
 
     pub fn span(&self) -> Span {
-        Span { left: -self.reach(-Vector::x()), right: self.reach(Vector::x()) }
-    }
-
-    fn peak(&self) -> Point {
-        self.points.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default()
+        self.span
     }
 
     /// The stretch of the top whose normal rises by at least `least_rise`. If every face is
     /// steeper than that, it is the peak alone.
     pub fn tread(&self, least_rise: f32) -> Span {
         let walkable = self.edges().filter(|(_, _, normal)| normal.y >= least_rise);
-        walkable.fold(Span::around(self.peak().x, 0.0), |tread, (right, left, _)| Span {
+        walkable.fold(Span::around(self.peak.x, 0.0), |tread, (right, left, _)| Span {
             left: tread.left.min(left.x),
             right: tread.right.max(right.x),
         })
@@ -114,13 +127,15 @@ impl Convex {
 
     /// The highest point within `span`, if the polygon reaches into it.
     pub fn top(&self, span: Span) -> Option<Top> {
-        let span = span.overlap(self.span())?;
-        let peak = self.peak();
+        let span = span.overlap(self.span)?;
+        let peak = self.peak;
         let x = peak.x.clamp(span.left, span.right);
-        let flattest = self
-            .edges()
-            .filter(|(right, left, _)| left.x < right.x && left.x <= x && x <= right.x)
-            .max_by(|a, b| a.2.y.total_cmp(&b.2.y));
+        let mut flattest: Option<(Point, Point, f32)> = None;
+        for (right, left, normal) in self.edges() {
+            if left.x < right.x && left.x <= x && x <= right.x && flattest.is_none_or(|(.., rise)| normal.y >= rise) {
+                flattest = Some((right, left, normal.y));
+            }
+        }
         let Some((right, left, _)) = flattest else {
             return Some(Top { point: peak, gradient: 0.0, ends: [peak; 2], run: 0.0 });
         };
@@ -141,34 +156,46 @@ impl Convex {
         offset.dot(&normal) - self.reach(-normal) - other.reach(normal)
     }
 
-    /// Every direction that could part the two, pointing away from `other`, with its clearance.
-    pub fn gaps<'a>(&'a self, offset: Vector, other: &'a Self) -> impl Iterator<Item = (Vector, f32)> + 'a {
-        let own = self.normals.iter().map(|normal| -normal);
-        own.chain(other.normals.iter().copied()).map(move |normal| (normal, self.gap_along(offset, other, normal)))
-    }
-
-    /// The direction of greatest clearance. The clearance is negative when the two overlap.
-    pub fn separation(&self, offset: Vector, other: &Self) -> (Vector, f32) {
-        let mut best = None;
+    /// Visits every direction that could part the two, pointing away from `other`, with its clearance.
+    pub fn for_each_gap(&self, offset: Vector, other: &Self, mut visit: impl FnMut(Vector, f32)) {
         for (normals, sign) in [(&self.normals, -1.0), (&other.normals, 1.0)] {
-            // What `gaps` gives, but four at a time: a search down a pile spends most of its time here.
+            // `gap_along`, four at a time.
             for batch in normals.chunks(4) {
                 let lanes = |axis: usize| [0, 1, 2, 3].map(|lane| batch.get(lane).map_or(0.0, |normal| normal[axis]));
                 let (x, y) = (Vec4::from(lanes(0)) * sign, Vec4::from(lanes(1)) * sign);
                 let gaps = x * offset.x + y * offset.y - self.reaches(-x, -y) - other.reaches(x, y);
-                for (normal, gap) in batch.iter().zip(gaps.to_array()) {
-                    if best.is_none_or(|(_, most): (Vector, f32)| gap.total_cmp(&most).is_ge()) {
-                        best = Some((normal * sign, gap));
-                    }
-                }
+                batch.iter().zip(gaps.to_array()).for_each(|(normal, gap)| visit(normal * sign, gap));
             }
         }
-        best.unwrap_or((Vector::y(), f32::MAX))
+    }
+
+    /// The direction of greatest clearance. The clearance is negative when the two overlap.
+    pub fn separation(&self, offset: Vector, other: &Self) -> (Vector, f32) {
+        let mut best = (Vector::y(), f32::MIN);
+        self.for_each_gap(offset, other, |normal, gap| {
+            if gap.total_cmp(&best.1).is_ge() {
+                best = (normal, gap);
+            }
+        });
+        best
+    }
+
+    /// How deep the two are in each other, if they touch.
+    pub fn overlap(&self, offset: Vector, other: &Self) -> Option<f32> {
+        let boxes_meet = offset.x + self.span.left <= other.span.right
+            && other.span.left <= offset.x + self.span.right
+            && offset.y + self.bottom <= other.peak.y
+            && other.bottom <= offset.y + self.peak.y;
+        boxes_meet.then(|| -self.separation(offset, other).1).filter(|depth| *depth >= 0.0)
     }
 
     fn reaches(&self, x: Vec4, y: Vec4) -> Vec4 {
         self.points.iter().fold(Vec4::MIN, |most, point| (x * point.x + y * point.y).max(most))
     }
+}
+
+fn ends(corners: &[Point], edge: usize) -> (Point, Point) {
+    (corners[edge], *corners.get(edge + 1).unwrap_or(&corners[0]))
 }
 
 #[cfg(test)]
@@ -205,7 +232,9 @@ mod tests {
             let corner =
                 |index: i32| Point::from([libm::cosf, libm::sinf].map(|part| part(index as f32 * 6.0 / sides as f32)));
             let (round, offset) = (Convex::new((0..sides).map(corner)), Vector::new(0.3 * sides as f32 - 1.0, 0.7));
-            let greatest = round.gaps(offset, &ramp()).max_by(|a, b| a.1.total_cmp(&b.1));
+            let normals = round.normals.iter().map(|normal| -normal).chain(ramp().normals);
+            let gaps = normals.map(|normal| (normal, round.gap_along(offset, &ramp(), normal)));
+            let greatest = gaps.max_by(|a, b| a.1.total_cmp(&b.1));
             assert_eq!(Some(round.separation(offset, &ramp())), greatest);
         }
     }

@@ -26,10 +26,9 @@ pub(crate) fn for_each_subshape(collider: &Collider, bounds: &Aabb, frame: &Fram
     // Composing with the frame's origin first avoids rounding at large coordinates.
     let near = Pose::from_parts(pose.translation - frame.origin, pose.rotation);
     let mut visit_shape = |index: u32, pose: Pose, shape: &dyn Shape| {
-        let corners = corners(shape, &local_bounds);
-        if !corners.is_empty() {
-            visit(index, Convex::new(corners.iter().map(|&c| frame.space.vector_in(pose * c).into())));
-        }
+        with_corners(shape, &local_bounds, |corners| {
+            visit(index, Convex::new(corners.iter().map(|&corner| frame.space.vector_in(pose * corner).into())));
+        });
     };
     let shape = collider.shape();
     if let Some(field) = shape.as_heightfield() {
@@ -45,29 +44,29 @@ pub(crate) fn for_each_subshape(collider: &Collider, bounds: &Aabb, frame: &Fram
     }
 }
 
-type Corners = smallvec::SmallVec<[WorldVector; 8]>;
-
-/// Empty for a shape with no polygon form, which is then left to rapier's own contacts.
-fn corners(shape: &dyn Shape, bounds: &Aabb) -> Corners {
-    match shape.as_typed_shape() {
-        TypedShape::ConvexPolygon(polygon) => polygon.points().into(),
-        TypedShape::Cuboid(cuboid) => [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
-            .iter()
-            .map(|&(x, y)| cuboid.half_extents * WorldVector::new(x, y))
-            .collect(),
-        TypedShape::Segment(segment) => [segment.a, segment.b][..].into(),
-        TypedShape::Triangle(triangle) => [triangle.a, triangle.b, triangle.c][..].into(),
+/// Skips a shape with no polygon form, which is then left to rapier's own contacts.
+fn with_corners(shape: &dyn Shape, bounds: &Aabb, visit: impl FnOnce(&[WorldVector])) {
+    let corners: &[WorldVector] = match shape.as_typed_shape() {
+        TypedShape::ConvexPolygon(polygon) => polygon.points(),
+        TypedShape::Cuboid(cuboid) => &[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+            .map(|(x, y)| cuboid.half_extents * WorldVector::new(x, y)),
+        TypedShape::Segment(segment) => &[segment.a, segment.b],
+        TypedShape::Triangle(triangle) => &[triangle.a, triangle.b, triangle.c],
         TypedShape::HalfSpace(half) => {
             let size = bounds.extents().length() * 2.0;
             let (down, along) = (-half.normal * size, half.normal.perp() * size);
             let middle = bounds.center() - half.normal * bounds.center().dot(half.normal);
-            [middle + along, middle + along + down, middle - along + down, middle - along][..].into()
+            &[middle + along, middle + along + down, middle - along + down, middle - along]
         }
-        _ => shape.as_support_map().map(round_corners).unwrap_or_default(),
-    }
+        _ => {
+            let Some(round) = shape.as_support_map() else { return };
+            &round_corners(round)
+        }
+    };
+    visit(corners);
 }
 
-fn round_corners(shape: &dyn SupportMap) -> Corners {
+fn round_corners(shape: &dyn SupportMap) -> Vec<WorldVector> {
     (0..ROUND_CORNERS)
         .map(|corner| {
             // Half a step round leaves the top of an upright shape flat.

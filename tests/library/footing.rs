@@ -100,3 +100,25 @@ fn a_v_of_faces_that_are_never_ground_allows_no_jump() {
         assert_eq!(hero.footing().verdict, verdict);
     }
 }
+
+#[test]
+fn a_stack_stops_being_ground_at_once_when_the_host_takes_its_foot_away() {
+    type Taking = fn(&mut Host, RigidBodyHandle);
+    let ways: [Taking; 3] = [
+        |host, foot| _ = host.world.remove_body(foot),
+        |host, foot| host.world.bodies[foot].set_translation(Vector::new(9.0, 0.5) * host.scale, true),
+        |host, foot| host.world.bodies[foot].set_translation(Vector::new(0.0, 9.0) * host.scale, true),
+    ];
+    for (take, mut host) in ways.into_iter().flat_map(|take| hosts(FLAT).map(move |host| (take, host))) {
+        let top = host.point(0.0, 3.05);
+        host.hero.teleport(&mut host.world, top);
+        let [(foot, _), ..] = [0.5, 1.5, 2.5].map(|y| host.put_box(RigidBodyBuilder::dynamic(), [0.0, y], [0.5, 0.5]));
+        host.play(1.0, REST);
+        assert_eq!(host.hero.footing().verdict, Ok(()));
+
+        take(&mut host, foot);
+        host.world.bodies.propagate_modified_body_positions_to_colliders(&mut host.world.colliders);
+        host.hero.find_ground(&mut host.world);
+        assert_eq!(host.hero.footing().verdict, Err(Refusal::Unsupported));
+    }
+}

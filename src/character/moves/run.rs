@@ -2,9 +2,10 @@
 
 use super::{Move, Senses, Speeds, Wish};
 use crate::character::Tuning;
-use crate::character::burden::{RATTLE, UNDER_WAY};
+use crate::character::burden::{RATTLE, UNDER_WAY, taken_along};
 use crate::character::hull::Hull;
 use crate::character::obstacles::Barrier;
+use crate::character::plan::Setting;
 use crate::character::reach::Reach;
 use crate::character::support::WALL_RISE;
 use crate::character::survey::Mobility;
@@ -98,7 +99,15 @@ pub struct Effort {
 }
 
 /// What is left of `velocity.x` after leaning on `barrier`.
-pub fn restrain(velocity: Vector, effort: Effort, barrier: &Barrier, hull: &Hull, tuning: &Tuning, dt: f32) -> f32 {
+pub fn restrain(
+    velocity: Vector,
+    effort: Effort,
+    barrier: &Barrier,
+    hull: &Hull,
+    tuning: &Tuning,
+    setting: Setting,
+) -> f32 {
+    let dt = setting.dt;
     let Barrier { normal, gap, .. } = *barrier;
     let is_followed =
         barrier.mobility.is_loose() && gap <= RATTLE && -barrier.velocity.x * normal.x.signum() > UNDER_WAY;
@@ -112,11 +121,12 @@ pub fn restrain(velocity: Vector, effort: Effort, barrier: &Barrier, hull: &Hull
         let surface = barrier.velocity.x * toward;
         let free = (gap.max(0.0) / dt + (velocity.y - barrier.velocity.y) * normal.y) / normal.x.abs();
         after = after.min(surface + free.max((before - surface).min(0.0)));
-    } else if let Mobility::Loose { mass, burden, .. } = barrier.mobility
+    } else if let Mobility::Loose { mass, .. } = barrier.mobility
         && (gap <= PUSH_GAP || is_followed)
         && normal.x.abs() > 0.5
         && after > before
     {
+        let burden = taken_along(setting.world, setting.frame.space, setting.collider, barrier.id.collider);
         let pace = effort.ground * toward + tuning.run_speed * tuning.mass / (tuning.mass + mass + burden);
         after = (before + (after - before) * tuning.push_effort).min(pace.max(before));
     }

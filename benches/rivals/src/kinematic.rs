@@ -4,7 +4,7 @@ use surefoot::Intent;
 use surefoot::rapier2d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use surefoot::rapier2d::prelude::*;
 
-use super::Controller;
+use crate::contender::{Controller, Tick, timed};
 
 const HALF: Vector = Vector::new(0.4, 0.8);
 
@@ -17,20 +17,6 @@ pub struct Kinematic {
 }
 
 impl Kinematic {
-    pub fn new(world: &mut PhysicsWorld, feet: Vector) -> Self {
-        let middle = feet + Vector::Y * HALF.y;
-        let body = RigidBodyBuilder::kinematic_position_based().translation(middle);
-        let (body, _) = world.insert(body, ColliderBuilder::cuboid(HALF.x, HALF.y));
-        let (max_height, min_width) = (CharacterLength::Absolute(0.15), CharacterLength::Absolute(0.05));
-        let controller = KinematicCharacterController {
-            autostep: Some(CharacterAutostep { max_height, min_width, include_dynamic_bodies: true }),
-            max_slope_climb_angle: 50_f32.to_radians(),
-            min_slope_slide_angle: 50_f32.to_radians(),
-            ..Default::default()
-        };
-        Self { controller, body, middle, rise: 0.0, is_grounded: false }
-    }
-
     fn act(&mut self, world: &mut PhysicsWorld, intent: Intent) {
         let (dt, gravity, shape) = (world.integration_parameters.dt, -world.gravity.y, Cuboid::new(HALF));
         if self.is_grounded && intent.jump_pressed {
@@ -54,17 +40,23 @@ impl Kinematic {
 }
 
 impl Controller for Kinematic {
-    fn step(&mut self, world: &mut PhysicsWorld, intent: Intent) -> f64 {
-        let seconds = crate::timed(|| self.act(world, intent));
+    fn spawn(world: &mut PhysicsWorld, feet: Vector) -> Self {
+        let middle = feet + Vector::Y * HALF.y;
+        let body = RigidBodyBuilder::kinematic_position_based().translation(middle);
+        let (body, _) = world.insert(body, ColliderBuilder::cuboid(HALF.x, HALF.y));
+        let (max_height, min_width) = (CharacterLength::Absolute(0.15), CharacterLength::Absolute(0.05));
+        let controller = KinematicCharacterController {
+            autostep: Some(CharacterAutostep { max_height, min_width, include_dynamic_bodies: true }),
+            max_slope_climb_angle: 50_f32.to_radians(),
+            min_slope_slide_angle: 50_f32.to_radians(),
+            ..Default::default()
+        };
+        Self { controller, body, middle, rise: 0.0, is_grounded: false }
+    }
+
+    fn step(&mut self, world: &mut PhysicsWorld, intent: Intent) -> Tick {
+        let cost = timed(|| self.act(world, intent));
         world.step();
-        seconds
-    }
-
-    fn feet(&self) -> Vector {
-        self.middle - Vector::Y * HALF.y
-    }
-
-    fn can_jump(&self) -> bool {
-        self.is_grounded
+        Tick { feet: (self.middle - Vector::Y * HALF.y).into(), can_jump: self.is_grounded, cost }
     }
 }
