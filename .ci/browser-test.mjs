@@ -58,7 +58,10 @@ async function open(query, { game, ...options } = {}) {
   return page;
 }
 
-const started = (page) => page.waitForSelector("body[data-state=playing]");
+async function started(page) {
+  const body = await page.waitForSelector("body:is([data-state=playing], [data-state=stopped])");
+  assert.equal(await body.getAttribute("data-state"), "playing", await page.textContent("#message"));
+}
 
 async function expect(what, check) {
   const deadline = Date.now() + 180_000;

@@ -46,7 +46,7 @@ fn open(bytes: &[u8]) -> Result<(Archive<'_>, Vec<String>), String> {
     let mut archive =
         ZipArchive::new(Cursor::new(bytes)).map_err(|error| format!("it is no whole ZIP archive: {error}"))?;
     let count = archive.len();
-    let name = |index| Some(archive.by_index_raw(index).ok()?.name().ok()?.to_lowercase().replace('\\', "/"));
+    let name = |index| Some(archive.by_index_raw(index).ok()?.name().to_lowercase().replace('\\', "/"));
     let names = (0..count).map(name).map(Option::unwrap_or_default).collect();
     Ok((archive, names))
 }
