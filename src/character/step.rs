@@ -175,8 +175,10 @@ impl Character {
         body.set_linvel(self.space.vector_out(self.velocity), true);
         // rapier's own way to do this goes through every moved body, which a crowd would pay for many times over.
         for &handle in body.colliders() {
-            let collider = &mut world.colliders[handle];
-            collider.set_position(body.position() * collider.position_wrt_parent().copied().unwrap_or_default());
+            let pose = body.position() * world.colliders[handle].position_wrt_parent().copied().unwrap_or_default();
+            if pose != *world.colliders[handle].position() {
+                world.colliders[handle].set_position(pose);
+            }
         }
     }
 

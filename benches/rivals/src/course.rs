@@ -38,12 +38,12 @@ impl Course {
         Self { has_lift: true, ..Self::bare(&[[-50.0, -50.0], [50.0, -50.0]], [0.0, 0.05]) }
     }
 
-    /// Ten high and backed by rock, with every other one jutting out by a centimetre.
-    pub fn crate_wall() -> Self {
+    /// Ten high, with rock `play` behind them, and every other one jutting out by a centimetre.
+    pub fn crate_wall(play: f32) -> Self {
         let place =
             |row: u8| Crate { at: [2.5 - 0.01 * f32::from(row % 2), 0.5 + f32::from(row)], half: 0.5, turn: 0.0 };
         let crates = (0..10).map(place).collect();
-        Self { crates, ..Self::bare(&[[-5.0, 0.0], [3.02, 0.0], [3.02, 30.0]], [0.0, 0.05]) }
+        Self { crates, ..Self::bare(&[[-5.0, 0.0], [3.0 + play, 0.0], [3.0 + play, 30.0]], [0.0, 0.05]) }
     }
 
     /// A hundred crates of several sizes, as they lie after five seconds in a bin.

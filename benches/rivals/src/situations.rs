@@ -53,7 +53,7 @@ impl Trial {
 
 type Situation = (&'static str, f32, fn(Enter) -> f32);
 
-pub const SITUATIONS: [Situation; 10] = [
+pub const SITUATIONS: [Situation; 11] = [
     ("a jump on flat ground: metres", 2.2, |enter| Trial::new(enter, &Course::flat()).jump()),
     ("running over a 40° hill: % of ticks that refuse a jump", 0.0, |enter| {
         let hill = Course::bare(&[[-5.0, 0.0], [2.0, 0.0], [7.0, 4.2], [12.0, 0.0], [50.0, 0.0]], [0.0, 0.05]);
@@ -70,7 +70,10 @@ pub const SITUATIONS: [Situation; 10] = [
         Trial::new(enter, &Course::bare(&[[-3.0, 6.4], [0.0, 0.0], [3.0, 6.4]], [0.0, 1.5])).jump()
     }),
     ("mashing jump at a wall of crates: metres gained", 2.2, |enter| {
-        Trial::new(enter, &Course::crate_wall()).rise(6.0, 1.0, 3)
+        Trial::new(enter, &Course::crate_wall(0.0)).rise(6.0, 1.0, 3)
+    }),
+    ("the same, where the crates can be shoved back 2 cm", 2.2, |enter| {
+        Trial::new(enter, &Course::crate_wall(0.02)).rise(6.0, 1.0, 3)
     }),
     ("standing on a pile: % refused", 0.0, |enter| Trial::new(enter, &Course::pile()).refusals(5.0, 0.0)),
     ("standing on a pile: metres of drift in 5 s", 0.0, |enter| {

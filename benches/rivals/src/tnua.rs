@@ -106,6 +106,8 @@ impl Contender for Tnua {
         controller.basis.desired_motion = Vec3::X * intent.run;
         if intent.jump_pressed {
             controller.action(Scheme::Jump(default()));
+        } else if intent.jump_held {
+            controller.prolong_action();
         }
         self.app.update();
         let world = self.app.world();
