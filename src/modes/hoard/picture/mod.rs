@@ -5,6 +5,7 @@ mod house;
 pub(crate) mod hud;
 mod loot;
 mod peril;
+mod spacing;
 
 use crate::draw::colour::{CREAM, MUSTARD};
 use crate::draw::{Canvas, Effects, Framing};

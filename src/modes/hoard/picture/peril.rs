@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use nalgebra::Isometry2;
 
+use super::spacing::spread;
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, Colour, Sprite, View};
 use crate::modes::hoard::girders::stuns;
@@ -12,6 +13,8 @@ use crate::physics::{Point, Vector};
 use crate::view::DrawState;
 
 const BADGE_RADIUS: f32 = 27.0;
+/// From one badge's middle to the next, with room for a warning sign.
+const BADGE_PITCH: f32 = 2.0 * BADGE_RADIUS + 10.0;
 
 /// Seconds in which a warning grows to its full strength.
 const ONSET: f32 = 0.15;
@@ -47,15 +50,19 @@ pub(super) fn draw_beams(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) 
     }
 }
 
-/// A badge along the top for each piece that is not yet in sight.
+/// A badge along the top for each piece that is not yet in sight. One that has had to make room points to its place.
 pub(super) fn draw_warnings(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) {
     let view = &drawn.view;
     let is_unseen = |fall: &&Fall| underside(fall, drawn).is_none_or(|y| y > view.world().max.y - 0.3);
-    for fall in hoard.rain.falls.iter().rev().filter(is_unseen) {
+    let mut falls: Vec<&Fall> = hoard.rain.falls.iter().filter(is_unseen).collect();
+    falls.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let wanted: Vec<f32> = falls.iter().map(|fall| view.point(Point::new(fall.x, 0.0)).x).collect();
+    let places = spread(&wanted, BADGE_PITCH, BADGE_RADIUS, canvas.size.x - BADGE_RADIUS);
+    for ((fall, wanted), place) in falls.into_iter().zip(wanted).zip(places).rev() {
         let slide = if drawn.calm { 0.0 } else { (1.0 - fall.age / ONSET).max(0.0) * 60.0 };
-        let centre = Point::new(view.point(Point::new(fall.x, 0.0)).x, BADGE_RADIUS + 9.0 - slide);
-        let tip = [[-10.0, -4.0], [10.0, -4.0], [0.0, 11.0]].map(|[x, y]| centre + Vector::new(x, y + BADGE_RADIUS));
-        canvas.fill(tip.into(), alarm(fall));
+        let (centre, aside) = (Point::new(place, BADGE_RADIUS + 9.0 - slide), wanted - place);
+        let tip = [[-10.0, -4.0], [10.0, -4.0], [aside, 11.0 + (0.5 * aside.abs()).min(20.0)]];
+        canvas.fill(tip.map(|[x, y]| centre + Vector::new(x, y + BADGE_RADIUS)).into(), alarm(fall));
         canvas.disc(centre, BADGE_RADIUS, alarm(fall));
         canvas.disc(centre, BADGE_RADIUS - 3.0, WALL_LIGHT.mixed(alarm(fall), 0.15));
         let inside = View {
@@ -66,7 +73,7 @@ pub(super) fn draw_warnings(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoar
         let pose = Isometry2::rotation(if fall.is_upended { TAU / 4.0 } else { 0.0 });
         inside.sprite(canvas, Sprite::named(&format!("junk/{}", fall.kind.name)), &pose, fall.kind.size(), WHITE);
         if stuns(fall.kind) {
-            canvas.icon(Sprite::named("things/warning"), centre + Vector::new(24.0, 14.0), 32.0, WHITE);
+            canvas.icon(Sprite::named("things/warning"), centre + Vector::new(20.0, 16.0), 30.0, WHITE);
         }
     }
 }
