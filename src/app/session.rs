@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::controls::Action;
 use super::pacing::{Buttons, Pacer};
+use super::saves::{Help, Settings};
 use super::{Context, audible, platform};
 use crate::draw::{Canvas, Effects};
 use crate::keys::SceneError;
 use crate::scenario::{Run, write_trace_line};
 use crate::scene::{Button, Scene};
-use crate::sim::{Event, Input, Pilot, Simulation};
+use crate::sim::{Assists, Event, Input, Pilot, Simulation};
 use crate::time::{Beats, DT, Seconds, Tick};
 use crate::view::Presenter;
 use crate::view::overlay::{DIMMING, Layer, Layers};
@@ -37,6 +38,10 @@ pub(crate) struct Session {
     pub pilot: Option<Pilot>,
     /// Whether the run may set a record: not once a pilot, a practice speed or the workbench has had a hand in it.
     pub counts: bool,
+    pub help: Help,
+    assists: Assists,
+    /// Simulated seconds in a real one.
+    speed: f32,
     pacer: Pacer,
     buttons: Buttons,
     forecast: Forecast,
@@ -60,6 +65,9 @@ impl Session {
             counts: pilot.is_none(),
             sim,
             pilot,
+            help: Help::default(),
+            assists: Assists::default(),
+            speed: 1.0,
             pacer: Pacer::default(),
             buttons: Buttons::default(),
             forecast: Forecast::default(),
@@ -100,6 +108,14 @@ impl Session {
     pub fn draw_standing(&self, canvas: &mut Canvas) {
         if !self.counts && self.pilot.is_none() && !self.sim.is_over() {
             super::menu::draw_remark(canvas, "Practice: this run is not scored", 0);
+        }
+    }
+
+    /// Plays on with the assists that `settings` ask for. One that has been on marks the run for good.
+    pub fn take_help(&mut self, settings: &Settings) {
+        (self.assists, self.speed) = (settings.assists, settings.level_speed());
+        if self.assists != Assists::default() || self.speed < 1.0 {
+            self.help = Help::Assisted;
         }
     }
 
@@ -169,7 +185,7 @@ impl Session {
         if !self.is_scenery {
             self.listen(context);
         }
-        let dt = self.in_time_with_music(context).unwrap_or(context.dt);
+        let dt = self.in_time_with_music(context).unwrap_or(context.dt * self.speed);
         self.run(context, dt, Tick(u64::MAX))
     }
 
@@ -177,6 +193,11 @@ impl Session {
     fn in_time_with_music(&self, context: &mut Context) -> Option<f32> {
         let keeps_time = self.scene.keeps_time && !self.is_scenery;
         let (tune, beat) = self.scene.tune.as_ref().zip(self.scene.beat).filter(|_| keeps_time)?;
+        if self.speed < 1.0 {
+            // Music that is out of time would only mislead.
+            context.sound.stop_music();
+            return None;
+        }
         let clock = self.sim.stage.clock.start() + Seconds(f64::from(self.blend() * DT));
         let Context { band, sound, saves, notices, dt, .. } = context;
         band.follow(tune, beat, clock, *dt, saves.settings.audio_offset(), sound)
@@ -231,7 +252,11 @@ impl Session {
     }
 
     pub fn run_tick(&mut self, context: &mut Context) -> Vec<Event> {
-        let input = self.planned_input().unwrap_or_else(|| self.buttons.input(self.sim.tick().next()));
+        let input = self.planned_input().unwrap_or_else(|| {
+            let mut input = self.buttons.input(self.sim.tick().next());
+            input.assists = self.assists;
+            input
+        });
         self.tick(context, input)
     }
 

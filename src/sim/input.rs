@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use strum::EnumCount;
 
+use super::Assists;
 use crate::keys::Choice;
 use crate::scene::{Button, Hold};
 use crate::time::{Seconds, Tick};
@@ -15,6 +16,7 @@ pub(crate) struct Input {
     held: [bool; Button::COUNT],
     /// When jump went down, if it did.
     pub press: Option<Seconds>,
+    pub assists: Assists,
 }
 
 impl Input {
@@ -71,7 +73,8 @@ impl Script {
                 self.presses.push_back(hold.at);
             }
         }
-        Input { held: self.held_through.map(|through| tick <= through), press: self.presses.pop_front() }
+        let held = self.held_through.map(|through| tick <= through);
+        Input { held, press: self.presses.pop_front(), assists: Assists::default() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! One tick of a scene. The simulation is a pure function of the scene, its seed and the inputs.
 
 mod actor;
+mod assists;
 mod event;
 mod hash;
 mod input;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 pub(crate) use actor::{Actor, Demeanour, player_of};
+pub(crate) use assists::Assists;
 pub(crate) use event::{Event, EventKind};
 pub(crate) use input::{Input, Script, input_table, script_text};
 pub(crate) use pilot::{Bot, Pilot};
@@ -125,6 +127,7 @@ impl Simulation {
         game.before_step(&mut step);
 
         step.find_player(&**game);
+        step.grant_extra_jump();
         player_of(step.actors)
             .into_iter()
             .for_each(|player| player.steer(step.world, step.input.intent(), step.actions));

@@ -34,6 +34,7 @@ pub(crate) struct Progress {
     pub reached: BTreeSet<Thing>,
     checkpoint: Option<Arc<Checkpoint>>,
     pub last_input: Input,
+    pub(super) has_spent_extra_jump: bool,
 }
 
 /// With its hash, once that has been asked for.

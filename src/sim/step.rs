@@ -45,7 +45,8 @@ impl Step<'_> {
     pub fn kill(&mut self, actor: usize) {
         let actor = &mut self.actors[actor];
         let is_dead = self.events.iter().any(|event| event.kind == EventKind::Died && event.who == actor.name);
-        if is_dead || (actor.is_player() && self.progress.status != Status::Playing) {
+        let is_safe = self.progress.status != Status::Playing || self.input.assists.no_harm;
+        if is_dead || (actor.is_player() && is_safe) {
             return;
         }
         self.events.push(actor.event(EventKind::Died, self.progress.tick.start()));

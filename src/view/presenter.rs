@@ -264,10 +264,8 @@ impl Presenter {
                 .filter(|_| is_player)
                 .or((actor.demeanour == Demeanour::KnockedOut).then_some(Mood::Stunned));
             let is_double = !is_player && Costume::of(actor) == Costume::Hoarder;
-            match art.sheet(&actor.name) {
-                Some(sheet) => puppet.draw_from(sheet, canvas, &drawn.view, puppet.feet(blend), mood),
-                None => puppet.draw(canvas, &drawn.view, puppet.feet(blend), mood, if is_double { SKY } else { WHITE }),
-            }
+            let tint = if is_double { SKY } else { WHITE };
+            puppet.draw_as(art.sheet(&actor.name), canvas, &drawn.view, puppet.feet(blend), mood, tint);
         }
         art.draw_in_front(canvas, &drawn);
         self.theme.foreground(canvas, &drawn);

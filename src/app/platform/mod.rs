@@ -11,3 +11,8 @@ pub(crate) use browser::*;
 pub(crate) use desktop::*;
 
 pub(crate) const IS_BROWSER: bool = cfg!(target_arch = "wasm32");
+
+/// The date in UTC, which is the same for every player.
+pub(crate) fn today() -> chrono::NaiveDate {
+    chrono::DateTime::from_timestamp(macroquad::miniquad::date::now() as i64, 0).unwrap_or_default().date_naive()
+}

@@ -1,18 +1,23 @@
-//! Settings and best scores, in the platform's usual folders.
+//! Settings, best scores and best runs, in the platform's usual folders.
 
+mod runs;
 mod store;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::controls::Bindings;
+use crate::sim::Assists;
 use crate::time::Seconds;
 use crate::view::overlay::Layers;
+pub(crate) use runs::{Replay, Runs, Track};
 use store::{Saved, Store};
 
 /// How many scores each board keeps.
 const BOARD_LENGTH: usize = 5;
+/// In tenths.
+const MOST_SLOWING: u8 = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,9 +35,21 @@ pub(crate) struct Settings {
     /// The songs that have been dropped on the game, the latest first, and how hard their levels are, from 0 to 2.
     pub dropped: Vec<String>,
     pub difficulty: u8,
+    /// For levels: the help that is on, the tenths by which they are slowed, and whether the best run's ghost shows.
+    pub assists: Assists,
+    slowing: u8,
+    pub ghost: bool,
 }
 
 impl Settings {
+    pub fn level_speed(&self) -> f32 {
+        1.0 - f32::from(self.slowing.min(MOST_SLOWING)) / 10.0
+    }
+
+    pub fn step_level_speed(&mut self, step: i8) {
+        self.slowing = self.slowing.min(MOST_SLOWING).saturating_add_signed(-step).min(MOST_SLOWING);
+    }
+
     pub fn audio_offset(&self) -> Seconds {
         Seconds(f64::from(self.audio_offset_ms) / 1e3)
     }
@@ -50,6 +67,9 @@ impl Default for Settings {
             layers: Layers::default(),
             dropped: Vec::new(),
             difficulty: 1,
+            assists: Assists::default(),
+            slowing: 0,
+            ghost: true,
         }
     }
 }
@@ -69,26 +89,51 @@ pub(crate) struct LevelRecord {
     pub pickups: usize,
 }
 
+/// Whether a run had an assist at any time. Each kind has its own records.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Help {
+    #[default]
+    Unassisted,
+    Assisted,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Scores {
     levels: BTreeMap<String, LevelRecord>,
+    assisted_levels: BTreeMap<String, LevelRecord>,
+    skipped_levels: BTreeSet<String>,
     /// By the name of the scene, best first.
     boards: BTreeMap<String, Vec<Record>>,
 }
 
 impl Scores {
-    pub fn level(&self, scene: &str) -> Option<LevelRecord> {
-        self.levels.get(scene).copied()
+    fn levels(&self, help: Help) -> &BTreeMap<String, LevelRecord> {
+        if help == Help::Assisted { &self.assisted_levels } else { &self.levels }
+    }
+
+    /// The unassisted record, if there is one.
+    pub fn level(&self, scene: &str) -> Option<(LevelRecord, Help)> {
+        [Help::Unassisted, Help::Assisted].into_iter().find_map(|help| Some((*self.levels(help).get(scene)?, help)))
     }
 
     /// Returns the record as it stood before.
-    pub fn finish_level(&mut self, scene: &str, run: LevelRecord) -> Option<LevelRecord> {
-        let best = self.level(scene).unwrap_or(run);
-        self.levels.insert(
+    pub fn finish_level(&mut self, scene: &str, run: LevelRecord, help: Help) -> Option<LevelRecord> {
+        let levels = if help == Help::Assisted { &mut self.assisted_levels } else { &mut self.levels };
+        let best = levels.get(scene).copied().unwrap_or(run);
+        levels.insert(
             scene.into(),
             LevelRecord { seconds: best.seconds.min(run.seconds), pickups: best.pickups.max(run.pickups) },
         )
+    }
+
+    pub fn skip_level(&mut self, scene: &str) {
+        self.skipped_levels.insert(scene.into());
+    }
+
+    /// Whether it has been finished or skipped.
+    pub fn is_behind(&self, scene: &str) -> bool {
+        self.level(scene).is_some() || self.skipped_levels.contains(scene)
     }
 
     pub fn board_names(&self) -> impl Iterator<Item = &str> {
@@ -123,9 +168,14 @@ impl Saved for Settings {
 
 impl Saved for Scores {
     fn merge(&mut self, base: &Self, ours: &Self) {
-        for (scene, record) in ours.levels.iter().filter(|(scene, record)| base.level(scene) != Some(**record)) {
-            self.finish_level(scene, *record);
+        for help in [Help::Unassisted, Help::Assisted] {
+            let is_new = |(scene, record): &(&String, &LevelRecord)| base.levels(help).get(*scene) != Some(record);
+            ours.levels(help)
+                .iter()
+                .filter(is_new)
+                .for_each(|(scene, record)| _ = self.finish_level(scene, *record, help));
         }
+        self.skipped_levels.extend(ours.skipped_levels.difference(&base.skipped_levels).cloned());
         for (scene, board) in &ours.boards {
             board
                 .iter()
@@ -138,6 +188,7 @@ impl Saved for Scores {
 pub(crate) struct Saves {
     pub settings: Store<Settings>,
     pub scores: Store<Scores>,
+    pub runs: Store<Runs>,
 }
 
 impl Saves {
@@ -151,11 +202,15 @@ impl Saves {
         let folders =
             super::platform::save_folders().map(|both| both.map(|it| own.iter().fold(it, |it, own| it.join(own))));
         let folder = |index: usize| folders.as_ref().map(|folders| folders[index].as_path());
-        Self { settings: Store::open(folder(0), "settings"), scores: Store::open(folder(1), "scores") }
+        Self {
+            settings: Store::open(folder(0), "settings"),
+            scores: Store::open(folder(1), "scores"),
+            runs: Store::open(folder(1), "runs"),
+        }
     }
 
     pub fn take_notices(&mut self) -> impl Iterator<Item = String> + use<> {
-        [self.settings.notice.take(), self.scores.notice.take()].into_iter().flatten()
+        [self.settings.notice.take(), self.scores.notice.take(), self.runs.notice.take()].into_iter().flatten()
     }
 }
 
@@ -208,12 +263,17 @@ mod tests {
     }
 
     #[test]
-    fn a_level_keeps_its_best_time_and_its_most_pickups() {
+    fn a_level_keeps_its_best_time_and_its_most_pickups_and_no_assisted_run_beats_them() {
         let folder = tempfile::tempdir().unwrap();
-        for (seconds, pickups) in [(20.0, 1), (31.0, 3), (18.5, 0)] {
-            scores(folder.path()).change(|all| all.finish_level("Timber!", LevelRecord { seconds, pickups }));
-        }
-        assert_eq!(scores(folder.path()).level("Timber!"), Some(LevelRecord { seconds: 18.5, pickups: 3 }));
+        let finish = |seconds, pickups, help| {
+            scores(folder.path()).change(|all| all.finish_level("Timber!", LevelRecord { seconds, pickups }, help));
+            scores(folder.path()).level("Timber!").map(|(best, help)| (best.seconds, best.pickups, help))
+        };
+        assert_eq!(finish(9.0, 2, Help::Assisted), Some((9.0, 2, Help::Assisted)));
+        assert_eq!(finish(20.0, 1, Help::Unassisted), Some((20.0, 1, Help::Unassisted)));
+        finish(31.0, 3, Help::Unassisted);
+        finish(18.5, 0, Help::Unassisted);
+        assert_eq!(finish(5.0, 4, Help::Assisted), Some((18.5, 3, Help::Unassisted)));
     }
 
     #[test]
@@ -286,7 +346,7 @@ mod tests {
             keys,
             layers: Layers::default(),
             dropped: Vec::new(),
-            difficulty: 1,
+            ..Settings::default()
         };
         assert_eq!(*Store::<Settings>::open(Some(folder.path()), "settings"), wanted);
     }

@@ -14,6 +14,9 @@ const FORMAT: u64 = 1;
 
 /// A saved value, which another window may change too.
 pub(crate) trait Saved: Clone + Default + Serialize + DeserializeOwned {
+    /// Whether a person may want to read the file, so that it is worth laying out.
+    const IS_FOR_READING: bool = true;
+
     /// Makes in this the changes that led from `base` to `ours`.
     fn merge(&mut self, base: &Self, ours: &Self);
 }
@@ -45,14 +48,15 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, &'static str> {
     }
 }
 
-fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
+fn write<S: Saved>(path: &Path, value: &S) -> io::Result<()> {
     #[derive(Serialize)]
     struct Versioned<'a, T> {
         format: u64,
         #[serde(flatten)]
         value: &'a T,
     }
-    platform::write_save(path, &serde_json::to_string_pretty(&Versioned { format: FORMAT, value })?)
+    let to_text = if S::IS_FOR_READING { serde_json::to_string_pretty } else { serde_json::to_string };
+    platform::write_save(path, &to_text(&Versioned { format: FORMAT, value })?)
 }
 
 impl<T: Saved> Store<T> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Next, Opened, Screen, go_to, play};
 use crate::app::Context;
 use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
-use crate::app::saves::LevelRecord;
+use crate::app::saves::{Help, LevelRecord};
 use crate::app::session::Session;
 use crate::draw::colour::STEEL;
 use crate::draw::{Align, Area, font};
@@ -43,15 +43,21 @@ pub(crate) fn open(location: &Location, context: &mut Context) -> Opened {
     play(load(location, context)?, context)
 }
 
-fn record(level: &Scene, context: &Context) -> Option<LevelRecord> {
-    context.saves.scores.level(&context.game.record_name(level))
+/// What the list says beside a level.
+fn standing(level: &Scene, context: &Context) -> String {
+    let (name, scores) = (context.game.record_name(level), &context.saves.scores);
+    let Some((LevelRecord { seconds, pickups }, help)) = scores.level(&name) else {
+        return if scores.is_behind(&name) { "skipped" } else { "" }.into();
+    };
+    let hidden = level.parts.zones.pickups(&Default::default()).1;
+    let gems = if hidden > 0 { format!("{pickups} of {hidden} gems    ") } else { String::new() };
+    format!("{}{gems}{}", if help == Help::Assisted { "assisted    " } else { "" }, clock(seconds))
 }
 
-/// The first that has not been finished, or else the first of all.
+/// The first that has been neither finished nor skipped, or else the first of all.
 pub(super) fn current(context: &Context) -> Read<Arc<Scene>> {
     let levels = &context.game.levels;
-    let is_open =
-        |level: &&Location| context.saves.scores.level(&level.name_from(context.game.location.path())).is_none();
+    let is_open = |level: &&Location| !context.saves.scores.is_behind(&level.name_from(context.game.location.path()));
     load(levels.iter().find(is_open).unwrap_or(&levels[0]), context)
 }
 
@@ -59,7 +65,8 @@ pub(crate) fn menu(context: &mut Context) -> Box<dyn Screen> {
     let loaded: Vec<_> = context.game.levels.iter().map(|level| load(level, context)).collect();
     let report = |level: Read<_>| level.map_err(|error| context.notices.push(error.in_one_line())).ok();
     let levels: Vec<_> = loaded.into_iter().filter_map(report).collect();
-    let selected = levels.iter().position(|level| record(level, context).is_none()).unwrap_or(0);
+    let is_open = |level: &Arc<Scene>| !context.saves.scores.is_behind(&context.game.record_name(level));
+    let selected = levels.iter().position(is_open).unwrap_or(0);
     Box::new(LevelList { levels, menu: Menu::on(selected).at_most(MOST_ROWS), preview: None })
 }
 
@@ -76,16 +83,11 @@ impl Screen for LevelList {
             preview.draw(context);
         }
         let item = |(level, number): (&Arc<Scene>, u32)| {
-            let hidden = level.parts.zones.pickups(&Default::default()).1;
-            let gems = |best: LevelRecord| {
-                if hidden > 0 { format!("{} of {hidden} gems    ", best.pickups) } else { String::new() }
-            };
-            let best = record(level, context).map(|best| gems(best) + &clock(best.seconds));
-            Item::showing(format!("{number}  {}", level.name), best.unwrap_or_default())
+            Item::showing(format!("{number}  {}", level.name), standing(level, context))
         };
         let items: Vec<Item> = self.levels.iter().zip(1..).map(item).chain([Item::new("Back")]).collect();
         let board = |context: &mut Context| {
-            let size = Vector::new(680.0, 150.0 + ROW * items.len().min(MOST_ROWS) as f32);
+            let size = Vector::new(760.0, 150.0 + ROW * items.len().min(MOST_ROWS) as f32);
             let room = draw_board(&mut context.canvas, "Levels", size);
             let (about, foot) =
                 (font::fit(&level.about, 18.0, room.size().x), Point::new(room.centre().x, room.max.y - 14.0));

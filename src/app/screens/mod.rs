@@ -1,5 +1,6 @@
 //! What the window shows, one screen at a time.
 
+mod assists;
 pub(crate) mod calibration;
 pub(crate) mod levels;
 pub(crate) mod pause;
@@ -42,7 +43,8 @@ pub(crate) enum Opens {
     /// A built-in one.
     Scene(&'static str),
     Menu(Opener),
-    /// The game's first level that has not been finished.
+    Game(fn(&mut Context) -> Opened),
+    /// The game's first level that has been neither finished nor skipped.
     CurrentLevel,
     Scores,
     Settings,

@@ -1,5 +1,6 @@
 //! The pause menu, which any game screen lays over itself.
 
+use super::assists::AssistMenu;
 use super::settings::SettingsMenu;
 use super::{Next, Opener};
 use crate::app::controls::Action;
@@ -23,10 +24,14 @@ enum Row {
     Press(Action),
     Restart,
     List(Opener),
+    Assists,
+    WayOut,
     Settings,
     Title,
     Quit,
 }
+
+type WayOut = Box<dyn Fn(&mut Context) -> Next>;
 
 #[derive(Default)]
 pub(crate) struct Pause {
@@ -36,11 +41,23 @@ pub(crate) struct Pause {
     list: Option<(&'static str, Opener)>,
     /// Whether the restart key only goes back to a checkpoint.
     has_flag: bool,
+    offers_assists: bool,
+    assists: Option<AssistMenu>,
+    /// One more row that leaves the game, by name.
+    way_out: Option<(&'static str, WayOut)>,
 }
 
 impl Pause {
     pub fn from_list(name: &'static str, list: Opener, has_flag: bool) -> Self {
         Self { list: Some((name, list)), has_flag, ..Self::default() }
+    }
+
+    pub fn with_assists(self) -> Self {
+        Self { offers_assists: true, ..self }
+    }
+
+    pub fn with_way_out(self, name: &'static str, leave: impl Fn(&mut Context) -> Next + 'static) -> Self {
+        Self { way_out: Some((name, Box::new(leave))), ..self }
     }
 
     fn rows(&self, context: &Context) -> Vec<(&'static str, Row)> {
@@ -51,6 +68,8 @@ impl Pause {
             self.has_flag.then_some(("Back to the flag", Row::Press(Action::Restart))),
             Some((if self.has_flag { "Start over" } else { "Restart" }, Row::Restart)),
             self.list.map(|(name, list)| (name, Row::List(list))),
+            self.offers_assists.then_some(("Assists", Row::Assists)),
+            self.way_out.as_ref().map(|(name, _)| (*name, Row::WayOut)),
             Some(("Settings", Row::Settings)),
             Some(("Title menu", Row::Title)),
             has_tools.then_some(("Sensors", Row::Press(Action::Overlay))),
@@ -64,6 +83,11 @@ impl Pause {
         if let Some(settings) = &mut self.settings {
             let is_open = settings.frame(context).is_none();
             self.settings.take_if(|_| !is_open);
+            return None;
+        }
+        if let Some(assists) = &mut self.assists {
+            let is_open = assists.frame(context);
+            self.assists.take_if(|_| !is_open);
             return None;
         }
         let (items, rows): (Vec<_>, Vec<_>) =
@@ -90,10 +114,12 @@ impl Pause {
             Row::Press(action) => context.controls.tap(action),
             Row::Restart => return Some(Resolution::Restart),
             Row::List(open) => return Some(Resolution::Leave(Next::Open(open(context)))),
+            Row::Assists => self.assists = Some(AssistMenu::default()),
+            Row::WayOut => return self.way_out.as_ref().map(|(_, leave)| Resolution::Leave(leave(context))),
             Row::Settings => self.settings = Some(SettingsMenu::default()),
             Row::Title => return Some(Resolution::Leave(Next::Title)),
             Row::Quit => return Some(Resolution::Leave(Next::Quit)),
         }
-        self.settings.is_none().then_some(Resolution::Resume)
+        (self.settings.is_none() && self.assists.is_none()).then_some(Resolution::Resume)
     }
 }

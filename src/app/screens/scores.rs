@@ -19,7 +19,10 @@ impl ScoreList {
     /// Returns whether it is still open.
     pub fn frame(&mut self, context: &mut Context) -> bool {
         let scores = &context.saves.scores;
-        let names: Vec<String> = scores.board_names().map(String::from).collect();
+        let mut names: Vec<String> = scores.board_names().map(String::from).collect();
+        // Boards that are named for a day pile up, so they go last, and the latest first.
+        let day = |name: &str| name.rsplit(' ').next()?.parse::<chrono::NaiveDate>().ok().map(std::cmp::Reverse);
+        names.sort_by_key(|name| day(name));
         let board = names.get(self.0.selected).map_or(&[][..], |name| scores.board(name));
         let mut lines: Vec<String> =
             board.iter().zip(1..).map(|(it, place)| format!("{place}.   {}    {}", it.score, it.detail)).collect();

@@ -14,7 +14,7 @@ use crate::modes::LISTINGS;
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
 
-const ROW: f32 = 54.0;
+const ROW: f32 = 48.0;
 
 const SCORES: &Entry =
     &Entry { name: "Best scores", about: "The top five of Hoard and of each song.", opens: Opens::Scores };
@@ -144,6 +144,7 @@ impl Screen for Title {
                     return go_to(levels::current(context).and_then(|level| play(level, context)), context);
                 }
                 Opens::Menu(open) => return Next::Open(open(context)),
+                Opens::Game(open) => return go_to(open(context), context),
                 Opens::Scores => self.scores = Some(ScoreList::new()),
                 Opens::Settings => self.settings = Some(SettingsMenu::with_calibration()),
                 Opens::Quit => return Next::Quit,

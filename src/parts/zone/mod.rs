@@ -255,6 +255,7 @@ impl Part for Zones {
             let kind = match zone.kind {
                 _ if progress.status != Status::Playing => break,
                 _ if !step.signals.meet(&zone.when) => continue,
+                ZoneKind::Hazard if step.input.assists.no_harm => continue,
                 ZoneKind::Hazard => progress.die(),
                 ZoneKind::Goal => progress.finish(),
                 ZoneKind::Pickup if progress.reached.insert(thing(index)) => {

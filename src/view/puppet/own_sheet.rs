@@ -2,8 +2,7 @@
 
 use super::{Feat, Mood, Puppet};
 use crate::art::Sheet;
-use crate::draw::colour::WHITE;
-use crate::draw::{Canvas, Print, View};
+use crate::draw::{Canvas, Colour, Print, View};
 use crate::physics::{Point, Vector};
 
 const STUNNED: &[&str] = &["hurt", "hit", "die", "death", "fall"];
@@ -27,7 +26,17 @@ impl Puppet {
         }
     }
 
-    pub fn draw_from(&self, sheet: &Sheet, canvas: &mut Canvas, view: &View, feet: Point, mood: Option<Mood>) {
+    /// From `sheet` if there is one, which takes only the opacity of `tint`.
+    pub fn draw_as(
+        &self,
+        sheet: Option<&Sheet>,
+        canvas: &mut Canvas,
+        view: &View,
+        feet: Point,
+        mood: Option<Mood>,
+        tint: Colour,
+    ) {
+        let Some(sheet) = sheet else { return self.draw(canvas, view, feet, mood, tint) };
         let (tags, seconds) = match self.feat {
             _ if mood == Some(Mood::Stunned) => (STUNNED, self.age),
             // So that the hands stop when the climb does.
@@ -37,7 +46,7 @@ impl Puppet {
         let (bitmap, part, corners) = sheet.frame(tags, seconds);
         let stretch = Vector::new((1.0 + 0.4 * self.squash) * self.facing, 1.0 - 0.5 * self.squash) * self.size.y;
         let corners = corners.map(|corner| view.point(feet + self.glide + corner.coords.component_mul(&stretch)));
-        let tint = WHITE.faded(if mood == Some(Mood::Stunned) { 0.55 } else { 1.0 });
+        let tint = Colour([255, 255, 255, tint.0[3]]).faded(if mood == Some(Mood::Stunned) { 0.55 } else { 1.0 });
         canvas.print(Print { bitmap: bitmap.clone(), part, corners, tint });
     }
 }

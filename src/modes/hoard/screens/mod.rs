@@ -1,6 +1,8 @@
 //! Playing the climbing game.
 
+mod daily;
 mod lessons;
+mod replay;
 mod results;
 mod sounds;
 
@@ -8,11 +10,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use super::picture::hud;
-use crate::app::Context;
 use crate::app::controls::Action;
 use crate::app::screens::pause::{Pause, Resolution};
-use crate::app::screens::{Entry, Next, Opened, Opens, Screen, go_to};
+use crate::app::screens::{Entry, Next, Opened, Opens, Screen, built_in, go_to};
 use crate::app::session::Session;
+use crate::app::{Context, menu, platform};
 use crate::draw::Align;
 use crate::draw::colour::STEEL;
 use crate::physics::Point;
@@ -22,8 +24,17 @@ pub(super) use results::keep_if_best;
 use results::{Results, Wish};
 use sounds::Sounds;
 
-pub(super) const ENTRIES: &[Entry] =
-    &[Entry { name: "Hoard", about: "Stay on top of the falling junk.", opens: Opens::Scene("hoard.toml") }];
+pub(super) const ENTRIES: &[Entry] = &[
+    Entry { name: "Hoard", about: "Stay on top of the falling junk.", opens: Opens::Scene(SCENE) },
+    Entry {
+        name: "Daily Hoard",
+        about: "The same junk for everyone, until midnight UTC.",
+        opens: Opens::Game(open_daily),
+    },
+];
+
+const SCENE: &str = "hoard.toml";
+const WATCH: &str = "Watch your best climb";
 
 /// Random seeds are kept short enough to read out and type.
 const SEEDS: u64 = 1_000_000;
@@ -39,36 +50,70 @@ struct Climb {
     phase: Phase,
     lessons: Lessons,
     sounds: Sounds,
+    /// During a replay, the scene to go back to.
+    returns_to: Option<Arc<Scene>>,
 }
 
 pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
     start(&scene, next_seed(&scene, context), Lessons::default(), context)
 }
 
+fn open_daily(context: &mut Context) -> Opened {
+    let seed = daily::seed_of(platform::today());
+    open(Scene { name: daily::board_of(seed), seed, ..built_in(SCENE, context)? }.into(), context)
+}
+
+fn watch(scene: &Arc<Scene>, context: &mut Context) -> Next {
+    let Some(best) = context.saves.runs.replay(&scene.name) else { return Next::Stay };
+    let session = replay::staged(best, scene).and_then(|staged| Session::new(staged.into()));
+    let climb = session.map(|session| Climb { returns_to: Some(scene.clone()), ..Climb::new(session, context) });
+    go_to(climb.map(|climb| Box::new(climb) as _), context)
+}
+
 /// A script was written for its scene's own seed, and a moment to pause at was found with it.
 fn next_seed(scene: &Scene, context: &Context) -> u64 {
     let is_kept = context.launch.keeps_seed || context.launch.pause_at.is_some() || !scene.inputs.is_empty();
-    if is_kept { scene.seed } else { RandomState::new().hash_one(scene.seed) % SEEDS }
+    if is_kept || daily::is_daily(scene) { scene.seed } else { RandomState::new().hash_one(scene.seed) % SEEDS }
 }
 
 fn start(scene: &Scene, seed: u64, lessons: Lessons, context: &mut Context) -> Opened {
-    Ok(climb(Session::new(Arc::new(Scene { seed, ..scene.clone() }))?, lessons, context))
+    let session = Session::new(Arc::new(Scene { seed, ..scene.clone() }))?;
+    Ok(Box::new(Climb { lessons, ..Climb::new(session, context) }))
 }
 
 pub(super) fn rejoin(session: Session, context: &mut Context) -> Box<dyn Screen> {
-    climb(session, Lessons::default(), context)
-}
-
-fn climb(mut session: Session, lessons: Lessons, context: &mut Context) -> Box<dyn Screen> {
-    session.resume(context);
-    context.sound.play_loop(session.scene.tune.clone().or_else(|| crate::audio::Tune::built_in("hoard.song")));
-    Box::new(Climb { session, phase: Phase::Playing, lessons, sounds: Sounds::default() })
+    Box::new(Climb::new(session, context))
 }
 
 impl Climb {
+    fn new(mut session: Session, context: &mut Context) -> Self {
+        session.resume(context);
+        context.sound.play_loop(session.scene.tune.clone().or_else(|| crate::audio::Tune::built_in("hoard.song")));
+        Self {
+            session,
+            phase: Phase::Playing,
+            lessons: Lessons::default(),
+            sounds: Sounds::default(),
+            returns_to: None,
+        }
+    }
+
+    /// The scene as it is played by hand.
+    fn scene(&self) -> &Arc<Scene> {
+        self.returns_to.as_ref().unwrap_or(&self.session.scene)
+    }
+
+    fn pause(&self, context: &Context) -> Pause {
+        let scene = self.scene().clone();
+        match context.saves.runs.replay(&scene.name) {
+            Some(_) => Pause::default().with_way_out(WATCH, move |context| watch(&scene, context)),
+            None => Pause::default(),
+        }
+    }
+
     fn restart(&self, wish: Wish, context: &mut Context) -> Next {
-        let scene = &self.session.scene;
-        let seed = if wish == Wish::SameSeed { scene.seed } else { next_seed(scene, context) };
+        let scene = self.scene();
+        let seed = if wish == Wish::SameSeed { self.session.scene.seed } else { next_seed(scene, context) };
         go_to(start(scene, seed, self.lessons.clone(), context), context)
     }
 
@@ -84,6 +129,9 @@ impl Climb {
         self.draw(context);
         let sim = &self.session.sim;
         self.session.draw_standing(&mut context.canvas);
+        if self.returns_to.is_some() && self.session.pilot.is_some() {
+            menu::draw_remark(&mut context.canvas, "Your best climb. Move to take over.", 0);
+        }
         if !context.controls.uses_touch() {
             let hint = format!("{} pauses", context.controls.label(Action::Pause));
             context.canvas.caption(hint, Point::new(89.0, 164.0), 15.0, Align::Centre, STEEL);
@@ -94,9 +142,13 @@ impl Climb {
             self.lessons.draw(context, sim);
         }
         if let Some(hoard) = sim.hoard().filter(|hoard| hoard.is_over()) {
+            if self.session.counts {
+                let replay = replay::of(&sim.scene, &self.session.timeline, hoard.score());
+                context.saves.runs.change(|runs| runs.offer_replay(replay::slot_of(&sim.scene), replay));
+            }
             self.phase = Phase::Over(Box::new(Results::new(hoard, sim, self.session.counts, context)));
         } else if context.controls.wants_pause() {
-            self.phase = Phase::Paused(Box::default());
+            self.phase = Phase::Paused(self.pause(context).into());
         }
         if context.controls.pressed(Action::Restart) { self.restart(Wish::NewRun, context) } else { Next::Stay }
     }
@@ -125,6 +177,7 @@ impl Screen for Climb {
             },
             Phase::Over(results) => match results.frame(context) {
                 Some(Wish::Title) => return Next::Title,
+                Some(Wish::Watch) => return watch(self.scene(), context),
                 Some(Wish::Quit) => return Next::Quit,
                 Some(wish) => return self.restart(wish, context),
                 None => {}

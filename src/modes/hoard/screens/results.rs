@@ -1,5 +1,6 @@
 //! The end of a run: its score, its seed, the best scores, and what to do next.
 
+use super::{WATCH, daily};
 use crate::app::Context;
 use crate::app::controls::Action;
 use crate::app::menu::{Choice, Item, Menu, Page, draw_board, quittable};
@@ -17,6 +18,7 @@ const LULL: f32 = 1.4;
 pub(super) enum Wish {
     NewRun,
     SameSeed,
+    Watch,
     Title,
     Quit,
 }
@@ -28,6 +30,9 @@ pub(super) struct Results {
     best: Vec<Record>,
     /// This run's place among `best`.
     place: Option<usize>,
+    /// The score of the climb that can be watched.
+    replay: Option<u64>,
+    has_other_seeds: bool,
     age: f32,
     menu: Menu,
 }
@@ -63,6 +68,8 @@ impl Results {
             account,
             best: scores.board(&scene.name).to_vec(),
             place,
+            replay: context.saves.runs.replay(&scene.name).map(|replay| replay.score),
+            has_other_seeds: !daily::is_daily(scene),
             age: 0.0,
             menu: Menu::wary(),
         }
@@ -86,12 +93,14 @@ impl Results {
         let title = if self.place == Some(0) && self.score > 0 { "Buried, but a new best!" } else { "Buried!" };
         let key = (!context.controls.uses_touch()).then(|| context.controls.label(Action::Restart));
         let choices = [
-            (Item::showing("Climb again", key.unwrap_or_default()), Wish::NewRun),
-            (Item::new("Try this seed again"), Wish::SameSeed),
-            (Item::new("Title menu"), Wish::Title),
-            (Item::new("Quit"), Wish::Quit),
+            Some((Item::showing("Climb again", key.unwrap_or_default()), Wish::NewRun)),
+            self.has_other_seeds.then(|| (Item::new("Try this seed again"), Wish::SameSeed)),
+            self.replay.map(|score| (Item::showing(WATCH, score.to_string()), Wish::Watch)),
+            Some((Item::new("Title menu"), Wish::Title)),
+            Some((Item::new("Quit"), Wish::Quit)),
         ];
-        let (items, wishes): (Vec<Item>, Vec<Wish>) = choices.into_iter().unzip();
+        let (items, wishes): (Vec<Item>, Vec<Wish>) = choices.into_iter().flatten().unzip();
+        let rows = 48.0 * quittable(&items).len() as f32;
         let best = Vec::from_iter(self.best.iter().map(|record| record.score.to_string())).join(", ");
         let account = self.account.iter().map(|(label, figure)| format!("{label}  {figure}"));
         let page = Page::new(
@@ -100,10 +109,10 @@ impl Results {
         );
         let mut menu = std::mem::take(&mut self.menu);
         let choice = menu.show(context, &page, quittable(&items), |Context { canvas, .. }| {
-            let room = draw_board(canvas, title, Vector::new(760.0, 560.0));
+            let room = draw_board(canvas, title, Vector::new(760.0, 368.0 + rows));
             self.draw_account(canvas, Area::new(room.min.x + 20.0, room.min.y, 270.0, 230.0));
             self.draw_best(canvas, Area::new(room.max.x - 370.0, room.min.y, 360.0, 230.0));
-            Area::new(room.centre().x - 200.0, room.max.y - 196.0, 400.0, 48.0)
+            Area::new(room.centre().x - 200.0, room.max.y - 4.0 - rows, 400.0, 48.0)
         });
         self.menu = menu;
         match choice {

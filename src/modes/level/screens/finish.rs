@@ -1,17 +1,18 @@
 //! The board at the end of a level.
 
+use super::ghost;
 use crate::app::controls::Action;
 use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
-use crate::app::saves::LevelRecord;
+use crate::app::saves::{Help, LevelRecord};
 use crate::app::screens::levels::{self, clock};
 use crate::app::screens::pause::Resolution;
 use crate::app::screens::{Next, go_to};
+use crate::app::session::Session;
 use crate::app::{Context, Owner};
 use crate::draw::colour::*;
 use crate::draw::{Align, Area, Sprite};
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
-use crate::sim::Simulation;
 use crate::time::Seconds;
 
 /// The board waits this long, so that the finish is seen.
@@ -28,22 +29,28 @@ pub(super) struct Finish {
     remark: String,
 }
 
+/// Saves the run, and says how it stands to the best.
+fn keep(session: &Session, record: LevelRecord, context: &mut Context) -> String {
+    let (name, help) = (context.game.record_name(&session.sim.scene), session.help);
+    if let Some(track) = ghost::track_of(&session.timeline).filter(|_| help == Help::Unassisted) {
+        context.saves.runs.change(|runs| runs.offer_ghost(&name, track));
+    }
+    let best = if help == Help::Assisted { "assisted best" } else { "best" };
+    match context.saves.scores.change(|scores| scores.finish_level(&name, record, help)) {
+        Some(before) if before.seconds <= record.seconds => format!("Your {best} is {}", clock(before.seconds)),
+        Some(before) => format!("A new {best}, by {:.2} s", before.seconds - record.seconds),
+        None if help == Help::Assisted => "Your first assisted time".into(),
+        None => "Your first time through".into(),
+    }
+}
+
 impl Finish {
-    pub fn new(sim: &Simulation, time: Seconds, counts: bool, context: &mut Context) -> Self {
-        let pickups = sim.stage.parts.zones.pickups(&sim.progress);
-        let remark = if !counts {
-            "Scripted and workbench runs are not saved".into()
+    pub fn new(session: &Session, time: Seconds, context: &mut Context) -> Self {
+        let pickups = session.sim.stage.parts.zones.pickups(&session.sim.progress);
+        let remark = if session.counts {
+            keep(session, LevelRecord { seconds: time.0, pickups: pickups.0 }, context)
         } else {
-            let record = LevelRecord { seconds: time.0, pickups: pickups.0 };
-            match context
-                .saves
-                .scores
-                .change(|scores| scores.finish_level(&context.game.record_name(&sim.scene), record))
-            {
-                Some(before) if before.seconds <= time.0 => format!("Your best is {}", clock(before.seconds)),
-                Some(before) => format!("A new best, by {:.2} s", before.seconds - time.0),
-                None => "Your first time through".into(),
-            }
+            "Scripted and workbench runs are not saved".into()
         };
         Self { menu: Menu::wary(), since: context.now, time, pickups, remark }
     }

@@ -1,8 +1,10 @@
 //! Playing a level that has zones: the clock, the pickups, going back, and the finish.
 
 mod finish;
+mod ghost;
 
 use crate::app::controls::Action;
+use crate::app::saves::Help;
 use crate::app::screens::levels::{self, clock, unsolved};
 use crate::app::screens::pause::{Pause, Resolution};
 use crate::app::screens::{Entry, Next, Opens, Screen, go_to, play};
@@ -16,6 +18,7 @@ use crate::scene::Button;
 use crate::sim::{EventKind, Status};
 use crate::time::Seconds;
 use finish::Finish;
+use ghost::Ghost;
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
     name: "Levels",
@@ -31,7 +34,7 @@ const ADVICE_TIME: f32 = 7.0;
 
 enum Phase {
     Playing,
-    Paused(Pause),
+    Paused(Box<Pause>),
     Finished(Finish),
 }
 
@@ -39,12 +42,15 @@ struct LevelPlay {
     session: Session,
     phase: Phase,
     went_back: Option<Seconds>,
+    ghost: Option<Ghost>,
 }
 
 pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
     context.sound.play_loop(session.scene.tune.clone());
-    Box::new(LevelPlay { session, phase: Phase::Playing, went_back: None })
+    let best = context.saves.runs.ghost(&context.game.record_name(&session.scene));
+    let ghost = best.and_then(|track| Ghost::new(track.clone(), &session.sim));
+    Box::new(LevelPlay { session, phase: Phase::Playing, went_back: None, ghost })
 }
 
 impl LevelPlay {
@@ -63,6 +69,16 @@ impl LevelPlay {
         self.session.tap(Button::Retry);
     }
 
+    fn pause(&self, context: &Context) -> Pause {
+        let pause = Pause::from_list("Levels", levels::menu, self.has_checkpoint()).with_assists();
+        let Some(next) = context.game.after(&self.session.scene) else { return pause };
+        let name = context.game.record_name(&self.session.scene);
+        pause.with_way_out("Skip this level", move |context| {
+            context.saves.scores.change(|scores| scores.skip_level(&name));
+            go_to(levels::open(&next, context), context)
+        })
+    }
+
     fn play_on(&mut self, context: &mut Context) -> Next {
         let goes_back = self.has_checkpoint() && self.went_back.is_none_or(|time| context.now - time > DOUBLE_PRESS);
         if context.controls.pressed(Action::Restart) {
@@ -71,16 +87,20 @@ impl LevelPlay {
             }
             self.go_back(context);
         }
+        self.session.take_help(&context.saves.settings);
         if self.session.advance(context).iter().any(|event| event.kind == EventKind::Finished) {
             context.sound.play_effect(Effect::Win, 0.9, 1.0);
         }
         self.session.draw(context);
+        if let Some(ghost) = self.ghost.as_mut().filter(|_| context.saves.settings.ghost) {
+            ghost.draw(&mut context.canvas, &self.session);
+        }
         self.draw_display(context, goes_back);
         self.session.draw_standing(&mut context.canvas);
         if let Status::Finished { at } = self.session.sim.progress.status {
-            self.phase = Phase::Finished(Finish::new(&self.session.sim, at.end(), self.session.counts, context));
+            self.phase = Phase::Finished(Finish::new(&self.session, at.end(), context));
         } else if context.controls.wants_pause() {
-            self.phase = Phase::Paused(Pause::from_list("Levels", levels::menu, self.has_checkpoint()));
+            self.phase = Phase::Paused(self.pause(context).into());
         }
         Next::Stay
     }
@@ -107,6 +127,9 @@ impl LevelPlay {
         canvas.icon(Sprite::named("things/gem"), Point::new(right - 220.0, 35.0), 26.0, WHITE);
         canvas.text(format!("{found} / {hidden}"), Point::new(right - 200.0, 35.0), 22.0, Align::Left, CREAM);
         canvas.text(clock(time), Point::new(right - 112.0, 35.0), 22.0, Align::Left, CREAM);
+        if self.session.help == Help::Assisted {
+            canvas.caption("assisted", Point::new(right - 26.0, 74.0), 18.0, Align::Right, CREAM);
+        }
         let keys: &[(&[Action], &str)] = &[
             (&[Action::Left, Action::Right], "run"),
             (&[Action::Jump], "jump"),

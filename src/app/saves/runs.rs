@@ -1,0 +1,88 @@
+//! The best runs themselves, to race against or to watch.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::store::Saved;
+
+/// Where the player was, at even steps of time: centimetres right and up, and whether on the ground.
+pub(crate) type Track = Vec<(i32, i32, bool)>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Replay {
+    /// The board that its score is on.
+    pub board: String,
+    pub score: u64,
+    pub seed: u64,
+    /// `[[input]]` tables.
+    pub script: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Runs {
+    /// By the name of the level's record.
+    ghosts: BTreeMap<String, Track>,
+    /// By slot. Boards that come and go share one, so that the file does not grow for ever.
+    replays: BTreeMap<String, Replay>,
+}
+
+impl Runs {
+    pub fn ghost(&self, level: &str) -> Option<&Track> {
+        self.ghosts.get(level)
+    }
+
+    /// Keeps it if it is the quickest.
+    pub fn offer_ghost(&mut self, level: &str, track: Track) {
+        if self.ghost(level).is_none_or(|best| track.len() <= best.len()) {
+            self.ghosts.insert(level.into(), track);
+        }
+    }
+
+    pub fn replay(&self, board: &str) -> Option<&Replay> {
+        self.replays.values().find(|replay| replay.board == board)
+    }
+
+    /// Keeps it if it is the best of its board.
+    pub fn offer_replay(&mut self, slot: &str, replay: Replay) {
+        if self.replay(&replay.board).is_none_or(|best| replay.score > best.score) {
+            self.replays.insert(slot.into(), replay);
+        }
+    }
+}
+
+impl Saved for Runs {
+    const IS_FOR_READING: bool = false;
+
+    fn merge(&mut self, base: &Self, ours: &Self) {
+        for (level, track) in ours.ghosts.iter().filter(|(level, track)| base.ghost(level) != Some(track)) {
+            self.offer_ghost(level, track.clone());
+        }
+        for (slot, replay) in ours.replays.iter().filter(|(slot, replay)| base.replays.get(*slot) != Some(replay)) {
+            self.offer_replay(slot, replay.clone());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::store::Store;
+    use super::*;
+
+    #[test]
+    fn only_the_best_runs_are_kept_and_a_new_board_takes_over_its_slot() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Store::<Runs>::open(Some(folder.path()), "runs");
+        let mut windows = [open(), open()];
+        for (turn, (length, board, score)) in [(5, "Mon", 90), (3, "Tue", 20), (4, "Tue", 10)].into_iter().enumerate() {
+            windows[turn % 2].change(|runs| {
+                runs.offer_ghost("Timber!", vec![(0, 0, true); length]);
+                runs.offer_replay("daily", Replay { board: board.into(), score, seed: 1, script: String::new() });
+            });
+        }
+        let runs = open();
+        assert_eq!(runs.ghost("Timber!").map(Vec::len), Some(3));
+        assert_eq!(["Mon", "Tue"].map(|board| runs.replay(board).map(|it| it.score)), [None, Some(20)]);
+    }
+}

@@ -1,0 +1,48 @@
+//! Help with a level, laid over its pause menu. Each change is saved at once.
+
+use crate::app::Context;
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
+use crate::app::saves::Settings;
+use crate::draw::colour::STEEL;
+use crate::draw::{Align, Area};
+use crate::physics::{Point, Vector};
+
+const ROW: f32 = 52.0;
+const REMARK: &str = "A time set with any of the first three is marked as assisted.";
+
+/// A name, its value in words, and what a step of -1, 0 or 1 does to it.
+type Row = (&'static str, fn(&Settings) -> String, fn(&mut Settings, i8));
+
+const ROWS: [Row; 4] = [
+    ("Game speed", |it| format!("{:.0}%", 100.0 * it.level_speed()), Settings::step_level_speed),
+    ("No harm", |it| switch(it.assists.no_harm), |it, _| it.assists.no_harm ^= true),
+    ("Extra jump", |it| switch(it.assists.extra_jump), |it, _| it.assists.extra_jump ^= true),
+    ("Ghost of your best", |it| switch(it.ghost), |it, _| it.ghost ^= true),
+];
+
+fn switch(is_on: bool) -> String {
+    if is_on { "on" } else { "off" }.into()
+}
+
+#[derive(Default)]
+pub(super) struct AssistMenu(Menu);
+
+impl AssistMenu {
+    /// Returns whether it is still open.
+    pub fn frame(&mut self, context: &mut Context) -> bool {
+        let rows = ROWS.iter().map(|(name, value, _)| Item::stepper(*name, value(&context.saves.settings)));
+        let items: Vec<Item> = rows.chain([Item::new("Back")]).collect();
+        let choice = self.0.show(context, &Page::new("Assists", [REMARK]), &items, |Context { canvas, .. }| {
+            let room = draw_board(canvas, "Assists", Vector::new(600.0, 150.0 + ROW * items.len() as f32));
+            canvas.text(REMARK, Point::new(room.centre().x, room.max.y - 14.0), 18.0, Align::Centre, STEEL);
+            Area::new(room.min.x, room.min.y, room.size().x, ROW)
+        });
+        let (row, step) = match choice {
+            Some(Choice::Chosen(index)) => (ROWS.get(index), 0),
+            Some(Choice::Adjusted(index, step)) => (ROWS.get(index), step),
+            Some(Choice::Back) => (None, 0),
+            None => return true,
+        };
+        row.map(|(.., adjust)| context.saves.settings.change(|settings| adjust(settings, step))).is_some()
+    }
+}
