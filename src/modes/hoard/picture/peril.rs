@@ -54,10 +54,13 @@ pub(super) fn draw_beams(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) 
 pub(super) fn draw_warnings(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) {
     let view = &drawn.view;
     let is_unseen = |fall: &&Fall| underside(fall, drawn).is_none_or(|y| y > view.world().max.y - 0.3);
-    let mut falls: Vec<&Fall> = hoard.rain.falls.iter().filter(is_unseen).collect();
+    let on_canvas = |x: f32| view.point(Point::new(x, 0.0)).x;
+    let [left, right] = [f32::MIN, f32::MAX].map(|side| on_canvas(hoard.room.fit(side, 0.0)).clamp(0.0, canvas.size.x));
+    let is_above = |fall: &&Fall| (left..=right).contains(&on_canvas(fall.x));
+    let mut falls: Vec<&Fall> = hoard.rain.falls.iter().filter(is_unseen).filter(is_above).collect();
     falls.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let wanted: Vec<f32> = falls.iter().map(|fall| view.point(Point::new(fall.x, 0.0)).x).collect();
-    let places = spread(&wanted, BADGE_PITCH, BADGE_RADIUS, canvas.size.x - BADGE_RADIUS);
+    let wanted: Vec<f32> = falls.iter().map(|fall| on_canvas(fall.x)).collect();
+    let places = spread(&wanted, BADGE_PITCH, left + BADGE_RADIUS, right - BADGE_RADIUS);
     for ((fall, wanted), place) in falls.into_iter().zip(wanted).zip(places).rev() {
         let slide = if drawn.calm { 0.0 } else { (1.0 - fall.age / ONSET).max(0.0) * 60.0 };
         let (centre, aside) = (Point::new(place, BADGE_RADIUS + 9.0 - slide), wanted - place);
