@@ -312,6 +312,10 @@ impl Scene {
 fn source_of(location: Location) -> Read<Source> {
     match crate::map::is_map(&location) {
         true => Ok(Source { text: crate::import::directly(&location)?.text, location }),
+        false if modes::songs::is_song(&location) => {
+            Err(SceneError::plain(format!("{} is a song or a chart, not a scene", location.label()))
+                .help("make a scene of it with `surefoot import`"))
+        }
         false => Source::read(location),
     }
 }

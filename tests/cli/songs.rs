@@ -123,3 +123,8 @@ fn a_part_on_the_beat_names_what_it_lacks() {
             .refuses(&[cause]);
     }
 }
+
+#[test]
+fn a_chart_that_is_run_as_a_scene_is_sent_to_import() {
+    Desk::new().with("a.sm", SM).run("run a.sm").refuses(&["a song or a chart", "surefoot import"]);
+}
