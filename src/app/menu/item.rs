@@ -29,6 +29,10 @@ impl Item {
         Self { adjustable: true, ..Self::showing(label, value) }
     }
 
+    pub fn switch(label: impl Into<String>, is_on: bool) -> Self {
+        Self::stepper(label, if is_on { "on" } else { "off" })
+    }
+
     /// A click on the name of a value only selects it.
     pub(super) fn clicked(&self, index: usize, row: Area, click: Point) -> Option<Choice> {
         match (row.max.x - click.x) / row.size().x / ARROW {

@@ -10,19 +10,15 @@ use crate::physics::{Point, Vector};
 const ROW: f32 = 52.0;
 const REMARK: &str = "A time set with any of the first three is marked as assisted.";
 
-/// A name, its value in words, and what a step of -1, 0 or 1 does to it.
-type Row = (&'static str, fn(&Settings) -> String, fn(&mut Settings, i8));
+/// How it is shown, and what a step of -1, 0 or 1 does to it.
+type Row = (fn(&Settings) -> Item, fn(&mut Settings, i8));
 
 const ROWS: [Row; 4] = [
-    ("Game speed", |it| format!("{:.0}%", 100.0 * it.level_speed()), Settings::step_level_speed),
-    ("No harm", |it| switch(it.assists.no_harm), |it, _| it.assists.no_harm ^= true),
-    ("Extra jump", |it| switch(it.assists.extra_jump), |it, _| it.assists.extra_jump ^= true),
-    ("Ghost of your best", |it| switch(it.ghost), |it, _| it.ghost ^= true),
+    (|it| Item::stepper("Game speed", format!("{:.0}%", 100.0 * it.level_speed())), Settings::step_level_speed),
+    (|it| Item::switch("No harm", it.assists.no_harm), |it, _| it.assists.no_harm ^= true),
+    (|it| Item::switch("Extra jump", it.assists.extra_jump), |it, _| it.assists.extra_jump ^= true),
+    (|it| Item::switch("Ghost of your best", it.ghost), |it, _| it.ghost ^= true),
 ];
-
-fn switch(is_on: bool) -> String {
-    if is_on { "on" } else { "off" }.into()
-}
 
 #[derive(Default)]
 pub(super) struct AssistMenu(Menu);
@@ -30,7 +26,7 @@ pub(super) struct AssistMenu(Menu);
 impl AssistMenu {
     /// Returns whether it is still open.
     pub fn frame(&mut self, context: &mut Context) -> bool {
-        let rows = ROWS.iter().map(|(name, value, _)| Item::stepper(*name, value(&context.saves.settings)));
+        let rows = ROWS.iter().map(|(item, _)| item(&context.saves.settings));
         let items: Vec<Item> = rows.chain([Item::new("Back")]).collect();
         let choice = self.0.show(context, &Page::new("Assists", [REMARK]), &items, |Context { canvas, .. }| {
             let room = draw_board(canvas, "Assists", Vector::new(600.0, 150.0 + ROW * items.len() as f32));
@@ -43,6 +39,8 @@ impl AssistMenu {
             Some(Choice::Back) => (None, 0),
             None => return true,
         };
-        row.map(|(.., adjust)| context.saves.settings.change(|settings| adjust(settings, step))).is_some()
+        let Some((_, adjust)) = row else { return false };
+        context.saves.settings.change(|settings| adjust(settings, step));
+        true
     }
 }

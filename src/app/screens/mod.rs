@@ -44,8 +44,6 @@ pub(crate) enum Opens {
     Scene(&'static str),
     Menu(Opener),
     Game(fn(&mut Context) -> Opened),
-    /// The game's first level that has been neither finished nor skipped.
-    CurrentLevel,
     Scores,
     Settings,
     Quit,

@@ -31,18 +31,23 @@ enum Row {
     Quit,
 }
 
+/// A menu that is open in place of this one.
+enum Submenu {
+    Settings(SettingsMenu),
+    Assists(AssistMenu),
+}
+
 type WayOut = Box<dyn Fn(&mut Context) -> Next>;
 
 #[derive(Default)]
 pub(crate) struct Pause {
     menu: Menu,
-    settings: Option<SettingsMenu>,
+    submenu: Option<Submenu>,
     /// The list that this was chosen from, by name.
     list: Option<(&'static str, Opener)>,
     /// Whether the restart key only goes back to a checkpoint.
     has_flag: bool,
     offers_assists: bool,
-    assists: Option<AssistMenu>,
     /// One more row that leaves the game, by name.
     way_out: Option<(&'static str, WayOut)>,
 }
@@ -80,14 +85,12 @@ impl Pause {
     }
 
     pub fn frame(&mut self, context: &mut Context) -> Option<Resolution> {
-        if let Some(settings) = &mut self.settings {
-            let is_open = settings.frame(context).is_none();
-            self.settings.take_if(|_| !is_open);
-            return None;
-        }
-        if let Some(assists) = &mut self.assists {
-            let is_open = assists.frame(context);
-            self.assists.take_if(|_| !is_open);
+        if let Some(submenu) = &mut self.submenu {
+            let is_open = match submenu {
+                Submenu::Settings(menu) => menu.frame(context).is_none(),
+                Submenu::Assists(menu) => menu.frame(context),
+            };
+            self.submenu.take_if(|_| !is_open);
             return None;
         }
         let (items, rows): (Vec<_>, Vec<_>) =
@@ -114,12 +117,12 @@ impl Pause {
             Row::Press(action) => context.controls.tap(action),
             Row::Restart => return Some(Resolution::Restart),
             Row::List(open) => return Some(Resolution::Leave(Next::Open(open(context)))),
-            Row::Assists => self.assists = Some(AssistMenu::default()),
+            Row::Assists => self.submenu = Some(Submenu::Assists(AssistMenu::default())),
             Row::WayOut => return self.way_out.as_ref().map(|(_, leave)| Resolution::Leave(leave(context))),
-            Row::Settings => self.settings = Some(SettingsMenu::default()),
+            Row::Settings => self.submenu = Some(Submenu::Settings(SettingsMenu::default())),
             Row::Title => return Some(Resolution::Leave(Next::Title)),
             Row::Quit => return Some(Resolution::Leave(Next::Quit)),
         }
-        (self.settings.is_none() && self.assists.is_none()).then_some(Resolution::Resume)
+        self.submenu.is_none().then_some(Resolution::Resume)
     }
 }

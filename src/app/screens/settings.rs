@@ -44,12 +44,11 @@ impl SettingsMenu {
 
     fn item(&self, row: Row, settings: &Settings) -> Item {
         let percent = |volume: f32| format!("{:.0}%", volume * 100.0);
-        let switch = |is_on: bool| if is_on { "on" } else { "off" };
         match row {
             Row::Music => Item::stepper("Music", percent(settings.music_volume)),
             Row::Effects => Item::stepper("Effects", percent(settings.effects_volume)),
-            Row::FullScreen => Item::stepper("Full screen", switch(settings.full_screen)),
-            Row::ReducedMotion => Item::stepper("Reduced motion", switch(settings.reduced_motion)),
+            Row::FullScreen => Item::switch("Full screen", settings.full_screen),
+            Row::ReducedMotion => Item::switch("Reduced motion", settings.reduced_motion),
             Row::Offset => Item::stepper("Audio offset", format!("{:+} ms", settings.audio_offset_ms)),
             Row::Calibrate => Item::new("Find the offset by tapping"),
             Row::Key(action) if self.rebinding == Some(action) => Item::showing(

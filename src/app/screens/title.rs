@@ -25,7 +25,7 @@ const LAST_ENTRIES: &[Entry] = &[
 ];
 
 const OF_A_DESIGNER: &[Entry] = &[
-    Entry { name: "Play", about: "", opens: Opens::CurrentLevel },
+    Entry { name: "Play", about: "", opens: Opens::Game(|context| play(levels::current(context)?, context)) },
     Entry { name: "Levels", about: "", opens: Opens::Menu(levels::menu) },
 ];
 
@@ -139,9 +139,6 @@ impl Screen for Title {
             Some(Choice::Chosen(index)) => match self.entries[index].opens {
                 Opens::Scene(path) => {
                     return go_to(built_in(path, context).and_then(|scene| play(scene.into(), context)), context);
-                }
-                Opens::CurrentLevel => {
-                    return go_to(levels::current(context).and_then(|level| play(level, context)), context);
                 }
                 Opens::Menu(open) => return Next::Open(open(context)),
                 Opens::Game(open) => return go_to(open(context), context),
