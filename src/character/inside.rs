@@ -41,6 +41,7 @@ impl Character {
             tuning: _,
             hull: _,
             surfaces: _,
+            // Only the order of a search. Should that ever matter, the bodies show it.
             trails: _,
             without: _,
             plan: _,

@@ -5,6 +5,7 @@
 
 mod burden;
 mod cause;
+mod event;
 mod feet;
 mod fitting;
 mod grounding;
@@ -12,6 +13,7 @@ mod hooks;
 mod hull;
 #[cfg(feature = "cli")]
 mod inside;
+mod intent;
 mod landing;
 mod moves;
 mod obstacles;
@@ -36,8 +38,10 @@ use rapier2d::prelude::{
 };
 
 pub(crate) use cause::{Cause, Causes, Ingredient};
+pub use event::Event;
 pub use feet::Footing;
 pub use grounding::{Grounding, Refusal};
+pub use intent::{Actions, Intent};
 pub use moves::arc::JumpArc;
 pub use moves::jump::JumpKind;
 #[cfg(feature = "cli")]
@@ -51,70 +55,6 @@ pub(crate) use tuning::{Setting, Slot};
 
 use crate::physics::{Point, Space, Vector, from_rapier, to_rapier, workarounds};
 use {hull::Hull, moves::Move, moves::Moves, plan::Plan, stance::Stance, support::Trails, surface::Surfaces};
-
-/// What the player, or a creature's mind, wants during one step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Intent {
-    /// From -1, full left, to 1, full right.
-    pub run: f32,
-    /// The jump button went down since the last step.
-    pub jump_pressed: bool,
-    /// The jump button is down.
-    pub jump_held: bool,
-    /// Drop through one-way platforms.
-    pub down: bool,
-}
-
-/// The buttons of the moves that [`Intent`] has no field for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
-#[non_exhaustive]
-pub struct Actions {
-    /// Climb, or throw upward.
-    pub up: bool,
-    /// The grab button went down since the last step.
-    pub grab_pressed: bool,
-    /// The dash button went down since the last step.
-    pub dash_pressed: bool,
-}
-
-/// Something that happened to a character during a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Event {
-    /// It jumped. [`Character::last_jump`] says from what.
-    Jump,
-    /// It came down.
-    Land {
-        /// Metres a second, relative to what it landed on.
-        speed: f32,
-    },
-    /// A press will never become a jump.
-    JumpRefused {
-        /// Why not, at the moment of the press.
-        reason: Refusal,
-        /// Seconds that the press has waited in the buffer.
-        waited: f32,
-    },
-    /// It began a dash.
-    Dash,
-    /// It took hold of junk.
-    Grabbed {
-        /// The junk's.
-        collider: ColliderHandle,
-    },
-    /// It let go, or lost its grip.
-    Released {
-        /// The junk's, which may have been removed.
-        collider: ColliderHandle,
-        /// Whether it was thrown.
-        thrown: bool,
-    },
-    /// The world was stepped without this character's hooks, so it snags on seams and one-way platforms are solid.
-    /// This comes once, and not again until the hooks have been used.
-    SteppedWithoutHooks,
-}
 
 /// The shapes that a character is made of, in metres from the middle of its feet, with y up.
 #[derive(Clone, Copy, Debug)]
