@@ -148,6 +148,16 @@ impl EventHandler for Feed {
     }
 }
 
+/// Such an event ends a frame's events, so that on a slow machine the next key still goes where it was meant to.
+fn may_move_focus(event: &Event) -> bool {
+    match event {
+        Event::Key { key, pressed, repeat, modifiers, .. } => {
+            *pressed && !repeat && (modifiers.command || matches!(key, Key::Enter | Key::Escape))
+        }
+        event => matches!(event, Event::PointerButton { pressed: false, .. }),
+    }
+}
+
 pub(crate) struct Gui {
     egui: egui::Context,
     subscriber: usize,
@@ -190,7 +200,8 @@ impl Gui {
             Some(frames) => frames.checked_sub(1),
         };
         let end = press.map_or(self.feed.events.len(), |index| index + usize::from(self.leaving_field.is_none()));
-        self.events = self.feed.events.drain(..end).collect();
+        let turn = self.feed.events[..end].iter().position(may_move_focus);
+        self.events = self.feed.events.drain(..turn.map_or(end, |index| index + 1)).collect();
     }
 
     /// Whether keys are meant for a text field, and not for the game or a shortcut.

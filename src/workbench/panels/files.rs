@@ -116,6 +116,10 @@ fn modal(
         });
         style::key_hints(ui, [("Enter", answers[0]), ("Esc", answers[answers.len() - 1])]);
     });
+    if answer.is_some() {
+        // Its field would keep the focus for one more frame, and swallow that frame's keys.
+        egui.memory_mut(egui::Memory::stop_text_input);
+    }
     answer
 }
 
