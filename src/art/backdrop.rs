@@ -2,7 +2,7 @@
 
 use super::Loader;
 use crate::draw::colour::WHITE;
-use crate::draw::{Bitmap, Canvas, Colour, Print};
+use crate::draw::{Area, Bitmap, Canvas, Colour, Print};
 use crate::keys::limits::PLACE;
 use crate::keys::{Link, Read, Section, Table, keys};
 use crate::physics::{Point, Vector};
@@ -10,11 +10,12 @@ use crate::view::DrawState;
 
 /// On each side of the middle of the view.
 const MOST_COPIES: f32 = 200.0;
+const MOST_ROWS: f32 = 30.0;
 
 keys! {
     #[derive(Debug)]
     struct BackdropKeys {
-        /// A PNG, JPEG or BMP file.
+        /// A PNG, JPEG, BMP or SVG file.
         image: Option<String> = None, naming(Link::File);
         /// As `#rrggbb` or `#rrggbbaa`. It tints `image`, or else fills the view.
         colour: Option<Colour> = None;
@@ -26,6 +27,8 @@ keys! {
         parallax: Vector = Vector::repeat(0.5), within(0.0..=10.0);
         /// Whether the image repeats to the left and right.
         repeat: bool = true;
+        /// Whether it repeats up and down, as wallpaper does.
+        stack: bool = false;
     }
 }
 
@@ -46,21 +49,35 @@ impl Backdrop {
         Ok(Self { keys, bitmap: loader.named(table, &BackdropKeys::image)? })
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, drawn: &DrawState) {
-        let BackdropKeys { ref image, colour, at, height, parallax, repeat } = self.keys;
+    /// In `window`, or else on the whole canvas.
+    pub fn draw(&self, canvas: &mut Canvas, drawn: &DrawState, window: Option<Area>) {
+        let BackdropKeys { ref image, colour, at, height, parallax, repeat, stack } = self.keys;
         let tint = colour.unwrap_or(WHITE);
         if image.is_none() {
-            canvas.fill_flush(canvas.area().corners(), tint);
+            canvas.fill_flush(window.unwrap_or(canvas.area()).corners(), tint);
         }
         let Some(bitmap) = &self.bitmap else { return };
         let view = if drawn.is_flat { drawn.view } else { drawn.view.distant(parallax) };
-        let width = height * bitmap.size().x / bitmap.size().y;
-        let (middle, reach) =
-            (((view.centre.x - at.x) / width).round(), (view.world().size().x / width / 2.0).ceil().min(MOST_COPIES));
-        for copy in if repeat { (middle - reach) as i32..=(middle + reach) as i32 } else { 0..=0 } {
-            let corner = |side: f32, up: f32| view.point(at + Vector::new((copy as f32 + side) * width, up));
-            let corners = [corner(-0.5, height), corner(0.5, height), corner(-0.5, 0.0)];
-            canvas.print(Print { bitmap: bitmap.clone(), part: bitmap.whole(), corners, tint });
+        let size = Vector::new(height * bitmap.size().x / bitmap.size().y, height);
+        let middle = at + Vector::y() * height / 2.0;
+        let copies = |axis: usize, repeats: bool, most: f32| {
+            let nearest = ((view.centre - middle)[axis] / size[axis]).round();
+            let reach = (view.world().size()[axis] / size[axis] / 2.0).ceil().min(most);
+            if repeats { (nearest - reach) as i32..=(nearest + reach) as i32 } else { 0..=0 }
+        };
+        for (row, column) in
+            copies(1, stack, MOST_ROWS).flat_map(|row| copies(0, repeat, MOST_COPIES).map(move |it| (row, it)))
+        {
+            let corner = |side: f32, up: f32| {
+                view.point(at + Vector::new(column as f32 + side, row as f32 + up).component_mul(&size))
+            };
+            let corners = [corner(-0.5, 1.0), corner(0.5, 1.0), corner(-0.5, 0.0)];
+            let whole = Print { bitmap: bitmap.clone(), part: bitmap.whole(), corners, tint };
+            let print = match window {
+                Some(window) => Print::cropped(bitmap, whole.bounds(), window, tint),
+                None => Some(whole),
+            };
+            print.into_iter().for_each(|print| canvas.print(print));
         }
     }
 }

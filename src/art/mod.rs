@@ -1,9 +1,11 @@
 //! A scene's own art: backdrops, a map's layers, and what its things and characters wear.
 
 mod backdrop;
+mod ground;
 mod map_art;
 mod outfit;
 mod piece;
+mod scenery;
 mod sheet;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,11 +19,10 @@ use crate::parts::handles::Thing;
 use crate::physics::Point;
 use crate::scene::CharacterDef;
 use crate::view::DrawState;
-use backdrop::Backdrop;
 use map_art::MapArt;
 use outfit::{Outfit, Wear};
 pub(crate) use outfit::{OutfitKeys, Stand};
-pub(crate) use {piece::Piece, sheet::Sheet};
+pub(crate) use {ground::Ground, piece::Piece, scenery::Scenery, scenery::SceneryKeys, sheet::Sheet};
 
 keys! {
     struct CameraKeys {
@@ -33,13 +34,13 @@ keys! {
 const CAMERA: Section = Section::table("camera", "What may be shown.", CameraKeys::KEYS);
 
 /// A scene that extends another may have these too, in place of that one's.
-pub(crate) const SECTIONS: [Section; 3] = [CAMERA, backdrop::TABLE, map_art::TABLE];
+pub(crate) const SECTIONS: [Section; 4] = [CAMERA, backdrop::TABLE, ground::TABLE, map_art::TABLE];
 
 #[derive(Debug, Default)]
 pub(crate) struct Art {
     /// In metres.
     pub bounds: Option<Area>,
-    backdrops: Vec<Backdrop>,
+    pub scenery: Scenery,
     map: Option<MapArt>,
     outfits: BTreeMap<Thing, Outfit>,
     /// By the name of the character.
@@ -86,7 +87,9 @@ impl Loader {
 
     /// The image that `key` names, if `table` has that key.
     fn named(&mut self, table: &Table, key: &Key) -> Read<Option<Bitmap>> {
-        table.value::<String>(key)?.map_or(Ok(None), |name| self.load(&table.source.location.sibling(&name)))
+        table
+            .value::<String>(key)?
+            .map_or(Ok(None), |name| self.load(&table.source.location.sibling_or_built_in(&name)))
     }
 }
 
@@ -100,9 +103,10 @@ impl Art {
         let (mut art, mut loader) = (Self::default(), Loader::default());
         let last_with = |section: &Section| layers.iter().rfind(|layer| layer.has(section.table)).unwrap_or(&layers[0]);
         art.bounds = last_with(&CAMERA).table(&CAMERA)?.map(|table| read_bounds(&table)).transpose()?.flatten();
-        for table in last_with(&backdrop::TABLE).tables(&backdrop::TABLE)? {
-            art.backdrops.push(Backdrop::read(&table, &mut loader)?);
+        if let Some(layer) = layers.iter().rfind(|layer| layer.has(SceneryKeys::scenery.name)) {
+            art.scenery = Scenery::named_in(layer, &mut loader.warnings)?;
         }
+        art.scenery.update(layers, &mut loader)?;
         if let Some(table) = last_with(&map_art::TABLE).table(&map_art::TABLE)? {
             art.map = MapArt::read(&table, &mut loader)?;
         }
@@ -136,14 +140,14 @@ impl Art {
 
     /// Whether it takes the place of the mode's own backdrop.
     pub fn has_backdrop(&self) -> bool {
-        !self.backdrops.is_empty() || self.map.as_ref().is_some_and(MapArt::has_backdrop)
+        self.scenery.has_backdrop() || self.map.as_ref().is_some_and(MapArt::has_backdrop)
     }
 
     pub fn draw_behind(&self, canvas: &mut Canvas, drawn: &DrawState) {
         if self.has_backdrop() {
             canvas.background = self.map.as_ref().and_then(MapArt::background).unwrap_or(INK);
         }
-        self.backdrops.iter().for_each(|backdrop| backdrop.draw(canvas, drawn));
+        self.scenery.draw(canvas, drawn, None);
         self.map.iter().for_each(|map| map.draw(canvas, drawn, false));
     }
 

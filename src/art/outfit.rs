@@ -17,7 +17,7 @@ const MOST_COPIES: f32 = 20_000.0;
 
 keys! {
     pub(crate) struct OutfitKeys {
-        /// A PNG, JPEG or BMP file, stretched over the box round it.
+        /// A PNG, JPEG, BMP or SVG file, stretched over the box round it.
         image: Option<String> = None, naming(Link::File);
         /// The width at which `image` repeats, in place of being stretched.
         image_width: Option<f32> = None, within(0.05..=100_000.0).unit("m");

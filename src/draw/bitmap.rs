@@ -2,9 +2,11 @@
 
 use std::hash::Hasher;
 use std::io::Cursor;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use image::io::{Limits, Reader};
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Options, Tree};
 
 use super::{Area, Colour};
 use crate::keys::Location;
@@ -25,26 +27,35 @@ pub(crate) struct Bitmap(Arc<Pixels>);
 struct Pixels {
     id: u64,
     size: [u32; 2],
-    premultiplied: Vec<u8>,
+    premultiplied: OnceLock<Vec<u8>>,
+    /// An SVG, which gets its pixels only when it is first drawn.
+    drawing: Option<Tree>,
 }
 
 /// A scene is read again at each edit, and the levels of a game share their images.
 static DECODED: Mutex<Vec<Weak<Pixels>>> = Mutex::new(Vec::new());
 
-impl Bitmap {
-    /// `clear` is a colour that stands for none.
-    pub fn load(location: &Location, clear: Option<Colour>) -> Result<Self, BitmapFault> {
-        Self::decode(&location.bytes(IMAGE_BYTES).map_err(BitmapFault::Unreadable)?, clear)
+fn check_size([width, height]: [u32; 2]) -> Result<[u32; 2], BitmapFault> {
+    let is_too_large = width.max(height) > IMAGE_SIDE || width * height > IMAGE_PIXELS;
+    if is_too_large { Err(BitmapFault::TooLarge(width, height)) } else { Ok([width, height]) }
+}
+
+impl Pixels {
+    fn of_drawing(id: u64, bytes: &[u8]) -> Result<Self, BitmapFault> {
+        // The nested form opens no other file, so a game reads nothing that it has not named.
+        let tree = Tree::from_data_nested(bytes, &Options::default(), &Default::default())
+            .map_err(|error| BitmapFault::Unreadable(format!("it is damaged: {error}")))?;
+        let size = check_size([tree.size().width(), tree.size().height()].map(|side| side.ceil() as u32))?;
+        Ok(Self { id, size, premultiplied: OnceLock::new(), drawing: Some(tree) })
     }
 
-    pub fn decode(bytes: &[u8], clear: Option<Colour>) -> Result<Self, BitmapFault> {
-        let mut hasher = fnv::FnvHasher::default();
-        [bytes, clear.as_ref().map_or(&[], |clear| &clear.0)].into_iter().for_each(|part| hasher.write(part));
-        let (id, mut known) = (hasher.finish(), DECODED.lock().unwrap_or_else(PoisonError::into_inner));
-        known.retain(|pixels| pixels.strong_count() > 0);
-        if let Some(pixels) = known.iter().filter_map(Weak::upgrade).find(|pixels| pixels.id == id) {
-            return Ok(Self(pixels));
-        }
+    fn rasterise(&self) -> Option<Vec<u8>> {
+        let mut pixmap = Pixmap::new(self.size[0], self.size[1])?;
+        resvg::render(self.drawing.as_ref()?, Transform::identity(), &mut pixmap.as_mut());
+        Some(pixmap.take())
+    }
+
+    fn decode(id: u64, bytes: &[u8], clear: Option<Colour>) -> Result<Self, BitmapFault> {
         let damaged = |error| match error {
             image::ImageError::Unsupported(_) => BitmapFault::Unreadable("it is no PNG, JPEG or BMP image".into()),
             error => BitmapFault::Unreadable(format!("it is damaged: {error}")),
@@ -52,17 +63,40 @@ impl Bitmap {
         let format = image::guess_format(bytes).map_err(damaged)?;
         let mut header = Reader::with_format(Cursor::new(bytes), format);
         header.limits(Limits::no_limits());
-        let (width, height) = header.into_dimensions().map_err(damaged)?;
-        if width.max(height) > IMAGE_SIDE || width * height > IMAGE_PIXELS {
-            return Err(BitmapFault::TooLarge(width, height));
-        }
+        let size = check_size(header.into_dimensions().map_err(damaged)?.into())?;
         let mut premultiplied =
             image::load_from_memory_with_format(bytes, format).map_err(damaged)?.into_rgba8().into_raw();
         for pixel in premultiplied.as_chunks_mut::<4>().0 {
             let is_clear = clear.is_some_and(|clear| clear.0[..3] == pixel[..3]);
             *pixel = if is_clear { [0; 4] } else { Colour(*pixel).premultiplied() };
         }
-        let pixels = Arc::new(Pixels { id, size: [width, height], premultiplied });
+        Ok(Self { id, size, premultiplied: premultiplied.into(), drawing: None })
+    }
+}
+
+impl Bitmap {
+    /// `clear` is a colour that stands for none.
+    pub fn load(location: &Location, clear: Option<Colour>) -> Result<Self, BitmapFault> {
+        let bytes = location.bytes(IMAGE_BYTES).map_err(BitmapFault::Unreadable)?;
+        match location.extension().as_str() {
+            "svg" => Self::shared([&bytes, b"svg"], |id| Pixels::of_drawing(id, &bytes)),
+            _ => Self::decode(&bytes, clear),
+        }
+    }
+
+    pub fn decode(bytes: &[u8], clear: Option<Colour>) -> Result<Self, BitmapFault> {
+        Self::shared([bytes, clear.as_ref().map_or(&[], |clear| &clear.0)], |id| Pixels::decode(id, bytes, clear))
+    }
+
+    fn shared(source: [&[u8]; 2], make: impl FnOnce(u64) -> Result<Pixels, BitmapFault>) -> Result<Self, BitmapFault> {
+        let mut hasher = fnv::FnvHasher::default();
+        source.into_iter().for_each(|part| hasher.write(part));
+        let (id, mut known) = (hasher.finish(), DECODED.lock().unwrap_or_else(PoisonError::into_inner));
+        known.retain(|pixels| pixels.strong_count() > 0);
+        if let Some(pixels) = known.iter().filter_map(Weak::upgrade).find(|pixels| pixels.id == id) {
+            return Ok(Self(pixels));
+        }
+        let pixels = Arc::new(make(id)?);
         known.push(Arc::downgrade(&pixels));
         Ok(Self(pixels))
     }
@@ -88,7 +122,7 @@ impl Bitmap {
 
     /// In rows of premultiplied red, green, blue and alpha.
     pub fn bytes(&self) -> &[u8] {
-        &self.0.premultiplied
+        self.0.premultiplied.get_or_init(|| self.0.rasterise().unwrap_or_default())
     }
 
     pub fn texel(&self, x: u32, y: u32) -> [u8; 4] {
@@ -134,6 +168,21 @@ impl Print {
         let pixels = Vector::new((right - corner).norm(), (below - corner).norm()) * scale;
         // Snapping to real pixels may have taken one.
         self.part.size().component_div(&pixels.add_scalar(1.01)).max()
+    }
+
+    /// Pixel art stays crisp when it is enlarged, and a drawing never does.
+    #[cfg(feature = "app")]
+    pub fn is_smooth(&self, scale: f32) -> bool {
+        self.bitmap.0.drawing.is_some() || self.shrinkage(scale) > 1.0
+    }
+
+    /// The whole of `bitmap`, upright on `place`, less what is outside `window`.
+    pub fn cropped(bitmap: &Bitmap, place: Area, window: Area, tint: Colour) -> Option<Self> {
+        let (min, max) = (place.min.sup(&window.min), place.max.inf(&window.max));
+        let texel = |at: Point| (at - place.min).component_div(&place.size()).component_mul(&bitmap.size()).into();
+        let corners = [min, Point::new(max.x, min.y), Point::new(min.x, max.y)];
+        let part = Area { min: texel(min), max: texel(max) };
+        (part.size().min() > 0.1).then(|| Self { bitmap: bitmap.clone(), part, corners, tint })
     }
 
     pub fn bounds(&self) -> Area {

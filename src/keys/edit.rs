@@ -55,9 +55,9 @@ pub(crate) fn set_in(document: &mut DocumentMut, table: &str, key: &str, value: 
     }
 }
 
-/// The tables under `key`, whichever way they are written.
+/// The tables under `key`, whichever way they are written. A dot in it leads into a table.
 pub(crate) fn tables<'a>(document: &'a mut DocumentMut, key: &str) -> Vec<&'a mut dyn TableLike> {
-    match document.get_mut(key) {
+    match key.split('.').try_fold(document.as_item_mut(), |item, name| item.as_table_like_mut()?.get_mut(name)) {
         Some(Item::ArrayOfTables(tables)) => tables.iter_mut().map(|table| table as _).collect(),
         Some(Item::Value(Value::Array(values))) => {
             values.iter_mut().filter_map(Value::as_inline_table_mut).map(|table| table as _).collect()

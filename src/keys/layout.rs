@@ -59,7 +59,7 @@ impl Layout {
     }
 
     /// This table and all within it, each before its own.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "app"))]
     pub fn all(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.tables.iter().flat_map(Self::all)).collect()
     }

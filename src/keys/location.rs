@@ -91,6 +91,12 @@ impl Location {
         self.with_path(self.path().parent().unwrap_or(Path::new("")).join(relative.replace('\\', "/")))
     }
 
+    /// The same, or if that is not there, the built-in file that `name` is the label of.
+    pub fn sibling_or_built_in(&self, name: &str) -> Self {
+        let (beside, built_in) = (self.sibling(name), name.strip_prefix("scenes/").map(|it| Self::BuiltIn(it.into())));
+        built_in.filter(|it| it.exists() && !beside.exists()).unwrap_or(beside)
+    }
+
     pub fn file_name(&self) -> String {
         self.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
     }

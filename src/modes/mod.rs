@@ -101,6 +101,11 @@ pub(crate) trait Mode: Any + Debug + Send + Sync {
         None
     }
 
+    /// The art of its own that cannot be used, and why.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Why the scene cannot be won, if it cannot. It still loads, so that it can be tried.
     fn flaw(&self) -> Option<&SceneError> {
         None

@@ -11,6 +11,7 @@ mod harm;
 mod joint;
 mod lift;
 mod presence;
+mod prop;
 mod rhythm;
 mod sign;
 mod spring;
@@ -55,6 +56,7 @@ macro_rules! parts {
 // They are read, stepped and drawn in this order.
 parts! {
     bodies: body::Bodies,
+    props: prop::Props,
     chains: chain::Chains,
     switches: switch::Switches,
     wires: wiring::Wires,
@@ -153,8 +155,8 @@ impl Parts {
     }
 
     /// The tables whose parts have a [`Part::stand`].
-    pub fn dressed() -> [Section; 3] {
-        [body::TABLE, zone::TABLE, switch::TABLE].map(|table| table.with(OutfitKeys::KEYS))
+    pub fn dressed() -> [Section; 4] {
+        [body::TABLE, zone::TABLE, switch::TABLE, prop::TABLE].map(|table| table.with(OutfitKeys::KEYS))
     }
 
     pub fn read(root: &Table, scene: &mut Scene) -> Read<Self> {

@@ -58,6 +58,8 @@ keys! {
         music: Option<String> = None, naming(Link::File);
         /// The tempo of that music, which parts can move to. By default, a `.song` plays at 110.
         bpm: Option<f64> = None, within(10.0..=1_000.0);
+        /// Times to beat. Each one that a run is within earns it a medal.
+        medals: Vec<Seconds> = Vec::new(), within(DURATION).unit("s").at_most(3).like("[20, 30, 60]");
     }
 }
 
@@ -78,6 +80,7 @@ pub(crate) static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
     let (first, last) = (
         [
             TOP,
+            TOP.with(art::SceneryKeys::KEYS),
             TOP.with(without::WithoutKeys::KEYS),
             WORLD,
             characters::TABLE,
@@ -126,6 +129,8 @@ pub(crate) struct Scene {
     pub parts: Parts,
     pub mode: Arc<dyn Mode>,
     pub next: Option<Location>,
+    #[cfg_attr(not(feature = "app"), allow(dead_code))]
+    pub medals: Vec<Seconds>,
     /// What a mode keeps time to, and what merely loops.
     pub music: Soundtrack,
     pub tune: Option<Tune>,
@@ -214,6 +219,7 @@ impl Scene {
             parts: Parts::default(),
             mode: modes::usual(),
             next,
+            medals: top.medals,
             music: Soundtrack::default(),
             inputs: inputs::read(&own)?,
             expectations: Vec::new(),
@@ -233,7 +239,9 @@ impl Scene {
                 .help("remove [player]"));
         }
         scene.parts = Parts::read(&layers[0], &mut scene)?;
-        scene.art = Art::read(&layers, &Parts::dressed(), scene.characters())?.into();
+        let mut art = Art::read(&layers, &Parts::dressed(), scene.characters())?;
+        art.warnings.extend(scene.mode.warnings());
+        (scene.tune, scene.art) = (scene.tune.or(art.scenery.tune.clone()), art.into());
         for layer in &layers {
             without::read(layer, &scene)?.iter().try_for_each(|name| scene.take_away(name))?;
         }

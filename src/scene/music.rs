@@ -26,7 +26,7 @@ pub(crate) fn read_song(field: Field) -> Read<(Song, String)> {
     Ok((song, text))
 }
 
-pub(super) fn read_tune(root: &Table, bpm: Option<f64>) -> Read<Option<Tune>> {
+pub(crate) fn read_tune(root: &Table, bpm: Option<f64>) -> Read<Option<Tune>> {
     root.get(SceneKeys::music.name, |field| {
         if !names_a_song(field)? {
             return Ok(Tune::of_recording(field.file(MUSIC_BYTES)?.1));

@@ -117,6 +117,7 @@ impl Simulation {
             events,
             player: None,
             lure: None,
+            reins: Default::default(),
             is_checkpoint: false,
             goes_back: scene.mode.goes_back(),
         };

@@ -1,12 +1,14 @@
 //! A tick under way, as a part or a mode meets it.
 
+use std::collections::BTreeMap;
+
 use super::{Actor, Event, EventKind, Input, Progress, Reading, Signals, Status, player_of};
-use crate::Actions;
 use crate::modes::Rules;
 use crate::physics::Point;
 use crate::scene::PLAYER;
 use crate::time::Tick;
 use crate::world::World;
+use crate::{Actions, Intent};
 
 /// A place to go, and how near to it is near enough.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,8 @@ pub(crate) struct Step<'a> {
     pub player: Option<Reading>,
     /// Where followers should go, if not to the player.
     pub lure: Option<Goal>,
+    /// What the mode has some followers do instead, by their places among the actors.
+    pub reins: BTreeMap<usize, Intent>,
     /// Whether deaths come back to the end of this tick from now on.
     pub is_checkpoint: bool,
     pub(super) goes_back: bool,

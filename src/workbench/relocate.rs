@@ -3,13 +3,26 @@
 use std::fs;
 use std::path::Path;
 
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, TableLike};
 
 use super::file::{self, SaveError};
 use crate::disk::folder_of;
 use crate::keys::edit::{set, tables, text_of};
-use crate::keys::{Link, Location, Source};
+use crate::keys::{Key, Link, Location, Source};
 use crate::scene::LAYOUT;
+
+/// The keys that can name a built-in file from anywhere.
+const FOUND_BY_LABEL: [&str; 3] = ["extends", "scenery", "image"];
+
+/// Each with the name of its table.
+fn file_keys() -> impl Iterator<Item = (&'static str, &'static Key)> {
+    let keys = LAYOUT.all().into_iter().flat_map(|layout| layout.keys.iter().map(|key| (layout.section.table, *key)));
+    keys.filter(|(_, key)| key.file.link == Some(Link::File))
+}
+
+fn tables_of<'a>(document: &'a mut DocumentMut, owner: &str) -> Vec<&'a mut dyn TableLike> {
+    if owner.is_empty() { vec![document.as_table_mut() as _] } else { tables(document, owner) }
+}
 
 pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -> Result<(), SaveError> {
     if crate::app::platform::IS_BROWSER {
@@ -18,12 +31,9 @@ pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -
     }
     let unwritable = |error| SaveError::Unwritable(to.to_owned(), error);
     fs::create_dir_all(folder_of(to)).map_err(unwritable)?;
-    let of_tables = LAYOUT.tables.iter().flat_map(|layout| layout.keys.iter().map(|key| (layout.section.table, key)));
-    for (owner, key) in
-        LAYOUT.keys.iter().map(|key| ("", key)).chain(of_tables).filter(|(_, key)| key.file.link == Some(Link::File))
-    {
-        for table in if owner.is_empty() { vec![document.as_table_mut() as _] } else { tables(document, owner) } {
-            let Some(location) = text_of(table, key).map(|name| from.sibling(name)) else { continue };
+    for (owner, key) in file_keys() {
+        for table in tables_of(document, owner) {
+            let Some(location) = text_of(table, key).map(|name| from.sibling_or_built_in(name)) else { continue };
             let in_checkout = Location::Disk(location.label().into());
             match (&location, key.name) {
                 // The values of a tuning file that has gone are written into the scene by whoever moves it.
@@ -34,7 +44,9 @@ pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -
                     if !location.exists()
                         && Location::find(text_of(table, key).unwrap_or_default().as_ref()).exists() => {}
                 (_, "next") if !in_checkout.exists() => _ = table.remove(key.name),
-                (Location::BuiltIn(_), "extends") if !in_checkout.exists() => set(table, key.name, location.label()),
+                (Location::BuiltIn(_), name) if FOUND_BY_LABEL.contains(&name) && !in_checkout.exists() => {
+                    set(table, name, location.label())
+                }
                 (Location::BuiltIn(_), _) if !in_checkout.exists() => set(table, key.name, write_out(location, to)?),
                 _ => set(table, key.name, in_checkout.name_from(to)),
             }
@@ -52,8 +64,11 @@ fn stand_alone(document: &mut DocumentMut, from: &Location) {
     for layout in &LAYOUT.tables {
         tables(document, layout.section.table).into_iter().for_each(|table| _ = table.remove("tuning"));
     }
-    if let Some(base) = document.get("extends").and_then(|name| name.as_str()).map(|name| from.sibling(name).label()) {
-        set(document.as_table_mut(), "extends", base);
+    for (owner, key) in file_keys().filter(|(_, key)| FOUND_BY_LABEL.contains(&key.name)) {
+        for table in tables_of(document, owner) {
+            let label = text_of(table, key).map(|name| from.sibling_or_built_in(name).label());
+            label.into_iter().for_each(|label| set(table, key.name, label));
+        }
     }
 }
 

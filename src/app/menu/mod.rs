@@ -3,6 +3,7 @@
 mod compact;
 mod furniture;
 mod item;
+mod spots;
 
 use std::ops::Range;
 
@@ -164,6 +165,11 @@ impl Menu {
                 Nav::Right => {}
             }
         }
+        self.sound(choice, before, context)
+    }
+
+    /// Sounds a choice, or a move from the item that was selected `before`.
+    fn sound(&self, choice: Option<Choice>, before: usize, context: &mut Context) -> Option<Choice> {
         match choice {
             Some(Choice::Chosen(_)) => context.sound.play_effect(Effect::MenuChoose, 0.7, 1.0),
             _ if choice.is_some() || self.selected != before => context.sound.play_effect(Effect::MenuMove, 0.6, 1.0),

@@ -26,7 +26,7 @@ impl Prints {
     /// `scale` is real pixels for each unit.
     pub fn mesh(&mut self, print: &Print, scale: f32) -> (epaint::Mesh, &quad::Texture2D) {
         let (Print { bitmap, part, corners: [corner, right, below], tint }, is_smooth) =
-            (print, print.shrinkage(scale) > 1.0);
+            (print, print.is_smooth(scale));
         let size = bitmap.size();
         let (texture, drawn) = self.textures.entry((bitmap.id(), is_smooth)).or_insert_with(|| {
             let texture = quad::Texture2D::from_rgba8(size.x as u16, size.y as u16, bitmap.bytes());

@@ -1,11 +1,12 @@
-//! The list of a game's levels, over a view of the one that is selected.
+//! Choosing a level: on the game's map, or from a list over a view of the one that is selected.
 
 use std::sync::Arc;
 
-use super::{Next, Opened, Screen, go_to, play};
+use super::level_map::{Layout, SPOT};
+use super::standing::Standing;
+use super::{Next, Opened, Screen, go_to, play, story};
 use crate::app::Context;
-use crate::app::menu::{Choice, Item, Menu, Page, draw_board};
-use crate::app::saves::{Help, LevelRecord};
+use crate::app::menu::{Choice, Item, Menu, Page, draw_board, is_compact};
 use crate::app::session::Session;
 use crate::draw::colour::STEEL;
 use crate::draw::{Align, Area, font};
@@ -29,11 +30,6 @@ pub(crate) fn unsolved(scene: &Scene) -> Arc<Scene> {
     Arc::new(Scene { inputs: Vec::new(), ..scene.clone() })
 }
 
-pub(crate) fn clock(seconds: f64) -> String {
-    let hundredths = (seconds * 100.0).round() as u64;
-    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
-}
-
 fn load(location: &Location, context: &Context) -> Read<Arc<Scene>> {
     let mut scene = Scene::load(location.clone())?.unless_blank()?;
     (context.launch.adjust)(&mut scene).map(|()| unsolved(&scene))
@@ -43,15 +39,19 @@ pub(crate) fn open(location: &Location, context: &mut Context) -> Opened {
     play(load(location, context)?, context)
 }
 
-/// What the list says beside a level.
-fn standing(level: &Scene, context: &Context) -> String {
-    let (name, scores) = (context.game.record_name(level), &context.saves.scores);
-    let Some((LevelRecord { seconds, pickups }, help)) = scores.level(&name) else {
-        return if scores.is_behind(&name) { "skipped" } else { "" }.into();
-    };
-    let hidden = level.parts.zones.pickups(&Default::default()).1;
-    let gems = if hidden > 0 { format!("{pickups} of {hidden} gems    ") } else { String::new() };
-    format!("{}{gems}{}", if help == Help::Assisted { "assisted    " } else { "" }, clock(seconds))
+/// Plays `level`, after the opening if it is the first and is still ahead.
+fn begin(level: Arc<Scene>, context: &mut Context) -> Next {
+    let game = context.game.clone();
+    let is_first = level.source.location == game.levels[0] && !Standing::at(&level, context).is_behind;
+    let opening = if is_first { &game.opening[..] } else { &[] };
+    story::tell(opening, context, move |context| go_to(play(level.clone(), context), context))
+}
+
+pub(super) fn go_on(context: &mut Context) -> Next {
+    match current(context) {
+        Ok(level) => begin(level, context),
+        Err(error) => go_to(Err(error), context),
+    }
 }
 
 /// The first that has been neither finished nor skipped, or else the first of all.
@@ -75,7 +75,32 @@ impl Screen for LevelList {
         let Some(level) = self.levels.get(self.menu.selected).or(self.levels.last()).cloned() else {
             return Next::Title;
         };
-        if self.preview.as_ref().is_none_or(|preview| !Arc::ptr_eq(&preview.sim.scene, &level)) {
+        let game = context.game.clone();
+        // A level that could not be loaded leaves a spot with nothing to say.
+        let choice = match game
+            .map
+            .as_ref()
+            .filter(|map| map.spots.len() == self.levels.len() && !is_compact(&context.canvas))
+        {
+            Some(map) => {
+                let layout = Layout::new(map, context.canvas.size);
+                let choice = self.menu.pick(context, &layout.spots, 1.6 * SPOT, layout.back);
+                layout.draw(context, map, &self.levels, self.menu.selected);
+                choice
+            }
+            None => self.show_list(&level, context),
+        };
+        match choice {
+            Some(Choice::Chosen(index)) if index < self.levels.len() => begin(self.levels[index].clone(), context),
+            Some(_) => Next::Title,
+            None => Next::Stay,
+        }
+    }
+}
+
+impl LevelList {
+    fn show_list(&mut self, level: &Arc<Scene>, context: &mut Context) -> Option<Choice> {
+        if self.preview.as_ref().is_none_or(|preview| !Arc::ptr_eq(&preview.sim.scene, level)) {
             self.preview = Session::scenery(level.clone()).ok();
         }
         if let Some(preview) = &mut self.preview {
@@ -83,23 +108,19 @@ impl Screen for LevelList {
             preview.draw(context);
         }
         let item = |(level, number): (&Arc<Scene>, u32)| {
-            Item::showing(format!("{number}  {}", level.name), standing(level, context))
+            Item::showing(format!("{number}  {}", level.name), Standing::at(level, context).in_words())
         };
         let items: Vec<Item> = self.levels.iter().zip(1..).map(item).chain([Item::new("Back")]).collect();
         let board = |context: &mut Context| {
-            let size = Vector::new(760.0, 150.0 + ROW * items.len().min(MOST_ROWS) as f32);
+            let size = Vector::new(920.0, 150.0 + ROW * items.len().min(MOST_ROWS) as f32);
             let room = draw_board(&mut context.canvas, "Levels", size);
             let (about, foot) =
                 (font::fit(&level.about, 18.0, room.size().x), Point::new(room.centre().x, room.max.y - 14.0));
             context.canvas.text(about, foot, 18.0, Align::Centre, STEEL);
             Area::new(room.min.x, room.min.y, room.size().x, ROW)
         };
-        match self.menu.show(context, &Page::titled("Levels"), &items, board) {
-            Some(Choice::Chosen(index)) if index < self.levels.len() => {
-                go_to(play(self.levels[index].clone(), context), context)
-            }
-            Some(_) => Next::Title,
-            None => Next::Stay,
-        }
+        let standing = Standing::at(level, context);
+        let lines = [standing.gems.in_words("gems"), standing.medals.in_words("medals"), standing.next_medal];
+        self.menu.show(context, &Page::new("Levels", lines.into_iter().flatten()), &items, board)
     }
 }

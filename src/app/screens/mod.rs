@@ -2,10 +2,13 @@
 
 mod assists;
 pub(crate) mod calibration;
+mod level_map;
 pub(crate) mod levels;
 pub(crate) mod pause;
 mod scores;
 pub(crate) mod settings;
+pub(crate) mod standing;
+pub(crate) mod story;
 mod title;
 
 use std::sync::Arc;
@@ -43,7 +46,7 @@ pub(crate) enum Opens {
     /// A built-in one.
     Scene(&'static str),
     Menu(Opener),
-    Game(fn(&mut Context) -> Opened),
+    Game(fn(&mut Context) -> Next),
     Scores,
     Settings,
     Quit,

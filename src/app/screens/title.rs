@@ -14,7 +14,7 @@ use crate::modes::LISTINGS;
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
 
-const ROW: f32 = 48.0;
+const ROW: f32 = 46.0;
 
 const SCORES: &Entry =
     &Entry { name: "Best scores", about: "The top five of Hoard and of each song.", opens: Opens::Scores };
@@ -25,12 +25,14 @@ const LAST_ENTRIES: &[Entry] = &[
 ];
 
 const OF_A_DESIGNER: &[Entry] = &[
-    Entry { name: "Play", about: "", opens: Opens::Game(|context| play(levels::current(context)?, context)) },
+    Entry { name: "Play", about: "", opens: Opens::Game(levels::go_on) },
     Entry { name: "Levels", about: "", opens: Opens::Menu(levels::menu) },
 ];
 
 pub(super) struct Title {
     entries: Vec<&'static Entry>,
+    /// For each entry, the name that its scene's scores are kept under.
+    boards: Vec<Option<String>>,
     menu: Menu,
     settings: Option<SettingsMenu>,
     scores: Option<ScoreList>,
@@ -65,8 +67,14 @@ impl Title {
         };
         let demo = demo(own[0], context);
         context.sound.play_loop(demo.as_ref().and_then(|demo| demo.scene.tune.clone()));
+        let entries: Vec<&Entry> = own.into_iter().chain(LAST_ENTRIES).collect();
+        let board = |entry: &&Entry| match entry.opens {
+            Opens::Scene(path) => built_in(path, context).ok().map(|scene| scene.name),
+            _ => None,
+        };
         Self {
-            entries: own.into_iter().chain(LAST_ENTRIES).collect(),
+            boards: entries.iter().map(board).collect(),
+            entries,
             menu: Menu::default(),
             settings: None,
             scores: None,
@@ -77,11 +85,11 @@ impl Title {
     fn draw_menu(&mut self, context: &mut Context) -> Option<Choice> {
         let (is_ours, game) = (context.launch.owner == Owner::Surefoot, context.game.clone());
         let about = if is_ours { self.entries[self.menu.selected].about } else { &game.about };
-        let best = |name: &str| {
-            context.saves.scores.board(name).first().map(|record| format!("best {}", record.score)).unwrap_or_default()
+        let item = |(entry, board): (&&Entry, &Option<String>)| {
+            let best = board.as_ref().and_then(|name| context.saves.scores.board(name).first());
+            Item::showing(entry.name, best.map(|record| format!("best {}", record.score)).unwrap_or_default())
         };
-        let items: Vec<_> =
-            quittable(&self.entries).iter().map(|entry| Item::showing(entry.name, best(entry.name))).collect();
+        let items: Vec<_> = quittable(&self.entries).iter().zip(&self.boards).map(item).collect();
         let foot = format!("{} pauses a game", context.controls.label(Action::Pause));
         self.menu.show(
             context,
@@ -141,7 +149,7 @@ impl Screen for Title {
                     return go_to(built_in(path, context).and_then(|scene| play(scene.into(), context)), context);
                 }
                 Opens::Menu(open) => return Next::Open(open(context)),
-                Opens::Game(open) => return go_to(open(context), context),
+                Opens::Game(open) => return open(context),
                 Opens::Scores => self.scores = Some(ScoreList::new()),
                 Opens::Settings => self.settings = Some(SettingsMenu::with_calibration()),
                 Opens::Quit => return Next::Quit,

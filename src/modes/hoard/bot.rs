@@ -1,8 +1,9 @@
-//! A player that sees what is on the screen and answers with the four buttons.
+//! A player that sees what is on the screen and answers with a player's buttons.
 
+use super::dig::Dig;
 use super::girders::stuns;
 use super::trap::{Map, Plight};
-use super::{Hoard, LootKind};
+use super::{Fall, Hoard, LootKind};
 use crate::physics::Vector;
 use crate::world::World;
 use crate::{Character, Tuning};
@@ -17,12 +18,18 @@ const STRIDES: u8 = 40;
 /// It keeps this far clear of a falling piece.
 const BERTH: f32 = 0.3;
 
+/// Ticks of getting nowhere before it reaches for the junk in its way.
+const PATIENCE: u32 = 60;
+const PATIENCE_UNDER_JUNK: u32 = 15;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Buttons {
     pub left: bool,
     pub right: bool,
     pub down: bool,
     pub jump: bool,
+    pub up: bool,
+    pub grab: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +41,10 @@ pub(crate) struct Climber {
     /// Ticks for which it has been trying to run and getting nowhere.
     stalled: u32,
     was_jumping: bool,
+    dig: Option<Dig>,
+    /// Ticks for which it has been trying to get somewhere since it last got any further.
+    thwarted: u32,
+    mark: f32,
 }
 
 /// All that the bot looks at.
@@ -57,15 +68,26 @@ impl Climber {
         self.stalled = if heading != 0.0 && velocity.x * heading < 1.0 { self.stalled + 1 } else { 0 };
         let is_hopeless = hoard.trap.countdown.is_some_and(|left| left < 4.0);
         let down = hoard.super_jumps > 0 && (is_hopeless || view.is_under_sky_high_loot());
-        let wants_up =
-            down || self.stalled > 12 || hoard.trap.plight != Plight::Free || view.calls_for_jump(heading, away.abs());
+        let has_moved = heading == 0.0 || (player.feet().x - self.mark).abs() > STRIDE;
+        (self.thwarted, self.mark) = if has_moved { (0, player.feet().x) } else { (self.thwarted + 1, self.mark) };
+        let is_confined = hoard.trap.plight != Plight::Free;
+        let patience = if self.is_covered || is_confined { PATIENCE_UNDER_JUNK } else { PATIENCE };
+        if self.dig.is_none() && !down && self.thwarted > patience {
+            self.dig = Dig::start(world, player, is_confined);
+        }
+        if let Some(buttons) = self.dig.as_mut().and_then(|dig| dig.play(player)) {
+            (self.thwarted, self.was_jumping) = (0, false);
+            return buttons;
+        }
+        self.dig = None;
+        let wants_up = down || self.stalled > 12 || is_confined || view.calls_for_jump(heading, away.abs());
         let jump = if self.was_jumping {
             velocity.y > 0.5 && !player.is_grounded()
         } else {
             wants_up && (down || player.can_jump())
         };
         self.was_jumping = jump;
-        Buttons { left: heading < 0.0, right: heading > 0.0, down, jump }
+        Buttons { left: heading < 0.0, right: heading > 0.0, down, jump, ..Buttons::default() }
     }
 
     fn think(&mut self, view: View) {
@@ -124,11 +146,10 @@ impl View<'_> {
     /// How bad the worst piece is that would come down on a head at `x` between two times from now.
     fn danger(&self, x: f32, height: f32, from: f32, to: f32) -> f32 {
         let size = self.tuning.size;
-        let threats = self.hoard.rain.falls.iter().filter(|fall| {
-            (fall.x - x).abs() < (fall.size().x + size.x) / 2.0 + BERTH
-                && fall.seconds_to(height + size.y + 1.0, self.world) < to
-                && fall.seconds_to(height, self.world) > from
-        });
+        let is_threat = |fall: &&Fall| {
+            fall.threatens(x, size.x / 2.0 + BERTH, [height, height + size.y + 1.0], [from, to], self.world)
+        };
+        let threats = self.hoard.rain.falls.iter().filter(is_threat);
         threats.map(|fall| if stuns(fall.kind) { 9.0 } else { 4.0 + fall.kind.mass / 40.0 }).fold(0.0, f32::max)
     }
 

@@ -1,14 +1,18 @@
 //! The state of a climb, and what a tick does to it.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::storey::{Storey, Storeys};
 use super::{
-    HoardDef, HoardEvent, Reports, blast::Blast, burial, girders::Girders, loot::Treasure, rain::Rain, rescue,
-    rescue::Rescue, room::Room, skyline::Skyline, trap::Trap,
+    HoardEvent, Reports, Setup, blast::Blast, burial, cat::Cat, girders::Girders, ledges::Ledges, loot::Treasure,
+    rain::Rain, rescue, rescue::Rescue, room::Room, skyline::Skyline, trap::Trap,
 };
-use crate::Character;
 use crate::physics::Point;
-use crate::sim::Goal;
+use crate::sim::{Actor, Goal};
 use crate::time::{DT, Tick};
 use crate::world::World;
+use crate::{Character, Intent};
 
 pub(crate) const MOST_SUPER_JUMPS: u8 = 2;
 
@@ -30,6 +34,13 @@ pub(crate) struct Hoard {
     pub rain: Rain,
     pub treasure: Treasure,
     pub trap: Trap,
+    #[serde(skip)]
+    pub storeys: Arc<Storeys>,
+    #[serde(skip_serializing_if = "Ledges::is_unused")]
+    pub ledges: Ledges,
+    /// By their places among the actors.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    cats: BTreeMap<usize, Cat>,
     pub super_jumps: u8,
     /// The highest that the player has stood.
     pub height: f32,
@@ -43,7 +54,7 @@ pub(crate) struct Hoard {
 
 impl Hoard {
     /// Builds the room in `level`.
-    pub fn new(def: &HoardDef, seed: u64, world: &mut World) -> Self {
+    pub fn new(Setup { def, storeys }: &Setup, seed: u64, world: &mut World) -> Self {
         let room = Room::build(def.width, world);
         Self {
             skyline: Skyline::survey(&room, world),
@@ -51,6 +62,9 @@ impl Hoard {
             rain: Rain::new(def.pieces_per_second, seed),
             treasure: Treasure::new(seed),
             trap: Trap::default(),
+            storeys: storeys.clone(),
+            ledges: Ledges::default(),
+            cats: BTreeMap::new(),
             super_jumps: def.super_jumps as u8,
             height: 0.0,
             stun: 0.0,
@@ -59,6 +73,11 @@ impl Hoard {
             rescue: Rescue::default(),
             is_over: false,
         }
+    }
+
+    /// The highest that the player has stood in.
+    pub fn storey(&self) -> Option<&Storey> {
+        self.storeys.at(self.height)
     }
 
     pub fn height_points(&self) -> u32 {
@@ -89,10 +108,39 @@ impl Hoard {
     /// Where the cat should go: to the loot, or beside it while junk is coming down there.
     pub fn lure(&self) -> Option<Goal> {
         let loot = self.treasure.scented()?.at.x;
-        let is_safe = |x: &f32| self.rain.falls.iter().all(|fall| (fall.x - x).abs() > fall.size().x / 2.0 + CAT_BERTH);
+        let is_safe = |x: &f32| self.rain.falls.iter().all(|fall| (fall.x - x).abs() > fall.sweep() / 2.0 + CAT_BERTH);
         let places = [0.0, 0.9, -0.9, 1.8, -1.8, 2.7, -2.7].map(|aside| self.room.fit(loot + aside, 2.0 * CAT_BERTH));
         let x = places.into_iter().find(is_safe).unwrap_or(loot);
         Some(Goal { at: Point::new(x, self.skyline.at(x)), within: 0.2 })
+    }
+
+    /// What each creature that can jump in the air does to stay on top, by its place among `actors`.
+    pub fn steer_cats(&mut self, world: &World, actors: &[Actor]) -> BTreeMap<usize, Intent> {
+        let (mut cats, player) = (std::mem::take(&mut self.cats), actors.first().filter(|it| it.is_player()));
+        let nimble = actors.iter().enumerate().filter(|(_, it)| !it.is_player() && it.character.tuning().air_jumps > 0);
+        let steer = |(index, actor): (usize, &Actor)| {
+            (
+                index,
+                cats.entry(index).or_default().steer(
+                    self,
+                    world,
+                    &actor.character,
+                    player.map(|it| it.character.feet()),
+                ),
+            )
+        };
+        let reins = nimble.map(steer).collect();
+        self.cats = cats;
+        reins
+    }
+
+    pub fn tend_ledges(&mut self, tick: Tick, world: &mut World, actors: &mut [Actor]) {
+        if tick.0.is_multiple_of(SURVEY_TICKS) {
+            self.ledges.retire(&self.room, &self.skyline, world, actors);
+            if let Some(storey) = self.storeys.at(self.height) {
+                self.ledges.extend(storey, tick, &self.room, &self.skyline, world, actors);
+            }
+        }
     }
 
     /// Spends a super jump, if the player has one and is not in the middle of another.
@@ -127,7 +175,7 @@ impl Hoard {
             burial::bury(&mut self.room, &self.skyline, world, feet);
         }
         if !self.is_over {
-            self.rain.announce(tick.start(), &self.room, feet, reports);
+            self.rain.announce(tick.start(), &self.room, self.storeys.at(self.height), feet, reports);
         }
         self.rain.pour(&mut self.room, &self.skyline, world, feet);
         self.girders.watch(world);

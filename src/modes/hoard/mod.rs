@@ -3,10 +3,13 @@
 mod blast;
 mod bot;
 mod burial;
+mod cat;
 mod dice;
+mod dig;
 mod event;
 mod game;
 mod girders;
+mod ledges;
 mod loot;
 mod picture;
 mod rain;
@@ -17,6 +20,7 @@ mod rules;
 mod screens;
 mod skyline;
 mod slab;
+mod storey;
 mod table;
 mod toss;
 mod trap;
@@ -24,7 +28,7 @@ mod trap;
 pub(super) use game::Hoard;
 use {
     bot::Buttons, dice::Dice, event::HoardEvent, event::Reports, game::MOST_SUPER_JUMPS, loot::LootKind, rain::Fall,
-    room::USUAL_WIDTH, table::HoardDef, toss::toss, trap::COUNTDOWN,
+    room::USUAL_WIDTH, table::Setup, toss::toss, trap::COUNTDOWN,
 };
 
 use std::sync::Arc;
@@ -38,7 +42,7 @@ use crate::view::Theme;
 use crate::world::World;
 
 pub(super) const LISTING: Listing = Listing {
-    sections: &[table::TABLE],
+    sections: &[table::TABLE, storey::TABLE, storey::TABLE.with(crate::art::SceneryKeys::KEYS)],
     events: crate::sim::EventKind::each_of::<HoardEvent>,
     read: table::read,
     #[cfg(feature = "app")]
@@ -47,13 +51,17 @@ pub(super) const LISTING: Listing = Listing {
     panel: None,
 };
 
-impl Mode for HoardDef {
+impl Mode for Setup {
     fn start(&self, scene: &Scene, world: &mut World) -> Game {
         Game::Hoard(Hoard::new(self, scene.seed, world).into())
     }
 
     fn floor(&self) -> Option<f32> {
         Some(-room::THICKNESS)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.storeys.warnings.iter().cloned().collect()
     }
 
     fn bot(&self) -> Option<Box<dyn Bot>> {

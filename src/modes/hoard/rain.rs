@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::girders::stuns;
 use super::room::Room;
 use super::skyline::Skyline;
+use super::storey::{Storey, junk_of};
 use super::{Dice, HoardEvent, Reports};
 use crate::physics::{Point, Vector};
 use crate::time::{DT, Seconds};
-use crate::world::{BodyDef, BodyId, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JunkKind, World};
+use crate::world::{BodyDef, BodyId, BodyKind, Figure, JUNK_CHAMFER, JUNK_KINDS, JunkKind, Material, World};
 
 /// Seconds from a warning until the piece is let go.
 const NOTICE: f32 = 0.8;
@@ -17,6 +18,11 @@ const NOTICE: f32 = 0.8;
 const DROP_HEIGHT: f32 = 10.0;
 
 const FALL_SPEED: f32 = 11.0;
+
+/// A piece on a rope comes down at this speed, and swings this far to each side in this many seconds.
+const LOWERING_SPEED: f32 = 6.5;
+const SWING: f32 = 1.1;
+const SWING_PERIOD: f32 = 1.3;
 
 /// The share of long pieces that fall on end.
 const UPENDED_SHARE: f32 = 0.25;
@@ -38,6 +44,20 @@ pub(crate) struct Fall {
     pub age: f32,
     /// `None` until it is let go.
     pub body: Option<BodyId>,
+    #[serde(skip_serializing_if = "Manner::is_plain")]
+    pub manner: Manner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub(crate) struct Manner {
+    pub swings: bool,
+    pub bounce: f32,
+}
+
+impl Manner {
+    fn is_plain(&self) -> bool {
+        !self.swings && self.bounce == 0.0
+    }
 }
 
 impl Fall {
@@ -46,11 +66,33 @@ impl Fall {
         if self.is_upended { self.kind.size().yx() } else { self.kind.size() }
     }
 
+    /// The width of all that it may hit.
+    pub fn sweep(&self) -> f32 {
+        self.size().x + if self.manner.swings { 2.0 * SWING } else { 0.0 }
+    }
+
+    fn speed(&self) -> f32 {
+        if self.manner.swings { LOWERING_SPEED } else { FALL_SPEED }
+    }
+
+    fn velocity(&self) -> Vector {
+        let rate = std::f32::consts::TAU / SWING_PERIOD;
+        let aside = if self.manner.swings { SWING * rate * libm::cosf(rate * (self.age - NOTICE)) } else { -0.0 };
+        Vector::new(aside, -self.speed())
+    }
+
+    /// Whether it will be between `heights` at `x`, give or take `berth`, at any time in `span` from now.
+    pub fn threatens(&self, x: f32, berth: f32, [low, high]: [f32; 2], [from, to]: [f32; 2], world: &World) -> bool {
+        (self.x - x).abs() < self.sweep() / 2.0 + berth
+            && self.seconds_to(high, world) < to
+            && self.seconds_to(low, world) > from
+    }
+
     /// Roughly the seconds until its underside is down to `height`, which is near the top of the pile.
     pub fn seconds_to(&self, height: f32, world: &World) -> f32 {
         match self.body.and_then(|id| world.body(id)) {
-            Some(body) => (body.at().y - self.size().y / 2.0 - height) / FALL_SPEED,
-            None => NOTICE - self.age + DROP_HEIGHT / FALL_SPEED,
+            Some(body) => (body.at().y - self.size().y / 2.0 - height) / self.speed(),
+            None => NOTICE - self.age + DROP_HEIGHT / self.speed(),
         }
     }
 }
@@ -86,8 +128,9 @@ fn aimed_share(kind: &JunkKind, time: Seconds) -> f32 {
 }
 
 /// Big pieces are the most common, because they make steps where small ones would fill them.
-fn frequency(kind: &JunkKind) -> f32 {
-    if stuns(kind) { 1.7 } else { kind.size().product() + 0.25 }
+/// Girders keep their share however few `kinds` fall.
+fn frequency(kind: &JunkKind, kinds: usize) -> f32 {
+    if stuns(kind) { 1.7 * (kinds as f32 / JUNK_KINDS.len() as f32) } else { kind.size().product() + 0.25 }
 }
 
 impl Rain {
@@ -97,11 +140,18 @@ impl Rain {
         Self { falls: Vec::new(), count: 0, steady_rate, due, storm: 0.0, storm_pieces: 0.0, has_aimed: false, dice }
     }
 
-    pub(super) fn announce(&mut self, time: Seconds, room: &Room, player: Option<Point>, reports: &mut Reports) {
+    pub(super) fn announce(
+        &mut self,
+        time: Seconds,
+        room: &Room,
+        storey: Option<&Storey>,
+        player: Option<Point>,
+        reports: &mut Reports,
+    ) {
         self.due += DT * self.steady_rate.unwrap_or_else(|| rising_rate(time) * room.breadth());
         while self.due >= 1.0 {
             self.due -= 1.0;
-            let fall = self.choose(time, room, player);
+            let fall = self.choose(time, room, storey, player);
             let at = Point::new(fall.x, player.map_or(0.0, |feet| feet.y));
             reports.push((HoardEvent::Warning { piece: fall.kind.name, x: fall.x }, at));
             self.falls.push(fall);
@@ -109,24 +159,26 @@ impl Rain {
     }
 
     /// Rolls the same dice wherever the player is, so that a seed always sends the same pieces.
-    fn choose(&mut self, time: Seconds, room: &Room, player: Option<Point>) -> Fall {
+    fn choose(&mut self, time: Seconds, room: &Room, storey: Option<&Storey>, player: Option<Point>) -> Fall {
         if self.storm_pieces <= 0.0 {
             self.storm = self.dice.between(-1.0, 1.0);
             self.storm_pieces = self.dice.between(0.8, 1.6) * room.half_width;
         }
         self.storm_pieces -= 1.0;
-        let mut kind = self.any_kind();
+        let mut kind = self.any_of(&junk_of(storey));
         let is_first_aim = time >= TRUCE && !std::mem::replace(&mut self.has_aimed, true);
         if is_first_aim {
             kind = JUNK_KINDS.iter().find(|kind| stuns(kind)).unwrap_or(kind);
         }
         let is_long = kind.size().x > 1.3 * kind.size().y && !stuns(kind);
         let is_upended = self.dice.chance(UPENDED_SHARE) && is_long;
-        let mut fall = Fall { kind, x: 0.0, is_upended, age: 0.0, body: None };
+        let swings = storey.is_some_and(|storey| storey.swing > 0.0 && self.dice.chance(storey.swing));
+        let manner = Manner { swings, bounce: storey.map_or(0.0, |storey| storey.bounce) };
+        let mut fall = Fall { kind, x: 0.0, is_upended, age: 0.0, body: None, manner };
         // In a wide room, a share of all the rain would be a torrent on one head.
         let aimed = aimed_share(kind, time) / room.breadth().max(1.0);
         let (is_aimed, is_in_storm) = (self.dice.chance(aimed) || is_first_aim, self.dice.chance(STORM_SHARE));
-        let (scatter, width) = (self.dice.between(-1.0, 1.0), fall.size().x);
+        let (scatter, width) = (self.dice.between(-1.0, 1.0), fall.sweep());
         let x = match player {
             Some(feet) if is_aimed && time >= TRUCE => feet.x + 0.6 * scatter,
             _ if is_in_storm => (0.9 * self.storm + 0.2 * scatter) * room.half_width,
@@ -141,13 +193,13 @@ impl Rain {
         fall
     }
 
-    fn any_kind(&mut self) -> &'static JunkKind {
-        let mut roll = self.dice.between(0.0, JUNK_KINDS.iter().map(frequency).sum());
+    fn any_of(&mut self, kinds: &[&'static JunkKind]) -> &'static JunkKind {
+        let mut roll = self.dice.between(0.0, kinds.iter().map(|kind| frequency(kind, kinds.len())).sum());
         let is_rolled = |kind: &&JunkKind| {
-            roll -= frequency(kind);
+            roll -= frequency(kind, kinds.len());
             roll < 0.0
         };
-        JUNK_KINDS.iter().find(is_rolled).unwrap_or(&JUNK_KINDS[0])
+        kinds.iter().copied().find(is_rolled).unwrap_or(kinds[0])
     }
 
     /// Lets go of the pieces whose notice is up, and holds those in the air to their speed.
@@ -155,23 +207,29 @@ impl Rain {
         for fall in &mut self.falls {
             fall.age += DT;
             if fall.body.is_none() && fall.age >= NOTICE {
-                let ground = skyline.perch(fall.x, fall.size().x).max(player.map_or(f32::MIN, |feet| feet.y));
+                let ground = skyline.perch(fall.x, fall.sweep()).max(player.map_or(f32::MIN, |feet| feet.y));
                 let def = place(fall, ground + DROP_HEIGHT, world);
                 room.enclose(def.at.y, world);
                 fall.body = Some(world.add(Arc::new(def)));
                 self.count += 1;
             }
             if let Some(id) = fall.body {
-                world.set_velocity(id, -Vector::y() * FALL_SPEED);
+                world.set_velocity(id, fall.velocity());
             }
         }
     }
 
     /// Leaves to gravity each piece that has met something.
     pub(super) fn release_landed(&mut self, world: &World) {
-        let is_undisturbed =
-            |id| world.body(id).is_some_and(|body| body.velocity().y < 0.01 - FALL_SPEED && body.spin().abs() < 0.01);
-        self.falls.retain(|fall| fall.body.is_none_or(is_undisturbed));
+        self.falls.retain(|fall| {
+            let is_on_course = |velocity: Vector| {
+                velocity.y < 0.01 - fall.speed()
+                    && (!fall.manner.swings || (velocity.x - fall.velocity().x).abs() < 0.01)
+            };
+            fall.body.is_none_or(|id| {
+                world.body(id).is_some_and(|body| is_on_course(body.velocity()) && body.spin().abs() < 0.01)
+            })
+        });
     }
 }
 
@@ -187,6 +245,7 @@ fn place(fall: &Fall, height: f32, world: &World) -> BodyDef {
         angle: if fall.is_upended { 90.0 } else { 0.0 },
         mass: fall.kind.mass,
         look: Some(fall.kind),
+        material: Material { bounce: fall.manner.bounce, ..Material::default() },
         ..BodyDef::new(BodyKind::Junk, Point::new(fall.x, underside + half.y), figure)
     }
 }

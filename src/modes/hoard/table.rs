@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::storey::Storeys;
 use super::{MOST_SUPER_JUMPS, USUAL_WIDTH};
 use crate::keys::{Read, Section, Table, keys};
 use crate::scene::Scene;
@@ -22,6 +23,13 @@ keys! {
 pub(super) const TABLE: Section =
     Section::table("hoard", "Makes the scene a game of Hoard, with its own floor and walls.", HoardDef::KEYS);
 
+/// A game of Hoard, as one scene has set it up.
+#[derive(Debug)]
+pub(crate) struct Setup {
+    pub def: HoardDef,
+    pub storeys: Arc<Storeys>,
+}
+
 pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<bool> {
     let Some(table) = root.table(&TABLE)? else { return Ok(false) };
     let def = HoardDef::read(&table)?;
@@ -37,6 +45,6 @@ pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<bool> {
             format_args!("keep x from -{limit:.2} to {limit:.2} and y at 0 or above, or raise the room's `width`");
         player_table.refuse_if(is_outside, &CharacterKeys::at, fault, mend)?;
     }
-    scene.mode = Arc::new(def);
+    scene.mode = Arc::new(Setup { def, storeys: Storeys::read(&table)?.into() });
     Ok(true)
 }

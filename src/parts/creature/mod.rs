@@ -111,7 +111,7 @@ impl Part for Creatures {
         for (index, (_, fighter)) in (first..).zip(&mut self.0) {
             fighter.iter_mut().for_each(|fighter| fighter.before_step(index, step));
         }
-        for ((mind, _), actor) in self.0.iter_mut().zip(&mut step.actors[first..]) {
+        for (((mind, _), actor), index) in self.0.iter_mut().zip(&mut step.actors[first..]).zip(first..) {
             let body = &mut actor.character;
             let intent = match mind {
                 _ if actor.demeanour == Demeanour::KnockedOut => Intent::default(),
@@ -119,6 +119,7 @@ impl Part for Creatures {
                     let seen = player.filter(|at| (at - body.feet()).norm() < *sight);
                     seen.map_or(Intent::default(), |at| follower.think(body, step.world, Goal { at, within: POUNCE }))
                 }
+                Mind::Follow(_, route) if route.is_empty() && step.reins.contains_key(&index) => step.reins[&index],
                 Mind::Follow(follower, route) => {
                     let goal = lead(route, body, player).or(step.lure).or(player.map(|at| Goal { at, within: HEEL }));
                     goal.map_or(Intent::default(), |goal| follower.think(body, step.world, goal))

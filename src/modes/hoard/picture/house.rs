@@ -4,7 +4,8 @@ use crate::draw::colour::*;
 use crate::draw::{Align, Area, Canvas, Colour, Sprite, View, clip};
 use crate::modes::hoard::Hoard;
 use crate::physics::{Point, Vector};
-use crate::view::backdrop::{self, speckle, steps};
+use crate::view::DrawState;
+use crate::view::backdrop::{speckle, steps};
 
 /// Metres between one height mark and the next.
 const MARK_SPACING: f32 = 5.0;
@@ -14,10 +15,11 @@ const PLAQUE: Vector = Vector::new(50.0, 26.0);
 /// The height at which the last of the dusk has gone from the sky.
 const DARKEST: f32 = 60.0;
 
-pub(super) fn draw(canvas: &mut Canvas, view: &View, hoard: &Hoard) {
+pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) {
+    let view = &drawn.view;
     let [left, right] = [-1.0, 1.0].map(|side| view.point(Point::new(side * hoard.room.half_width, 0.0)).x);
     let [from, to] = [left, right].map(|x| x.clamp(0.0, canvas.size.x));
-    backdrop::room(canvas, view, 0.0, Area::new(from, 0.0, to - from, canvas.size.y));
+    super::storeys::draw_backdrops(canvas, drawn, hoard, Area::new(from, 0.0, to - from, canvas.size.y));
     for y in marks(view) {
         let y = view.point(Point::new(0.0, y)).y;
         canvas.dashes(Point::new(left, y), Point::new(right, y), 2.5, CREAM.faded(0.3));

@@ -6,11 +6,13 @@ pub(crate) mod hud;
 mod loot;
 mod peril;
 mod spacing;
+mod storeys;
 
 use crate::draw::colour::{CREAM, MUSTARD};
 use crate::draw::{Canvas, Effects, Framing};
 use crate::physics::{Point, Vector};
 use crate::sim::{Event, Simulation};
+use crate::time::Tick;
 use crate::view::puppet::Mood;
 use crate::view::{DrawState, Theme};
 use flourishes::Flourishes;
@@ -34,10 +36,16 @@ struct House {
     /// The height that the camera rests on.
     altitude: f32,
     flourishes: Flourishes,
+    /// The height of the storey that the player is in, and when they came to it.
+    storey: Option<(f32, Tick)>,
 }
 
 pub(super) fn theme(sim: &Simulation) -> Box<dyn Theme> {
-    Box::new(House { altitude: sim.player().map_or(0.0, |player| player.start.y), flourishes: Flourishes::default() })
+    Box::new(House {
+        altitude: sim.player().map_or(0.0, |player| player.start.y),
+        flourishes: Flourishes::default(),
+        storey: None,
+    })
 }
 
 impl Theme for House {
@@ -56,6 +64,8 @@ impl Theme for House {
                 3.0,
             );
         }
+        let storey = hoard.storey().map(|storey| (storey.from, sim.tick()));
+        self.storey = self.storey.filter(|known| storey.is_some_and(|now| now.0 == known.0)).or(storey);
         self.flourishes.follow(events, effects);
     }
 
@@ -72,8 +82,9 @@ impl Theme for House {
 
     fn backdrop(&self, canvas: &mut Canvas, drawn: &DrawState) {
         let Some(hoard) = drawn.sim.hoard() else { return };
-        house::draw(canvas, &drawn.view, hoard);
+        house::draw(canvas, drawn, hoard);
         peril::draw_beams(canvas, drawn, hoard);
+        storeys::draw_ledges(canvas, drawn, hoard);
     }
 
     fn foreground(&self, canvas: &mut Canvas, drawn: &DrawState) {
@@ -82,6 +93,7 @@ impl Theme for House {
         loot::draw(canvas, drawn, hoard);
         peril::draw_warnings(canvas, drawn, hoard);
         self.flourishes.draw(canvas, &drawn.view);
+        self.storey.into_iter().for_each(|(_, since)| storeys::draw_name(canvas, drawn, hoard, since));
         peril::draw_plight(canvas, drawn, hoard);
     }
 

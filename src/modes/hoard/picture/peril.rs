@@ -38,7 +38,7 @@ fn underside(fall: &Fall, drawn: &DrawState) -> Option<f32> {
 pub(super) fn draw_beams(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) {
     let view = &drawn.view;
     for fall in &hoard.rain.falls {
-        let half = fall.size().x / 2.0;
+        let half = fall.sweep() / 2.0;
         let top = underside(fall, drawn).unwrap_or(f32::MAX).min(view.world().max.y);
         let bottom = hoard.skyline.lowest(fall.x - half, fall.x + half).min(top);
         let beam = Area {
@@ -47,6 +47,12 @@ pub(super) fn draw_beams(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) 
         };
         let strength = (fall.age / ONSET).min(1.0) * (0.6 + 0.4 * fall.age) * if stuns(fall.kind) { 0.5 } else { 0.2 };
         canvas.gradient(beam, alarm(fall).faded(0.2 * strength), alarm(fall).faded(strength));
+        if let Some(body) = fall.body.filter(|_| fall.manner.swings).and_then(|id| drawn.sim.stage.world.body(id)) {
+            let knot = Point::from(drawn.pose(&body).translation.vector);
+            let rope = [knot, Point::new(fall.x, view.world().max.y.max(knot.y) + 2.0)].map(|end| view.point(end));
+            canvas.line(rope.into(), 0.12 * view.scale, INK);
+            canvas.line(rope.into(), 0.06 * view.scale, WOOD_LIGHT.mixed(CREAM, 0.4));
+        }
     }
 }
 

@@ -34,7 +34,8 @@ impl Rules for Hoard {
             toss(step.world, player, input.press.is_some());
         }
         Hoard::before_step(self, step.progress.tick, step.world, player, &mut reports);
-        step.lure = self.lure();
+        self.tend_ledges(step.progress.tick, step.world, step.actors);
+        (step.lure, step.reins) = (self.lure(), self.steer_cats(step.world, step.actors));
         publish(reports, step);
     }
 
@@ -78,10 +79,16 @@ struct Fingers {
 }
 
 impl Fingers {
-    fn input(&mut self, Buttons { left, right, down, jump }: Buttons, tick: Tick) -> Input {
+    fn input(&mut self, Buttons { left, right, down, jump, up, grab }: Buttons, tick: Tick) -> Input {
         let mut input = Input::default();
-        for (button, held) in [(Button::Left, left), (Button::Right, right), (Button::Down, down), (Button::Jump, jump)]
-        {
+        for (button, held) in [
+            (Button::Left, left),
+            (Button::Right, right),
+            (Button::Down, down),
+            (Button::Jump, jump),
+            (Button::Up, up),
+            (Button::Grab, grab),
+        ] {
             input.set(button, held);
         }
         input.press = (jump && !self.was_jumping).then(|| tick.start());

@@ -5,6 +5,7 @@ use crate::app::{Context, menu};
 use crate::draw::Align;
 use crate::draw::colour::CREAM;
 use crate::modes::hoard::LootKind;
+use crate::modes::hoard::dig::Dig;
 use crate::modes::hoard::event::HoardEvent;
 use crate::modes::hoard::girders::stuns;
 use crate::physics::Point;
@@ -24,6 +25,7 @@ enum Hint {
     Trophy,
     SuperJump,
     Streak,
+    Grab,
     DigOut,
     BlastOut,
 }
@@ -35,6 +37,7 @@ pub(super) struct Lessons {
     has_jumped: bool,
     has_super_jumped: bool,
     has_had_streak: bool,
+    has_grabbed: bool,
 }
 
 impl Lessons {
@@ -43,6 +46,7 @@ impl Lessons {
         self.has_run |= sim.player().is_some_and(|player| (player.character.feet().x - player.start.x).abs() > A_RUN);
         self.has_jumped |= events.iter().any(|event| event.kind.is_jump() && event.is_players());
         self.has_super_jumped |= did(EventKind::own(HoardEvent::SuperJump));
+        self.has_grabbed |= sim.player().is_some_and(|player| player.character.held().is_some());
         self.has_had_streak |= sim.hoard().is_some_and(|hoard| hoard.treasure.multiplier() > 2);
     }
 
@@ -51,6 +55,7 @@ impl Lessons {
         let (is_charged, is_counting) = (hoard.super_jumps > 0, hoard.trap.countdown.is_some());
         let is_early = sim.tick().end().0 < SCHOOL_ENDS;
         let is_new = is_early && !self.has_super_jumped;
+        let is_in_the_way = sim.player().is_some_and(|it| Dig::start(&sim.stage.world, &it.character, false).is_some());
         let hints = [
             (Hint::BlastOut, is_counting && is_charged),
             (Hint::DigOut, is_counting),
@@ -58,6 +63,7 @@ impl Lessons {
             (Hint::Run, is_early && !self.has_run),
             (Hint::Girder, is_new && hoard.rain.falls.iter().any(|fall| stuns(fall.kind))),
             (Hint::Jump, is_early && !self.has_jumped),
+            (Hint::Grab, is_early && is_in_the_way && !self.has_grabbed),
             (Hint::Trophy, is_new && hoard.treasure.loot.iter().any(|loot| loot.kind == LootKind::Trophy)),
             (Hint::Streak, is_early && !self.has_had_streak && hoard.treasure.streak > 1),
         ];
@@ -66,6 +72,7 @@ impl Lessons {
 
     pub fn draw(&self, context: &mut Context, sim: &Simulation) {
         const RUN: (&[Action], &str) = (&[Action::Left, Action::Right], "run");
+        const GRAB: (&[Action], &str) = (&[Action::Grab], "grab, and again to throw");
         const SUPER_JUMP: &[(&[Action], &str)] = &[(&[Action::Down], "held, then"), (&[Action::Jump], "super jump")];
         let (words, keys): (&str, &[(&[Action], &str)]) = match self.hint(sim) {
             None => return,
@@ -75,6 +82,10 @@ impl Lessons {
             Some(Hint::Trophy) => ("A trophy charges a super jump", &[]),
             Some(Hint::SuperJump) => ("A super jump smashes through anything above you", SUPER_JUMP),
             Some(Hint::Streak) => ("Let no loot fade, and it is worth more and more", &[]),
+            Some(Hint::Grab) => ("Light junk can be carried and thrown", &[GRAB]),
+            Some(Hint::DigOut) if sim.player().is_some_and(|it| it.character.tuning().grab) => {
+                ("Dig out before the count ends!", &[RUN, GRAB])
+            }
             Some(Hint::DigOut) => ("Get out before the count ends!", &[RUN, (&[Action::Jump], "jump")]),
             Some(Hint::BlastOut) => ("Blast your way out!", SUPER_JUMP),
         };

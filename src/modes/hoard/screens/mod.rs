@@ -15,6 +15,7 @@ use crate::app::screens::pause::{Pause, Resolution};
 use crate::app::screens::{Entry, Next, Opened, Opens, Screen, built_in, go_to};
 use crate::app::session::Session;
 use crate::app::{Context, menu, platform};
+use crate::audio::Tune;
 use crate::draw::Align;
 use crate::draw::colour::STEEL;
 use crate::physics::Point;
@@ -25,15 +26,16 @@ use results::{Results, Wish};
 use sounds::Sounds;
 
 pub(super) const ENTRIES: &[Entry] = &[
-    Entry { name: "Hoard", about: "Stay on top of the falling junk.", opens: Opens::Scene(SCENE) },
+    Entry { name: "Hoard", about: "Ride the falling junk up through the house.", opens: Opens::Scene(SCENE) },
     Entry {
         name: "Daily Hoard",
-        about: "The same junk for everyone, until midnight UTC.",
-        opens: Opens::Game(open_daily),
+        about: "The same seed for everyone, until midnight UTC.",
+        opens: Opens::Game(|context| go_to(open_daily(context), context)),
     },
+    Entry { name: "Classic Hoard", about: "One tall room, and no hands.", opens: Opens::Scene("hoard.toml") },
 ];
 
-const SCENE: &str = "hoard.toml";
+const SCENE: &str = "house.toml";
 const WATCH: &str = "Watch your best climb";
 
 /// Random seeds are kept short enough to read out and type.
@@ -50,6 +52,8 @@ struct Climb {
     phase: Phase,
     lessons: Lessons,
     sounds: Sounds,
+    /// For wherever no storey has its own.
+    tune: Option<Tune>,
     /// During a replay, the scene to go back to.
     returns_to: Option<Arc<Scene>>,
 }
@@ -88,8 +92,8 @@ pub(super) fn rejoin(session: Session, context: &mut Context) -> Box<dyn Screen>
 impl Climb {
     fn new(mut session: Session, context: &mut Context) -> Self {
         session.resume(context);
-        context.sound.play_loop(session.scene.tune.clone().or_else(|| crate::audio::Tune::built_in("hoard.song")));
         Self {
+            tune: session.scene.tune.clone().or_else(|| Tune::built_in("hoard.song")),
             session,
             phase: Phase::Playing,
             lessons: Lessons::default(),
@@ -161,6 +165,8 @@ impl Screen for Climb {
 
     fn frame(&mut self, context: &mut Context) -> Next {
         if matches!(self.phase, Phase::Playing) {
+            let storey = self.session.sim.hoard().and_then(|hoard| hoard.storey());
+            context.sound.play_loop(storey.and_then(|it| it.scenery.tune.clone()).or(self.tune.clone()));
             return self.play(context);
         }
         self.draw(context);

@@ -5,8 +5,9 @@ mod ghost;
 
 use crate::app::controls::Action;
 use crate::app::saves::Help;
-use crate::app::screens::levels::{self, clock, unsolved};
+use crate::app::screens::levels::{self, unsolved};
 use crate::app::screens::pause::{Pause, Resolution};
+use crate::app::screens::standing::clock;
 use crate::app::screens::{Entry, Next, Opens, Screen, go_to, play};
 use crate::app::session::Session;
 use crate::app::{Context, menu};
@@ -20,17 +21,17 @@ use crate::time::Seconds;
 use finish::Finish;
 use ghost::Ghost;
 
-pub(super) const ENTRIES: &[Entry] = &[Entry {
-    name: "Levels",
-    about: "Puzzles of loose junk, and two that keep time.",
-    opens: Opens::Menu(levels::menu),
-}];
+pub(super) const ENTRIES: &[Entry] =
+    &[Entry { name: "Levels", about: "Follow the cat from the cellar to the roof.", opens: Opens::Menu(levels::menu) }];
 
 /// Asking to go back again within this starts the whole level over.
 const DOUBLE_PRESS: Seconds = Seconds(1.0);
 
 /// The level's own line of advice is shown for this long.
 const ADVICE_TIME: f32 = 7.0;
+
+/// A player who has come no further for this long is told the way out, for as long as advice is shown.
+const STUCK: Seconds = Seconds(25.0);
 
 enum Phase {
     Playing,
@@ -43,6 +44,8 @@ struct LevelPlay {
     phase: Phase,
     went_back: Option<Seconds>,
     ghost: Option<Ghost>,
+    /// When the player last reached a flag or a gem, or went back.
+    came_on: Seconds,
 }
 
 pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
@@ -50,7 +53,7 @@ pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Scr
     context.sound.play_loop(session.scene.tune.clone());
     let best = context.saves.runs.ghost(&context.game.record_name(&session.scene));
     let ghost = best.and_then(|track| Ghost::new(track.clone(), &session.sim));
-    Box::new(LevelPlay { session, phase: Phase::Playing, went_back: None, ghost })
+    Box::new(LevelPlay { came_on: session.sim.tick().end(), session, phase: Phase::Playing, went_back: None, ghost })
 }
 
 impl LevelPlay {
@@ -88,8 +91,15 @@ impl LevelPlay {
             self.go_back(context);
         }
         self.session.take_help(&context.saves.settings);
-        if self.session.advance(context).iter().any(|event| event.kind == EventKind::Finished) {
+        let (reached, events) = (self.session.sim.progress.reached.len(), self.session.advance(context));
+        if events.iter().any(|event| event.kind == EventKind::Finished) {
             context.sound.play_effect(Effect::Win, 0.9, 1.0);
+        }
+        let sim = &self.session.sim;
+        if sim.progress.reached.len() > reached
+            || events.iter().any(|it| it.kind == EventKind::Respawned && it.is_players())
+        {
+            self.came_on = sim.tick().end();
         }
         self.session.draw(context);
         if let Some(ghost) = self.ghost.as_mut().filter(|_| context.saves.settings.ghost) {
@@ -97,12 +107,26 @@ impl LevelPlay {
         }
         self.draw_display(context, goes_back);
         self.session.draw_standing(&mut context.canvas);
+        self.offer_way_out(context);
         if let Status::Finished { at } = self.session.sim.progress.status {
             self.phase = Phase::Finished(Finish::new(&self.session, at.end(), context));
         } else if context.controls.wants_pause() {
             self.phase = Phase::Paused(self.pause(context).into());
         }
         Next::Stay
+    }
+
+    fn offer_way_out(&self, context: &mut Context) {
+        let waited = self.session.sim.tick().end() - self.came_on;
+        if waited > STUCK && waited.0 % STUCK.0 < ADVICE_TIME.into() && self.session.pilot.is_none() {
+            let (key, place) =
+                (context.controls.label(Action::Restart), if self.has_checkpoint() { "flag" } else { "start" });
+            menu::draw_remark(
+                &mut context.canvas,
+                &format!("Stuck? {key} puts you and the junk back, as at the {place}."),
+                1,
+            );
+        }
     }
 
     fn draw_display(&self, context: &mut Context, goes_back: bool) {

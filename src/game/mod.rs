@@ -1,10 +1,13 @@
 //! A game: a folder of levels, with a `game.toml` that lists them.
 
+mod map;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::keys::{Link, Location, Read, SceneError, Source, Table, keys, syntax};
+use crate::keys::{Field, Key, Link, Location, Read, SceneError, Source, Table, keys, syntax};
 use crate::scene::Scene;
+pub(crate) use map::Map;
 
 pub(crate) const MANIFEST: &str = "game.toml";
 
@@ -23,6 +26,12 @@ keys! {
         id: Option<String> = None;
         /// Scenes and maps, in the order of play. An LDtk project stands for all of its levels.
         levels: Vec<String>, naming(Link::File).like("[\"levels/one.toml\", \"maps/two.tmx\"]");
+        /// A picture on which the levels are chosen, in place of a list.
+        map: Option<String> = None, naming(Link::File);
+        /// Scenes that play by themselves before the first level, each with its `about` as a caption.
+        opening: Vec<String> = Vec::new(), naming(Link::File).like("[\"story/one.toml\"]");
+        /// The same after the last.
+        ending: Vec<String> = Vec::new(), naming(Link::File).like("[\"story/end.toml\"]");
     }
 }
 
@@ -33,6 +42,10 @@ pub(crate) struct Game {
     pub about: String,
     pub id: String,
     pub levels: Vec<Location>,
+    #[cfg_attr(not(feature = "app"), allow(dead_code))]
+    pub map: Option<Map>,
+    pub opening: Vec<Location>,
+    pub ending: Vec<Location>,
 }
 
 /// A scene may have the same name, but has no `levels`.
@@ -65,7 +78,7 @@ impl Game {
         let document = syntax::parse(&source)?;
         let table = Table::root(&source, &document, "the game");
         let GameKeys { title, about, id, .. } = GameKeys::read(&table)?;
-        table.only(GameKeys::KEYS.iter().map(|key| key.name))?;
+        table.only(GameKeys::KEYS.iter().map(|key| key.name).chain([map::PLACES.table]))?;
         let mut levels = Vec::new();
         for field in table.field(&GameKeys::levels)?.list(GameKeys::levels.file.most, "")? {
             levels.extend(crate::map::levels(&field.existing_file()?)?);
@@ -76,13 +89,20 @@ impl Game {
             .and_then(|it| Some(it.parent()?.file_name()?.to_string_lossy().into_owned()));
         let title =
             title.filter(|it| !it.trim().is_empty()).or(folder).unwrap_or_default().replace(char::is_control, " ");
-        Ok(Self { id: id.unwrap_or_else(|| title.clone()), title, about: about.unwrap_or_default(), levels, location })
+        let story = |key: Key| {
+            let files = table
+                .get(key.name, |field| field.list(key.file.most, "")?.into_iter().map(Field::existing_file).collect());
+            files.map(Option::unwrap_or_default)
+        };
+        let (map, opening, ending) = (Map::read(&table, &levels)?, story(GameKeys::opening)?, story(GameKeys::ending)?);
+        let (id, about) = (id.unwrap_or_else(|| title.clone()), about.unwrap_or_default());
+        Ok(Self { id, title, about, levels, map, opening, ending, location })
     }
 
-    /// Every level that a player can come to, with those that only a `next` leads to.
+    /// Every scene that a player can come to, with those that only a `next` leads to.
     pub fn scenes(&self) -> Vec<(Location, Read<Scene>)> {
-        let (mut waiting, mut known, mut scenes) =
-            (Vec::from_iter(self.levels.iter().rev().cloned()), BTreeSet::new(), Vec::new());
+        let listed = [&self.levels, &self.opening, &self.ending].into_iter().flatten();
+        let (mut waiting, mut known, mut scenes) = (Vec::from_iter(listed.rev().cloned()), BTreeSet::new(), Vec::new());
         while let Some(location) = waiting.pop() {
             if known.insert(location.tidied()) {
                 let scene = Scene::load(location.tidied()).and_then(Scene::unless_blank);
