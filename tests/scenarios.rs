@@ -10,7 +10,7 @@ fn scenes_in(folder: &Path) -> Vec<PathBuf> {
     paths.sort();
     let is_scene = |path: &Path| {
         path.extension().is_some_and(|extension| extension == "toml")
-            && !path.to_string_lossy().ends_with(".tuning.toml")
+            && ![".tuning.toml", ".scenery.toml"].iter().any(|ending| path.to_string_lossy().ends_with(ending))
     };
     paths
         .into_iter()

@@ -12,7 +12,7 @@ use crate::draw::colour::MUSTARD;
 use crate::keys::Location;
 use crate::modes::{open_song, songs};
 use crate::physics::{Point, Vector};
-use crate::scene::{Scene, is_tuning_file};
+use crate::scene::{Scene, is_scene_file};
 use crate::workbench::panels::{Bench, Exit, files};
 use crate::workbench::{Draft, Outside};
 
@@ -80,7 +80,7 @@ impl Focus {
 /// Of several files, a scene is opened before a chart, and a chart before its audio.
 fn open_dropped(context: &mut Context) -> Option<Opened> {
     let rank = |file: &Location| {
-        let is_scene = file.extension() == "toml" && !is_tuning_file(&file.label());
+        let is_scene = is_scene_file(&file.label());
         (
             is_scene || matches!(file.extension().as_str(), "tmx" | "tmj" | "ldtk"),
             songs::is_chart(file),

@@ -13,9 +13,13 @@ use crate::view::DrawState;
 
 keys! {
     pub(crate) struct SceneryKeys {
-        /// A file of the `[[backdrop]]`, `[ground]`, `music` and `bpm` that several scenes share.
+        /// A `.scenery.toml` file of the `[[backdrop]]`, `[ground]`, `music` and `bpm` that several scenes share.
         scenery: Option<String> = None, naming(Link::File);
     }
+}
+
+pub(crate) fn is_scenery_file(name: &str) -> bool {
+    name.to_lowercase().ends_with(".scenery.toml")
 }
 
 #[derive(Debug)]
@@ -43,9 +47,18 @@ impl Scenery {
     fn load(field: Field, from: &Source, loader: &mut Loader) -> Read<Self> {
         let location = from.location.sibling_or_built_in(&field.text()?);
         let text = location.text().map_err(|cause| field.unreadable(&location, &cause))?;
-        let source = Source { location, text };
-        let document = syntax::parse(&source)?;
-        let root = Table::root(&source, &document, "a scenery file");
+        Self::read(&Source { location, text }, loader)
+    }
+
+    /// The warnings of a scenery file that is read by itself.
+    pub fn check(source: &Source) -> Read<Vec<String>> {
+        let mut loader = Loader::default();
+        Self::read(source, &mut loader).map(|_| Vec::from_iter(loader.warnings))
+    }
+
+    fn read(source: &Source, loader: &mut Loader) -> Read<Self> {
+        let document = syntax::parse(source)?;
+        let root = Table::root(source, &document, "a scenery file");
         let keys = [SceneKeys::format, SceneKeys::music, SceneKeys::bpm].map(|key| key.name);
         root.only(keys.into_iter().chain([backdrop::TABLE.table, ground::TABLE.table]))?;
         LAYOUT.check(&root)?;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Outcome, Status, complain, files, print, warn};
+use crate::art::{Scenery, is_scenery_file};
 use crate::keys::{Location, Read, SceneError, Source};
 use crate::scene::{Scene, apply_tuning_file, is_tuning_file};
 use crate::sim::Simulation;
@@ -37,6 +38,9 @@ pub(super) fn check(paths: &[PathBuf]) -> Outcome {
 fn warnings(location: &Location) -> Read<Vec<String>> {
     if is_tuning_file(&location.label()) {
         return apply_tuning_file(&Source::read(location.clone())?, &mut Default::default()).map(|()| Vec::new());
+    }
+    if is_scenery_file(&location.label()) {
+        return Scenery::check(&Source::read(location.clone())?);
     }
     let scene = Scene::load(location.clone())?.unless_blank()?;
     scene.flaw().map_or(Ok(()), Err)?;

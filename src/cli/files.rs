@@ -8,7 +8,7 @@ use crate::disk::{self, Existing, Pending};
 use crate::game::{self, Game};
 use crate::keys::{Location, SceneError};
 use crate::modes::songs::is_song;
-use crate::scene::is_tuning_file;
+use crate::scene::{is_scene_file, is_tuning_file};
 
 /// The extensions of the files that people make and this program reads, beside songs.
 const HANDMADE: [&str; 11] = ["toml", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "tiled-project", "ldtk", "ldtkl", "song"];
@@ -24,7 +24,7 @@ pub(super) fn find_scenes(paths: &[PathBuf]) -> Result<Vec<Location>, SceneError
             search(folder, &mut found, &mut visited)?;
         }
         let in_folder =
-            found.into_iter().filter(|it| extension(it) == "toml" && !is_tuning_file(&it.to_string_lossy()));
+            found.into_iter().filter(|it| is_scene_file(&it.to_string_lossy()));
         let listed = in_folder.map(Location::Disk).chain((!folder.is_dir()).then_some(named));
         let (games, mut own): (Vec<_>, Vec<_>) = listed.partition(game::is_manifest);
         let mut known: BTreeSet<_> = own.iter().map(Location::tidied).collect();

@@ -344,6 +344,11 @@ fn check_layout(root: &Table) -> Read<()> {
     LAYOUT.check(root)
 }
 
+/// Whether a file that is come across, and not asked for by name, is taken for a scene.
+pub(crate) fn is_scene_file(name: &str) -> bool {
+    name.to_lowercase().ends_with(".toml") && !is_tuning_file(name) && !crate::art::is_scenery_file(name)
+}
+
 pub(crate) fn is_tuning_file(name: &str) -> bool {
     name.to_lowercase().ends_with(".tuning.toml")
 }

@@ -142,3 +142,53 @@ fn music_that_cannot_be_played_fails_the_check() {
     Desk::scene("music = 'a.ogg'").run("run s.toml").refuses(&["a.ogg", "no such file"]);
     Desk::scene("music = 'a.ogg'").with("a.ogg", "words").run("check s.toml").refuses(&["`music` cannot be played"]);
 }
+
+fn svg(side: u32, fill: &str) -> String {
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}"><rect width="100%" height="100%" fill="{fill}"/></svg>"#
+    )
+}
+
+const FURNISHED: &str = "player = {}\nbody = [{ at = [0, -2], size = [60, 4] }]\nscenery = 'p/cave.scenery.toml'\n";
+
+fn furnished(more: &str) -> Desk {
+    let scenery = "backdrop = [{ image = 'wall.svg', height = 2, stack = true }]\nground = { colour = '#00ff00' }";
+    let desk = Desk::new().with("p/cave.scenery.toml", scenery).with("p/wall.svg", svg(8, "blue"));
+    desk.with("lamp.svg", svg(8, "red")).with("s.toml", format!("{FURNISHED}{more}"))
+}
+
+#[test]
+fn scenery_dresses_a_scene_whose_own_keys_beat_it() {
+    let picture = |more| render(&furnished(more), "s.toml --size 320x180");
+    let (shared, own) = (picture(""), picture("ground.colour = '#ff0000'\nbackdrop = [{ colour = '#102030' }]"));
+    assert_eq!([&shared, &own].map(|it| colours(it, [[5, 5], [315, 5]])), [[BLUE; 2], [SKY; 2]]);
+    assert!(count(&shared, GREEN) > 2000 && count(&own, RED) > 2000 && count(&own, GREEN) == 0);
+}
+
+#[test]
+fn a_prop_is_seen_and_never_touched() {
+    let run = "input = [{ hold = 'right', for = 1 }]\nduration = 1\n";
+    let desk = furnished(&format!("{run}prop = [{{ at = [3, 1], size = [2, 2], image = 'lamp.svg' }}]"));
+    assert!(count(&render(&desk, "s.toml --size 320x180 --at 0"), RED) > 300);
+    assert_eq!(desk.trace("s.toml").last().unwrap()["player"], furnished(run).trace("s.toml").last().unwrap()["player"]);
+    furnished("prop = [{ at = [3, 1] }]").run("check s.toml").refuses(&["needs an `image`"]);
+}
+
+#[test]
+fn a_scenery_file_is_checked_by_name_and_is_no_scene_of_its_folder() {
+    let desk = furnished("");
+    assert!(!desk.run("check .").exits(0).out.contains("cave"));
+    desk.run("check p/cave.scenery.toml").exits(0).says(&["valid"]);
+    let desk = desk.with("p/cave.scenery.toml", "[grond]");
+    ["s.toml", "p/cave.scenery.toml"].map(|file| desk.run(&format!("check {file}")).refuses(&["cave.scenery.toml", "`ground`"]));
+}
+
+#[test]
+fn a_drawing_that_is_damaged_or_huge_is_named_and_one_that_links_to_a_file_does_not_read_it() {
+    let prop = "prop = [{ at = [3, 1], size = [2, 2], image = 'lamp.svg' }]";
+    assert!(furnished(prop).with("lamp.svg", "<svg").run("check s.toml").exits(0).err.contains("damaged"));
+    assert!(furnished(prop).with("lamp.svg", svg(100_000, "red")).run("check s.toml").err.contains("100000"));
+    let link = r#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><image href="red.svg" width="8" height="8"/></svg>"#;
+    let desk = furnished(prop).with("lamp.svg", link).with("red.svg", svg(8, "red"));
+    assert_eq!(count(&render(&desk, "s.toml --size 320x180"), RED), 0);
+}

@@ -101,3 +101,35 @@ fn a_packed_program_reads_nothing_outside_its_folder() {
     desk.run("new g/w.ldtk").exits(0);
     run(&desk).refuses(&["outside the game's folder"]);
 }
+
+/// A game of two levels with a map, and these `[[place]]` tables.
+fn mapped(places: &str) -> Desk {
+    let keys = "levels = ['one.toml', 'two.toml']\nmap = 'map.png'\nopening = ['dawn.toml']\nending = ['dusk.toml']";
+    let desk = game("").with("g/game.toml", format!("{keys}\nplace = [{places}]"));
+    let desk = desk.with("g/map.png", crate::art::png(40, 40, |_, _| [0; 3]));
+    ["two", "dawn", "dusk"].into_iter().fold(desk, |desk, name| desk.with(&format!("g/{name}.toml"), LEVEL))
+}
+
+fn place(first: &str, to: u32) -> String {
+    format!("{{ name = 'Here', first = '{first}.toml', from = [1, 1], to = [{to}, 1] }},")
+}
+
+#[test]
+fn a_games_map_opening_and_ending_are_packed() {
+    let desk = mapped(&place("one", 30));
+    desk.run(PACK).exits(0);
+    assert_eq!(packed(&desk, "site"), ["dawn.toml", "dusk.toml", "game.toml", "map.png", "one.toml", "two.toml"]);
+}
+
+#[test]
+fn a_map_whose_places_do_not_fit_its_levels_is_refused() {
+    for (places, cause) in [
+        (String::new(), "need each other"),
+        (place("one", 41), "off the map, which is 40 by 40"),
+        (place("two", 30), "out of order"),
+        (place("one", 30) + &place("one", 30), "out of order"),
+        (place("dawn", 30), "not one of the game's `levels`"),
+    ] {
+        mapped(&places).run("check g").refuses(&["game.toml", cause]);
+    }
+}

@@ -10,13 +10,13 @@ use super::*;
 use crate::embedded::SCENES;
 use crate::keys::Location;
 use crate::scenario::write_trace_line;
-use crate::scene::is_tuning_file;
+use crate::scene::is_scene_file;
 
 /// A bot's game is long, and its first minute shows any change.
 const LONGEST: Seconds = Seconds(60.0);
 
 fn scenes_in(folder: &'static Dir) -> Vec<Location> {
-    let own = folder.files().map(|file| file.path()).filter(|path| !is_tuning_file(&path.to_string_lossy()));
+    let own = folder.files().map(|file| file.path()).filter(|path| is_scene_file(&path.to_string_lossy()));
     own.map(|path| Location::BuiltIn(path.into()))
         .filter(|it| !crate::game::is_manifest(it))
         .chain(folder.dirs().flat_map(scenes_in))

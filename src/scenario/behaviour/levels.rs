@@ -1,18 +1,7 @@
 use super::*;
-use crate::scene::{Button, Hold};
 
 fn zone(kind: &str, at: [f32; 2]) -> String {
     format!("{{ kind = '{kind}', at = {at:?} }}")
-}
-
-fn shipped_levels() -> Vec<Scene> {
-    crate::game::Game::built_in().unwrap().levels.into_iter().map(|level| Scene::load(level).unwrap()).collect()
-}
-
-fn run_with(level: &Scene, inputs: Vec<Hold>, seconds: f64) -> Simulation {
-    let mut run = Run::new(Arc::new(Scene { inputs, duration: Seconds(seconds), ..level.clone() })).unwrap();
-    while run.advance().is_some() {}
-    run.sim
 }
 
 #[test]
@@ -67,37 +56,6 @@ fn falling_out_of_a_level_goes_back_too() {
         &(scene(5.5, "", "{ at = [9, 0], kind = 'junk' }", "") + &format!("zone = [{}]", zone("goal", [50.0, 0.0]))),
     );
     assert_eq!((played.count("died"), played.count("respawned"), played.end.stage.world.bodies().count()), (1, 1, 1));
-}
-
-#[test]
-fn the_levels_lead_from_one_to_the_next() {
-    let levels = shipped_levels();
-    let next: Vec<_> =
-        levels.iter().map(|level| level.next.clone().map(|next| Scene::load(next).unwrap().name)).collect();
-    assert_eq!(levels.len(), 8);
-    assert_eq!(next, levels[1..].iter().map(|level| Some(level.name.clone())).chain([None]).collect::<Vec<_>>());
-}
-
-#[test]
-fn holding_right_and_mashing_jump_finishes_only_the_first_level_at_most() {
-    for level in &shipped_levels()[1..] {
-        for (every, length) in [(0.1, 0.05), (0.25, 0.2), (0.45, 0.4), (0.8, 0.5)] {
-            let presses = (0..(25.0 / every) as u32).map(|press| Hold {
-                button: Button::Jump,
-                at: Seconds(f64::from(press) * every),
-                length: Seconds(length),
-            });
-            let inputs =
-                presses.chain([Hold { button: Button::Right, at: Seconds(0.0), length: Seconds(25.0) }]).collect();
-            assert!(!run_with(level, inputs, 25.0).is_over(), "{} falls to a press every {every} s", level.name);
-        }
-    }
-}
-
-#[test]
-fn the_tower_waits_for_the_player() {
-    let sim = run_with(&shipped_levels()[4], Vec::new(), 60.0);
-    assert!(sim.stage.world.bodies().all(|body| (body.at() - body.def.at).norm() < 0.1));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod cargo;
 mod causes;
 mod creatures;
 mod feel;
+mod campaign;
 mod golden;
 mod idling;
 mod junk;

@@ -1,3 +1,4 @@
+mod campaign;
 mod exploits;
 
 use super::*;

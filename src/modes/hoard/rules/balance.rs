@@ -1,8 +1,10 @@
-//! The balance targets, measured by playing the shipped scene with the bot, a masher and nobody.
+//! The balance targets, measured by playing the shipped scenes with the bot, a masher and nobody.
 
 use std::ops::RangeInclusive;
 
-use super::tests::shipped;
+use rayon::prelude::*;
+
+use super::tests::{CLASSIC, HOUSE, built_in};
 use super::*;
 use crate::modes::hoard::Dice;
 use crate::scene::PLAYER;
@@ -28,10 +30,12 @@ struct Outcome {
     /// The share of seconds at which the cat was on top of the pile.
     cat_on_top: f32,
     cat_returns: f32,
+    grabs: f32,
 }
 
-fn mash(dice: &mut Dice) -> Buttons {
-    Buttons { left: dice.chance(0.5), right: dice.chance(0.5), down: dice.chance(0.5), jump: dice.chance(0.5) }
+fn mash(dice: &mut Dice, has_hands: bool) -> Buttons {
+    let [left, right, down, jump] = [(); 4].map(|()| dice.chance(0.5));
+    Buttons { left, right, down, jump, up: false, grab: has_hands && dice.chance(0.5) }
 }
 
 /// The greatest rise between two places, a body's width apart, at which a body let down would rest.
@@ -42,8 +46,8 @@ fn highest_step(hoard: &Hoard, width: f32) -> f32 {
     places.map(|x| (perch(x + width) - perch(x)).abs()).fold(0.0, f32::max)
 }
 
-fn play(style: Style, seed: u64, limit: f64) -> Outcome {
-    let mut sim = shipped(seed);
+fn play(file: &str, style: Style, seed: u64, limit: f64) -> Outcome {
+    let mut sim = built_in(file, seed);
     let tuning = sim.player().unwrap().character.tuning().clone();
     let (mut bot, mut fingers, mut dice) = (Autoplayer::default(), Fingers::default(), Dice::new(seed, "mash"));
     let (mut held, mut held_until) = (Buttons::default(), 0.0);
@@ -51,7 +55,7 @@ fn play(style: Style, seed: u64, limit: f64) -> Outcome {
     while !sim.is_over() && sim.tick().end().0 < limit {
         outcome.seconds = sim.tick().end().0 as f32;
         if outcome.seconds >= held_until {
-            (held, held_until) = (mash(&mut dice), outcome.seconds + dice.between(0.1, 0.5));
+            (held, held_until) = (mash(&mut dice, tuning.grab), outcome.seconds + dice.between(0.1, 0.5));
         }
         let input = match style {
             Style::Bot => bot.input(&sim),
@@ -62,6 +66,7 @@ fn play(style: Style, seed: u64, limit: f64) -> Outcome {
             match (event.kind.name(), &*event.who) {
                 ("stunned" | "countdown", PLAYER) => outcome.first_danger = outcome.first_danger.min(outcome.seconds),
                 ("returned", _) => outcome.cat_returns += 1.0,
+                ("grabbed", PLAYER) => outcome.grabs += 1.0,
                 _ => {}
             }
         }
@@ -86,9 +91,9 @@ fn play(style: Style, seed: u64, limit: f64) -> Outcome {
 struct Sweep(Vec<Outcome>);
 
 impl Sweep {
-    fn play(style: Style, seeds: RangeInclusive<u64>, limit: f64) -> Self {
-        let sweep = Self(seeds.map(|seed| play(style, seed, limit)).collect());
-        println!("{style:?}: {} of {} trapped", sweep.0.iter().filter(|run| run.is_trapped).count(), sweep.0.len());
+    fn play(file: &str, style: Style, seeds: RangeInclusive<u64>, limit: f64) -> Self {
+        let sweep = Self(seeds.into_par_iter().map(|seed| play(file, style, seed, limit)).collect());
+        println!("{file}, {style:?}: {} of {} trapped", sweep.0.iter().filter(|run| run.is_trapped).count(), sweep.0.len());
         let row = |name: &str, figure: fn(&Outcome) -> f32| {
             let sorted = sweep.sorted(figure);
             println!(
@@ -105,6 +110,7 @@ impl Sweep {
         row("first danger", |run| run.first_danger);
         row("share with cat on top", |run| run.cat_on_top);
         row("cat returns a minute", |run| run.cat_returns);
+        row("grabs", |run| run.grabs);
         sweep
     }
 
@@ -120,9 +126,10 @@ impl Sweep {
     }
 }
 
-fn assert_targets(seeds: RangeInclusive<u64>, limit: f64) {
+/// Gives the bot's runs.
+fn assert_targets(file: &str, seeds: RangeInclusive<u64>, limit: f64) -> Sweep {
     let [bot, masher, still] =
-        [Style::Bot, Style::Masher, Style::Still].map(|style| Sweep::play(style, seeds.clone(), limit));
+        [Style::Bot, Style::Masher, Style::Still].map(|style| Sweep::play(file, style, seeds.clone(), limit));
     assert!(bot.median(|run| run.seconds) >= 120.0, "the bot lasts two minutes");
     assert!(bot.median(|run| run.height) > 5.0, "the bot climbs past 5 m");
     assert!(bot.median(|run| run.score) >= 3.0 * masher.median(|run| run.score), "skill scores three times mashing");
@@ -131,15 +138,27 @@ fn assert_targets(seeds: RangeInclusive<u64>, limit: f64) {
     assert!(still.0.iter().all(|run| run.is_trapped), "standing still is always trapped");
     assert!(still.median(|run| run.seconds) <= 60.0, "standing still is trapped within a minute");
     assert!(still.median(|run| run.first_danger) <= 20.0, "danger comes within 20 s");
+    bot
 }
 
 #[test]
-fn two_seeds_meet_the_balance_targets() {
-    assert_targets(1..=2, 125.0);
+fn two_seeds_of_classic_meet_the_balance_targets() {
+    assert_targets(CLASSIC, 1..=2, 125.0);
+}
+
+#[test]
+fn two_seeds_of_the_house_meet_the_balance_targets() {
+    assert!(assert_targets(HOUSE, 1..=2, 125.0).median(|run| run.grabs) > 0.0, "the bot digs");
 }
 
 #[test]
 #[ignore = "takes minutes; docs/hoard.md has its figures"]
-fn thirty_seeds_meet_the_balance_targets() {
-    assert_targets(1..=30, 600.0);
+fn thirty_seeds_of_classic_meet_the_balance_targets() {
+    assert_targets(CLASSIC, 1..=30, 600.0);
+}
+
+#[test]
+#[ignore = "takes minutes; docs/hoard.md has its figures"]
+fn thirty_seeds_of_the_house_meet_the_balance_targets() {
+    assert!(assert_targets(HOUSE, 1..=30, 600.0).median(|run| run.grabs) > 0.0, "the bot digs");
 }

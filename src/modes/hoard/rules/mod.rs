@@ -3,6 +3,8 @@
 #[cfg(test)]
 mod balance;
 #[cfg(test)]
+mod storeys;
+#[cfg(test)]
 mod tests;
 
 use super::bot::Climber;

@@ -7,17 +7,24 @@ use crate::physics::Vector;
 use crate::scene::Scene;
 use crate::world::BodyKind;
 
-pub(super) fn shipped(seed: u64) -> Simulation {
-    let scene = Scene::load(Location::BuiltIn("hoard.toml".into())).unwrap_or_else(|error| panic!("{error}"));
+pub(super) const CLASSIC: &str = "hoard.toml";
+pub(super) const HOUSE: &str = "house.toml";
+
+fn shipped(seed: u64) -> Simulation {
+    built_in(CLASSIC, seed)
+}
+
+pub(super) fn built_in(file: &str, seed: u64) -> Simulation {
+    let scene = Scene::load(Location::BuiltIn(file.into())).unwrap_or_else(|error| panic!("{error}"));
     Simulation::new(Arc::new(Scene { seed, ..scene })).unwrap()
 }
 
-fn start(text: &str) -> Simulation {
+pub(super) fn start(text: &str) -> Simulation {
     Simulation::new(Arc::new(Scene::from_text(text).unwrap_or_else(|error| panic!("{error}")))).unwrap()
 }
 
 /// Lets the bot play, and shows `watch` each tick.
-fn autoplay(sim: &mut Simulation, seconds: u64, mut watch: impl FnMut(&Simulation, &[Event])) {
+pub(super) fn autoplay(sim: &mut Simulation, seconds: u64, mut watch: impl FnMut(&Simulation, &[Event])) {
     let mut bot = Autoplayer::default();
     for _ in 0..seconds * 120 {
         let events = sim.step(bot.input(sim));
