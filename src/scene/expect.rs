@@ -162,7 +162,7 @@ keys! {
 
 const EVENT_KEYS: &[&str] = &[Keys::event.name, Keys::count.name, Keys::reason.name, Keys::during.name];
 
-pub(super) const TABLE: Section = Section::list("expect", 10_000, "A claim that `surefoot test` checks.", Keys::KEYS);
+pub(crate) const TABLE: Section = Section::list("expect", 10_000, "A claim that `surefoot test` checks.", Keys::KEYS);
 
 pub(super) fn fields_section() -> Section {
     TABLE.with(event_fields::keys(Keys::KEYS))

@@ -11,7 +11,7 @@ pub(crate) mod music;
 pub(crate) mod properties;
 #[cfg(test)]
 mod tests;
-mod without;
+pub(crate) mod without;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};

@@ -19,7 +19,7 @@ const MOVES: [(&str, TurnOff); 6] = [
 ];
 
 keys! {
-    pub(super) struct WithoutKeys {
+    pub(crate) struct WithoutKeys {
         /// Named bodies and switches to take away, and moves: `jump`, `grab`, `climb`, `wall_jump`, `air_jump`, `dash`.
         without: Vec<String> = Vec::new(), at_most(10_000).like("[\"crate\", \"dash\"]");
     }

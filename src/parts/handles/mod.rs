@@ -3,6 +3,7 @@
 mod clipboard;
 mod shape;
 mod template;
+mod without;
 
 use toml_edit::{DocumentMut, TableLike};
 
@@ -98,6 +99,7 @@ impl Thing {
         let old = table.get("name").and_then(|name| name.as_str()).map(String::from);
         set(table, "name", new);
         let Some((link, old)) = self.link().zip(old) else { return };
+        without::rename(document, &old, new);
         for (owner, key) in linked(link) {
             edit::tables(document, owner).into_iter().for_each(|table| rename_in(table, key, &old, new));
         }
@@ -174,6 +176,7 @@ impl Thing {
         let name = self.table(document).and_then(|table| table.get("name")?.as_str().map(String::from));
         edit::remove(document, self.table, |place, _| place == self.index);
         let Some((link, name)) = self.link().zip(name) else { return };
+        without::forget(document, &name);
         for (owner, key) in linked(link) {
             if link == Link::Body {
                 edit::remove(document, owner, |_, table| edit::text_of(table, key) == Some(&name));

@@ -91,6 +91,19 @@ fn any_body_of_any_shipped_level_can_be_moved_and_deleted() {
 }
 
 #[test]
+fn a_test_that_takes_bodies_away_follows_their_names_and_goes_with_the_last() {
+    let bodies = "body = [{ name = 'a', at = [0, -1] }, { name = 'b', at = [2, -1] }]";
+    let level = "player = {}\nzone = [{ kind = 'goal', at = [9, 1] }]";
+    let text = format!("{level}\n{bodies}\nexpect = [{{ solvable = false, without = ['a', 'b'] }}]");
+    let mut draft = Draft::new(Scene::from_text(&text).unwrap().into());
+    draft.edit(|document| body(1).rename(document, "c")).unwrap();
+    draft.edit(|document| body(0).delete(document)).unwrap();
+    assert!(draft.scene.source.text.contains("without = [\"c\"]"), "{}", draft.scene.source.text);
+    draft.edit(|document| body(0).delete(document)).unwrap();
+    assert!(!draft.scene.source.text.contains("solvable"));
+}
+
+#[test]
 fn an_edit_that_makes_a_bad_scene_is_refused() {
     let mut draft = Folder::new().draft();
     assert!(draft.edit(|document| edit::set_in(document, "world", "gravity", -1.0)).is_err());
