@@ -33,7 +33,7 @@ pub(crate) struct Step<'a> {
     /// Where followers should go, if not to the player.
     pub lure: Option<Goal>,
     /// What the mode has some followers do instead, by their places among the actors.
-    pub reins: BTreeMap<usize, Intent>,
+    pub reins: BTreeMap<usize, (Intent, Actions)>,
     /// Whether deaths come back to the end of this tick from now on.
     pub is_checkpoint: bool,
     pub(super) goes_back: bool,

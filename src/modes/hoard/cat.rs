@@ -1,13 +1,16 @@
 //! A creature that keeps to the top of the pile: it leaps where a follower would crawl under, and dodges what falls.
 
 use super::Hoard;
-use super::trap::Map;
-use crate::physics::{Point, Vector};
+use super::scramble::Scramble;
+use crate::physics::Point;
 use crate::world::World;
-use crate::{Character, Intent};
+use crate::{Actions, Character, Intent};
 
 /// Ticks between one choice of where to go and the next.
 const THINK_TICKS: u32 = 6;
+
+/// Ticks for which it tries to run out from under junk, before it climbs.
+const WRIGGLING: u32 = 60;
 
 /// The spacing of the places that it weighs up, and how many it looks at on each side.
 const STRIDE: f32 = 0.25;
@@ -30,7 +33,10 @@ const HIT_THERE: f32 = 5.0;
 pub(super) struct Cat {
     ticks: u32,
     target: Point,
-    is_covered: bool,
+    /// Ticks for which there has been something over it.
+    covered: u32,
+    #[serde(skip)]
+    scramble: Option<Scramble>,
     /// Ticks for which it has been trying to run and getting nowhere.
     stalled: u32,
 }
@@ -44,37 +50,42 @@ struct View<'a> {
 }
 
 impl Cat {
-    pub fn steer(&mut self, hoard: &Hoard, world: &World, body: &Character, player: Option<Point>) -> Intent {
-        let (view, feet, velocity) = (View { hoard, world, body }, body.feet(), body.velocity());
-        if self.ticks.is_multiple_of(THINK_TICKS) {
-            self.is_covered = hoard.skyline.at(feet.x) > feet.y + body.tuning().size.y;
-            self.target = if self.is_covered { self.way_out(view) } else { self.best_place(view, player) };
+    pub fn steer(
+        &mut self,
+        hoard: &Hoard,
+        world: &mut World,
+        body: &mut Character,
+        player: Option<Point>,
+    ) -> (Intent, Actions) {
+        let is_covered = hoard.skyline.at(body.feet().x) > body.feet().y + body.tuning().size.y;
+        self.covered = if is_covered { self.covered + 1 } else { 0 };
+        let is_due = self.covered > WRIGGLING && body.tuning().climb_speed > 0.0;
+        let scramble = self.scramble.take().or_else(|| is_due.then(|| Scramble::start(body, world)));
+        self.scramble = scramble.and_then(|scramble| scramble.go_on(body, world, &hoard.skyline));
+        match self.scramble {
+            Some(_) => (Intent::default(), Actions { up: true, ..Actions::default() }),
+            None => (self.run(View { hoard, world, body }, player), Actions::default()),
+        }
+    }
+
+    fn run(&mut self, view: View, player: Option<Point>) -> Intent {
+        let (body, feet, velocity) = (view.body, view.body.feet(), view.body.velocity());
+        if self.ticks.is_multiple_of(THINK_TICKS) && self.covered == 0 {
+            self.target = self.best_place(view, player);
         }
         self.ticks = self.ticks.wrapping_add(1);
         let away = self.target.x - feet.x;
         let heading = if (away - 0.04 * velocity.x).abs() > 0.1 { away.signum() } else { 0.0 };
         self.stalled = if heading != 0.0 && velocity.x * heading < 1.0 { self.stalled + 1 } else { 0 };
         let rise = |ahead: f32| view.perch(feet.x + heading * ahead.min(away.abs())) - feet.y;
-        let (run, wants_up) = if self.is_covered {
-            (heading, self.stalled > 4 || (away.abs() < 0.6 && self.target.y > feet.y + 0.2))
-        } else {
-            // It goes up first and across after, so that it never gets under anything.
-            let is_barred = rise(0.15 + 0.05 * velocity.x.abs()) > KERB;
-            let is_over_a_hole = rise(0.3) < -0.4 && self.target.y > feet.y + rise(0.3) + 0.4 && away.abs() > 0.4;
-            let is_sinking = is_over_a_hole && (body.is_grounded() || self.target.y > feet.y - 0.2);
-            (if is_barred { 0.0 } else { heading }, rise(0.9).max(rise(0.4)) > 0.2 || is_sinking || self.stalled > 8)
-        };
+        // It goes up first and across after, so that it never gets under anything.
+        let is_barred = self.covered == 0 && rise(0.15 + 0.05 * velocity.x.abs()) > KERB;
+        let is_over_a_hole = rise(0.3) < -0.4 && self.target.y > feet.y + rise(0.3) + 0.4 && away.abs() > 0.4;
+        let is_sinking = is_over_a_hole && (body.is_grounded() || self.target.y > feet.y - 0.2);
+        let (run, wants_up) =
+            (if is_barred { 0.0 } else { heading }, rise(0.9).max(rise(0.4)) > 0.2 || is_sinking || self.stalled > 8);
         let jump_pressed = wants_up && velocity.y < 1.0 && body.offered_jump().is_some();
         Intent { run, jump_pressed, jump_held: wants_up || self.target.y > feet.y - 0.3, down: false }
-    }
-
-    fn way_out(&self, view: View) -> Point {
-        let (feet, map) = (view.body.feet(), Map::draw(view.world, &view.hoard.room, view.body, &[]));
-        match map.explore(view.leap()).opening {
-            Some(opening) => opening + Vector::x() * 0.2_f32.copysign(opening.x - feet.x),
-            // With no way to be seen, it wriggles one way and then the other.
-            None => feet + Vector::x() * if (self.ticks / 40).is_multiple_of(2) { 1.0 } else { -1.0 },
-        }
     }
 
     /// High, out from under what is coming, and by the loot or else the player.

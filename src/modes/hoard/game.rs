@@ -12,7 +12,7 @@ use crate::physics::Point;
 use crate::sim::{Actor, Goal};
 use crate::time::{DT, Tick};
 use crate::world::World;
-use crate::{Character, Intent};
+use crate::{Actions, Character, Intent};
 
 pub(crate) const MOST_SUPER_JUMPS: u8 = 2;
 
@@ -115,19 +115,13 @@ impl Hoard {
     }
 
     /// What each creature that can jump in the air does to stay on top, by its place among `actors`.
-    pub fn steer_cats(&mut self, world: &World, actors: &[Actor]) -> BTreeMap<usize, Intent> {
-        let (mut cats, player) = (std::mem::take(&mut self.cats), actors.first().filter(|it| it.is_player()));
-        let nimble = actors.iter().enumerate().filter(|(_, it)| !it.is_player() && it.character.tuning().air_jumps > 0);
-        let steer = |(index, actor): (usize, &Actor)| {
-            (
-                index,
-                cats.entry(index).or_default().steer(
-                    self,
-                    world,
-                    &actor.character,
-                    player.map(|it| it.character.feet()),
-                ),
-            )
+    pub fn steer_cats(&mut self, world: &mut World, actors: &mut [Actor]) -> BTreeMap<usize, (Intent, Actions)> {
+        let player = actors.first().filter(|it| it.is_player()).map(|it| it.character.feet());
+        let mut cats = std::mem::take(&mut self.cats);
+        let nimble =
+            actors.iter_mut().enumerate().filter(|(_, it)| !it.is_player() && it.character.tuning().air_jumps > 0);
+        let steer = |(index, actor): (usize, &mut Actor)| {
+            (index, cats.entry(index).or_default().steer(self, world, &mut actor.character, player))
         };
         let reins = nimble.map(steer).collect();
         self.cats = cats;

@@ -16,6 +16,7 @@ mod rain;
 mod rescue;
 mod room;
 mod rules;
+mod scramble;
 #[cfg(feature = "app")]
 mod screens;
 mod skyline;

@@ -36,8 +36,9 @@ impl Rescue {
         let (feet, size) = (creature.feet(), creature.tuning().size);
         let is_covered = skyline.at(feet.x) > feet.y + size.y;
         let is_behind = player.is_some_and(|player| player.y > feet.y + LEFT_BELOW);
+        let is_on_its_way = creature.is_climbing() && creature.velocity().y > 0.1;
         let astray = &mut self.astray[index];
-        *astray = if is_covered || is_behind { *astray + DT } else { (*astray - DT).max(0.0) };
+        *astray = if (is_covered || is_behind) && !is_on_its_way { *astray + DT } else { (*astray - DT).max(0.0) };
         if *astray < PATIENCE && !room.has_lost(feet) {
             return false;
         }

@@ -30,6 +30,7 @@ struct Outcome {
     /// The share of seconds at which the cat was on top of the pile.
     cat_on_top: f32,
     cat_returns: f32,
+    cat_climbs: f32,
     grabs: f32,
 }
 
@@ -62,7 +63,10 @@ fn play(file: &str, style: Style, seed: u64, limit: f64) -> Outcome {
             Style::Masher => fingers.input(held, sim.tick().next()),
             Style::Still => Input::default(),
         };
-        for event in sim.step(input) {
+        let is_climbing = |sim: &Simulation| sim.stage.actors[1].character.is_climbing();
+        let (was_climbing, events) = (is_climbing(&sim), sim.step(input));
+        outcome.cat_climbs += f32::from(is_climbing(&sim) && !was_climbing);
+        for event in events {
             match (event.kind.name(), &*event.who) {
                 ("stunned" | "countdown", PLAYER) => outcome.first_danger = outcome.first_danger.min(outcome.seconds),
                 ("returned", _) => outcome.cat_returns += 1.0,
@@ -84,6 +88,7 @@ fn play(file: &str, style: Style, seed: u64, limit: f64) -> Outcome {
         stepped: outcome.stepped / samples,
         cat_on_top: outcome.cat_on_top / samples,
         cat_returns: outcome.cat_returns * 60.0 / samples,
+        cat_climbs: outcome.cat_climbs * 60.0 / samples,
         ..outcome
     }
 }
@@ -93,7 +98,11 @@ struct Sweep(Vec<Outcome>);
 impl Sweep {
     fn play(file: &str, style: Style, seeds: RangeInclusive<u64>, limit: f64) -> Self {
         let sweep = Self(seeds.into_par_iter().map(|seed| play(file, style, seed, limit)).collect());
-        println!("{file}, {style:?}: {} of {} trapped", sweep.0.iter().filter(|run| run.is_trapped).count(), sweep.0.len());
+        println!(
+            "{file}, {style:?}: {} of {} trapped",
+            sweep.0.iter().filter(|run| run.is_trapped).count(),
+            sweep.0.len()
+        );
         let row = |name: &str, figure: fn(&Outcome) -> f32| {
             let sorted = sweep.sorted(figure);
             println!(
@@ -110,6 +119,7 @@ impl Sweep {
         row("first danger", |run| run.first_danger);
         row("share with cat on top", |run| run.cat_on_top);
         row("cat returns a minute", |run| run.cat_returns);
+        row("cat climbs a minute", |run| run.cat_climbs);
         row("grabs", |run| run.grabs);
         sweep
     }
@@ -148,7 +158,7 @@ fn two_seeds_of_classic_meet_the_balance_targets() {
 
 #[test]
 fn two_seeds_of_the_house_meet_the_balance_targets() {
-    assert!(assert_targets(HOUSE, 1..=2, 125.0).median(|run| run.grabs) > 0.0, "the bot digs");
+    assert!(assert_targets(HOUSE, 1..=2, 125.0).median(|run| run.cat_returns) < 1.0);
 }
 
 #[test]
@@ -160,5 +170,7 @@ fn thirty_seeds_of_classic_meet_the_balance_targets() {
 #[test]
 #[ignore = "takes minutes; docs/hoard.md has its figures"]
 fn thirty_seeds_of_the_house_meet_the_balance_targets() {
-    assert!(assert_targets(HOUSE, 1..=30, 600.0).median(|run| run.grabs) > 0.0, "the bot digs");
+    let bot = assert_targets(HOUSE, 1..=30, 600.0);
+    assert!(bot.median(|run| run.grabs) > 0.0, "the bot digs");
+    assert!(bot.median(|run| run.cat_returns) < 1.0, "the cat finds its own way up");
 }

@@ -25,7 +25,9 @@ fn only_a_storeys_own_junk_falls_and_it_bounces_as_told() {
     let mut sim = storey("junk = ['sofa'], bounce = 0.5");
     autoplay(&mut sim, 4, |_, _| {});
     let junk = Vec::from_iter(sim.stage.world.bodies().filter(|body| body.is_loose()));
-    assert!(junk.len() > 8 && junk.iter().all(|it| it.def.look.unwrap().name == "sofa" && it.def.material.bounce == 0.5));
+    assert!(
+        junk.len() > 8 && junk.iter().all(|it| it.def.look.unwrap().name == "sofa" && it.def.material.bounce == 0.5)
+    );
 }
 
 #[test]
@@ -54,8 +56,41 @@ fn belts_come_out_of_each_wall_in_turn_and_run_away_from_it() {
 
 #[test]
 fn storeys_out_of_order_and_belts_with_no_ledge_are_refused() {
-    for (storeys, cause) in [("{ from = 5 }, { from = 5 }", "not above the last"), ("{ from = 0, belt = 1 }", "runs on ledges")] {
+    for (storeys, cause) in
+        [("{ from = 5 }, { from = 5 }", "not above the last"), ("{ from = 0, belt = 1 }", "runs on ledges")]
+    {
         let error = Scene::from_text(&format!("hoard.storey = [{storeys}]")).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_nimble_cat_climbs_out_from_under_a_heap_and_any_other_is_put_back() {
+    let heap =
+        String::from_iter((0..6).map(|row| format!("{{ kind = 'junk', at = [0, {}.0], size = [6, 1] }},", row + 1)));
+    let posts = "{ at = [-1, 0.25], size = [1, 0.5] }, { at = [1, 0.25], size = [1, 0.5] }";
+    for (air_jumps, returns) in [(1, 0), (0, 1)] {
+        let cat = format!("creature = [{{ name = 'cat', at = [0, 0], size = [0.6, 0.45], air_jumps = {air_jumps} }}]");
+        let mut sim =
+            start(&format!("hoard.pieces_per_second = 0\nplayer.at = [0, 6.5]\nbody = [{heap}{posts}]\n{cat}"));
+        let (mut returned, mut highest, colliders) = (0, 0.0_f32, sim.stage.world.physics.colliders.len());
+        for _ in 0..300 {
+            returned += sim.step(Input::default()).iter().filter(|event| event.kind.name() == "returned").count();
+            highest = highest.max(sim.reading("cat").unwrap().at.y);
+        }
+        assert!(highest > 6.4, "{highest}");
+        assert_eq!((returned, sim.stage.world.physics.colliders.len()), (returns, colliders));
+    }
+}
+
+#[test]
+fn the_bot_reaches_for_junk_that_pens_it_in() {
+    let walls = "{ kind = 'junk', at = [-0.8, 0.6], size = [0.6, 1.2], mass = 30 }, { kind = 'junk', at = [0.8, 0.6], size = [0.6, 1.2], mass = 30 }";
+    let roof = "{ at = [0, 1.9], size = [5, 0.4] }, { at = [-1.35, 0.1], size = [0.5, 0.2] }, { at = [1.35, 0.1], size = [0.5, 0.2] }";
+    let mut sim = start(&format!(
+        "hoard.pieces_per_second = 0\nplayer = {{ grab = true, carry_mass = 45 }}\nbody = [{walls}, {roof}]"
+    ));
+    let mut grabs = 0;
+    autoplay(&mut sim, 6, |_, events| grabs += events.iter().filter(|event| event.kind.name() == "grabbed").count());
+    assert!(grabs > 0);
 }
