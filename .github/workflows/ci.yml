@@ -24,3 +24,12 @@ jobs:
           name: failures
           path: surefoot-failures
           if-no-files-found: ignore
+
+  campaign:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/campaign

@@ -22,7 +22,12 @@ use crate::view::DrawState;
 use map_art::MapArt;
 use outfit::{Outfit, Wear};
 pub(crate) use outfit::{OutfitKeys, Stand};
-pub(crate) use {ground::Ground, piece::Piece, scenery::{Scenery, SceneryKeys, is_scenery_file}, sheet::Sheet};
+pub(crate) use {
+    ground::Ground,
+    piece::Piece,
+    scenery::{Scenery, SceneryKeys, is_scenery_file},
+    sheet::Sheet,
+};
 
 keys! {
     struct CameraKeys {

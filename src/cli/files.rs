@@ -23,8 +23,7 @@ pub(super) fn find_scenes(paths: &[PathBuf]) -> Result<Vec<Location>, SceneError
         if folder.is_dir() {
             search(folder, &mut found, &mut visited)?;
         }
-        let in_folder =
-            found.into_iter().filter(|it| is_scene_file(&it.to_string_lossy()));
+        let in_folder = found.into_iter().filter(|it| is_scene_file(&it.to_string_lossy()));
         let listed = in_folder.map(Location::Disk).chain((!folder.is_dir()).then_some(named));
         let (games, mut own): (Vec<_>, Vec<_>) = listed.partition(game::is_manifest);
         let mut known: BTreeSet<_> = own.iter().map(Location::tidied).collect();

@@ -170,7 +170,10 @@ fn a_prop_is_seen_and_never_touched() {
     let run = "input = [{ hold = 'right', for = 1 }]\nduration = 1\n";
     let desk = furnished(&format!("{run}prop = [{{ at = [3, 1], size = [2, 2], image = 'lamp.svg' }}]"));
     assert!(count(&render(&desk, "s.toml --size 320x180 --at 0"), RED) > 300);
-    assert_eq!(desk.trace("s.toml").last().unwrap()["player"], furnished(run).trace("s.toml").last().unwrap()["player"]);
+    assert_eq!(
+        desk.trace("s.toml").last().unwrap()["player"],
+        furnished(run).trace("s.toml").last().unwrap()["player"]
+    );
     furnished("prop = [{ at = [3, 1] }]").run("check s.toml").refuses(&["needs an `image`"]);
 }
 
@@ -180,7 +183,9 @@ fn a_scenery_file_is_checked_by_name_and_is_no_scene_of_its_folder() {
     assert!(!desk.run("check .").exits(0).out.contains("cave"));
     desk.run("check p/cave.scenery.toml").exits(0).says(&["valid"]);
     let desk = desk.with("p/cave.scenery.toml", "[grond]");
-    ["s.toml", "p/cave.scenery.toml"].map(|file| desk.run(&format!("check {file}")).refuses(&["cave.scenery.toml", "`ground`"]));
+    for file in ["s.toml", "p/cave.scenery.toml"] {
+        desk.run(&format!("check {file}")).refuses(&["cave.scenery.toml", "`ground`"]);
+    }
 }
 
 #[test]

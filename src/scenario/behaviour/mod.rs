@@ -1,10 +1,10 @@
 //! How the character moves, tested on small scenes over ranges of sizes, angles and speeds.
 
+mod campaign;
 mod cargo;
 mod causes;
 mod creatures;
 mod feel;
-mod campaign;
 mod golden;
 mod idling;
 mod junk;

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::game::Game;
+use crate::scene::expect::Claim;
 
 /// From the disk, so that a level can be reworked with no build. `LEVEL` keeps those whose path holds it.
 fn levels() -> impl Iterator<Item = Scene> {
@@ -19,7 +20,11 @@ fn no_press_of_a_shipped_route_has_a_window_under_a_tenth_of_a_second() {
         let (route, name) = (buttons::of_script(&level, BUDGET), level.name.clone());
         let quest = quest(level);
         let windows = finish(quest.windows(&finish(Trail::record(&quest, &route)), &Work::default()));
-        println!("{name}: {} presses, the tightest {:.3} s", windows.len(), Window::tightest(&windows).unwrap().width().0);
+        println!(
+            "{name}: {} presses, the tightest {:.3} s",
+            windows.len(),
+            Window::tightest(&windows).unwrap().width().0
+        );
         for it in windows.iter().filter(|it| it.time > it.early && it.width().0 < 0.0999) {
             println!("  {it:.3?}");
             tight += 1;
@@ -30,12 +35,15 @@ fn no_press_of_a_shipped_route_has_a_window_under_a_tenth_of_a_second() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn solve_ticks() {
-    let budget = std::env::var("BUDGET").unwrap().parse().unwrap();
+fn each_level_is_solved_afresh_in_a_fifth_of_the_budget_that_fails_without_its_idea() {
     for level in levels() {
-        let (name, now) = (level.name.clone(), std::time::Instant::now());
-        let quest = quest(level);
-        let finding = search(&quest, Question { budget, ..Question::default() });
-        println!("{name}: {} {} {:?} {:.0?}", finding.is_solved(), finding.ticks, finding.reach.nearest(), now.elapsed());
+        let budget = level.expectations.iter().find_map(|it| match &it.claim {
+            Claim::Solvable(claim) if !claim.is_solvable => Some(claim.budget),
+            _ => None,
+        });
+        let (name, budget) = (level.name.clone(), budget.unwrap() / 5);
+        let finding = search(&quest(level), Question { budget, ..Question::default() });
+        println!("{name}: {} of {budget} ticks", finding.ticks);
+        assert!(finding.is_solved(), "{name}");
     }
 }
