@@ -119,13 +119,13 @@ impl LevelPlay {
     fn offer_way_out(&self, context: &mut Context) {
         let waited = self.session.sim.tick().end() - self.came_on;
         if waited > STUCK && waited.0 % STUCK.0 < ADVICE_TIME.into() && self.session.pilot.is_none() {
-            let (key, place) =
-                (context.controls.label(Action::Restart), if self.has_checkpoint() { "flag" } else { "start" });
-            menu::draw_remark(
-                &mut context.canvas,
-                &format!("Stuck? {key} puts you and the junk back, as at the {place}."),
-                1,
-            );
+            let key = context.controls.label(Action::Restart);
+            let way_out = if self.has_checkpoint() {
+                format!("Stuck? {key} goes back to the flag, junk and all. Twice starts over.")
+            } else {
+                format!("Stuck? {key} starts over, junk and all.")
+            };
+            menu::draw_remark(&mut context.canvas, &way_out, 1);
         }
     }
 
