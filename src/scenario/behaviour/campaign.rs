@@ -88,6 +88,7 @@ fn assert_none_falls_to_mashing(levels: impl Iterator<Item = Scene>, seconds: f6
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn holding_right_and_mashing_jump_finishes_no_short_level_but_the_first() {
     assert_none_falls_to_mashing(levels().into_iter().skip(1).filter(|level| level.duration.0 < 30.0), 25.0);
 }

@@ -152,11 +152,13 @@ fn assert_targets(file: &str, seeds: RangeInclusive<u64>, limit: f64) -> Sweep {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn two_seeds_of_classic_meet_the_balance_targets() {
     assert_targets(CLASSIC, 1..=2, 125.0);
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn two_seeds_of_the_house_meet_the_balance_targets() {
     assert!(assert_targets(HOUSE, 1..=2, 125.0).median(|run| run.cat_returns) < 1.0);
 }
