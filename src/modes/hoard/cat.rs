@@ -57,8 +57,7 @@ impl Cat {
         body: &mut Character,
         player: Option<Point>,
     ) -> (Intent, Actions) {
-        let is_covered = hoard.skyline.at(body.feet().x) > body.feet().y + body.tuning().size.y;
-        self.covered = if is_covered { self.covered + 1 } else { 0 };
+        self.covered = if hoard.skyline.covers(body) { self.covered + 1 } else { 0 };
         let is_due = self.covered > WRIGGLING && body.tuning().climb_speed > 0.0;
         let scramble = self.scramble.take().or_else(|| is_due.then(|| Scramble::start(body, world)));
         self.scramble = scramble.and_then(|scramble| scramble.go_on(body, world, &hoard.skyline));

@@ -9,7 +9,7 @@ use super::{
     rain::Rain, rescue, rescue::Rescue, room::Room, skyline::Skyline, trap::Trap,
 };
 use crate::physics::Point;
-use crate::sim::{Actor, Goal};
+use crate::sim::{Actor, Goal, player_of};
 use crate::time::{DT, Tick};
 use crate::world::World;
 use crate::{Actions, Character, Intent};
@@ -116,7 +116,7 @@ impl Hoard {
 
     /// What each creature that can jump in the air does to stay on top, by its place among `actors`.
     pub fn steer_cats(&mut self, world: &mut World, actors: &mut [Actor]) -> BTreeMap<usize, (Intent, Actions)> {
-        let player = actors.first().filter(|it| it.is_player()).map(|it| it.character.feet());
+        let player = player_of(actors).map(|it| it.character.feet());
         let mut cats = std::mem::take(&mut self.cats);
         let nimble =
             actors.iter_mut().enumerate().filter(|(_, it)| !it.is_player() && it.character.tuning().air_jumps > 0);

@@ -33,8 +33,7 @@ impl Rescue {
         player: Option<Point>,
     ) -> bool {
         self.astray.resize(self.astray.len().max(index + 1), 0.0);
-        let (feet, size) = (creature.feet(), creature.tuning().size);
-        let is_covered = skyline.at(feet.x) > feet.y + size.y;
+        let (feet, is_covered) = (creature.feet(), skyline.covers(creature));
         let is_behind = player.is_some_and(|player| player.y > feet.y + LEFT_BELOW);
         let is_on_its_way = creature.is_climbing() && creature.velocity().y > 0.1;
         let astray = &mut self.astray[index];

@@ -2,6 +2,7 @@
 
 use super::room::Room;
 use super::slab;
+use crate::Character;
 use crate::world::World;
 
 const COLUMN: f32 = 0.2;
@@ -46,6 +47,11 @@ impl Skyline {
 
     pub fn at(&self, x: f32) -> f32 {
         self.tops[self.column(x)]
+    }
+
+    /// Whether any of the pile is over the middle of its head.
+    pub fn covers(&self, character: &Character) -> bool {
+        self.at(character.feet().x) > character.feet().y + character.tuning().size.y
     }
 
     pub fn lowest(&self, left: f32, right: f32) -> f32 {
