@@ -1,4 +1,4 @@
-//! Runs each scene in `scenes/` as a test of its own.
+//! Runs each scene in `scenes/` and `tests/regressions/` as a test of its own.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -33,10 +33,11 @@ fn try_scene(path: &Path) -> Result<(), Failed> {
 }
 
 fn main() -> ExitCode {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let trial = |path: PathBuf| {
-        let name = path.strip_prefix(&root).unwrap().with_extension("").to_string_lossy().replace(['/', '\\'], "::");
+        let name = path.strip_prefix(root).unwrap().with_extension("").to_string_lossy().replace(['/', '\\'], "::");
         Trial::test(name, move || try_scene(&path))
     };
-    libtest_mimic::run(&Arguments::from_args(), scenes_in(&root).into_iter().map(trial).collect()).exit_code()
+    let scenes = ["scenes", "tests/regressions"].into_iter().flat_map(|folder| scenes_in(&root.join(folder)));
+    libtest_mimic::run(&Arguments::from_args(), scenes.map(trial).collect()).exit_code()
 }

@@ -1,4 +1,4 @@
-//! What allows a jump, and the parts of the default rule that the audit takes out one at a time.
+//! What allows a jump.
 
 use std::fmt;
 
@@ -59,15 +59,4 @@ impl From<Vec<Cause>> for Causes {
     fn from(causes: Vec<Cause>) -> Self {
         causes.into_iter().fold(Self::default(), |all, cause| all.with(cause, true))
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub(crate) enum Ingredient {
-    Wide,
-    Narrow,
-    Gate,
-    Sole,
-    Wedge,
-    SupportChain,
 }

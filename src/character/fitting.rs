@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use rapier2d::prelude::{IntegrationParameters, PhysicsWorld};
 
-use super::hull::{Hull, SLOP};
-use super::stance::Stance;
-use super::survey::{Piece, Surveyor};
+use super::hull::Hull;
+use super::moves::Notice;
+use super::sense::survey::{Piece, Surveyor};
+use super::state::State;
+use super::tolerance::LINEAR_SLOP;
 use super::{Character, Refusal, Tuning};
 use crate::physics::{Frame, Space, Vector, from_rapier};
 
@@ -25,9 +27,9 @@ impl Character {
                 [&self.hull, &hull].map(|it| it.body.separation(Vector::zeros(), &piece.shape));
             // The feet are set on a floor after each step, and junk that nothing holds up is pushed aside.
             let is_firm = normal.y < hull.walkable_rise && piece.is_supported() && !piece.is_one_way();
-            is_firm && after < before.min(0.0) - SLOP
+            is_firm && after < before.min(0.0) - LINEAR_SLOP
         };
-        if !surveyor.pieces_within(0.0).iter().any(is_in_the_way) {
+        if !surveyor.solids_within(0.0).0.iter().any(is_in_the_way) {
             (self.hull, self.tuning, self.wanted_size) = (Arc::new(hull), tuning, None);
             self.shape_body(world);
         }
@@ -40,10 +42,9 @@ impl Character {
         let Some(space) = turned.filter(|_| -pull.y < STILL_DOWN * pull.norm()) else { return };
         let middle = Vector::y() * self.hull.height / 2.0;
         self.feet += self.space.vector_out(middle) - space.vector_out(middle);
-        self.velocity = space.vector_in(self.space.vector_out(self.velocity));
-        (self.space, self.stance, self.ground_speed, self.base_speed) = (space, Stance::Airborne, 0.0, None);
-        self.moves.stop();
-        self.moves.jump.take_off = Default::default();
+        let velocity = space.vector_in(self.space.vector_out(self.state.velocity));
+        (self.space, self.state) = (space, State { velocity, moves: self.state.moves, ..State::default() });
+        self.state.moves.notify(Notice::Stopped);
         self.recoil = Default::default();
         self.lose_footing(Refusal::Airborne);
         self.shape_body(world);

@@ -1,4 +1,4 @@
-//! The grounding rules, and the reasons they give.
+//! The names of the grounding rules, and the reasons that they give. `rule.rs` has the rules themselves.
 
 use std::fmt;
 
@@ -84,42 +84,5 @@ impl Refusal {
 impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.get_message().unwrap_or_default())
-    }
-}
-
-/// What the feet found after a step, before any rule is applied.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Evidence {
-    pub underside: bool,
-    pub full_width: bool,
-    pub wide: bool,
-    pub narrow: bool,
-    pub vertical_speed: f32,
-    /// The speed away from a sound support, or why there is none.
-    pub support_speed: Result<f32, Refusal>,
-}
-
-impl Grounding {
-    /// The speed that this rule's gate looks at.
-    pub(super) fn gated_speed(self, evidence: &Evidence) -> f32 {
-        match (self, evidence.support_speed) {
-            (Self::Surefoot, Ok(speed)) => speed,
-            _ => evidence.vertical_speed,
-        }
-    }
-
-    pub(super) fn judge(self, evidence: &Evidence, gate_speed: f32) -> Result<(), Refusal> {
-        let touches = |touching: bool| touching.then_some(()).ok_or(Refusal::Airborne);
-        let either = touches(evidence.wide || evidence.narrow);
-        let gate = (self.gated_speed(evidence).abs() <= gate_speed).then_some(()).ok_or(Refusal::TooFast);
-        match self {
-            Self::Touch => touches(evidence.underside),
-            Self::Speed => gate,
-            Self::OneWide => touches(evidence.full_width),
-            Self::OneNarrow => touches(evidence.narrow),
-            Self::TwoSensors => either,
-            Self::Classic => either.and(gate),
-            Self::Surefoot => evidence.support_speed.and(gate),
-        }
     }
 }

@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rapier2d::math::Vector as WorldVector;
 use rapier2d::pipeline::ModifiableManifold;
-use rapier2d::prelude::{ContactModificationContext, PhysicsHooks};
+use rapier2d::prelude::{ColliderHandle, ContactModificationContext, PhysicsHooks};
 
+use super::tolerance::{CONTACT_DISTANCE, LIMB_REACH};
 use super::{Character, Surface};
 use crate::physics::SubshapeId;
 use crate::physics::workarounds::reports_near_contacts;
@@ -13,11 +14,8 @@ use crate::physics::workarounds::reports_near_contacts;
 /// Normals closer than about a degree are the same face.
 const SAME_FACE: f32 = 0.9998;
 
-/// Contacts with something that was not planned for are kept within this many metres.
-const UNPLANNED_GAP: f32 = 0.05;
-
-/// What the solver is to make of the contact with one piece, in the host's units. `touches` is
-/// false for one that is near, and is kept only in case the body is pushed toward it.
+/// What the solver is to make of the contact with one piece, in the host's units. `left` is the gap in metres
+/// that the planned move leaves. A contact that is only near is kept in case the body is pushed toward it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Contact {
     Ignore,
@@ -25,12 +23,12 @@ pub(super) enum Contact {
     Floor {
         up: WorldVector,
         points: [(WorldVector, f32); 2],
-        touches: bool,
+        left: f32,
     },
     Barrier {
         normal: WorldVector,
         gap: f32,
-        touches: bool,
+        left: f32,
     },
 }
 
@@ -56,7 +54,8 @@ impl PhysicsHooks for Character {
         if !is_first && context.collider2 != self.collider {
             return;
         }
-        self.plan.iter().for_each(|plan| plan.is_handed_over.0.store(true, Ordering::Relaxed));
+        let plan = self.plan.as_ref().map(|(plan, _)| plan);
+        plan.iter().for_each(|plan| plan.hooks_ran.0.store(true, Ordering::Relaxed));
         let collider = if is_first { context.collider2 } else { context.collider1 };
         let is_reported = [self.collider, collider].iter().any(|&it| reports_near_contacts(&context.colliders[it]));
 
@@ -64,7 +63,7 @@ impl PhysicsHooks for Character {
             return;
         };
         let index = if is_first { rigid.manifold.subshape2 } else { rigid.manifold.subshape1 };
-        let planned = self.plan.as_ref().and_then(|plan| plan.contact(SubshapeId { collider, index }));
+        let planned = plan.and_then(|plan| plan.contact(SubshapeId { collider, index }));
         // rapier's normal points from the first collider to the second.
         let sign = if is_first { -1.0 } else { 1.0 };
         *rigid.friction = 0.0;
@@ -76,17 +75,25 @@ impl PhysicsHooks for Character {
             (contact.anchor1, contact.anchor2) = (on_other, on_other);
         }
         match planned {
-            Some(Contact::Floor { touches: false, .. } | Contact::Barrier { touches: false, .. }) if is_reported => {
+            Some(Contact::Floor { left, .. } | Contact::Barrier { left, .. })
+                if is_reported && left >= CONTACT_DISTANCE =>
+            {
                 rigid.solver_contacts.clear()
             }
             Some(Contact::Floor { up, points, .. }) => bear(rigid, up * sign, points),
             Some(Contact::Barrier { normal, gap, .. }) => block(rigid, normal * sign, gap),
-            None if self.surfaces.of(collider) != Surface::OneWay && !self.surfaces.overlooked.contains(&collider) => {
-                let near = UNPLANNED_GAP * self.space.units_per_metre();
+            None if self.surfaces.of(collider) != Surface::OneWay && !self.passes_through(collider) => {
+                let near = LIMB_REACH * self.space.units_per_metre();
                 rigid.solver_contacts.retain(|contact| contact.dist < near);
             }
             Some(Contact::Ignore) | None => rigid.solver_contacts.clear(),
         }
+    }
+}
+
+impl Character {
+    pub(crate) fn passes_through(&self, collider: ColliderHandle) -> bool {
+        self.surfaces.overlooked.contains(&collider) || self.state.moves.status().passes_through == Some(collider)
     }
 }
 

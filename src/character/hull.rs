@@ -1,6 +1,6 @@
 //! The character's shapes and reach, worked out once from its tuning. The origin is between the feet.
 
-use super::moves::step_help;
+use super::tolerance::{CONTACT_DISTANCE, FOOTHOLD, LINEAR_SLOP, SEAM};
 use super::{SensorSize, Tuning};
 use crate::physics::{Convex, Point, Span};
 
@@ -19,12 +19,6 @@ macro_rules! keys {
     }}};
 }
 pub(crate) use keys;
-
-/// Closer than this is touching, and an overlap this shallow is none.
-pub(super) const SLOP: f32 = 0.001;
-
-/// A ledge must reach this far under the sole to be stood on when there is a wall above it.
-pub(super) const FOOTHOLD: f32 = 0.018;
 
 /// The `one-wide` rule's sensor.
 const FULL_WIDTH: SensorSize = SensorSize { width: 1.0, depth: 0.1 };
@@ -63,11 +57,11 @@ impl Hull {
             wide: sensor(tuning.wide_sensor, 0.0),
             narrow: sensor(tuning.narrow_sensor, 0.0),
             // Flush with the body's sides, so it feels whatever they touch.
-            full_width: sensor(FULL_WIDTH, SLOP),
+            full_width: sensor(FULL_WIDTH, LINEAR_SLOP),
             half_width,
             height,
             chamfer,
-            step: step_help::highest_lip(tuning),
+            step: (tuning.step_height + LINEAR_SLOP).max(SEAM),
             walkable_rise: cos,
             steepest: sin / cos,
         }
@@ -75,12 +69,17 @@ impl Hull {
 
     /// The sole when the feet are at `x`. Merely meeting an edge is not standing on it.
     pub fn sole(&self, x: f32) -> Span {
-        Span::around(x, self.half_width - SLOP / 10.0)
+        Span::around(x, self.half_width - LINEAR_SLOP / 10.0)
     }
 
     /// How far ahead of the sole the top of a steep-sided lip can be when the sole meets its side.
     pub fn look_ahead(&self) -> f32 {
         (self.step / self.steepest).min(4.0 * self.step) + FOOTHOLD
+    }
+
+    /// How far the feet may be set down after one step, in a run at `speed` over the ground.
+    pub fn reach_down(&self, speed: f32, dt: f32) -> f32 {
+        self.step.max(CONTACT_DISTANCE) + speed.abs() * dt * self.steepest
     }
 
     /// Whether an edge this long is a slope, rather than a chamfer or a bump.

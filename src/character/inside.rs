@@ -2,7 +2,8 @@
 
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
 
-use super::{Causes, Character, Refusal, Report, support};
+use super::sense::support;
+use super::{Character, Refusal, Report};
 
 impl Character {
     /// The bodies through which `collider` is held up, from its own down.
@@ -12,23 +13,9 @@ impl Character {
         body.map_or(Vec::new(), |body| support::SupportSearch::new(&self.surveyor(world, frame)).chain(body))
     }
 
-    /// What would allow a press now.
-    pub(crate) fn allowed_by(&self) -> Causes {
-        self.moves.jump.causes(self.footing.verdict, self.footing.found_by)
-    }
-
-    /// What allowed the last jump.
-    pub(crate) fn jumped_by(&self) -> Causes {
-        self.moves.jump.decided_by
-    }
-
     /// Lets it pass through `collider`, or stops that.
     pub(crate) fn overlook(&mut self, collider: ColliderHandle, is_overlooked: bool) {
         self.surfaces.overlook(collider, is_overlooked);
-    }
-
-    pub(crate) fn overlooks(&self, collider: ColliderHandle) -> bool {
-        self.surfaces.overlooked.contains(&collider)
     }
 
     /// All that it remembers from one step to the next.
@@ -43,48 +30,32 @@ impl Character {
             surfaces: _,
             // Only the order of a search. Should that ever matter, the bodies show it.
             trails: _,
-            without: _,
+
             plan: _,
             events: _,
             is_unhooked: _,
             wanted_size,
             gravity_scale,
             feet,
-            velocity,
-            stance,
-            ground_speed,
-            base_speed,
-            moves,
+            state,
             recoil,
-            air_time,
             footing,
         } = self;
-        (
-            feet,
-            velocity,
-            stance,
-            ground_speed,
-            base_speed,
-            moves,
-            recoil,
-            air_time,
-            (wanted_size, gravity_scale),
-            footing.verdict.err().map(Refusal::name),
-        )
+        (feet, state, recoil, wanted_size, gravity_scale, footing.verdict.err().map(Refusal::name))
     }
 
     /// A line for each move that is turned on.
     pub(crate) fn reports(&self) -> Vec<Report> {
-        let senses = self.senses(Default::default(), 0.0, 0.0);
-        self.moves.each().filter_map(|it| it.report(&senses)).collect()
+        self.state.moves.reports(&self.senses_between_steps(&self.state))
+    }
+
+    /// Whether the step that is under way has it push something loose.
+    pub(crate) fn is_pushing(&self) -> bool {
+        self.plan.as_ref().is_some_and(|(plan, _)| plan.push.is_some())
     }
 
     pub(crate) fn has_anything_to_climb(&self) -> bool {
         self.surfaces.has_climbable
-    }
-
-    pub(crate) fn carried_mass(&self) -> f32 {
-        self.moves.grab.carried_mass()
     }
 
     /// Has the top of `collider` run to the right at `speed`.

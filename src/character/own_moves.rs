@@ -3,12 +3,9 @@
 use rapier2d::prelude::{Collider, ColliderHandle, PhysicsWorld};
 
 use super::Character;
-use super::obstacles::LEANING;
-use super::survey::Piece;
-use crate::physics::{Frame, Vector, from_rapier, workarounds};
-
-/// A face this close is touched.
-const TOUCHING: f32 = 0.02;
+use super::sense::survey::Piece;
+use super::tolerance::{CONTACT_DISTANCE, LEANING};
+use crate::physics::{Vector, from_rapier, workarounds};
 
 /// A face that a character touches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,16 +20,6 @@ pub struct Touch {
 }
 
 impl Character {
-    /// Jumps `height` metres in the next step, with or without ground, and whatever the jump button does.
-    pub fn force_jump(&mut self, height: f32) {
-        self.moves.jump.forced = Some(height).filter(|height| height.is_finite() && *height > 0.0);
-    }
-
-    /// Takes no notice of [`Intent::run`](crate::Intent::run) for this long. In the air, the character keeps its speed.
-    pub fn lock_steering(&mut self, seconds: f32) {
-        self.moves.run.locked_for = seconds.max(0.0);
-    }
-
     /// Scales the pull of gravity in the air, until it is set again. Jumps keep their height, and take longer or less.
     pub fn set_gravity_scale(&mut self, scale: f32) {
         self.gravity_scale = if scale.is_finite() { scale.max(0.0) } else { self.gravity_scale };
@@ -52,7 +39,7 @@ impl Character {
 
     /// What it stands on.
     pub fn ground(&self, world: &PhysicsWorld) -> Option<Touch> {
-        let support = self.stance.support()?;
+        let support = self.state.stance.support()?;
         let underfoot = |piece: &Piece| piece.id.collider == support.collider;
         let piece = self.survey_here(world).into_iter().find(underfoot)?;
         let velocity = piece.motion.at(Default::default()) + Vector::x() * piece.belt;
@@ -65,14 +52,14 @@ impl Character {
         let solid = pieces.iter().filter(|piece| piece.is_supported() && !piece.is_one_way());
         let faces = solid.map(|piece| (piece, self.hull.body.separation(Vector::zeros(), &piece.shape)));
         let is_wall = |(piece, (normal, gap)): &(&Piece, (Vector, f32))| {
-            *gap <= TOUCHING && normal.y.abs() <= LEANING && piece.shape.reach(Vector::y()) > self.hull.step
+            *gap <= CONTACT_DISTANCE && normal.y.abs() <= LEANING && piece.shape.reach(Vector::y()) > self.hull.step
         };
         let (piece, (normal, _)) = faces.filter(is_wall).min_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
         Some(self.touch(piece, normal, piece.velocity_facing(&self.hull, normal)))
     }
 
     fn survey_here(&self, world: &PhysicsWorld) -> Vec<Piece> {
-        self.survey(world, Frame { space: self.space, origin: self.feet }).0
+        self.sense(world, self.feet, 0.0).without(self.state.moves.status().passes_through).solids
     }
 
     fn touch(&self, piece: &Piece, normal: Vector, velocity: Vector) -> Touch {

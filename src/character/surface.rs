@@ -22,15 +22,21 @@ pub enum Surface {
     Climbable,
 }
 
+impl Surface {
+    pub(super) fn is_ground(self) -> bool {
+        self != Self::NeverGround
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Surfaces {
     marked: BTreeMap<(u32, u32), Surface>,
-    /// Those that are not there at all, for now.
+    /// Collision exceptions: colliders that the body passes through for now.
     pub overlooked: Vec<ColliderHandle>,
     /// The speed of each conveyor's top.
     pub belts: BTreeMap<(u32, u32), f32>,
-    /// Those under 1.
+    /// The grip of each slippery collider, from 0 to 1. Colliders with full grip are left out.
     grips: BTreeMap<(u32, u32), f32>,
     /// So that a world with nothing to climb is not searched for it.
     pub has_climbable: bool,

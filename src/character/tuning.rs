@@ -1,6 +1,7 @@
 //! Every value that shapes how a character feels, gathered from the feet, each move and the body.
 
-use super::{Grounding, feet, hull, moves};
+use super::sense::feet;
+use super::{Grounding, hull, moves};
 use crate::keys::Key;
 use crate::physics::Vector;
 
@@ -97,6 +98,11 @@ macro_rules! declare_tuning {
 moves::list!(declare_tuning);
 
 impl Tuning {
+    /// The launch speed of a jump with no hang at its apex.
+    pub(super) fn launch_speed(&self, gravity: f32) -> f32 {
+        (2.0 * gravity * self.jump_height).sqrt()
+    }
+
     /// Checks that every value is in its range.
     pub fn validate(&self) -> Result<(), TuningError> {
         self.clone().settings().try_for_each(|Setting { key, slot, .. }| {

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod files;
+mod fuzz;
 mod import;
 mod measure;
 mod new;
@@ -56,6 +57,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Score every grounding rule on the same generated situations.
     Audit(audit::Arguments),
+    /// Play random levels, and check that nothing in them is flung, sunk or trapped.
+    Fuzz(fuzz::Arguments),
     /// Draw a run to a PNG or a GIF, with no display.
     Render(render::Arguments),
     /// Measure a tuning's feel by simulating it.
@@ -137,6 +140,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check { paths }) => check::check(&paths),
         Some(Command::Solve(arguments)) => solve::solve(&arguments),
         Some(Command::Audit(arguments)) => audit::audit(&arguments),
+        Some(Command::Fuzz(arguments)) => fuzz::fuzz(&arguments),
         Some(Command::Render(arguments)) => render::render(&arguments),
         Some(Command::Measure(arguments)) => measure::measure(&arguments),
         Some(Command::Import(arguments)) => import::import(arguments),

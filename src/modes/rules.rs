@@ -35,6 +35,11 @@ pub(crate) trait Rules {
         false
     }
 
+    /// Whether junk comes that the scene does not list.
+    fn adds_junk(&self) -> bool {
+        false
+    }
+
     /// One line on how the game went.
     fn summary(&self, _: &Simulation) -> Option<String> {
         None

@@ -114,9 +114,9 @@ impl Chain {
             let tether = RopeJointBuilder::new((knot - self.knots[0]).norm())
                 .local_anchor1(to_rapier(self.knots[0].coords))
                 .local_anchor2(local(pair[1], knot));
-            world.physics.insert_impulse_joint(pair[0], pair[1], pin.contacts_enabled(false));
+            world.add_joint(pair[0], pair[1], pin.contacts_enabled(false));
             if self.kind == Kind::Rope && pair[0] != backdrop {
-                world.physics.insert_impulse_joint(backdrop, pair[1], tether);
+                world.add_joint(backdrop, pair[1], tether);
             }
             joint::steady(world, pair[1], if self.kind == Kind::Rope { ROPE_DAMPING } else { joint::DAMPING });
         }

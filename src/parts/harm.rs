@@ -42,7 +42,10 @@ impl Part for Harms {
         for (id, table) in body::tables(root)? {
             Arc::make_mut(&mut self.all).extend(HarmKeys::read(&table)?.hurts.then_some((id, ())));
         }
-        self.all.keys().for_each(|id| body::distrust(scene, *id));
+        for id in self.all.keys() {
+            body::distrust(scene, *id);
+            Arc::make_mut(&mut scene.bodies[id.0 as usize]).hurts = true;
+        }
         Ok(())
     }
 

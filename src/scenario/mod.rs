@@ -9,7 +9,9 @@ mod evidence;
 mod extremes;
 mod feel;
 mod film;
+pub(crate) mod fuzz;
 mod junit;
+
 mod solvable;
 mod suite;
 mod trace;

@@ -11,6 +11,9 @@ use crate::time::{Seconds, Tick};
 use crate::world::World;
 use crate::{Actions, Character, Intent, TuningError};
 
+/// Metres round a start that must be free of harm.
+const BERTH: f32 = 0.05;
+
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Actor {
     pub name: Arc<str>,
@@ -20,6 +23,8 @@ pub(crate) struct Actor {
     /// The way it last tried to run, from -1 to 1.
     pub run: f32,
     pub demeanour: Demeanour,
+    /// Whether it has died, and is out of the world until its start is safe.
+    pub is_waiting: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -43,7 +48,14 @@ impl Actor {
         if def.velocity != Vector::zeros() {
             character.launch(&mut world.physics, def.velocity);
         }
-        Ok(Self { name: def.name.clone(), character, start: def.at, run: 0.0, demeanour: Demeanour::Harmless })
+        Ok(Self {
+            name: def.name.clone(),
+            character,
+            start: def.at,
+            run: 0.0,
+            demeanour: Demeanour::Harmless,
+            is_waiting: false,
+        })
     }
 
     pub fn is_player(&self) -> bool {
@@ -52,7 +64,31 @@ impl Actor {
 
     pub fn steer(&mut self, world: &mut World, intent: Intent, actions: Actions) {
         self.run = intent.run;
-        world.steer(&mut self.character, intent, actions);
+        if !self.is_waiting {
+            world.steer(&mut self.character, intent, actions);
+        }
+    }
+
+    /// Whether it stands on something that is going nowhere, and that will neither crumble, hurt nor throw it.
+    pub fn is_on_lasting_ground(&self, world: &World) -> bool {
+        let support = self.character.footing().support.and_then(|floor| world.body_of(floor));
+        support.is_some_and(|body| body.def.is_lasting && body.velocity().norm() < 0.1)
+    }
+
+    /// Returns whether it is at its start now. It waits while something that hurts is there, or would be landed on.
+    pub(super) fn start_again(&mut self, world: &mut World) -> bool {
+        let size = self.character.tuning().size;
+        let floor = world.floor_below(self.start + Vector::y() * BERTH, size, self.start.y - world.abyss);
+        let fall = floor.map_or(0.0, |floor| (self.start.y - floor).max(0.0));
+        let room = size + Vector::new(2.0 * BERTH, 2.0 * BERTH + fall);
+        self.is_waiting =
+            world.overlapping(self.start - Vector::y() * (fall + BERTH), room).iter().any(|it| it.def.hurts);
+        world.physics.bodies[self.character.body()].set_enabled(!self.is_waiting);
+        match self.is_waiting {
+            true => self.character.stop_dead(&mut world.physics),
+            false => world.teleport(&mut self.character, self.start),
+        }
+        !self.is_waiting
     }
 
     pub fn event(&self, kind: EventKind, time: Seconds) -> Event {

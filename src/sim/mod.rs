@@ -2,6 +2,7 @@
 
 mod actor;
 mod assists;
+mod checkpoints;
 mod event;
 mod hash;
 mod input;
@@ -102,7 +103,20 @@ impl Simulation {
             input.press = None;
         }
         let before = self.progress.last_input;
-        let events = self.progress.open_tick(&mut self.stage, &mut input);
+        let mut events = Vec::new();
+        if self.progress.open_tick(input) && self.go_back(input.assists) {
+            let time = self.progress.tick.start();
+            events.extend(self.stage.actors.first().map(|player| player.event(EventKind::Respawned, time)));
+        }
+        // The dead have no buttons.
+        let input = if self.progress.status == Status::Playing { input } else { Input::default() };
+        let (events, flag) = self.advance(input, before, events);
+        self.keep_checkpoints(flag);
+        events
+    }
+
+    /// Runs the stage for a tick. Adds to `events`, and returns them with any flag that was taken.
+    fn advance(&mut self, input: Input, before: Input, events: Vec<Event>) -> (Vec<Event>, Option<usize>) {
         let (scene, progress, Stage { clock, world, actors, parts, signals, game }) =
             (&*self.scene, &mut self.progress, &mut self.stage);
         *clock = clock.next();
@@ -118,7 +132,7 @@ impl Simulation {
             player: None,
             lure: None,
             reins: Default::default(),
-            is_checkpoint: false,
+            flag: None,
             goes_back: scene.mode.goes_back(),
         };
 
@@ -141,11 +155,7 @@ impl Simulation {
         parts.each_mut().for_each(|part| part.after_step(&mut step));
         step.recover_the_fallen();
 
-        let Step { events, is_checkpoint, .. } = step;
-        if is_checkpoint {
-            self.progress.remember(self.stage.clone());
-        }
-        events
+        (step.events, step.flag)
     }
 }
 

@@ -1,11 +1,11 @@
 //! What outlives a death: the clock, what has been collected, and the checkpoint to go back to.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
-use super::{Event, EventKind, Input, Stage, hash, player_of};
+use super::checkpoints::Checkpoints;
+use super::{EventKind, Input, Stage};
 use crate::parts::handles::Thing;
 use crate::scene::Button;
 use crate::time::{Seconds, Tick};
@@ -32,23 +32,14 @@ pub(crate) struct Progress {
     pub deaths: u32,
     /// What has been collected or reached for good.
     pub reached: BTreeSet<Thing>,
-    checkpoint: Option<Arc<Checkpoint>>,
+    pub(super) checkpoints: Checkpoints,
     pub last_input: Input,
     pub(super) has_spent_extra_jump: bool,
 }
 
-/// With its hash, once that has been asked for.
-struct Checkpoint(Stage, OnceLock<u64>);
-
-impl Serialize for Checkpoint {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_u64(*self.1.get_or_init(|| hash::of(&self.0)))
-    }
-}
-
 impl Progress {
     pub fn new(start: Option<Stage>) -> Self {
-        Self { checkpoint: start.map(|stage| Checkpoint(stage, OnceLock::new()).into()), ..Self::default() }
+        Self { checkpoints: start.map(Checkpoints::starting_at).unwrap_or_default(), ..Self::default() }
     }
 
     #[cfg(feature = "app")]
@@ -66,31 +57,14 @@ impl Progress {
         EventKind::Finished
     }
 
-    pub(super) fn remember(&mut self, mut stage: Stage) {
-        // The player comes back at rest, and not at a run toward whatever killed them.
-        if let Some(player) = player_of(&mut stage.actors) {
-            player.character.teleport(&mut stage.world.physics, player.character.feet());
-        }
-        self.checkpoint = Self::new(Some(stage)).checkpoint;
-    }
-
-    /// Goes back to the checkpoint if that is due or asked for, and takes the buttons from the dead.
-    pub(super) fn open_tick(&mut self, stage: &mut Stage, input: &mut Input) -> Vec<Event> {
+    /// Starts a tick. Returns whether it is time to go back to a checkpoint, after a death or by request.
+    pub(super) fn open_tick(&mut self, input: Input) -> bool {
         self.tick = self.tick.next();
-        let was_held = std::mem::replace(&mut self.last_input, *input).holds(Button::Retry);
-        let goes_back = match self.status {
+        let was_held = std::mem::replace(&mut self.last_input, input).holds(Button::Retry);
+        match self.status {
             Status::Playing => input.holds(Button::Retry) && !was_held,
             Status::Dying { since } => self.tick.0 >= since.0 + DEATH_TIME.last_tick().0,
             Status::Finished { .. } => false,
-        };
-        let mut events = Vec::new();
-        if let Some(checkpoint) = self.checkpoint.as_ref().filter(|_| goes_back) {
-            (*stage, self.status) = (checkpoint.0.clone(), Status::Playing);
-            events.extend(stage.actors.first().map(|player| player.event(EventKind::Respawned, self.tick.start())));
         }
-        if self.status != Status::Playing {
-            *input = Input::default();
-        }
-        events
     }
 }

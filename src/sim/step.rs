@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Actor, Event, EventKind, Input, Progress, Reading, Signals, Status, player_of};
+use super::{Actor, Demeanour, Event, EventKind, Input, Progress, Reading, Signals, Status, player_of};
 use crate::modes::Rules;
 use crate::physics::Point;
 use crate::scene::PLAYER;
@@ -34,8 +34,8 @@ pub(crate) struct Step<'a> {
     pub lure: Option<Goal>,
     /// What the mode has some followers do instead, by their places among the actors.
     pub reins: BTreeMap<usize, (Intent, Actions)>,
-    /// Whether deaths come back to the end of this tick from now on.
-    pub is_checkpoint: bool,
+    /// The flag that has been taken in this tick, by its place among the zones.
+    pub flag: Option<usize>,
     pub(super) goes_back: bool,
 }
 
@@ -47,31 +47,41 @@ impl Step<'_> {
 
     /// Kills one of the actors, who is then dealt with as one that has fallen out of the world.
     pub fn kill(&mut self, actor: usize) {
-        let actor = &mut self.actors[actor];
+        let actor = &self.actors[actor];
         let is_dead = self.events.iter().any(|event| event.kind == EventKind::Died && event.who == actor.name);
         let is_safe = self.progress.status != Status::Playing || self.input.assists.no_harm;
-        if is_dead || (actor.is_player() && is_safe) {
+        if is_dead || actor.is_waiting || (actor.is_player() && is_safe) {
             return;
         }
         self.events.push(actor.event(EventKind::Died, self.progress.tick.start()));
-        if !(self.goes_back && actor.is_player()) {
-            self.world.teleport(&mut actor.character, actor.start);
-        }
     }
 
     pub(super) fn find_player(&mut self, rules: &dyn Rules) {
         self.player = player_of(self.actors).map(|player| player.reading()).or_else(|| rules.reading());
     }
 
-    /// The dead are at their start again already, but a player may have a checkpoint to wait for.
+    /// An enemy that has followed the player to the start would kill them there again and again.
+    fn send_enemies_home(&mut self) {
+        let Some((player, others)) = self.actors.split_first_mut() else { return };
+        for enemy in others.iter_mut().filter(|it| it.demeanour == Demeanour::Hostile && !it.is_waiting) {
+            if (enemy.character.feet() - player.start).norm() < enemy.character.tuning().run_speed + 2.0 {
+                self.world.teleport(&mut enemy.character, enemy.start);
+                self.events.push(enemy.event(EventKind::Respawned, self.progress.tick.start()));
+            }
+        }
+    }
+
+    /// The player of a level waits for a checkpoint. Any other character starts again, once that is safe.
     pub(super) fn recover_the_fallen(&mut self) {
-        for actor in self.actors.iter() {
-            if !self.events.iter().any(|event| event.kind == EventKind::Died && event.who == actor.name) {
-                continue;
-            } else if !(self.goes_back && actor.is_player()) {
+        if !self.goes_back && self.events.iter().any(|event| event.kind == EventKind::Died && event.is_players()) {
+            self.send_enemies_home();
+        }
+        for actor in self.actors.iter_mut() {
+            let has_died = self.events.iter().any(|event| event.kind == EventKind::Died && event.who == actor.name);
+            if self.goes_back && actor.is_player() {
+                (has_died && self.progress.status == Status::Playing).then(|| self.progress.die());
+            } else if (has_died || actor.is_waiting) && actor.start_again(self.world) {
                 self.events.push(actor.event(EventKind::Respawned, self.progress.tick.start()));
-            } else if self.progress.status == Status::Playing {
-                self.progress.die();
             }
         }
     }

@@ -49,7 +49,8 @@ fn can_grab(sim: &Simulation) -> bool {
     let hands = body.feet() + Vector::new(body.facing() * (size.x + ARM - 0.1) / 2.0, 0.1);
     let is_junk_there =
         || sim.stage.world.overlapping(hands, Vector::new(ARM - 0.1, size.y - 0.1)).iter().any(|it| it.can_move());
-    sim.stage.parts.switches.lever_within_reach(body).is_some() || (body.tuning().grab && is_junk_there())
+    sim.stage.parts.switches.lever_within_reach(body, &sim.stage.world).is_some()
+        || (body.tuning().grab && is_junk_there())
 }
 
 impl Rollout<'_> {

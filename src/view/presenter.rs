@@ -256,7 +256,7 @@ impl Presenter {
         sim.stage.parts.each().for_each(|part| part.draw_behind(canvas, &drawn));
         sim.stage.parts.each().for_each(|part| part.draw(canvas, &drawn));
         // The player comes last, and so in front.
-        for (puppet, actor) in self.puppets.iter().zip(&sim.stage.actors).rev() {
+        for (puppet, actor) in self.puppets.iter().zip(&sim.stage.actors).rev().filter(|(_, actor)| !actor.is_waiting) {
             let is_player = actor.is_player();
             let dying = matches!(sim.progress.status, Status::Dying { .. }).then_some(Mood::Stunned);
             let mood = dying

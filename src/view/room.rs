@@ -1,6 +1,6 @@
 //! The usual theme: a room, and a camera that follows the player.
 
-use super::{DrawState, Theme, backdrop};
+use super::{Altitude, DrawState, Theme, backdrop};
 use crate::draw::{Canvas, Effects, Framing};
 use crate::physics::{Point, Vector};
 use crate::sim::{Event, Simulation};
@@ -18,8 +18,7 @@ const DEEPEST_LOOK: f32 = 12.0;
 
 pub(crate) struct Room {
     floor: f32,
-    /// The height that the camera rests on: that of the last ground, unless the player is far from it.
-    altitude: f32,
+    altitude: Altitude,
     /// How far the ground falls away near the player. The camera looks down by a share of it.
     drop: f32,
     /// What to show when there is nobody to follow.
@@ -40,7 +39,7 @@ impl Room {
         );
         Self {
             floor: floor.unwrap_or(altitude).min(0.0f32.max(least.y)),
-            altitude,
+            altitude: Altitude::new(altitude, SLACK),
             drop: 0.0,
             overview: Framing { centre: least + (most - least) / 2.0, span, lag: Vector::zeros() },
         }
@@ -50,8 +49,7 @@ impl Room {
 impl Theme for Room {
     fn follow(&mut self, sim: &Simulation, _: &[Event], _: &mut Effects) {
         if let Some(subject) = sim.stage.actors.first().map(|actor| actor.reading()) {
-            self.altitude =
-                if subject.grounded { subject.at.y } else { self.altitude.clamp(subject.at.y - SLACK, subject.at.y) };
+            self.altitude.follow(subject, &sim.stage.world);
             if subject.grounded && sim.tick().0.is_multiple_of(6) {
                 let floor_at = |aside: f32| {
                     sim.stage.world.floor_below(
@@ -72,7 +70,7 @@ impl Theme for Room {
         let zoom = (subject.character.tuning().size.y / 2.5).max(1.0);
         let centre = Point::new(
             drawn.feet(0).x + LEAD.x * drawn.facing(0),
-            self.altitude + LEAD.y * zoom - (0.75 * (self.drop - 1.5)).clamp(0.0, 4.6),
+            self.altitude.level() + LEAD.y * zoom - (0.75 * (self.drop - 1.5)).clamp(0.0, 4.6).max(self.altitude.lead),
         );
         Framing { centre, span: SPAN * zoom, lag: Vector::new(0.32, 0.25) }
     }

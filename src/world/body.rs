@@ -78,6 +78,8 @@ pub(crate) struct BodyDef {
     pub is_dressed: bool,
     /// Whether it can be stood on for good: no part makes it crumble, hurt or throw.
     pub is_lasting: bool,
+    /// Whether touching it is a death.
+    pub hurts: bool,
     pub look: Option<&'static JunkKind>,
 }
 
@@ -97,6 +99,7 @@ impl BodyDef {
             is_steered: false,
             is_dressed: false,
             is_lasting: true,
+            hurts: false,
             look: None,
         }
     }

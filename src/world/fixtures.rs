@@ -1,6 +1,9 @@
 //! Changes to a body that machines make: taking it away for a while, and stopping it from costing time.
 
-use rapier2d::prelude::{ActiveHooks, ColliderBuilder, ColliderHandle, Group, InteractionGroups, RigidBodyActivation};
+use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::prelude::{
+    ActiveHooks, ColliderBuilder, ColliderHandle, Group, InteractionGroups, QueryFilter, RigidBodyActivation,
+};
 
 use super::{BodyId, CHARACTERS, GROUND, World};
 use crate::physics::{Vector, to_rapier};
@@ -9,6 +12,9 @@ use crate::physics::{Vector, to_rapier};
 const SNUG: f32 = 0.02;
 /// Seconds after which a parked body sleeps.
 const PARKING: f32 = 0.05;
+
+/// Junk on a belt that is faster than this many metres a second never seems to be at rest.
+const SLOW_BELT: f32 = 0.5;
 
 impl World {
     pub fn wake_around(&mut self, id: BodyId) {
@@ -37,6 +43,13 @@ impl World {
         }
         self.enable(entry.collider, true);
         self.entries.extend(self.hidden.remove_entry(&id));
+        // It has no contacts yet, and may be a spring or a belt to what rests beside it.
+        let bounds = self.physics.colliders[entry.collider].compute_aabb().loosened(SNUG);
+        self.settling.stir_within(&mut self.physics, bounds);
+        let near = self.physics.intersect_aabb_conservative(bounds, QueryFilter::only_dynamic());
+        for body in Vec::from_iter(near.filter_map(|(_, it)| it.parent())) {
+            self.physics.bodies[body].wake_up(true);
+        }
         true
     }
 
@@ -67,6 +80,20 @@ impl World {
         collider.set_active_hooks(collider.active_hooks() | ActiveHooks::MODIFY_SOLVER_CONTACTS);
         std::sync::Arc::make_mut(&mut self.belts).insert(id, speed);
         self.wake_around(id);
+    }
+
+    /// The speed to the right of the belt that a character stands on, or 0.
+    pub fn belt_under(&self, character: &crate::Character) -> f32 {
+        let floor = character.footing().support.and_then(|floor| self.body_of(floor));
+        floor.and_then(|floor| self.belts.get(&floor.id)).copied().unwrap_or(0.0)
+    }
+
+    /// Keeps junk on a belt awake where it goes so slowly that it would be taken to be at rest.
+    pub(super) fn wake_slow_belts(&mut self) {
+        let is_slow = |speed: f32| speed != 0.0 && speed.abs() < SLOW_BELT;
+        for (&id, _) in self.belts.clone().iter().filter(|(_, speed)| is_slow(**speed)) {
+            self.wake_around(id);
+        }
     }
 
     /// Whether it is hidden or not.

@@ -38,12 +38,18 @@ impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let pair = [context.collider1, context.collider2];
         let overlooks =
-            |it: &&Character| pair.contains(&it.collider()) && pair.iter().any(|other| it.overlooks(*other));
+            |it: &&Character| pair.contains(&it.collider()) && pair.iter().any(|other| it.passes_through(*other));
         let [first, second] = pair.map(|collider| BodyId::of(&context.colliders[collider]));
+        // A load goes through one-way platforms with its carrier.
+        let is_carried_through = |[load, platform]: [ColliderHandle; 2]| {
+            context.colliders[platform].user_data & ONE_WAY_FLAG != 0
+                && self.characters.iter().any(|it| it.carried() == Some(load))
+        };
         // Here, and not in the other hook, so that the load of the squeeze is forgotten before they meet again.
         if self.passing.contains(&(first, second))
             || self.passing.contains(&(second, first))
             || self.characters.iter().any(overlooks)
+            || [pair, [pair[1], pair[0]]].into_iter().any(is_carried_through)
         {
             return None;
         }

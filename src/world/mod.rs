@@ -2,11 +2,12 @@
 
 mod body;
 mod contacts;
+mod energy;
 mod figure;
 mod fixtures;
 mod hooks;
+mod impacts;
 mod junk;
-mod loads;
 mod probe;
 mod seams;
 mod settling;
@@ -76,7 +77,8 @@ pub(crate) struct World {
     pub passing: BTreeSet<(BodyId, BodyId)>,
     /// The moving bodies that are waiting for room, each with the ticks that it has just lost: 2 if it backed off.
     pub stalled: BTreeMap<BodyId, u64>,
-    masses: loads::Masses,
+    masses: solver::Masses,
+    reserves: energy::Reserves,
     /// Whether junk may come to rest.
     settles: bool,
     next_id: u64,
@@ -98,6 +100,7 @@ impl Serialize for World {
             passing,
             stalled,
             masses: _,
+            reserves,
             settles: _,
             next_id,
             abyss: _,
@@ -115,6 +118,7 @@ impl Serialize for World {
             passing,
             stalled,
             next_id,
+            reserves,
         )
             .serialize(out)
     }
@@ -134,7 +138,8 @@ impl World {
             seams: Arc::default(),
             passing: BTreeSet::new(),
             stalled: BTreeMap::new(),
-            masses: loads::Masses::default(),
+            masses: solver::Masses::default(),
+            reserves: Default::default(),
             settles,
             next_id: 0,
             abyss,
@@ -155,7 +160,6 @@ impl World {
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, is_passable);
         if def.kind == BodyKind::Junk {
             self.masses.add(def.mass);
-            solver::set_softness(&mut self.physics, STIFF);
         }
         let collider = collider
             .active_collision_types(ActiveCollisionTypes::default() | pairs)
@@ -211,6 +215,15 @@ impl World {
         let middle = to_rapier(feet.coords + Vector::y() * size.y / 2.0);
         self.settling.stir_within(&mut self.physics, Aabb::from_half_extents(middle, to_rapier(size)));
         character.teleport(&mut self.physics, feet);
+    }
+
+    /// Brings a character to rest where it is, with what it holds.
+    pub fn halt(&mut self, character: &mut Character) {
+        character.halt(&mut self.physics);
+        if let Some(load) = character.held().and_then(|held| self.body_of(held)).map(|body| body.id) {
+            self.set_velocity(load, character.velocity());
+            self.set_spin(load, 0.0);
+        }
     }
 
     /// Keeps a body in the solver for good, as one with a joint must be, and returns it.
@@ -307,16 +320,17 @@ impl World {
     }
 
     pub fn step(&mut self, characters: &[&Character]) {
+        self.wake_slow_belts();
         if self.settles {
             self.settling.before_step(&mut self.physics);
         }
-        let is_pushed = characters.iter().any(|it| self.physics.bodies[it.body()].additional_pgs_iterations() > 0);
-        solver::suit_the_crowd(&mut self.physics, is_pushed);
-        self.suit_the_loads(characters);
-
+        self.configure_solver(characters);
+        impacts::anticipate(&mut self.physics);
+        let before = energy::Snapshot::take(&self.physics);
         self.physics.step_with_events(
             &hooks::Hooks { characters, seams: &self.seams, passing: &self.passing, belts: &self.belts },
             &(),
         );
+        before.enforce(&mut self.reserves, &mut self.physics, &self.belts);
     }
 }

@@ -1,7 +1,7 @@
 //! What a creature or a bot can see of the world.
 
 use rapier2d::parry::query::{ShapeCastOptions, contact};
-use rapier2d::prelude::{Aabb, Collider, ColliderHandle, Cuboid, Pose, QueryFilter};
+use rapier2d::prelude::{Aabb, Collider, ColliderHandle, Cuboid, Pose, QueryFilter, Ray};
 
 use super::{Body, BodyKind, World};
 use crate::physics::{Point, Vector, to_rapier};
@@ -72,6 +72,20 @@ impl World {
             QueryFilter::new().predicate(&counts),
         );
         hit.map(|(_, hit)| hit.time_of_impact)
+    }
+
+    /// Whether solid ground lies on the line between two points. Ground that `to` is set into does not count.
+    pub fn is_walled_off(&self, from: Point, to: Point) -> bool {
+        let is_wall = |collider: ColliderHandle, _: &Collider| {
+            self.body_of(collider).is_some_and(|body| !body.can_move() && !body.def.material.one_way)
+        };
+        // Back from `to`, a ray meets a wall's far face first, and passes out of what it starts in.
+        let back = |share: f32| Ray::new(to_rapier(to.lerp(&from, share).coords), to_rapier(from - to));
+        let cast =
+            |ray, most, is_solid| self.physics.cast_ray(&ray, most, is_solid, QueryFilter::new().predicate(&is_wall));
+        let is_set_in = cast(back(0.0), 0.0, true).is_some();
+        let out = if is_set_in { cast(back(0.0), 1.0, false).map_or(1.0, |(_, share)| share + 0.01) } else { 0.0 };
+        out < 1.0 && cast(back(out), 1.0 - out, true).is_some()
     }
 
     /// The height at which a box let down from `from` would stand, if there is room for it there

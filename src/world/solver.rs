@@ -1,48 +1,148 @@
-//! Sets rapier up for heaps of junk under a platformer's gravity.
+//! The one owner of rapier's solver settings, for heaps of junk under a platformer's gravity.
 
-use rapier2d::prelude::{NarrowPhase, PhysicsWorld, SpringCoefficients, Vector};
+use rapier2d::prelude::{
+    ColliderHandle, GenericJoint, ImpulseJointHandle, NarrowPhase, PhysicsWorld, RigidBody, RigidBodyHandle,
+    SpringCoefficients, Vector,
+};
 
+use super::World;
 use super::contacts::PolygonContacts;
+use crate::Character;
 use crate::time::DT;
 
 /// rapier's contacts suit 60 Hz and Earth's gravity. Under ours a pile would sag, and sway like a jelly.
 pub(crate) const STIFF: SpringCoefficients<f32> = SpringCoefficients { natural_frequency: 400.0, damping_ratio: 90.0 };
-/// Until there is junk. A scene with none is promised to play as it did in the first release, which had these.
-const WITHOUT_JUNK: SpringCoefficients<f32> = SpringCoefficients { natural_frequency: 85.0, damping_ratio: 20.0 };
 
-/// With more bodies awake than this, a pair keeps its contacts until it has moved this many metres. That saves
-/// most of the search in an avalanche. In a calm heap the stale contacts would make junk tremble.
+/// rapier's joints correct their whole error in each substep. A chain of them that is stretched then springs back, and
+/// rings for ever under a heavy load. More damping makes a bridge sag further.
+const DAMPED: SpringCoefficients<f32> = SpringCoefficients { natural_frequency: 400.0, damping_ratio: 5.0 };
+
+/// More awake bodies than this are a crowd.
 const CROWD: usize = 200;
-const CROWD_RECYCLING: f32 = 0.02;
-/// Passes that take back the speed with which overlaps were mended. With one, a row that is pushed flies apart.
-const PUSH_RELAXATIONS: usize = 10;
+
+/// Extra substeps for jointed bodies, which would otherwise stretch under a character.
+const JOINT_SUBSTEPS: usize = 12;
+
+/// Extra solver passes, without which a motor creeps under a load that is off its axle.
+const MOTOR_PASSES: usize = 16;
+
+/// The usual substeps bear this ratio of masses. A greater one needs more, by its square root, up to the limit.
+const EASY_RATIO: f32 = 14.0;
+const MOST_EXTRA_SUBSTEPS: f32 = 28.0;
+
+/// A piece that is slower than `STILL`, under `PRESSED` times its weight, has at least `GRIP` for its friction.
+/// With none, the least tilt would squirt it out.
+const PRESSED: f32 = 6.0;
+const STILL: f32 = 0.15;
+const GRIP: f32 = 0.03;
+
+/// How the whole world is solved in a step.
+#[derive(Clone, Copy, PartialEq)]
+enum Regime {
+    Usual,
+    /// A character is pushing. With one pass to take back the speed that corrected overlaps, a row would fly apart.
+    Pushing,
+    /// A pair keeps its contacts until it has moved 2 cm, which saves most of the search in an avalanche. In a calm
+    /// heap the stale contacts would make junk tremble.
+    Crowded,
+}
+
+/// The least and greatest mass that junk has had, so that a world with no great ratio need not look for one.
+#[derive(Clone, Default)]
+pub(super) struct Masses(Option<(f32, f32)>);
+
+impl Masses {
+    pub fn add(&mut self, mass: f32) {
+        self.0 = Some(self.0.map_or((mass, mass), |(least, most)| (least.min(mass), most.max(mass))));
+    }
+}
 
 pub(super) fn new_world(gravity: f32) -> PhysicsWorld {
     let mut physics = PhysicsWorld::new();
     physics.gravity = Vector::NEG_Y * gravity;
-    set_softness(&mut physics, WITHOUT_JUNK);
     let parameters = &mut physics.integration_parameters;
     parameters.dt = DT;
+
+    // The same against fixed things, or junk would be kicked when its neighbour comes to rest.
+    (parameters.contact_softness, parameters.static_contact_softness) = (STIFF, STIFF);
     parameters.normalized_contact_recycle_distance = 0.0;
     physics.narrow_phase =
         NarrowPhase::with_query_dispatcher(PolygonContacts { reach: parameters.prediction_distance() });
     physics
 }
 
-pub(super) fn set_softness(physics: &mut PhysicsWorld, softness: SpringCoefficients<f32>) {
-    let parameters = &mut physics.integration_parameters;
-    // The same against fixed things, or junk would be kicked when its neighbour comes to rest.
-    (parameters.contact_softness, parameters.static_contact_softness) = (softness, softness);
-}
+impl World {
+    /// Adds a joint that gives a little, and does not spring back.
+    pub fn add_joint(
+        &mut self,
+        first: RigidBodyHandle,
+        second: RigidBodyHandle,
+        joint: impl Into<GenericJoint>,
+    ) -> ImpulseJointHandle {
+        self.physics.insert_impulse_joint(first, second, GenericJoint { softness: DAMPED, ..joint.into() })
+    }
 
-/// Call it before each step.
-pub(super) fn suit_the_crowd(physics: &mut PhysicsWorld, is_pushed: bool) {
-    let is_crowded = is_crowded(physics);
-    physics.integration_parameters.num_internal_stabilization_iterations =
-        if is_pushed && !is_crowded { PUSH_RELAXATIONS } else { 1 };
-    physics.integration_parameters.normalized_contact_recycle_distance = if is_crowded { CROWD_RECYCLING } else { 0.0 };
-}
+    /// Has the solver give a body what its joints need.
+    pub fn solve_as_jointed(&mut self, body: RigidBodyHandle) {
+        self.physics.bodies[body].set_additional_solver_iterations(JOINT_SUBSTEPS);
+    }
 
-pub(super) fn is_crowded(physics: &PhysicsWorld) -> bool {
-    physics.active_bodies().nth(CROWD).is_some()
+    pub fn solve_as_motorised(&mut self, body: RigidBodyHandle) {
+        self.physics.bodies[body].set_additional_pgs_iterations(MOTOR_PASSES);
+    }
+
+    /// Call it before each step, once the characters have acted.
+    pub(super) fn configure_solver(&mut self, characters: &[&Character]) {
+        let regime = if self.physics.active_bodies().nth(CROWD).is_some() {
+            Regime::Crowded
+        } else if characters.iter().any(|it| it.is_pushing()) {
+            Regime::Pushing
+        } else {
+            Regime::Usual
+        };
+        let parameters = &mut self.physics.integration_parameters;
+        parameters.num_internal_stabilization_iterations = if regime == Regime::Pushing { 10 } else { 1 };
+        parameters.normalized_contact_recycle_distance = if regime == Regime::Crowded { 0.02 } else { 0.0 };
+        self.support_light_pieces(characters, if regime == Regime::Crowded { EASY_RATIO } else { PRESSED });
+    }
+
+    /// Lets a light piece bear one that is over `ratio` times its mass.
+    fn support_light_pieces(&mut self, characters: &[&Character], ratio: f32) {
+        let (physics, Some((least, most))) = (&*self.physics, self.masses.0) else { return };
+        let most = characters.iter().map(|character| character.tuning().mass).fold(most, f32::max);
+        if most <= ratio * least {
+            return;
+        }
+        let mass_of = |collider: ColliderHandle| {
+            let body = physics.bodies.get(physics.colliders.get(collider)?.parent()?)?;
+            body.is_dynamic().then(|| body.mass())
+        };
+        let needs = |(handle, body): (_, &RigidBody)| {
+            let own = *body.colliders().first().filter(|_| body.is_dynamic() && body.mass() * ratio < most)?;
+            let friction = self.body_of(own).filter(|piece| !piece.has_joint(self))?.def.material.friction;
+            let (mut heaviest, mut load) = (0.0f32, 0.0);
+            for pair in physics.contact_pairs_with(own) {
+                heaviest = [pair.collider1, pair.collider2].into_iter().filter_map(mass_of).fold(heaviest, f32::max);
+                load += pair.total_impulse().y.abs() / 2.0;
+            }
+            let extra = physics.integration_parameters.num_solver_iterations as f32
+                * ((heaviest / body.mass() / EASY_RATIO).sqrt() - 1.0);
+            let grips = load > PRESSED * body.mass() * physics.gravity.length() * DT && body.linvel().x.abs() < STILL;
+            Some((
+                handle,
+                own,
+                extra.clamp(0.0, MOST_EXTRA_SUBSTEPS).ceil() as usize,
+                friction.max(if grips { GRIP } else { 0.0 }),
+            ))
+        };
+        for (body, collider, extra, friction) in physics.active_bodies().filter_map(needs).collect::<Vec<_>>() {
+            // Any change at all makes rapier look at the body again.
+            if self.physics.bodies[body].additional_solver_iterations() != extra {
+                self.physics.bodies[body].set_additional_solver_iterations(extra);
+            }
+            if self.physics.colliders[collider].friction() != friction {
+                self.physics.colliders[collider].set_friction(friction);
+            }
+        }
+    }
 }

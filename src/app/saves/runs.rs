@@ -17,6 +17,9 @@ pub(crate) struct Replay {
     pub seed: u64,
     /// `[[input]]` tables.
     pub script: String,
+    /// The build of the game in which the presses are known to give that score.
+    #[serde(default)]
+    pub build: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +47,11 @@ impl Runs {
         self.replays.values().find(|replay| replay.board == board)
     }
 
+    /// Notes that a replay has been seen to give its score in `build`.
+    pub fn confirm(&mut self, replay: &Replay, build: &str) {
+        self.replays.values_mut().filter(|it| *it == replay).for_each(|it| it.build = Some(build.into()));
+    }
+
     /// Keeps it if it is the best of its board.
     pub fn offer_replay(&mut self, slot: &str, replay: Replay) {
         if self.replay(&replay.board).is_none_or(|best| replay.score > best.score) {
@@ -61,6 +69,11 @@ impl Saved for Runs {
         }
         for (slot, replay) in ours.replays.iter().filter(|(slot, replay)| base.replays.get(*slot) != Some(replay)) {
             self.offer_replay(slot, replay.clone());
+            if let Some((before, build)) =
+                base.replays.get(slot).filter(|it| it.script == replay.script).zip(replay.build.as_ref())
+            {
+                self.confirm(before, build);
+            }
         }
     }
 }
@@ -78,7 +91,10 @@ mod tests {
         for (turn, (length, board, score)) in [(5, "Mon", 90), (3, "Tue", 20), (4, "Tue", 10)].into_iter().enumerate() {
             windows[turn % 2].change(|runs| {
                 runs.offer_ghost("Timber!", vec![(0, 0, true); length]);
-                runs.offer_replay("daily", Replay { board: board.into(), score, seed: 1, script: String::new() });
+                runs.offer_replay(
+                    "daily",
+                    Replay { board: board.into(), score, seed: 1, script: String::new(), build: None },
+                );
             });
         }
         let runs = open();

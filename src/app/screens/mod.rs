@@ -10,6 +10,7 @@ pub(crate) mod settings;
 pub(crate) mod standing;
 pub(crate) mod story;
 mod title;
+pub(crate) mod waiting;
 
 use std::sync::Arc;
 

@@ -1,7 +1,6 @@
 //! Jumping again in the air.
 
-use super::jump::{JumpKind, Offer};
-use super::{Move, Report, Senses};
+use super::{JumpKind, Move, Notice, Offer, Report, Senses, TakeOff};
 
 macro_rules! keys {
     ($($gathered:tt)*) => { gather_tuning! { $($gathered)* "Air jumps" {
@@ -13,7 +12,7 @@ pub(crate) use keys;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct AirJump {
+pub(super) struct AirJump {
     used: u32,
 }
 
@@ -21,15 +20,17 @@ impl Move for AirJump {
     fn offer_jump(&self, senses: &Senses) -> Option<Offer> {
         let offer =
             Offer { kind: JumpKind::Air, sideways: senses.velocity.x, ground_speed: senses.ground_speed, lift: 0.0 };
-        (self.used < senses.tuning.air_jumps && !senses.is_grounded).then_some(offer)
+        (self.used < senses.tuning.air_jumps && !senses.stance.is_grounded()).then_some(offer)
     }
 
-    fn jumped(&mut self, kind: JumpKind) {
-        self.used += u32::from(kind == JumpKind::Air);
+    fn observe(&mut self, senses: &Senses, _: Option<TakeOff>) {
+        if senses.stance.has_footing() {
+            self.used = 0;
+        }
     }
 
-    fn observe(&mut self, senses: &Senses) {
-        self.used *= u32::from(!senses.has_footing);
+    fn notify(&mut self, notice: Notice) {
+        self.used += u32::from(notice == Notice::Jumped(JumpKind::Air));
     }
 
     fn report(&self, senses: &Senses) -> Option<Report> {

@@ -1,7 +1,11 @@
 //! The solved arc: a parabola that lands on a chosen point at a chosen time.
 
-use super::{Flown, Move, Senses, Speeds, Wish};
-use crate::physics::Vector;
+use super::jump::TIME_SLOP;
+use super::{Flown, Move, Notice, Senses, Speeds, Status, Travel, Wish};
+use crate::character::state::Stance;
+use crate::character::tolerance::CONTACT_DISTANCE;
+use crate::character::{Character, Event, Refusal};
+use crate::physics::{Point, Vector, to_rapier};
 
 /// The height of a jump above its take-off, as its progress goes from 0 to 1.
 ///
@@ -37,12 +41,9 @@ impl JumpArc {
     }
 }
 
-/// Further than this from the arc, something is in the way.
-const STRAY: f32 = 0.02;
-
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct SolvedArc(Option<Leap>);
+pub(super) struct SolvedArc(Option<Leap>);
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -63,43 +64,86 @@ impl Leap {
         let place = Vector::new(self.to.x * progress, arc.height_at(progress.into()) as f32);
         (place, Vector::new(self.to.x, arc.slope_at(progress.into()) as f32) / self.duration)
     }
-}
 
-impl SolvedArc {
-    pub fn begin(&mut self, to: Vector, duration: f32, height: f32) {
-        self.0 = Some(Leap { to, height, duration, elapsed: 0.0, covered: Vector::zeros() });
+    fn rise_left(&self) -> f32 {
+        let arc = JumpArc::solve(self.to.y.into(), self.height.into());
+        let now = f64::from(self.elapsed / self.duration).min(1.0);
+        let peak = if arc.a < 0.0 { (-arc.b / (2.0 * arc.a)).clamp(now, 1.0) } else { 1.0 };
+        (arc.height_at(peak) - arc.height_at(now)).max(0.0) as f32
     }
 }
 
 impl Move for SolvedArc {
+    fn status(&self, status: &mut Status) {
+        if let Some(leap) = &self.0 {
+            status.travel = Travel::Arc { rise: leap.rise_left() };
+        }
+    }
+
+    fn reach(&self, senses: &Senses) -> f32 {
+        self.0.map_or(0.0, |leap| leap.state().1.norm() * senses.dt)
+    }
+
     fn wish(&mut self, &Senses { dt, .. }: &Senses) -> Wish {
         let Some(leap) = &mut self.0 else { return Wish::default() };
         leap.elapsed += dt;
         let (place, end) = leap.state();
         let along = |axis: usize| Some(Speeds { mean: (place - leap.covered)[axis] / dt, end: end[axis] });
-        Wish { sideways: along(0), upward: along(1), corner_nudge: Some(0.0), is_tied: false }
+        Wish { sideways: along(0), upward: along(1), corner_nudge: Some(0.0) }
     }
 
     fn fly(&mut self, flown: &Flown) {
         self.0.take_if(|leap| {
             leap.covered += flown.travel;
-            leap.elapsed >= leap.duration - 1e-4 || (leap.covered - leap.state().0).norm() > STRAY
+            // A body that is off the arc has met something.
+            leap.elapsed >= leap.duration - TIME_SLOP || (leap.covered - leap.state().0).norm() > CONTACT_DISTANCE
         });
     }
 
-    fn take_kick(&mut self) {
-        self.stop();
+    fn notify(&mut self, notice: Notice) {
+        self.0.take_if(|_| matches!(notice, Notice::Impulse | Notice::Stopped));
+    }
+}
+
+impl Character {
+    /// Follows a [`JumpArc`] that puts the feet on `target` in `seconds`, and stops there.
+    ///
+    /// `height` is the arc's base height in metres. If something blocks the way, ordinary physics
+    /// takes over. Returns whether the leap began: it needs what a jump from the ground needs, and finite numbers.
+    ///
+    /// ```
+    /// # use surefoot::{*, nalgebra::{Point2, Vector2}, rapier2d::prelude::*};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let floor = world.insert_collider(ColliderBuilder::cuboid(10.0, 0.5), None);
+    /// # world.step();
+    /// # let mut hero = Character::spawn(&mut world, Tuning::default(), Point2::new(0.0, 0.5))?;
+    /// # hero.find_ground(&mut world);
+    /// assert!(hero.leap(Point2::new(3.0, 0.5), 0.5, 1.5));
+    /// for _ in 0..30 {
+    ///     hero.before_step(&mut world, Intent::default());
+    ///     world.step_with_events(&hero, &());
+    ///     hero.after_step(&mut world);
+    /// }
+    /// assert!((hero.feet() - Point2::new(3.0, 0.5)).norm() < 0.001);
+    /// # Ok::<(), TuningError>(())
+    /// ```
+    pub fn leap(&mut self, target: Point, seconds: f32, height: f32) -> bool {
+        let to = self.space.vector_in(to_rapier(target.coords) - self.feet);
+        let is_sound = seconds > 0.0 && [to.x, to.y, seconds, height].iter().all(|number| number.is_finite());
+        let causes = self.state.moves.jump.causes(&self.senses_between_steps(&self.state));
+        let Some(causes) = causes.filter(|_| is_sound) else { return false };
+        let moves = &mut self.state.moves;
+        moves.notify(Notice::Stopped);
+        moves.jump.record(causes);
+        moves.arc.0 = Some(Leap { to, height, duration: seconds, elapsed: 0.0, covered: Vector::zeros() });
+        (self.state.stance, self.state.ground_speed) = (Stance::Airborne, 0.0);
+        self.lose_footing(Refusal::MidJump);
+        self.events.push(Event::Jump);
+        true
     }
 
-    fn stop(&mut self) {
-        self.0 = None;
-    }
-
-    fn is_in_flight(&self) -> bool {
-        self.0.is_some()
-    }
-
-    fn speed(&self) -> f32 {
-        self.0.map_or(0.0, |leap| leap.state().1.norm())
+    /// Whether it is following the arc of a [`leap`](Self::leap).
+    pub fn is_leaping(&self) -> bool {
+        self.state.moves.arc.0.is_some()
     }
 }

@@ -1,9 +1,10 @@
 //! Dropping through one-way platforms.
 
-use super::{Move, Senses};
-use crate::character::hull::Hull;
-use crate::character::survey::Piece;
-use crate::character::terrain::ONE_WAY_SLOP;
+use rapier2d::prelude::PhysicsWorld;
+
+use super::{Move, OneWay, Senses, Status, Surroundings};
+use crate::character::sense::survey::Piece;
+use crate::character::tolerance::SEAM;
 
 macro_rules! keys {
     ($($gathered:tt)*) => { gather_tuning! { $($gathered)* "Drop" {
@@ -15,21 +16,28 @@ pub(crate) use keys;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct DropThrough {
-    /// Whether one-way platforms are no floor.
-    pub is_on: bool,
-}
+pub(super) struct DropThrough(OneWay);
 
-impl Move for DropThrough {}
+impl Move for DropThrough {
+    fn status(&self, status: &mut Status) {
+        status.one_way = self.0;
+    }
 
-impl DropThrough {
-    /// Returns whether the feet are going through a top. The drop lasts until they are clear, however short the press.
-    pub fn update(&mut self, senses: &Senses, hull: &Hull, pieces: &[Piece]) -> bool {
+    /// The drop lasts until the feet are clear of the platform's top, however short the press.
+    fn update(&mut self, senses: &Senses, surroundings: &Surroundings, _: &PhysicsWorld) {
         let at_the_feet =
-            |piece: &&Piece| piece.tread_top(hull.sole(0.0)).is_some_and(|top| top.point.y.abs() <= ONE_WAY_SLOP);
-        let mut underfoot = pieces.iter().filter(at_the_feet).peekable();
-        let leaving = underfoot.peek().is_some() && underfoot.all(Piece::is_one_way);
-        self.is_on = (senses.intent.down && senses.tuning.drop_through) || (self.is_on && leaving);
-        self.is_on && leaving
+            |piece: &&Piece| piece.tread_top(senses.hull.sole(0.0)).is_some_and(|top| top.point.y.abs() <= SEAM);
+        let is_leaving = || {
+            let mut underfoot = surroundings.solids.iter().filter(at_the_feet).peekable();
+            underfoot.peek().is_some() && underfoot.all(Piece::is_one_way)
+        };
+        let is_asked = senses.intent.down && senses.tuning.drop_through;
+        self.0 = if (is_asked || self.0 != OneWay::Solid) && is_leaving() {
+            OneWay::Leaving
+        } else if is_asked {
+            OneWay::Open
+        } else {
+            OneWay::Solid
+        };
     }
 }

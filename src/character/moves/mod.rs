@@ -1,4 +1,6 @@
 //! The things that a character can do. Each is one file, with its keys, its memory and what it wants of a step.
+//!
+//! The rest of the controller knows the moves only through [`Moves`] and the values in this file.
 
 pub(super) mod air_jump;
 pub(super) mod arc;
@@ -9,12 +11,18 @@ pub(super) mod grab;
 pub(super) mod jump;
 pub(super) mod run;
 pub(super) mod step_help;
+mod values;
 pub(super) mod wall;
 
-use super::reach::Reach;
-use super::{Actions, Causes, Event, Intent, Refusal, Tuning};
+use rapier2d::prelude::PhysicsWorld;
+
+use super::Event;
+use super::sense::Surroundings;
+use super::state::TakeOff;
 use crate::physics::Vector;
 use jump::{JumpKind, Offer};
+pub(crate) use values::Report;
+pub(super) use values::{Buffer, Exertion, Flown, Launch, Notice, OneWay, Senses, Speeds, Status, Travel, Wish};
 
 /// Every move. Where two want the same thing of a step, the earlier one has it. Keys that come `with` a
 /// move are listed before those of the body, and those that come after `and` last.
@@ -36,154 +44,56 @@ macro_rules! list {
 }
 pub(super) use list;
 
-/// What a move may know of the character and its step.
-#[derive(Clone, Copy)]
-pub(super) struct Senses<'a> {
-    pub intent: Intent,
-    pub actions: Actions,
-    /// 1 to the right, and -1 to the left.
-    pub facing: f32,
-    pub tuning: &'a Tuning,
-    pub gravity: f32,
-    pub dt: f32,
-    pub velocity: Vector,
-    /// The sideways speed of the last ground.
-    pub ground_speed: f32,
-    /// The velocity over this step, once it has been planned.
-    pub planned: Vector,
-    pub is_grounded: bool,
-    pub is_standing: bool,
-    /// Whether it is on something that holds it up and counts as ground.
-    pub has_footing: bool,
-    pub carried_mass: f32,
-    /// That of what it stands on, or 1.
-    pub grip: f32,
-    /// The jump that some move allows, if the ground does not.
-    pub offer: Option<Offer>,
-    /// Whether any move has left the ground, and not yet landed.
-    pub is_in_flight: bool,
-    pub verdict: Result<(), Refusal>,
-    pub found_by: Causes,
-}
-
-/// Along one axis: the mean over a step, and that at its end.
-#[derive(Clone, Copy)]
-pub(super) struct Speeds {
-    pub mean: f32,
-    pub end: f32,
-}
-
-impl Speeds {
-    pub fn steady(speed: f32) -> Self {
-        Self { mean: speed, end: speed }
-    }
-}
-
-/// What a move wants of a step. `None` leaves a thing to the moves after it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Wish {
-    pub sideways: Option<Speeds>,
-    pub upward: Option<Speeds>,
-    /// How far the body may slip round a ceiling's corner.
-    pub corner_nudge: Option<f32>,
-    /// Whether a joint holds the body, so that the solver's word is final.
-    pub is_tied: bool,
-}
-
-/// How a move starts.
-#[derive(Clone, Copy)]
-pub(super) struct Launch {
-    pub velocity: Vector,
-    pub ground_speed: f32,
-    pub keeps_feet: bool,
-    pub jump: Option<JumpKind>,
-}
-
-/// What a move has done to other bodies in a step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Exertion {
-    /// Momentum given to the right.
-    pub push: f32,
-    /// Kilograms held up.
-    pub load: f32,
-}
-
-/// A move's name, and how it stands or why it would be refused.
-pub(crate) type Report = (&'static str, Result<&'static str, &'static str>);
-
-/// Seconds for which a press may still wait for its chance.
-#[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Buffer(f32);
-
-impl Buffer {
-    /// Whether there is a press in this step, or one that still waits.
-    pub fn waits(&mut self, is_pressed: bool, senses: &Senses) -> bool {
-        self.0 = if is_pressed { senses.tuning.jump_buffer } else { (self.0 - senses.dt).max(0.0) };
-        is_pressed || self.0 > 0.0
-    }
-}
-
-/// A step that did not end on a floor.
-pub(super) struct Flown {
-    pub travel: Vector,
-    /// The upward speed that was planned, and what the world left of it.
-    pub planned_rise: f32,
-    pub rise: f32,
-}
-
+/// The methods up to `observe` are in the order in which a step calls them.
 pub(super) trait Move {
-    /// Before any move starts, finds what it needs in the world.
-    fn look(&mut self, _: &Senses, _: &mut Reach) {}
+    /// Writes what the move means for the character as a whole.
+    fn status(&self, _: &mut Status) {}
 
-    /// A move that starts stops every other.
-    fn start(&mut self, _: &Senses, _: &mut Vec<Event>) -> Option<Launch> {
-        None
+    /// Metres beyond the usual that it needs to have sensed for the coming step.
+    fn reach(&self, _: &Senses) -> f32 {
+        0.0
     }
 
+    /// Takes in the buttons and the surroundings, before any move starts.
+    fn update(&mut self, _: &Senses, _: &Surroundings, _: &PhysicsWorld) {}
+
+    /// The jump that it allows, if the ground does not.
     fn offer_jump(&self, _: &Senses) -> Option<Offer> {
         None
     }
 
-    fn jumped(&mut self, _: JumpKind) {}
+    /// A move that starts stops every other.
+    fn start(&mut self, _: &Senses, _: Option<Offer>, _: &mut Vec<Event>) -> Option<Launch> {
+        None
+    }
 
-    /// Once the step is planned, moves other bodies.
-    fn act(&mut self, _: &Senses, _: &mut Reach, _: &mut Vec<Event>) -> Exertion {
+    /// Called in place of `start` when an earlier move has started.
+    fn defer(&mut self, _: &Senses, _: &mut Vec<Event>) {}
+
+    fn wish(&mut self, _: &Senses) -> Wish {
+        Wish::default()
+    }
+
+    /// Moves other bodies, once the character's own velocity over the step has been planned.
+    fn act(&mut self, _: &Senses, _: Vector, _: &Surroundings, _: &mut PhysicsWorld, _: &mut Vec<Event>) -> Exertion {
         Exertion::default()
     }
+
+    /// The step did not end on a floor.
+    fn fly(&mut self, _: &Flown) {}
+
+    /// The step is over, and the feet have been read.
+    fn observe(&mut self, _: &Senses, _: Option<TakeOff>) {}
+
+    fn notify(&mut self, _: Notice) {}
+
+    /// Drops a press that is waiting, because the character has been placed or halted.
+    fn forget_press(&mut self, _: &mut Vec<Event>) {}
 
     /// Its line on the overlay, if it is turned on.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     fn report(&self, _: &Senses) -> Option<Report> {
         None
-    }
-
-    /// Planning asks a copy, so a plan that is dropped leaves no trace.
-    fn wish(&mut self, _: &Senses) -> Wish {
-        Wish::default()
-    }
-
-    fn fly(&mut self, _: &Flown) {}
-
-    /// The step is over, and the feet have been read.
-    fn observe(&mut self, _: &Senses) {}
-
-    /// The host has changed the velocity.
-    fn take_kick(&mut self) {}
-
-    /// The character has been moved, so a press that waits is out of date.
-    fn forget_press(&mut self, _: &mut Vec<Event>) {}
-
-    /// The character has landed or been moved, or another move has started.
-    fn stop(&mut self) {}
-
-    fn is_in_flight(&self) -> bool {
-        false
-    }
-
-    /// How fast it is about to go, if the velocity does not show that yet.
-    fn speed(&self) -> f32 {
-        0.0
     }
 }
 
@@ -192,15 +102,15 @@ macro_rules! declare_moves {
         #[derive(Clone, Copy, Debug, Default)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub(super) struct Moves {
-            $(pub $module: $module::$move,)*
+            $($module: $module::$move,)*
         }
 
         impl Moves {
-            pub fn each(&self) -> impl Iterator<Item = &dyn Move> {
+            fn each(&self) -> impl DoubleEndedIterator<Item = &dyn Move> {
                 [$(&self.$module as &dyn Move),*].into_iter()
             }
 
-            pub fn each_mut(&mut self) -> impl Iterator<Item = &mut dyn Move> {
+            fn each_mut(&mut self) -> impl Iterator<Item = &mut dyn Move> {
                 [$(&mut self.$module as &mut dyn Move),*].into_iter()
             }
         }
@@ -209,21 +119,33 @@ macro_rules! declare_moves {
 list!(declare_moves);
 
 impl Moves {
-    pub fn start(&mut self, senses: &Senses, events: &mut Vec<Event>) -> Option<Launch> {
-        let senses = &Senses { offer: self.offer_jump(senses), ..*senses };
-        let (started, launch) =
-            self.each_mut().enumerate().find_map(|(index, it)| Some((index, it.start(senses, events)?)))?;
-        self.each_mut().enumerate().filter(|(index, _)| *index != started).for_each(|(_, other)| other.stop());
-        match launch.jump {
-            Some(kind) => self.each_mut().for_each(|it| it.jumped(kind)),
-            // A press of jump in the same step waits its turn.
-            None => self.jump.defer(senses, events),
-        }
-        Some(launch)
+    pub fn status(&self) -> Status {
+        let mut status = Status::default();
+        self.each().rev().for_each(|it| it.status(&mut status));
+        status
     }
 
-    pub fn offer_jump(&self, senses: &Senses) -> Option<Offer> {
+    pub fn reach(&self, senses: &Senses) -> f32 {
+        self.each().map(|it| it.reach(senses)).fold(0.0, f32::max)
+    }
+
+    pub fn update(&mut self, senses: &Senses, surroundings: &Surroundings, world: &PhysicsWorld) {
+        self.each_mut().for_each(|it| it.update(senses, surroundings, world));
+    }
+
+    fn offer_jump(&self, senses: &Senses) -> Option<Offer> {
         self.each().find_map(|it| it.offer_jump(senses))
+    }
+
+    pub fn start(&mut self, senses: &Senses, events: &mut Vec<Event>) -> Option<Launch> {
+        let offer = self.offer_jump(senses);
+        let (started, launch) =
+            self.each_mut().enumerate().find_map(|(index, it)| Some((index, it.start(senses, offer, events)?)))?;
+        self.each_mut().skip(started + 1).for_each(|it| it.defer(senses, events));
+        let others = self.each_mut().enumerate().filter(|(index, _)| *index != started);
+        others.for_each(|(_, other)| other.notify(Notice::Stopped));
+        launch.jump.into_iter().for_each(|kind| self.notify(Notice::Jumped(kind)));
+        Some(launch)
     }
 
     pub fn wish(&mut self, senses: &Senses) -> Wish {
@@ -231,15 +153,42 @@ impl Moves {
             sideways: first.sideways.or(later.sideways),
             upward: first.upward.or(later.upward),
             corner_nudge: first.corner_nudge.or(later.corner_nudge),
-            is_tied: first.is_tied || later.is_tied,
         })
     }
 
-    pub fn stop(&mut self) {
-        self.each_mut().for_each(Move::stop);
+    pub fn act(
+        &mut self,
+        senses: &Senses,
+        planned: Vector,
+        surroundings: &Surroundings,
+        world: &mut PhysicsWorld,
+        events: &mut Vec<Event>,
+    ) -> Exertion {
+        let all = self.each_mut().map(|it| it.act(senses, planned, surroundings, world, events));
+        all.fold(Exertion::default(), |sum, it| Exertion { push: sum.push + it.push, load: sum.load + it.load })
     }
 
-    pub fn is_in_flight(&self) -> bool {
-        self.each().any(Move::is_in_flight)
+    pub fn fly(&mut self, flown: &Flown) {
+        self.each_mut().for_each(|it| it.fly(flown));
+    }
+
+    pub fn observe(&mut self, senses: &Senses, take_off: Option<TakeOff>) {
+        self.each_mut().for_each(|it| it.observe(senses, take_off));
+    }
+
+    pub fn notify(&mut self, notice: Notice) {
+        self.each_mut().for_each(|it| it.notify(notice));
+    }
+
+    /// Returns a refusal for each press that was waiting.
+    pub fn forget_presses(&mut self) -> Vec<Event> {
+        let mut events = Vec::new();
+        self.each_mut().for_each(|it| it.forget_press(&mut events));
+        events
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn reports(&self, senses: &Senses) -> Vec<Report> {
+        self.each().filter_map(|it| it.report(senses)).collect()
     }
 }

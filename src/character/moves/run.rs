@@ -1,15 +1,11 @@
-//! Horizontal motion: running, pushing, and not climbing steep faces.
+//! Running, and steering in the air.
 
-use super::{Move, Senses, Speeds, Wish};
-use crate::character::Tuning;
-use crate::character::burden::{RATTLE, UNDER_WAY, taken_along};
-use crate::character::hull::Hull;
-use crate::character::obstacles::Barrier;
-use crate::character::plan::Setting;
-use crate::character::reach::Reach;
-use crate::character::support::WALL_RISE;
-use crate::character::survey::Mobility;
-use crate::physics::Vector;
+use rapier2d::prelude::PhysicsWorld;
+
+use super::{Move, Notice, Senses, Speeds, Status, Surroundings, Wish};
+use crate::character::Character;
+use crate::character::choose::traction::accelerate;
+use crate::physics::{Vector, from_rapier};
 
 macro_rules! keys {
     ($($gathered:tt)*) => { gather_tuning! { $($gathered)* "Run" {
@@ -31,104 +27,80 @@ macro_rules! keys {
 }
 pub(crate) use keys;
 
-/// Speed above a run fades at this share of the usual rate while the run goes on.
-const OVERSPEED_BRAKING: f32 = 0.4;
-
-/// Junk this close ahead is being pushed.
-const PUSH_GAP: f32 = 0.02;
-
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Run {
-    pub faces_left: bool,
-    /// Whether it has been knocked into the air, where only steering the other way slows it.
-    pub is_knocked: bool,
+pub(super) struct Run {
+    facing: f32,
+    phase: Phase,
     /// Seconds for which the host has taken the steering away.
-    pub locked_for: f32,
+    locked_for: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Phase {
+    InControl,
+    /// Knocked into the air, where only steering the other way slows the character.
+    Knocked,
+}
+
+impl Default for Run {
+    fn default() -> Self {
+        Self { facing: 1.0, phase: Phase::InControl, locked_for: 0.0 }
+    }
 }
 
 impl Move for Run {
-    fn look(&mut self, senses: &Senses, _: &mut Reach) {
+    fn status(&self, status: &mut Status) {
+        (status.facing, status.steering) = (self.facing, f32::from(self.locked_for == 0.0));
+    }
+
+    fn update(&mut self, senses: &Senses, _: &Surroundings, _: &PhysicsWorld) {
         if senses.intent.run != 0.0 {
-            self.faces_left = senses.intent.run < 0.0;
+            self.facing = senses.intent.run.signum();
         }
     }
 
     fn wish(&mut self, senses: &Senses) -> Wish {
-        let &Senses { intent, tuning, dt, velocity, ground_speed, .. } = senses;
+        let &Senses { intent, tuning, dt, velocity, ground_speed, stance, .. } = senses;
         let speed = velocity.x - ground_speed;
-        let steered = accelerate(speed, intent.run, senses.is_grounded.then_some(senses.grip), tuning, dt);
+        let steered = accelerate(speed, intent.run, stance.is_grounded().then_some(senses.grip), tuning, dt);
         let is_slowed = intent.run * speed >= 0.0 && steered.abs() < speed.abs();
-        let own = if (self.is_knocked || self.locked_for > 0.0) && !senses.is_grounded && is_slowed {
-            speed
-        } else {
-            steered
-        };
+        let coasts = (self.phase == Phase::Knocked || self.locked_for > 0.0) && !stance.is_grounded() && is_slowed;
         self.locked_for = (self.locked_for - dt).max(0.0);
-        Wish { sideways: Some(Speeds::steady(ground_speed + own)), ..Wish::default() }
+        Wish { sideways: Some(Speeds::steady(ground_speed + if coasts { speed } else { steered })), ..Wish::default() }
     }
 
-    fn stop(&mut self) {
-        self.is_knocked = false;
+    fn notify(&mut self, notice: Notice) {
+        if notice == Notice::Stopped {
+            self.phase = Phase::InControl;
+        }
     }
 }
 
-/// The speed relative to the ground after `dt` of running at `throttle`, from -1 to 1, on ground of this `grip` or in the air.
-pub fn accelerate(speed: f32, throttle: f32, grip: Option<f32>, tuning: &Tuning, dt: f32) -> f32 {
-    let target = throttle * tuning.run_speed;
-    let grip = grip.unwrap_or(tuning.air_control);
-    let (time, share) = if target * speed < 0.0 {
-        (tuning.stop_time.min(tuning.run_up_time), grip)
-    } else if target.abs() > speed.abs() {
-        (tuning.run_up_time, grip)
-    } else if throttle != 0.0 && speed.abs() > tuning.run_speed {
-        (tuning.stop_time, grip * OVERSPEED_BRAKING)
-    } else {
-        (tuning.stop_time, grip)
-    };
-    // A character that cannot run can still stop.
-    let most = share * tuning.run_speed.max(1.0) * dt / time.max(1e-6);
-    speed + (target - speed).clamp(-most, most)
-}
-
-/// The horizontal speeds before and after this step's effort, and that of the ground.
-#[derive(Clone, Copy, Debug)]
-pub struct Effort {
-    pub before: f32,
-    pub ground: f32,
-}
-
-/// What is left of `velocity.x` after leaning on `barrier`.
-pub fn restrain(
-    velocity: Vector,
-    effort: Effort,
-    barrier: &Barrier,
-    hull: &Hull,
-    tuning: &Tuning,
-    setting: Setting,
-) -> f32 {
-    let dt = setting.dt;
-    let Barrier { normal, gap, .. } = *barrier;
-    let is_followed =
-        barrier.mobility.is_loose() && gap <= RATTLE && -barrier.velocity.x * normal.x.signum() > UNDER_WAY;
-    if !(barrier.hit || is_followed) || normal.x == 0.0 {
-        return velocity.x;
+impl Character {
+    /// Sends the character off at `velocity`, as a blow would, with any impulse that it has had since the last step.
+    /// It flies freely until it lands, unless it is steered the other way.
+    ///
+    /// ```
+    /// # use surefoot::{*, nalgebra::{Point2, Vector2}, rapier2d::prelude::*};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let floor = world.insert_collider(ColliderBuilder::cuboid(10.0, 0.5), None);
+    /// # world.step();
+    /// # let mut hero = Character::spawn(&mut world, Tuning::default(), Point2::new(0.0, 0.5))?;
+    /// # hero.find_ground(&mut world);
+    /// hero.knock_back(&mut world, Vector2::new(-4.0, 6.0));
+    /// assert!(!hero.can_jump());
+    /// # Ok::<(), TuningError>(())
+    /// ```
+    pub fn knock_back(&mut self, world: &mut PhysicsWorld, velocity: Vector) {
+        let impulse = self.catch_up(world);
+        self.launch(world, velocity + from_rapier(self.space.vector_out(impulse)));
+        self.state.moves.run.phase = if self.is_grounded() { Phase::InControl } else { Phase::Knocked };
     }
-    let toward = -normal.x.signum();
-    let (before, mut after) = (effort.before * toward, velocity.x * toward);
-    if barrier.hit && barrier.supported && normal.y > WALL_RISE && normal.y < hull.walkable_rise {
-        // On a frictionless steep face, any push toward it would turn into a climb or a brake.
-        let surface = barrier.velocity.x * toward;
-        let free = (gap.max(0.0) / dt + (velocity.y - barrier.velocity.y) * normal.y) / normal.x.abs();
-        after = after.min(surface + free.max((before - surface).min(0.0)));
-    } else if let Mobility::Loose { mass, .. } = barrier.mobility
-        && (gap <= PUSH_GAP || is_followed)
-        && normal.x.abs() > 0.5
-        && after > before
-    {
-        let burden = taken_along(setting.world, setting.frame.space, setting.collider, barrier.id.collider);
-        let pace = effort.ground * toward + tuning.run_speed * tuning.mass / (tuning.mass + mass + burden);
-        after = (before + (after - before) * tuning.push_effort).min(pace.max(before));
+
+    /// Takes no notice of [`Intent::run`](crate::Intent::run) for this long. In the air, the character keeps its speed.
+    pub fn lock_steering(&mut self, seconds: f32) {
+        self.state.moves.run.locked_for = seconds.max(0.0);
     }
-    after * toward
 }

@@ -73,7 +73,9 @@ impl Fighter {
     pub fn after_step(&mut self, index: usize, step: &mut Step) {
         let is_fight = step.actors[0].is_player()
             && step.actors[index].demeanour == Demeanour::Hostile
-            && step.progress.status == Status::Playing;
+            && step.progress.status == Status::Playing
+            && !step.actors[0].is_waiting
+            && !step.actors[index].is_waiting;
         let [player, own] = [0, index].map(|index| &step.actors[index].character);
         let (apart, [theirs, ours]) = (own.feet() - player.feet(), [player, own].map(|it| it.tuning().size));
         let is_met =

@@ -26,9 +26,6 @@ use crate::sim::{Actor, Condition, EventKind, Signals, Simulation, Step};
 use crate::view::DrawState;
 use crate::world::{Body, BodyId, BodyKind, STIFF, World};
 
-/// Extra solver passes for jointed bodies, which would otherwise stretch under a character.
-const ITERATIONS: usize = 12;
-
 /// Jointed bodies lose speed at this rate a second, so that a bridge comes to rest. What swings loses less.
 pub(super) const DAMPING: f32 = 1.0;
 const SWING_DAMPING: f32 = 0.15;
@@ -41,8 +38,6 @@ const SPRING_DAMPING: f32 = 0.12;
 const MOTOR_STRENGTH: f32 = 2_000.0;
 /// How hard a motor goes for its speed.
 const MOTOR_GAIN: f32 = 1e6;
-/// Extra solver passes, without which a motor creeps under a load that is off its axle.
-const MOTOR_PASSES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -93,9 +88,9 @@ struct Joint {
 }
 
 pub(super) fn steady(world: &mut World, body: RigidBodyHandle, damping: f32) {
-    let body = &mut world.physics.bodies[body];
-    if body.is_dynamic() {
-        body.set_additional_solver_iterations(ITERATIONS);
+    if world.physics.bodies[body].is_dynamic() {
+        world.solve_as_jointed(body);
+        let body = &mut world.physics.bodies[body];
         body.set_linear_damping(damping);
         body.set_angular_damping(DAMPING);
     }
@@ -187,7 +182,6 @@ impl Joint {
             }
         };
         if self.keys.motor.is_some() {
-            physics.bodies[first].set_additional_pgs_iterations(MOTOR_PASSES);
             joint.set_motor_max_force(
                 axis,
                 self.keys.strength.unwrap_or(MOTOR_STRENGTH * mass * if kind == Kind::Hinge { radius } else { 1.0 }),
@@ -197,9 +191,9 @@ impl Joint {
         // A seesaw would spring back from a limit as hard as its pin, so that has a softer joint of its own.
         let is_seesaw = kind == Kind::Hinge && self.keys.motor.is_none();
         limits.filter(|_| !is_seesaw).into_iter().for_each(|limits| _ = joint.set_limits(axis, limits));
-        let handle = physics.insert_impulse_joint(second, first, joint);
+        let handle = world.add_joint(second, first, joint);
         if let Some(limits) = limits.filter(|_| is_seesaw) {
-            physics.insert_impulse_joint(
+            world.physics.insert_impulse_joint(
                 second,
                 first,
                 locked(JointAxesMask::empty()).limits(axis, limits).softness(STIFF),
@@ -211,6 +205,9 @@ impl Joint {
             Kind::Weld => 0.0,
         };
         [first, second].into_iter().for_each(|body| steady(world, body, damping));
+        if self.keys.motor.is_some() {
+            world.solve_as_motorised(first);
+        }
         Some(handle)
     }
 

@@ -20,7 +20,7 @@ use crate::scene::Scene;
 use crate::sim::{Actor, Condition, EventKind, Signals, Step};
 use crate::time::{DT, Seconds, Tick};
 use crate::view::DrawState;
-use crate::world::{BodyId, BodyKind, World};
+use crate::world::{Body, BodyId, BodyKind, World};
 use door::Door;
 use path::Path;
 
@@ -62,6 +62,13 @@ pub(crate) struct Lifts {
 }
 
 impl Lifts {
+    /// Whether any part of a moving body might ever come within `reach` of `at`.
+    pub(super) fn may_come_near(&self, body: &Body, at: Point, reach: f32) -> bool {
+        let Some(lift) = self.all.get(&body.id) else { return body.def.kind == BodyKind::Moving && !body.is_fixed() };
+        let (least, most) = lift.path.stops().fold((body.at(), body.at()), |(a, b), stop| (a.inf(&stop), b.sup(&stop)));
+        (at.sup(&least).inf(&most) - at).norm() < body.def.figure.radius() + reach
+    }
+
     fn has_a_way_to_go(&self, id: BodyId, signals: &Signals) -> bool {
         let lift = &self.all[&id];
         let is_there =

@@ -23,10 +23,11 @@ use crate::keys::limits::{BODIES, PLACE, SIZE, TIME};
 use crate::keys::{Read, Section, Table, choices, edit, keys};
 use crate::physics::{Point, Vector};
 use crate::scene::Scene;
-use crate::sim::{Event, EventKind, Status, Step, player_of};
+use crate::sim::{Actor, Event, EventKind, Signals, Simulation, Status, Step, player_of};
 use crate::time::{Seconds, Tick};
 use crate::view::DrawState;
-use crate::world::World;
+use crate::world::{BodyKind, World};
+use plate::Plate;
 
 /// Ticks between weighings of a plate that is on, when nothing near it moves.
 const REWEIGH: u64 = 6;
@@ -47,7 +48,7 @@ keys! {
         name: String, like("\"gate\"");
         /// A plate is on while something rests on it, `grab` turns a lever, and a key is on for good once touched.
         kind: Kind = Kind::Plate;
-        /// The middle of its base. A plate is flush with the ground there.
+        /// The middle of its base. A plate is laid flush with the ground that is up to 25 cm below or 50 cm above.
         at: Point, within(PLACE).unit("m").like("[4.0, 0.0]");
         /// Of a plate.
         width: f32 = 1.5, within(SIZE).unit("m");
@@ -69,6 +70,12 @@ impl Switch {
         }
     }
 
+    /// Whether solid ground lies between it and the nearest part of a body of `size` on `feet`.
+    fn is_hidden(&self, feet: Point, size: Vector, world: &World) -> bool {
+        let middle = self.at + Vector::y() * self.size().y / 2.0;
+        world.is_walled_off(Point::new(feet.x, middle.y.clamp(feet.y + 0.1 * size.y, feet.y + 0.95 * size.y)), middle)
+    }
+
     /// Whether a body of `size` on `feet` comes within `reach` of it.
     fn is_reached(&self, feet: Point, size: Vector, reach: f32) -> bool {
         let (own, apart) = (self.size(), self.at - feet);
@@ -86,6 +93,8 @@ enum SwitchEvent {
 #[derive(Clone, Debug, Default)]
 struct Plan {
     all: Vec<Switch>,
+    /// The gradient of the ground that each plate has been laid on. One that has found none is left out.
+    laid: BTreeMap<usize, f32>,
     /// Their places in `all`, from left to right, so that those which nothing is near cost nothing.
     by_x: Vec<usize>,
     widest: f32,
@@ -95,6 +104,11 @@ struct Plan {
 }
 
 impl Plan {
+    fn plate(&self, index: usize) -> Plate {
+        let Switch { at, width, .. } = self.all[index];
+        Plate { at, width, gradient: self.laid.get(&index).copied().unwrap_or(0.0) }
+    }
+
     fn between(&self, left: f32, right: f32) -> impl Iterator<Item = (usize, &Switch)> {
         let first = self.by_x.partition_point(|&index| self.all[index].at.x < left - self.widest / 2.0);
         let rest = self.by_x[first..].iter().map(|&index| (index, &self.all[index]));
@@ -125,10 +139,12 @@ impl Switches {
         self.plan.has_lever
     }
 
-    pub fn lever_within_reach(&self, of: &Character) -> Option<usize> {
+    pub fn lever_within_reach(&self, of: &Character, world: &World) -> Option<usize> {
         let (feet, size) = (of.feet(), of.tuning().size);
         let near = self.plan.between(feet.x - size.x - ARM, feet.x + size.x + ARM);
-        let levers = near.filter(|(_, it)| it.kind == Kind::Lever && it.is_reached(feet, size, ARM));
+        let levers = near.filter(|(_, it)| {
+            it.kind == Kind::Lever && it.is_reached(feet, size, ARM) && !it.is_hidden(feet, size, world)
+        });
         levers.min_by(|a, b| (a.1.at - feet).norm().total_cmp(&(b.1.at - feet).norm())).map(|(index, _)| index)
     }
 
@@ -153,16 +169,17 @@ impl Switches {
         let can_matter = |[low, _]: &[Point; 2]| low.y < plan.highest + 0.5 || !self.loads.is_empty();
         for [low, high] in step.world.stirring().filter(can_matter) {
             let is_over = |(index, plate): &(usize, &Switch)| {
+                let rise = plan.plate(*index).rise();
                 let is_near = (low.x - plate.width / 2.0..high.x + plate.width / 2.0).contains(&plate.at.x)
-                    && high.y > plate.at.y;
-                is_near && (low.y < plate.at.y + 0.5 || self.loads.contains_key(index))
+                    && high.y > plate.at.y - rise;
+                is_near && (low.y < plate.at.y + rise + 0.5 || self.loads.contains_key(index))
             };
             stirred.extend(plan.between(low.x, high.x).filter(is_over).map(|(index, _)| index));
         }
         for (index, plate) in
             stirred.into_iter().map(|index| (index, &plan.all[index])).filter(|(_, it)| it.kind == Kind::Plate)
         {
-            let load = plate::load(plate.at, plate.width, step.world, step.actors);
+            let load = plan.plate(index).load(step.world, step.actors);
             self.loads.remove(&index);
             self.loads.extend((load > 0.0).then_some((index, load)));
             if load > 0.0 && load >= plate.needs * (1.0 - 1e-5) {
@@ -227,7 +244,7 @@ impl Part for Switches {
         let [has_plate, has_lever] = [Kind::Plate, Kind::Lever].map(|kind| all.iter().any(|it| it.kind == kind));
         let widest = all.iter().map(|it| it.size().x).fold(0.0, f32::max);
         let highest = all.iter().map(|it| it.at.y).fold(f32::MIN, f32::max);
-        self.plan = Arc::new(Plan { all, by_x, widest, highest, has_plate, has_lever });
+        self.plan = Arc::new(Plan { all, laid: BTreeMap::new(), by_x, widest, highest, has_plate, has_lever });
         Ok(())
     }
 
@@ -241,10 +258,50 @@ impl Part for Switches {
         }
     }
 
+    fn begin(&mut self, world: &mut World, _: &mut [Actor], _: &Signals) {
+        for index in 0..self.plan.all.len() {
+            if self.plan.all[index].kind == Kind::Plate
+                && let Some(plate) = self.plan.plate(index).laid(world)
+            {
+                let plan = Arc::make_mut(&mut self.plan);
+                (plan.all[index].at, plan.highest) = (plate.at, plan.highest.max(plate.at.y + plate.rise()));
+                plan.laid.insert(index, plate.gradient);
+            }
+        }
+    }
+
+    fn warnings(&self, start: &Simulation) -> Vec<String> {
+        let (scene, world) = (&start.scene, &start.stage.world);
+        let junk = scene.bodies.iter().filter(|body| body.kind == BodyKind::Junk).map(|body| body.mass);
+        let mass: f32 = junk.chain(scene.characters().map(|it| it.tuning.mass)).sum();
+        let fault = |index: usize, Switch { at, needs, width, .. }: &Switch| {
+            // A lift or a bridge may bring a load to a plate that has no ground of its own.
+            let may_pass = |body: crate::world::Body| {
+                let is_jointed =
+                    body.has_joint(world) && (body.at() - at).norm() < 2.0 * body.def.figure.radius() + width;
+                is_jointed || start.stage.parts.lifts.may_come_near(&body, *at, *width)
+            };
+            if *needs > mass * (1.0 + 1e-5) && !start.stage.game.adds_junk() {
+                Some(format!("it needs {needs} kg, and all the junk and characters together have {mass:.0} kg"))
+            } else if self.plan.laid.contains_key(&index) || world.bodies().any(may_pass) {
+                None
+            } else if self.plan.plate(index).is_buried(world) {
+                Some("it is inside the ground; move its `at` up to the surface".into())
+            } else {
+                Some("it is in the air; move its `at` on to the ground".into())
+            }
+        };
+        let plates = self.plan.all.iter().enumerate().filter(|(_, it)| it.kind == Kind::Plate);
+        let warn = |(index, it): (_, &Switch)| {
+            Some(format!("the plate \"{}\" can never be pressed: {}", it.name, fault(index, it)?))
+        };
+        plates.filter_map(warn).collect()
+    }
+
     /// A press that turns a lever takes no junk. With something in hand, it lets go of that and turns nothing.
     fn before_step(&mut self, step: &mut Step) {
         let player = player_of(step.actors).filter(|it| step.actions.grab_pressed && it.character.held().is_none());
-        self.pulled = player.and_then(|player| self.lever_within_reach(&player.character));
+        self.pulled = player.and_then(|player| self.lever_within_reach(&player.character, step.world));
         step.actions.grab_pressed &= self.pulled.is_none();
     }
 
@@ -274,6 +331,7 @@ impl Part for Switches {
                     canvas,
                     drawn,
                     switch,
+                    self.plan.plate(index).pose(),
                     drawn.sim.stage.signals.is_on(index),
                     self.loads.get(&index).copied(),
                 );
@@ -285,7 +343,7 @@ impl Part for Switches {
     fn stand(&self, index: usize, DrawState { sim, .. }: &DrawState) -> Option<Stand> {
         let (switch, is_on) = (self.plan.all.get(index)?, sim.stage.signals.is_on(index));
         let (size, sunk) = (switch.size(), if is_on && switch.kind == Kind::Plate { 0.15 } else { 0.0 });
-        let pose = nalgebra::Isometry2::translation(switch.at.x, switch.at.y - sunk);
+        let pose = self.plan.plate(index).pose() * nalgebra::Isometry2::translation(0.0, -sunk);
         let stand = Stand {
             is_mirrored: is_on && switch.kind == Kind::Lever,
             ..Stand::new(pose, Area::new(-size.x / 2.0, 0.0, size.x, size.y))

@@ -8,8 +8,15 @@ use crate::draw::{Align, Canvas, Sprite, View};
 use crate::physics::{Point, Vector};
 use crate::view::DrawState;
 
-pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState, switch: &Switch, is_on: bool, load: Option<f32>) {
-    let (view, base) = (&drawn.view, Isometry2::translation(switch.at.x, switch.at.y));
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    drawn: &DrawState,
+    switch: &Switch,
+    base: Isometry2<f32>,
+    is_on: bool,
+    load: Option<f32>,
+) {
+    let view = &drawn.view;
     let (ink, lamp) = (0.035 * view.scale, if is_on { GREEN } else { CORAL });
     match switch.kind {
         Kind::Plate => {

@@ -122,7 +122,7 @@ impl Zone {
     /// Takes the checkpoint that is at this place among the zones.
     fn take(&self, index: usize, step: &mut Step) -> EventKind {
         step.progress.reached.insert(thing(index));
-        step.is_checkpoint = true;
+        step.flag = Some(index);
         EventKind::own(ZoneEvent::Checkpoint { zone: self.name.clone(), index })
     }
 
@@ -147,9 +147,7 @@ pub(crate) struct Zones {
 
 /// Whether the player is alive, on ground that is going nowhere.
 fn is_safe(step: &Step) -> bool {
-    let support = step.actors.first().and_then(|player| step.world.body_of(player.character.footing().support?));
-    step.progress.status == Status::Playing
-        && support.is_some_and(|body| body.def.is_lasting && body.velocity().norm() < 0.1)
+    step.progress.status == Status::Playing && step.actors.first().is_some_and(|it| it.is_on_lasting_ground(step.world))
 }
 
 fn thing(index: usize) -> Thing {

@@ -19,7 +19,7 @@ use crate::Grounding;
 use crate::character::Ingredient;
 use crate::keys::SceneError;
 use crate::scene::{Button, Scene};
-use crate::sim::Stage;
+use crate::sim::{Simulation, Stage, player_of};
 use crate::time::{Seconds, Tick};
 use sight::{Sight, Truth, either};
 use situation::Situation;
@@ -162,7 +162,7 @@ impl Audit {
         // Nothing is pressed while a pile settles, so every rule can share that time.
         while start.sim.tick() < situation.warm_up.last_tick() && start.advance().is_some() {}
         let buffer = Seconds(situation.jump_buffer.into());
-        Ok(self.rules.iter().map(|&rule| score(under_rule(start.clone(), rule), &truth, round, buffer)).collect())
+        Ok(self.rules.iter().map(|&rule| score(under_rule(start.clone(), rule), rule, &truth, round, buffer)).collect())
     }
 
     /// A scenario that replays `miss`, and fails for as long as `rule` gets it wrong.
@@ -186,7 +186,6 @@ impl Audit {
 fn under_rule(mut run: Run, rule: Rule) -> Run {
     let (tick, Stage { world, actors, .. }) = (run.sim.tick(), &mut run.sim.stage);
     for character in actors.iter_mut().map(|actor| &mut actor.character) {
-        character.without = rule.without;
         let tuning = crate::Tuning { grounding: rule.grounding, ..character.tuning().clone() };
         if character.retune(&mut world.physics, tuning).is_ok() && tick == Tick(0) {
             character.find_ground(&mut world.physics);
@@ -195,7 +194,14 @@ fn under_rule(mut run: Run, rule: Rule) -> Run {
     run
 }
 
-fn score(mut run: Run, truth: &Truth, round: u32, buffer: Seconds) -> Score {
+/// Puts the verdict of a rule that has a part taken out in place of the controller's own.
+fn overrule(sim: &mut Simulation, rule: Rule) {
+    if let (Some(ingredient), Some(player)) = (rule.without, player_of(&mut sim.stage.actors)) {
+        player.character.judge_without(&sim.stage.world.physics, ingredient);
+    }
+}
+
+fn score(mut run: Run, rule: Rule, truth: &Truth, round: u32, buffer: Seconds) -> Score {
     let (mut sight, patience) = (Sight::new(&run.sim), buffer.nearest_state().0 as usize);
     // The first tick gives the judge a motion to look at.
     let mut latest = run.advance();
@@ -213,7 +219,7 @@ fn score(mut run: Run, truth: &Truth, round: u32, buffer: Seconds) -> Score {
         let is_free = before.pilot.clone().input(&before.sim).press.is_none();
         truths.push(is_free.then(|| truth(&sight, &before.sim)));
         if (tick.0 + u64::from(round)).is_multiple_of(PRESS_SPACING) {
-            presses.push((truths.len() - 1, tick, jumps(before, patience)));
+            presses.push((truths.len() - 1, tick, jumps(before, rule, patience)));
         }
     }
     let mut score = Score::default();
@@ -235,8 +241,9 @@ fn score(mut run: Run, truth: &Truth, round: u32, buffer: Seconds) -> Score {
 }
 
 /// Whether a press on the next tick jumps, then or within `patience` ticks more.
-fn jumps(Run { mut sim, mut pilot }: Run, patience: usize) -> bool {
+fn jumps(Run { mut sim, mut pilot }: Run, rule: Rule, patience: usize) -> bool {
     (0..=patience).any(|waited| {
+        overrule(&mut sim, rule);
         let mut input = pilot.input(&sim);
         input.press = (waited == 0).then(|| sim.tick().end());
         input.set(Button::Jump, waited == 0 || input.holds(Button::Jump));

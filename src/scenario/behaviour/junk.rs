@@ -96,11 +96,11 @@ fn junk_that_falls_out_of_the_world_is_removed() {
 
 #[test]
 fn junk_keeps_the_higher_bounces_share_of_its_speed_and_comes_to_rest() {
-    for (own, floor, speed) in [(0.6f32, 0.0, 10.0), (0.2, 0.8, 5.0), (0.0, 0.3, 30.0), (0.0, 0.0, 10.0)] {
+    for (own, floor, speed) in [(0.6f32, 0.0, 10.0f32), (0.2, 0.8, 5.0), (0.0, 0.3, 30.0), (0.0, 0.0, 10.0)] {
         let ground = block([-9.0, 9.0], [-1.0, 0.0], &format!("bounce = {floor}"));
         let piece = format!("{{ at = [3, 0.6], kind = 'junk', bounce = {own}, velocity = [0, -{speed}] }}");
         let mut run = start(&scene(6.0, "at = [0, 2]", &format!("{ground}, {piece}"), ""));
-        let (mut down, mut up) = (0.0f32, 0.0f32);
+        let (mut down, mut up) = (speed, 0.0f32);
         while run.advance().is_some() {
             let rise = run.sim.stage.world.bodies().last().unwrap().velocity().y;
             (down, up) = (down.max(-rise), up.max(rise));

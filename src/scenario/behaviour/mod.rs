@@ -12,7 +12,6 @@ mod levels;
 mod loads;
 mod machines;
 mod moves;
-mod ordeal;
 mod platforms;
 mod properties;
 mod running;

@@ -215,6 +215,7 @@ fn a_rope_is_climbed_without_stretching_be_it_one_table_or_many() {
             ) + &more),
         );
         played.after(1.25).iter().for_each(|state| assert_near(state.at.y, 3.5, 0.1));
-        assert!(played.most(|state| state.velocity.norm()) < 1.5);
+        assert_near(played.at(0.8).velocity.y, 4.0, 0.2);
+        assert!(played.after(1.25).iter().all(|state| state.velocity.norm() < 1.5));
     }
 }

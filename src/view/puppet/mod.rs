@@ -123,7 +123,7 @@ impl Puppet {
             (Feat::Dashing, body.is_dashing()),
             (Feat::Climbing, body.is_climbing()),
             (Feat::Sliding, body.is_wall_sliding()),
-            (Feat::Carrying, body.carried_mass() > 0.0),
+            (Feat::Carrying, body.carried().is_some()),
             (Feat::Hauling, body.held().is_some()),
         ];
         self.feat = feats.into_iter().find_map(|(feat, is_on)| is_on.then_some(feat));

@@ -1,14 +1,15 @@
 //! Keeps hold of heavy junk, which is pulled as hard as it can be pushed.
 
-use rapier2d::prelude::ColliderHandle;
+use rapier2d::prelude::{ColliderHandle, PhysicsWorld};
 
-use crate::character::hull::Hull;
-use crate::character::moves::{Exertion, Senses, Speeds, Wish, run};
-use crate::character::reach::Reach;
+use super::Bounds;
+use crate::character::choose::traction::accelerate;
+use crate::character::moves::{Exertion, Senses, Speeds, Wish};
+use crate::character::sense::Surroundings;
+use crate::character::tolerance::CONTACT_DISTANCE;
 use crate::physics::Vector;
 
-/// The arms are taut past the first gap, and lose their grip past the second.
-const TAUT: f32 = 0.02;
+/// The arms lose their grip past this many metres.
 const TORN: f32 = 0.8;
 /// Metres a second at which the body steps up to what it has taken.
 const STEP_IN: f32 = 2.5;
@@ -33,19 +34,13 @@ impl Haul {
         Self { side, mass, gap: 0.0, speed: None, tug: 0.0, off_ground: 0.0 }
     }
 
-    /// Takes in the junk's box, as its middle and half its size.
-    pub fn follow(
-        &mut self,
-        (middle, half): (Vector, Vector),
-        speed: f32,
-        senses: &Senses,
-        hull: &Hull,
-    ) -> Result<(), &'static str> {
+    pub fn follow(&mut self, Bounds { middle, half }: Bounds, speed: f32, senses: &Senses) -> Result<(), &'static str> {
+        let hull = senses.hull;
         (self.gap, self.speed) = (middle.x * self.side - half.x - hull.half_width, Some(speed));
-        self.off_ground = if senses.is_grounded { 0.0 } else { self.off_ground + senses.dt };
+        self.off_ground = if senses.stance.is_grounded() { 0.0 } else { self.off_ground + senses.dt };
         let is_level = middle.y + half.y > -0.3 && middle.y - half.y < hull.height;
         match () {
-            _ if senses.is_in_flight || self.off_ground > LONGEST_HOP => Err("hauling needs footing"),
+            _ if senses.status.is_in_flight() || self.off_ground > LONGEST_HOP => Err("hauling needs footing"),
             _ if self.gap > TORN || !is_level => Err("it was torn away"),
             _ => Ok(()),
         }
@@ -53,16 +48,17 @@ impl Haul {
 
     pub fn wish(&mut self, senses: &Senses) -> Wish {
         let (&Senses { tuning, velocity, ground_speed: ground, dt, .. }, away) = (senses, -self.side);
-        let effort = run::accelerate(velocity.x - ground, senses.intent.run, Some(senses.grip), tuning, dt) + ground
-            - velocity.x;
+        let effort =
+            accelerate(velocity.x - ground, senses.intent.run, Some(senses.grip), tuning, dt) + ground - velocity.x;
         self.tug = 0.0;
         // Toward it, the body pushes as it always does.
-        let Some(speed) = self.speed.filter(|speed| self.gap >= TAUT || (velocity.x + effort - speed) * away > 0.0)
+        let Some(speed) =
+            self.speed.filter(|speed| self.gap >= CONTACT_DISTANCE || (velocity.x + effort - speed) * away > 0.0)
         else {
             return Wish::default();
         };
         let (whole, closing) =
-            (tuning.mass + self.mass, ((self.gap - TAUT / 2.0).max(0.0) * 20.0).min(STEP_IN) * self.side);
+            (tuning.mass + self.mass, ((self.gap - CONTACT_DISTANCE / 2.0).max(0.0) * 20.0).min(STEP_IN) * self.side);
         // Stepping in is the legs' work, and is no part of the momentum that the two share.
         let own = if (velocity.x - speed) * self.side > 0.0 { speed } else { velocity.x };
         let shared = (tuning.mass * own + self.mass * speed) / whole;
@@ -74,8 +70,8 @@ impl Haul {
         Wish { sideways, ..Wish::default() }
     }
 
-    pub fn act(&self, junk: ColliderHandle, reach: &mut Reach) -> Exertion {
-        reach.set_velocity(junk, reach.velocity_of(junk) + Vector::x() * self.tug);
+    pub fn act(&self, junk: ColliderHandle, around: &Surroundings, world: &mut PhysicsWorld) -> Exertion {
+        around.set_velocity(world, junk, around.velocity_of(world, junk) + Vector::x() * self.tug);
         Exertion { push: self.mass * self.tug, load: 0.0 }
     }
 }

@@ -14,7 +14,7 @@ use crate::physics::{Point, Vector};
 use crate::sim::{Event, Simulation};
 use crate::time::Tick;
 use crate::view::puppet::Mood;
-use crate::view::{DrawState, Theme};
+use crate::view::{Altitude, DrawState, Theme};
 use flourishes::Flourishes;
 
 /// The metres that are shown from top to bottom.
@@ -33,8 +33,7 @@ const FOUNDATIONS: f32 = 1.6;
 const SLACK: f32 = 2.6;
 
 struct House {
-    /// The height that the camera rests on.
-    altitude: f32,
+    altitude: Altitude,
     flourishes: Flourishes,
     /// The height of the storey that the player is in, and when they came to it.
     storey: Option<(f32, Tick)>,
@@ -42,7 +41,7 @@ struct House {
 
 pub(super) fn theme(sim: &Simulation) -> Box<dyn Theme> {
     Box::new(House {
-        altitude: sim.player().map_or(0.0, |player| player.start.y),
+        altitude: Altitude::new(sim.player().map_or(0.0, |player| player.start.y), SLACK),
         flourishes: Flourishes::default(),
         storey: None,
     })
@@ -51,11 +50,10 @@ pub(super) fn theme(sim: &Simulation) -> Box<dyn Theme> {
 impl Theme for House {
     fn follow(&mut self, sim: &Simulation, events: &[Event], effects: &mut Effects) {
         let Some(hoard) = sim.hoard() else { return };
-        self.altitude = match sim.player().map(|player| player.reading()) {
-            Some(player) if player.grounded => player.at.y,
-            Some(player) => self.altitude.clamp(player.at.y - SLACK, player.at.y),
-            None => hoard.skyline.perch(0.0, WIDEST_SHOWN) - LOOK_UP,
-        };
+        match sim.player() {
+            Some(player) => self.altitude.follow(player.reading(), &sim.stage.world),
+            None => self.altitude = Altitude::new(hoard.skyline.perch(0.0, WIDEST_SHOWN) - LOOK_UP, SLACK),
+        }
         if let Some(player) = sim.player().filter(|_| hoard.is_blasting()) {
             effects.burst(
                 player.character.feet(),
@@ -74,7 +72,10 @@ impl Theme for House {
         let leeway = (half_width - WIDEST_SHOWN / 2.0).max(0.0);
         let x = drawn.sim.player().map_or(0.0, |_| drawn.feet(0).x.clamp(-leeway, leeway));
         Framing {
-            centre: Point::new(x, (self.altitude + LOOK_UP).max(HEIGHT_SHOWN / 2.0 - FOUNDATIONS)),
+            centre: Point::new(
+                x,
+                (self.altitude.level() - self.altitude.lead + LOOK_UP).max(HEIGHT_SHOWN / 2.0 - FOUNDATIONS),
+            ),
             span: Vector::new(2.0 * (half_width - leeway) + 2.5, HEIGHT_SHOWN),
             lag: Vector::new(0.3, 0.45),
         }

@@ -22,6 +22,10 @@ fn publish(reports: Reports, step: &mut Step) {
 }
 
 impl Rules for Hoard {
+    fn adds_junk(&self) -> bool {
+        true
+    }
+
     fn before_step(&mut self, step: &mut Step) {
         let (mut reports, input) = (Reports::new(), &mut step.input);
         let player = player_of(step.actors).map(|actor| &mut actor.character);

@@ -11,7 +11,9 @@ use std::sync::Arc;
 
 use super::picture::hud;
 use crate::app::controls::Action;
+use crate::app::saves::Replay;
 use crate::app::screens::pause::{Pause, Resolution};
+use crate::app::screens::waiting::{self, Words};
 use crate::app::screens::{Entry, Next, Opened, Opens, Screen, built_in, go_to};
 use crate::app::session::Session;
 use crate::app::{Context, menu, platform};
@@ -67,11 +69,30 @@ fn open_daily(context: &mut Context) -> Opened {
     open(Scene { name: daily::board_of(seed), seed, ..built_in(SCENE, context)? }.into(), context)
 }
 
+/// A climb from another build is first played unseen, so that a run which has gone astray is never shown as the player's.
 fn watch(scene: &Arc<Scene>, context: &mut Context) -> Next {
-    let Some(best) = context.saves.runs.replay(&scene.name) else { return Next::Stay };
-    let session = replay::staged(best, scene).and_then(|staged| Session::new(staged.into()));
-    let climb = session.map(|session| Climb { returns_to: Some(scene.clone()), ..Climb::new(session, context) });
-    go_to(climb.map(|climb| Box::new(climb) as _), context)
+    let Some(best) = context.saves.runs.replay(&scene.name).cloned() else { return Next::Stay };
+    if best.build.as_deref() == Some(replay::BUILD) {
+        return go_to(show(&best, scene, context), context);
+    }
+    let words = Words {
+        title: "One moment",
+        subject: "Checking that your best climb plays the same in this version.".into(),
+        failure: "This climb cannot be shown",
+        back: "Climb again",
+    };
+    let (staged, score, shown, played) = (replay::staged(&best, scene), best.score, scene.clone(), scene.clone());
+    let then = move |(), context: &mut Context| {
+        context.saves.runs.change(|runs| runs.confirm(&best, replay::BUILD));
+        show(&best, &shown, context)
+    };
+    let check = async move |gauge| replay::check(staged?, score, gauge).await;
+    Next::Open(waiting::open(words, check, then, move |context| go_to(open(played.clone(), context), context)))
+}
+
+fn show(best: &Replay, scene: &Arc<Scene>, context: &mut Context) -> Opened {
+    let session = Session::new(replay::staged(best, scene)?.into())?;
+    Ok(Box::new(Climb { returns_to: Some(scene.clone()), ..Climb::new(session, context) }))
 }
 
 /// A script was written for its scene's own seed, and a moment to pause at was found with it.

@@ -2,17 +2,31 @@
 
 use super::daily::is_daily;
 use crate::app::saves::Replay;
-use crate::keys::Read;
+use crate::keys::{Read, SceneError};
 use crate::scene::Scene;
-use crate::sim::script_text;
+use crate::sim::{Pilot, Simulation, script_text};
+use crate::slices::Gauge;
+use crate::time::Seconds;
 use crate::workbench::Timeline;
+
+/// A fingerprint of the source. Any other build may have other physics.
+pub(super) const BUILD: &str = env!("SUREFOOT_BUILD");
+
+/// A player who lets go of every button is buried well within this.
+const LAST_STAND: Seconds = Seconds(180.0);
 
 pub(super) fn slot_of(scene: &Scene) -> &str {
     if is_daily(scene) { "the daily climb" } else { &scene.name }
 }
 
 pub(super) fn of(scene: &Scene, timeline: &Timeline, score: u32) -> Replay {
-    Replay { board: scene.name.clone(), score: score.into(), seed: scene.seed, script: script_text(timeline.inputs()) }
+    Replay {
+        board: scene.name.clone(),
+        score: score.into(),
+        seed: scene.seed,
+        script: script_text(timeline.inputs()),
+        build: Some(BUILD.into()),
+    }
 }
 
 /// `scene`, with the replay as its script.
@@ -21,11 +35,47 @@ pub(super) fn staged(replay: &Replay, scene: &Scene) -> Read<Scene> {
     Ok(Scene { inputs, seed: replay.seed, autoplay: false, ..scene.clone() })
 }
 
+/// Plays `staged` unseen, and refuses it unless it ends with the `score` that it was saved with.
+pub(super) async fn check(staged: Scene, score: u64, gauge: Gauge) -> Read<()> {
+    let last_press = staged.inputs.iter().map(|hold| (hold.at + hold.length).0).fold(0.0, f64::max);
+    let mut sim = Simulation::new(staged.into())?;
+    let mut pilot = Pilot::script(&sim);
+    let so_far = |sim: &Simulation| sim.hoard().map_or(0, |hoard| u64::from(hoard.score()));
+    while !sim.is_over() && so_far(&sim) <= score && sim.tick().end() < Seconds(last_press) + LAST_STAND {
+        let input = pilot.input(&sim);
+        sim.step(input);
+        gauge.reach(sim.tick().0 as usize, Seconds(last_press).last_tick().0 as usize).await;
+    }
+    (sim.is_over() && so_far(&sim) == score).then_some(()).ok_or_else(|| {
+        SceneError::plain(format!(
+            "Your best climb was played in another version of the game, and its presses go another way in this one. \
+             The climb and its score of {score} are kept."
+        ))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::keys::Location;
-    use crate::sim::{Pilot, Simulation};
+    use crate::slices::finish;
+
+    #[test]
+    fn a_climb_from_another_build_is_shown_only_if_it_gives_its_score() {
+        let scene =
+            Scene::from_text("player = {}\nhoard = { pieces_per_second = 12, super_jumps = 0, width = 5 }").unwrap();
+        let mut sim = Simulation::new(scene.clone().into()).unwrap();
+        while !sim.is_over() {
+            sim.step(Default::default());
+        }
+        let score = u64::from(sim.hoard().unwrap().score());
+        let saved = format!(r#"{{ "board": "Hoard", "score": {score}, "seed": {}, "script": "" }}"#, scene.seed);
+        let replay: Replay = serde_json::from_str(&saved).unwrap();
+        assert_eq!(replay.build, None);
+        let verdict = |score| finish(check(staged(&replay, &scene).unwrap(), score, Gauge::default()));
+        assert!(verdict(score).is_ok());
+        assert!(verdict(score + 1).unwrap_err().message().contains(&format!("its score of {} are kept", score + 1)));
+    }
 
     #[test]
     fn a_replay_ends_where_its_climb_did() {

@@ -5,25 +5,25 @@
 
 use smallvec::SmallVec;
 
-use super::hull::{FOOTHOLD, Hull, SLOP};
 use super::survey::Piece;
+use crate::character::hull::Hull;
+use crate::character::moves::OneWay;
+use crate::character::state::Stance;
+use crate::character::tolerance::{FOOTHOLD, LINEAR_SLOP, SEAM};
 use crate::physics::{Span, SubshapeId, Top, Vector};
-
-/// A one-way platform this little above the feet is still under them.
-pub(super) const ONE_WAY_SLOP: f32 = 0.005;
 
 /// How a character comes at the ground during one step.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Approach {
-    pub standing: bool,
-    pub dropping: bool,
+pub(in crate::character) struct Approach {
+    pub stance: Stance,
+    pub one_way: OneWay,
     pub velocity: Vector,
     pub dt: f32,
 }
 
 /// A floor and the place on it where the sole rests.
 #[derive(Clone, Copy)]
-pub(super) struct Rest<'a> {
+pub(in crate::character) struct Rest<'a> {
     pub piece: &'a Piece,
     pub top: Top,
 }
@@ -33,13 +33,18 @@ impl Rest<'_> {
         self.top.point.y
     }
 
+    /// The velocity here of whatever holds the floor up in the end.
+    pub fn root_velocity(&self) -> Vector {
+        self.piece.root.map_or(Vector::zeros(), |root| root.at(self.top.point))
+    }
+
     pub fn velocity(&self) -> Vector {
         let own = self.piece.motion.at(self.top.point);
         if self.piece.belt == 0.0 { own } else { own + Vector::x() * self.piece.belt }
     }
 }
 
-pub(super) struct Terrain<'a> {
+pub(in crate::character) struct Terrain<'a> {
     pub hull: &'a Hull,
     pub pieces: &'a [Piece],
     is_floor: SmallVec<[bool; 16]>,
@@ -51,7 +56,8 @@ impl<'a> Terrain<'a> {
         let mut terrain = Self { hull, pieces, is_floor: SmallVec::from_elem(false, pieces.len()) };
         let underfoot =
             pieces.iter().filter(|piece| piece.is_supported()).filter_map(|piece| piece.tread_top(hull.sole(0.0)));
-        let level = underfoot.map(|top| top.point.y).filter(|y| (-hull.step..=SLOP).contains(y)).reduce(f32::max);
+        let level =
+            underfoot.map(|top| top.point.y).filter(|y| (-hull.step..=LINEAR_SLOP).contains(y)).reduce(f32::max);
 
         // Plain floors first and then the nearest, so that each stair is measured from the one before it.
         let supported = pieces.iter().enumerate().filter(|(_, piece)| piece.is_supported());
@@ -60,7 +66,7 @@ impl<'a> Terrain<'a> {
         order.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
         for (is_plain, _, index) in order {
             let piece = &pieces[index];
-            terrain.is_floor[index] = !(approach.dropping && piece.is_one_way())
+            terrain.is_floor[index] = !(approach.one_way != OneWay::Solid && piece.is_one_way())
                 && terrain.is_within_step(piece, approach, level.unwrap_or(0.0))
                 && (is_plain || terrain.is_foothold(piece));
         }
@@ -92,7 +98,7 @@ impl<'a> Terrain<'a> {
         let rests: SmallVec<[Rest; 4]> = self.rests(x).collect();
         let highest = rests.iter().map(Rest::height).reduce(f32::max)?;
         let claim = |rest: &Rest| rest.velocity().y * 10.0 + rest.top.ends[1].x - rest.top.ends[0].x;
-        let level = rests.iter().copied().filter(|rest| rest.height() >= highest - SLOP / 2.0);
+        let level = rests.iter().copied().filter(|rest| rest.height() >= highest - LINEAR_SLOP / 2.0);
         level.max_by(|a, b| claim(a).total_cmp(&claim(b)))
     }
 
@@ -121,7 +127,7 @@ impl<'a> Terrain<'a> {
     pub fn fits(&self, at: Vector, mut pieces: impl Iterator<Item = &'a Piece>) -> bool {
         pieces.all(|piece| {
             let depth = self.depth(at, piece);
-            depth <= SLOP || depth <= self.depth(Vector::zeros(), piece) + SLOP
+            depth <= LINEAR_SLOP || depth <= self.depth(Vector::zeros(), piece) + LINEAR_SLOP
         })
     }
 
@@ -138,18 +144,18 @@ impl<'a> Terrain<'a> {
         let travel = (approach.velocity - piece.velocity_facing(hull, Vector::y())) * approach.dt;
         let distance = (-inset).max(0.0);
         let top_at = |distance: f32| piece.tread_top(hull.sole(onward * distance)).map_or(f32::MAX, |top| top.point.y);
-        let entry = if inset < 0.0 { top_at(distance + SLOP / 4.0) } else { top_at(0.0) };
-        if piece.is_one_way() && (inset > 0.0 || !approach.standing) && entry > ONE_WAY_SLOP {
+        let entry = if inset < 0.0 { top_at(distance + LINEAR_SLOP / 4.0) } else { top_at(0.0) };
+        if piece.is_one_way() && (inset > 0.0 || !approach.stance.is_standing()) && entry > SEAM {
             return false;
         }
-        if approach.standing {
+        if approach.stance.is_standing() {
             let before = self.rest(onward * distance).map(|rest| rest.height());
             let before = before.filter(|y| inset < 0.0 && *y >= level - hull.step - distance * hull.steepest);
             distance <= travel.x.abs() + hull.look_ahead() && entry <= before.unwrap_or(level) + hull.step
         } else {
             // In the air a chamfer counts as part of the ledge, or it would add to the reach.
             let lip = top_at(distance + hull.step);
-            distance <= (travel.x * onward).max(0.0) && (entry <= ONE_WAY_SLOP || lip <= hull.step)
+            distance <= (travel.x * onward).max(0.0) && (entry <= SEAM || lip <= hull.step)
         }
     }
 
@@ -164,11 +170,11 @@ impl<'a> Terrain<'a> {
         if inset >= 2.0 * FOOTHOLD {
             let nearby = [0.0, -hull.look_ahead(), hull.look_ahead()].map(|x: f32| x.clamp(places.left, places.right));
             // Standing a little to one side proves a floor below, never a step up.
-            let is_below = piece.tread_top(hull.sole(0.0)).is_some_and(|top| top.point.y <= ONE_WAY_SLOP);
+            let is_below = piece.tread_top(hull.sole(0.0)).is_some_and(|top| top.point.y <= SEAM);
             return nearby.iter().take(if is_below { 3 } else { 1 }).any(|&x| self.has_room(piece, x, None));
         }
         let edge = if onward > 0.0 { places.left } else { places.right };
-        let hemmed_in = || inset > SLOP && !self.fits(Vector::x() * -onward * inset, self.walls(piece));
+        let hemmed_in = || inset > LINEAR_SLOP && !self.fits(Vector::x() * -onward * inset, self.walls(piece));
         self.has_room(piece, edge, Some(onward)) || (piece.shape.reach(Vector::y()) < hull.height / 2.0 && hemmed_in())
     }
 
@@ -182,10 +188,10 @@ impl<'a> Terrain<'a> {
         let top_of = |piece: &Piece, span: Span| piece.shape.top(span).map_or(f32::MIN, |top| top.point.y);
         let height = top_of(piece, Span::around(x, 0.0));
         let covers = |other: &Piece| {
-            top_of(other, Span::around(x, 0.0)) > height + SLOP
+            top_of(other, Span::around(x, 0.0)) > height + LINEAR_SLOP
                 && -other.shape.reach(-Vector::y()) < height + self.hull.height
         };
-        top_of(piece, self.hull.sole(0.0)).max(height) <= ONE_WAY_SLOP
+        top_of(piece, self.hull.sole(0.0)).max(height) <= SEAM
             && !self.pieces.iter().any(|other| other.is_supported() && !other.is_one_way() && covers(other))
     }
 
@@ -203,17 +209,17 @@ impl<'a> Terrain<'a> {
         let at = Vector::new(x, self.rest(x).map_or(top.point.y, |rest| rest.height().max(top.point.y)));
         // Ground that goes on at a walkable slope is not in the way.
         let goes_on = |other: &Piece| {
-            let rise = FOOTHOLD * hull.steepest.min(1.5) + SLOP;
+            let rise = FOOTHOLD * hull.steepest.min(1.5) + LINEAR_SLOP;
             let tread = other.tread_top(hull.sole(x));
             tread.is_some_and(|tread| {
                 tread.point.y <= at.y + rise
-                    && other.shape.top(hull.sole(x)).is_some_and(|top| top.point.y <= tread.point.y + SLOP)
+                    && other.shape.top(hull.sole(x)).is_some_and(|top| top.point.y <= tread.point.y + LINEAR_SLOP)
             })
         };
         self.walls(piece).filter(|other| !goes_on(other)).all(|other| {
             let is_ahead = |side: f32| hull.body.gap_along(at, &other.shape, Vector::x() * -side) > -2.0 * FOOTHOLD;
             if onward.is_some_and(is_ahead) {
-                self.depth(at, other) <= SLOP
+                self.depth(at, other) <= LINEAR_SLOP
             } else {
                 self.fits(at, std::iter::once(other))
             }

@@ -5,15 +5,12 @@ use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 use smallvec::SmallVec;
 
 use super::resting::{Contact, Link};
-use super::surface::{Surface, Surfaces};
 use super::survey::Surveyor;
+use crate::character::surface::{Surface, Surfaces};
 use crate::physics::Frame;
 
-/// Below this rise a contact is a wall's, and bears nothing.
-pub(super) const WALL_RISE: f32 = 0.02;
-
 /// Where a chain of supports ends: a fixed or driven body, or `None` for a bare collider.
-pub(super) type Root = Option<RigidBodyHandle>;
+pub(in crate::character) type Root = Option<RigidBodyHandle>;
 
 /// What may hold a body up: through a joint, or through a contact.
 #[derive(Clone, Copy)]
@@ -28,7 +25,7 @@ struct Bearer<'a> {
 /// tries these first. It still measures each.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Trails(Vec<(RigidBodyHandle, Link)>);
+pub(in crate::character) struct Trails(Vec<(RigidBodyHandle, Link)>);
 
 struct Visit {
     body: RigidBodyHandle,
@@ -44,7 +41,7 @@ enum Finding {
     HeldBy(Root),
 }
 
-pub(super) struct SupportSearch<'a> {
+pub(in crate::character) struct SupportSearch<'a> {
     world: &'a PhysicsWorld,
     frame: &'a Frame,
     surfaces: &'a Surfaces,
@@ -173,7 +170,10 @@ impl<'a> SupportSearch<'a> {
     }
 }
 
-pub(super) fn joined_bodies(world: &PhysicsWorld, body: RigidBodyHandle) -> impl Iterator<Item = RigidBodyHandle> {
+pub(in crate::character) fn joined_bodies(
+    world: &PhysicsWorld,
+    body: RigidBodyHandle,
+) -> impl Iterator<Item = RigidBodyHandle> {
     let impulse =
         world.impulse_joints_with(body).filter(|joint| joint.3.data.is_enabled()).map(|joint| (joint.0, joint.1));
     let multibody = world.multibody_joints_with(body).map(|joint| (joint.0, joint.1));

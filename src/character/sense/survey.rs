@@ -7,14 +7,14 @@ use rapier2d::prelude::{
     RigidBodyType, SolverFlags,
 };
 
-use super::hull::Hull;
 use super::support::{SupportSearch, Trails, joined_bodies};
-use super::surface::{Surface, Surfaces};
+use crate::character::hull::Hull;
+use crate::character::surface::{Surface, Surfaces};
 use crate::physics::{Convex, Frame, Point, Span, SubshapeId, Top, Vector, for_each_subshape};
 
 /// How hard a piece is to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Mobility {
+pub(in crate::character) enum Mobility {
     Fixed,
     /// Moves, and nothing stops it.
     Driven,
@@ -28,17 +28,21 @@ impl Mobility {
     pub fn is_loose(self) -> bool {
         matches!(self, Self::Loose { .. })
     }
+
+    pub fn is_lighter_than(self, own_mass: f32) -> bool {
+        matches!(self, Self::Loose { mass, joints: 0 } if mass < own_mass)
+    }
 }
 
 /// The velocity field of a rigid body.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Motion {
+pub(in crate::character) struct Motion {
     at_origin: Vector,
     spin: f32,
 }
 
 impl Motion {
-    fn of(body: &RigidBody, frame: &Frame, dt: f32) -> Self {
+    pub fn of(body: &RigidBody, frame: &Frame, dt: f32) -> Self {
         let (now, next) = (body.position(), body.next_position());
         // A body that the host places has no velocity until the step works one out.
         let placed = body.body_type() == RigidBodyType::KinematicPositionBased && now != next;
@@ -58,7 +62,7 @@ impl Motion {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(in crate::character) struct Piece {
     pub id: SubshapeId,
     pub body: Option<RigidBodyHandle>,
     pub shape: Convex,
@@ -84,24 +88,26 @@ impl Piece {
 
     /// Whether it is too slight to carry, throw or shove a character of this mass.
     pub fn is_lighter_than(&self, own_mass: f32) -> bool {
-        self.surface != Surface::AlwaysGround
-            && matches!(self.mobility, Mobility::Loose { mass, joints: 0, .. } if mass < own_mass)
+        self.surface != Surface::AlwaysGround && self.mobility.is_lighter_than(own_mass)
     }
 
     pub fn tread_top(&self, sole: Span) -> Option<Top> {
         self.shape.top(sole.overlap(self.tread)?)
     }
 
-    /// The piece's velocity where it is nearest to the body along `normal`.
-    pub fn velocity_facing(&self, hull: &Hull, normal: Vector) -> Vector {
+    /// About where the piece is nearest to the body along `normal`.
+    pub fn point_facing(&self, hull: &Hull, normal: Vector) -> Point {
         let nearest = self.shape.points().iter().max_by(|a, b| a.coords.dot(&normal).total_cmp(&b.coords.dot(&normal)));
         let nearest = nearest.copied().unwrap_or_default();
-        self.motion
-            .at(Point::new(nearest.x.clamp(-hull.half_width, hull.half_width), nearest.y.clamp(0.0, hull.height)))
+        Point::new(nearest.x.clamp(-hull.half_width, hull.half_width), nearest.y.clamp(0.0, hull.height))
+    }
+
+    pub fn velocity_facing(&self, hull: &Hull, normal: Vector) -> Vector {
+        self.motion.at(self.point_facing(hull, normal))
     }
 }
 
-pub(super) struct Surveyor<'a> {
+pub(in crate::character) struct Surveyor<'a> {
     pub world: &'a PhysicsWorld,
     pub frame: Frame,
     pub hull: &'a Hull,
@@ -112,13 +118,8 @@ pub(super) struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
-    /// Every solid piece within `margin` of the body, in a repeatable order.
-    pub fn pieces_within(&self, margin: f32) -> Vec<Piece> {
-        self.survey(margin).0
-    }
-
-    /// The same, with the ways by which they were found to be held up.
-    pub fn survey(&self, margin: f32) -> (Vec<Piece>, Trails) {
+    /// Every solid piece within `margin` of the body, in a repeatable order, and the contacts that hold them up.
+    pub fn solids_within(&self, margin: f32) -> (Vec<Piece>, Trails) {
         let Some(own) = self.world.colliders.get(self.collider) else {
             return Default::default();
         };
@@ -150,7 +151,7 @@ impl Surveyor<'_> {
     }
 
     /// The same for what can be climbed, be it solid or not.
-    pub fn climbable_within(&self, margin: f32) -> Vec<Piece> {
+    pub fn climbables_within(&self, margin: f32) -> Vec<Piece> {
         let is_climbable = |handle, _: &Collider| self.surfaces.of(handle) == Surface::Climbable;
         if self.surfaces.has_climbable { self.pieces(margin, QueryFilter::new(), is_climbable).0 } else { Vec::new() }
     }

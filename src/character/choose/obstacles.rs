@@ -3,36 +3,40 @@
 //! Left to itself, a solver stops a square foot on the seam of a flush wall. Here obstacles are
 //! met in the order of the move, so that a face hidden behind an earlier one is never hit.
 
+use rapier2d::prelude::RigidBodyHandle;
 use smallvec::SmallVec;
 
-use super::hull::SLOP;
-use super::moves::step_help;
-use super::support::WALL_RISE;
-use super::survey::{Mobility, Piece};
-use super::terrain::Terrain;
-use crate::physics::{SubshapeId, Vector};
-
-/// A normal with more rise or fall than this belongs to a ledge or a ceiling, not to a wall.
-pub(super) const LEANING: f32 = 0.3;
-
-/// The parts of one face may be this far out of line.
-const SEAM_DEPTH: f32 = 0.005;
+use super::{Bearing, corners};
+use crate::character::sense::survey::{Mobility, Piece};
+use crate::character::sense::terrain::{Rest, Terrain};
+use crate::character::tolerance::{LEANING, LINEAR_SLOP, SEAM, SHEER};
+use crate::physics::{Point, SubshapeId, Vector};
 
 /// A limit on the body's move: it may come `gap` nearer along `normal`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Barrier {
+pub(in crate::character) struct Barrier {
     pub id: SubshapeId,
     pub mobility: Mobility,
-    pub supported: bool,
+    pub body: Option<RigidBodyHandle>,
+    pub is_supported: bool,
+    /// About where the two meet.
+    pub point: Point,
     /// Points from the obstacle to the body.
     pub normal: Vector,
     pub gap: f32,
     pub velocity: Vector,
     /// Whether the planned move runs into it.
-    pub hit: bool,
+    pub is_hit: bool,
 }
 
 impl Barrier {
+    /// A floor, as a limit on the way down.
+    pub fn under(rest: Rest) -> Self {
+        let Piece { id, mobility, body, .. } = *rest.piece;
+        let (point, normal, velocity) = (rest.top.point, Vector::y(), rest.velocity());
+        Self { id, mobility, body, is_supported: true, point, normal, gap: -point.y, velocity, is_hit: false }
+    }
+
     /// The clearance that is left after the body has moved by `travel` in `dt`.
     pub fn gap_after(&self, travel: Vector, dt: f32) -> f32 {
         self.gap + self.normal.dot(&(travel - self.velocity * dt))
@@ -41,10 +45,10 @@ impl Barrier {
 
 /// The move that the body means to make.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sweep {
+pub(in crate::character) struct Sweep {
     pub travel: Vector,
     pub dt: f32,
-    pub standing: bool,
+    pub bearing: Bearing,
     /// The part of the rise that is made after the step, by setting the feet on the floor.
     pub climb: f32,
     pub corner_nudge: f32,
@@ -52,7 +56,7 @@ pub(super) struct Sweep {
     pub purposeful_speed: f32,
 }
 
-pub(super) struct Barriers {
+pub(in crate::character) struct Barriers {
     pub all: Vec<Barrier>,
     /// A sideways slip, made before the step, round a corner or off a sliver.
     pub nudge: f32,
@@ -64,6 +68,7 @@ struct Lie<'a> {
     /// Each direction that could part the two, with its clearance.
     gaps: SmallVec<[(Vector, f32); 16]>,
     clearance: f32,
+    point: Point,
     velocity: Vector,
 }
 
@@ -72,7 +77,8 @@ impl<'a> Lie<'a> {
         let mut gaps = SmallVec::new();
         terrain.hull.body.for_each_gap(start, &piece.shape, |normal, gap| gaps.push((normal, gap)));
         let (nearest, clearance) = greatest(gaps.iter().copied()).unwrap_or((Vector::y(), f32::MAX));
-        Self { piece, gaps, clearance, velocity: piece.velocity_facing(terrain.hull, nearest) }
+        let point = piece.point_facing(terrain.hull, nearest);
+        Self { piece, gaps, clearance, point, velocity: piece.motion.at(point) }
     }
 }
 
@@ -89,7 +95,7 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
         let start = Vector::x() * nudge;
         let meetings: Vec<_> = pending.iter().map(|lie| meet(terrain, lie, start, travel, sweep.dt)).collect();
         let hits = meetings.iter().enumerate().filter_map(|(index, meeting)| Some((index, (*meeting)?)));
-        let first = hits.filter(|(_, barrier)| barrier.hit && barrier.supported).min_by(|a, b| {
+        let first = hits.filter(|(_, barrier)| barrier.is_hit && barrier.is_supported).min_by(|a, b| {
             let moment = |barrier: &Barrier| {
                 barrier.gap.max(0.0) / (barrier.gap - barrier.gap_after(travel, sweep.dt)).max(1e-9)
             };
@@ -100,8 +106,7 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
             break;
         };
         let lie = pending.swap_remove(index);
-        if let Some((normal, gap)) =
-            step_help::way_round(terrain, lie.piece, &barrier, start, Sweep { travel, ..sweep })
+        if let Some((normal, gap)) = corners::way_round(terrain, lie.piece, &barrier, start, Sweep { travel, ..sweep })
         {
             let slip = normal.x * (-gap).max(0.0);
             all.iter_mut().for_each(|earlier: &mut Barrier| earlier.gap += earlier.normal.x * slip);
@@ -122,12 +127,12 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
 fn meet(terrain: &Terrain, lie: &Lie, start: Vector, travel: Vector, dt: f32) -> Option<Barrier> {
     let (body, piece, velocity) = (&terrain.hull.body, lie.piece, lie.velocity);
     let relative = travel - velocity * dt;
-    let parting = lie.gaps.iter().filter(|(_, gap)| *gap >= lie.clearance.min(0.0) - SLOP);
+    let parting = lie.gaps.iter().filter(|(_, gap)| *gap >= lie.clearance.min(0.0) - LINEAR_SLOP);
     let (best, left_over) = greatest(parting.map(|face| (face, face.1.max(0.0) + face.0.dot(&relative))))?;
     // A move that ends on the face has hit it; one that only slides along it has not.
-    let hit = best.0.dot(&relative) < -SLOP / 100.0 && left_over < SLOP / 4.0;
-    if hit && let Some(across) = Vector::new(relative.y, -relative.x).try_normalize(1e-9) {
-        let clears = |side: Vector| body.gap_along(start, &piece.shape, side) > -SLOP / 10.0;
+    let is_hit = best.0.dot(&relative) < -LINEAR_SLOP / 100.0 && left_over < LINEAR_SLOP / 4.0;
+    if is_hit && let Some(across) = Vector::new(relative.y, -relative.x).try_normalize(1e-9) {
+        let clears = |side: Vector| body.gap_along(start, &piece.shape, side) > -LINEAR_SLOP / 10.0;
         if clears(across) || clears(-across) {
             return None;
         }
@@ -135,11 +140,13 @@ fn meet(terrain: &Terrain, lie: &Lie, start: Vector, travel: Vector, dt: f32) ->
     Some(Barrier {
         id: piece.id,
         mobility: piece.mobility,
-        supported: piece.is_supported(),
+        body: piece.body,
+        is_supported: piece.is_supported(),
+        point: lie.point,
         normal: best.0,
         gap: best.1,
         velocity,
-        hit,
+        is_hit,
     })
 }
 
@@ -148,17 +155,19 @@ fn face_below_seam(terrain: &Terrain, lie: &Lie, barrier: &Barrier) -> Option<(V
     let hull = terrain.hull;
     let nearest =
         greatest(lie.gaps.iter().copied().filter(|(normal, _)| (0.0..hull.walkable_rise).contains(&normal.y)));
-    nearest.filter(|(_, gap)| barrier.normal.y >= hull.walkable_rise && *gap >= -SEAM_DEPTH)
+    nearest.filter(|(_, gap)| barrier.normal.y >= hull.walkable_rise && *gap >= -SEAM)
 }
 
 /// Restates a barrier for the solver, in which a standing body moves level and climbs afterwards.
-fn for_solver(barrier: Barrier, Sweep { standing, climb, dt, .. }: Sweep) -> Barrier {
+fn for_solver(barrier: Barrier, Sweep { bearing, climb, dt, .. }: Sweep) -> Barrier {
     let Barrier { normal, gap, velocity, .. } = barrier;
     // A steep face is a wall to a runner, not a ramp. Loose junk overhead may still be lifted.
-    let is_wall =
-        standing && barrier.hit && normal.x.abs() > LEANING && (normal.y > WALL_RISE || !barrier.mobility.is_loose());
-    if is_wall && velocity.y.abs() * dt < SLOP {
-        let gap = (gap + normal.y * climb * f32::from(gap > SLOP)) / normal.x.abs();
+    let is_wall = bearing == Bearing::Standing
+        && barrier.is_hit
+        && normal.x.abs() > LEANING
+        && (normal.y > SHEER || !barrier.mobility.is_loose());
+    if is_wall && velocity.y.abs() * dt < LINEAR_SLOP {
+        let gap = (gap + normal.y * climb * f32::from(gap > LINEAR_SLOP)) / normal.x.abs();
         Barrier { normal: Vector::x() * normal.x.signum(), gap: gap.max(barrier.gap.min(0.0)), ..barrier }
     } else {
         Barrier { gap: gap + (normal.y * climb).max(0.0), ..barrier }

@@ -3,20 +3,14 @@
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::{Collider, ColliderHandle, ContactPair, PhysicsWorld, RigidBody};
 
-use super::support::WALL_RISE;
+use crate::character::tolerance::{CONTACT_DISTANCE, LIMB_REACH, SHEER};
 use crate::physics::{Frame, Space, Vector, for_each_subshape};
-
-/// Bodies this close still rest on each other; piled junk jitters by less.
-const RESTING_GAP: f32 = 0.015;
 
 /// A contact whose normal rises by this much bears a body, however the body slides on it.
 const BEARING_RISE: f32 = 0.5;
 
 /// A steeper contact bears a body only while it slips more slowly than this, as in a wedge.
 const WEDGED_SLIP: f32 = 1.0;
-
-/// The two sides of a contact that rapier has kept from an earlier step may have slid or sunk this far apart.
-const CONTACT_DRIFT: f32 = 0.07;
 
 #[derive(Clone, Copy)]
 pub(super) struct Contact<'a> {
@@ -52,7 +46,7 @@ impl<'a> Contact<'a> {
     /// solver's push decides only between bodies that are close and still.
     pub fn rests(&self, world: &PhysicsWorld, frame: &Frame) -> bool {
         let Self { upper, lower, push, .. } = *self;
-        let is_pushed_up = push.y > push.norm() * WALL_RISE / 10.0;
+        let is_pushed_up = push.y > push.norm() * SHEER / 10.0;
         let space = frame.space;
         let velocity = |collider: &Collider| {
             let body = collider.parent().and_then(|body| world.bodies.get(body));
@@ -62,19 +56,20 @@ impl<'a> Contact<'a> {
         if wedged && is_pushed_up && self.is_still_closed(space.units_per_metre()) {
             return true;
         }
-        let bounds = upper.compute_aabb().loosened(RESTING_GAP * space.units_per_metre());
-        let least_rise = if wedged { WALL_RISE } else { BEARING_RISE };
+        let bounds = upper.compute_aabb().loosened(CONTACT_DISTANCE * space.units_per_metre());
+        let least_rise = if wedged { SHEER } else { BEARING_RISE };
         let mut rests = false;
         for_each_subshape(upper, &bounds, frame, |_, above| {
             for_each_subshape(lower, &bounds, frame, |_, below| {
                 let (normal, gap) = above.separation(Vector::zeros(), &below);
-                rests |= gap <= RESTING_GAP && (normal.y >= least_rise || (wedged && is_pushed_up));
+                rests |= gap <= CONTACT_DISTANCE && (normal.y >= least_rise || (wedged && is_pushed_up));
             });
         });
         rests
     }
 
-    /// Whether a place where rapier found the pair to meet is still closed, which spares measuring the shapes.
+    /// Whether a place where rapier found the pair to meet is still closed, which spares measuring the shapes. The two
+    /// sides of a recycled contact may have slid a little apart.
     fn is_still_closed(&self, metre: f32) -> bool {
         let (upper, lower) = (*self.upper.position(), *self.lower.position());
         let (first, second) = if self.pair.collider1 == self.link[0] { (upper, lower) } else { (lower, upper) };
@@ -86,7 +81,7 @@ impl<'a> Contact<'a> {
                 .points
                 .iter()
                 .map(|point| second * point.local_p2 - first * point.local_p1)
-                .any(|apart| apart.dot(normal) < RESTING_GAP * metre / 2.0 && apart.length() < CONTACT_DRIFT * metre)
+                .any(|apart| apart.dot(normal) < CONTACT_DISTANCE * metre / 2.0 && apart.length() < LIMB_REACH * metre)
         })
     }
 }
