@@ -3,7 +3,10 @@ name: CI
 on:
   push:
     branches: [main]
-  pull_request:
+    pull_request:
+  schedule:
+    - cron: "0 3 * * 1"
+
 
 permissions:
   contents: read
@@ -33,3 +36,19 @@ jobs:
       - run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
       - uses: Swatinem/rust-cache@v2
       - run: .ci/campaign
+
+  long:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/long ${{ github.run_number }}
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: long-failures
+          path: surefoot-failures
+          if-no-files-found: ignore

@@ -37,12 +37,11 @@ pub fn beside_box2d() -> Measured {
         report(work, format!("{own:.2} s, {peer} {other:.2} s"), other / own, Target::AtLeast(times * handicap));
     };
     compare("2,000 pieces, first 10 s: times faster", own_10, peer_10, 1.5);
-    compare("the same, 60 s: times faster", own_60, peer_60, 8.0);
+    compare("the same, 60 s: times faster", own_60, peer_60, 13.0);
     let figures = format!("{own_60:.2} s, {own_10:.2} s");
     report("the same, 60 s over its own first 10 s", figures, own_60 / own_10, Target::AtMost(1.6));
-    compare("the same, 60 s with a runner: times faster", with_runner, peer_60, 4.0);
-    let (figures, times) = (format!("{unsettled:.2} s, {peer} {peer_10:.2} s"), peer_10 / unsettled);
-    println!("| the same, first 10 s with settling off: times faster | {figures} | {times:.2} | none | |");
+    compare("the same, 60 s with a runner: times faster", with_runner, peer_60, 5.0);
+    compare("the same, first 10 s with settling off: times faster", unsettled, peer_10, 0.8);
     Ok(())
 }
 

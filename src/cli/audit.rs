@@ -32,6 +32,9 @@ pub(super) struct Arguments {
     /// Use only this kind of situation. May be repeated.
     #[arg(long = "kind", value_name = "KIND", value_parser = PossibleValuesParser::new(KINDS.iter().map(|kind| kind.name)))]
     kinds: Vec<String>,
+    /// Leave out the table of surefoot without each of its parts.
+    #[arg(long)]
+    no_ablation: bool,
     /// Write misses to this folder as scenes, to watch with `surefoot play`.
     #[arg(long, value_name = "FOLDER")]
     save: Option<PathBuf>,
@@ -45,7 +48,10 @@ pub(super) fn audit(arguments: &Arguments) -> Outcome {
     let audit = Audit {
         seed: arguments.seed,
         rounds: arguments.rounds,
-        rules: Rule::all().filter(|rule| is_chosen(&arguments.rules, rule.grounding.name())).collect(),
+        rules: Rule::all()
+            .filter(|rule| is_chosen(&arguments.rules, rule.grounding.name()))
+            .filter(|rule| rule.without.is_none() || !arguments.no_ablation)
+            .collect(),
         kinds: KINDS.iter().filter(|kind| is_chosen(&arguments.kinds, kind.name)).collect(),
     };
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} situations, {eta} left")

@@ -102,6 +102,9 @@ pub(crate) trait Part {
     /// After the player has acted, and before the physics step.
     fn steer(&mut self, _: &mut Step) {}
 
+    /// Amends what the physics step did, before any character senses it.
+    fn correct(&mut self, _: &mut World) {}
+
     fn after_step(&mut self, _: &mut Step) {}
 
     fn draw_behind(&self, _: &mut Canvas, _: &DrawState) {}

@@ -86,7 +86,7 @@ impl Actor {
         world.physics.bodies[self.character.body()].set_enabled(!self.is_waiting);
         match self.is_waiting {
             true => self.character.stop_dead(&mut world.physics),
-            false => world.teleport(&mut self.character, self.start),
+            false => world.teleport(&mut self.character, world.on_top_of_junk(self.start, size).unwrap_or(self.start)),
         }
         !self.is_waiting
     }

@@ -148,6 +148,7 @@ impl Simulation {
             .for_each(|player| player.steer(step.world, step.input.intent(), step.actions));
         parts.each_mut().for_each(|part| part.steer(&mut step));
         step.world.step(&characters(step.actors));
+        parts.each_mut().for_each(|part| part.correct(step.world));
         step.actors.iter_mut().for_each(|actor| actor.sense(step.world, step.progress.tick, &mut step.events));
 
         game.after_step(&mut step);

@@ -30,6 +30,14 @@ pub(super) fn anticipate(physics: &mut PhysicsWorld) {
     }
 }
 
+/// Takes every body's speculative contacts away.
+pub(super) fn forget(physics: &mut PhysicsWorld) {
+    let anticipating = physics.active_bodies().filter(|(_, body)| body.soft_ccd_prediction() > 0.0);
+    for body in Vec::from_iter(anticipating.map(|(handle, _)| handle)) {
+        physics.bodies[body].set_soft_ccd_prediction(0.0);
+    }
+}
+
 fn will_hit(physics: &PhysicsWorld, body: &RigidBody, handle: ColliderHandle) -> bool {
     let own = &physics.colliders[handle];
     // A character plans its own contacts.

@@ -77,7 +77,7 @@ pub(crate) struct World {
     pub passing: BTreeSet<(BodyId, BodyId)>,
     /// The moving bodies that are waiting for room, each with the ticks that it has just lost: 2 if it backed off.
     pub stalled: BTreeMap<BodyId, u64>,
-    masses: solver::Masses,
+    workload: solver::Workload,
     reserves: energy::Reserves,
     /// Whether junk may come to rest.
     settles: bool,
@@ -99,7 +99,7 @@ impl Serialize for World {
             seams: _,
             passing,
             stalled,
-            masses: _,
+            workload: _,
             reserves,
             settles: _,
             next_id,
@@ -138,7 +138,7 @@ impl World {
             seams: Arc::default(),
             passing: BTreeSet::new(),
             stalled: BTreeMap::new(),
-            masses: solver::Masses::default(),
+            workload: Default::default(),
             reserves: Default::default(),
             settles,
             next_id: 0,
@@ -158,9 +158,7 @@ impl World {
         let is_passable = def.material.one_way || def.kind == BodyKind::Moving;
         hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, def.material.one_way);
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, is_passable);
-        if def.kind == BodyKind::Junk {
-            self.masses.add(def.mass);
-        }
+        self.workload.add(&def);
         let collider = collider
             .active_collision_types(ActiveCollisionTypes::default() | pairs)
             .active_hooks(hooks)
@@ -324,13 +322,22 @@ impl World {
         if self.settles {
             self.settling.before_step(&mut self.physics);
         }
+        let was_guarded = !self.is_plain_crowd();
         self.configure_solver(characters);
-        impacts::anticipate(&mut self.physics);
-        let before = energy::Snapshot::take(&self.physics);
+        let before = if self.is_plain_crowd() {
+            was_guarded.then(|| impacts::forget(&mut self.physics));
+            None
+        } else {
+            impacts::anticipate(&mut self.physics);
+            Some(energy::Snapshot::take(&self.physics))
+        };
         self.physics.step_with_events(
             &hooks::Hooks { characters, seams: &self.seams, passing: &self.passing, belts: &self.belts },
             &(),
         );
-        before.enforce(&mut self.reserves, &mut self.physics, &self.belts);
+        match before {
+            Some(before) => before.enforce(&mut self.reserves, &mut self.physics, &self.belts),
+            None => self.reserves = Default::default(),
+        }
     }
 }

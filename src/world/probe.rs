@@ -34,6 +34,20 @@ impl World {
         bodies
     }
 
+    /// The lowest place from `feet` upward where a box of `size` is clear of junk, unless a ceiling comes first.
+    pub fn on_top_of_junk(&self, mut feet: Point, size: Vector) -> Option<Point> {
+        const GRAZE: f32 = 0.02;
+        loop {
+            let mut solids = self.overlapping(feet + Vector::y() * GRAZE, size.add_scalar(-2.0 * GRAZE));
+            solids.retain(|body| !body.def.material.one_way && body.bounds()[1].y > feet.y);
+            if solids.iter().any(|body| body.def.kind != super::BodyKind::Junk) {
+                return None;
+            }
+            let Some(top) = solids.iter().map(|body| body.bounds()[1].y).reduce(f32::max) else { return Some(feet) };
+            feet.y = top;
+        }
+    }
+
     /// The bodies whose boxes come within about `reach` of `at`, in the order of their ids.
     pub fn near(&self, at: Point, reach: f32) -> impl Iterator<Item = Body<'_>> {
         let bounds = Aabb::from_half_extents(to_rapier(at.coords), to_rapier(Vector::repeat(reach)));

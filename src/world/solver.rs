@@ -5,8 +5,8 @@ use rapier2d::prelude::{
     SpringCoefficients, Vector,
 };
 
-use super::World;
 use super::contacts::PolygonContacts;
+use super::{BodyDef, BodyKind, World};
 use crate::Character;
 use crate::time::DT;
 
@@ -37,23 +37,34 @@ const STILL: f32 = 0.15;
 const GRIP: f32 = 0.03;
 
 /// How the whole world is solved in a step.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Regime {
+    #[default]
     Usual,
     /// A character is pushing. With one pass to take back the speed that corrected overlaps, a row would fly apart.
     Pushing,
-    /// A pair keeps its contacts until it has moved 2 cm, which saves most of the search in an avalanche. In a calm
+    /// A pair keeps its contacts until it has moved 5 cm, which saves most of the search in an avalanche. In a calm
     /// heap the stale contacts would make junk tremble.
     Crowded,
 }
 
-/// The least and greatest mass that junk has had, so that a world with no great ratio need not look for one.
+/// What the solver has been given to do, so that it need not look for what is not there.
 #[derive(Clone, Default)]
-pub(super) struct Masses(Option<(f32, f32)>);
+pub(super) struct Workload {
+    /// The least and greatest mass that junk has had.
+    masses: Option<(f32, f32)>,
+    /// Whether there has been a moving body, or one that bounces.
+    has_energy_source: bool,
+    regime: Regime,
+}
 
-impl Masses {
-    pub fn add(&mut self, mass: f32) {
-        self.0 = Some(self.0.map_or((mass, mass), |(least, most)| (least.min(mass), most.max(mass))));
+impl Workload {
+    pub fn add(&mut self, def: &BodyDef) {
+        self.has_energy_source |= def.kind == BodyKind::Moving || def.material.bounce > 0.0;
+        if def.kind == BodyKind::Junk {
+            let (least, most) = self.masses.unwrap_or((def.mass, def.mass));
+            self.masses = Some((least.min(def.mass), most.max(def.mass)));
+        }
     }
 }
 
@@ -91,6 +102,12 @@ impl World {
         self.physics.bodies[body].set_additional_pgs_iterations(MOTOR_PASSES);
     }
 
+    /// Whether the last step was of a crowd of plain junk, which has nothing to jam in or to tunnel through.
+    pub(super) fn is_plain_crowd(&self) -> bool {
+        let Workload { regime, has_energy_source, .. } = self.workload;
+        regime == Regime::Crowded && !has_energy_source && self.physics.impulse_joints.is_empty()
+    }
+
     /// Call it before each step, once the characters have acted.
     pub(super) fn configure_solver(&mut self, characters: &[&Character]) {
         let regime = if self.physics.active_bodies().nth(CROWD).is_some() {
@@ -100,15 +117,16 @@ impl World {
         } else {
             Regime::Usual
         };
+        self.workload.regime = regime;
         let parameters = &mut self.physics.integration_parameters;
         parameters.num_internal_stabilization_iterations = if regime == Regime::Pushing { 10 } else { 1 };
-        parameters.normalized_contact_recycle_distance = if regime == Regime::Crowded { 0.02 } else { 0.0 };
+        parameters.normalized_contact_recycle_distance = if regime == Regime::Crowded { 0.05 } else { 0.0 };
         self.support_light_pieces(characters, if regime == Regime::Crowded { EASY_RATIO } else { PRESSED });
     }
 
     /// Lets a light piece bear one that is over `ratio` times its mass.
     fn support_light_pieces(&mut self, characters: &[&Character], ratio: f32) {
-        let (physics, Some((least, most))) = (&*self.physics, self.masses.0) else { return };
+        let (physics, Some((least, most))) = (&*self.physics, self.workload.masses) else { return };
         let most = characters.iter().map(|character| character.tuning().mass).fold(most, f32::max);
         if most <= ratio * least {
             return;

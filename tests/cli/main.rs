@@ -8,6 +8,7 @@ mod extends;
 mod game;
 mod import;
 mod import_refusals;
+mod kinds;
 mod maps;
 mod measure;
 mod outputs;

@@ -235,7 +235,9 @@ fn pace_on(rest: &Rest, senses: &Senses) -> (f32, f32) {
         let most = if senses.intent.run == 0.0 && !is_creeping { senses.tuning.run_speed } else { 0.0 };
         (own, base + (floor - base).clamp(-most, most))
     } else if senses.stance.is_on(rest.piece.body) {
-        (own + (floor - senses.ground_speed), floor)
+        // Feet that are still slipping after a landing are not thrown on when the floor stops.
+        let run = senses.tuning.run_speed;
+        ((own + (floor - senses.ground_speed)).clamp(own.min(floor - run), own.max(floor + run)), floor)
     } else {
         (own, floor)
     }

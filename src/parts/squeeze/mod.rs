@@ -230,9 +230,9 @@ impl Part for Squeezes {
         }
     }
 
-    fn after_step(&mut self, step: &mut Step) {
-        let awake = self.awake(step.world);
-        self.strains.after_step(step.world, awake.into_iter());
+    fn correct(&mut self, world: &mut World) {
+        let awake = self.awake(world);
+        self.strains.after_step(world, awake.into_iter());
     }
 
     fn react(&self, event: &Event, effects: &mut Effects) {

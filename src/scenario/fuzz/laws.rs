@@ -201,12 +201,15 @@ impl Monitor {
     }
 
     fn check_deaths(&mut self, sim: &Simulation, events: &[Event]) -> Verdict {
+        // A move in the very tick of the return goes on by itself.
+        let is_idle = !events.iter().any(|it| it.is_players() && matches!(it.kind.name(), "dash" | "jump"));
         for event in events {
             if event.kind == EventKind::Died {
                 let last = self.last_deaths.insert(event.who.to_string(), event.time.0);
                 let has_lived = last.is_none_or(|last| event.time.0 - last > 3.0 * f64::from(DT));
                 require(has_lived, Law::Respawn, || format!("{} dies on every tick", event.who))?;
-            } else if event.kind == EventKind::Respawned && event.is_players() && sim.scene.mode.goes_back() {
+            } else if event.kind == EventKind::Respawned && event.is_players() && sim.scene.mode.goes_back() && is_idle
+            {
                 let mut idle = sim.clone();
                 (0..48).for_each(|_| _ = idle.step(Input::default()));
                 let has_lived = idle.progress.deaths == sim.progress.deaths && idle.progress.status == Status::Playing;
