@@ -7,7 +7,8 @@
 //! - a spring joint that has relaxed;
 //! - itself or other bodies, if they have lately lost as much, each joule of which can be spent once.
 //!
-//! What is not accounted for is taken off the change that the solver made to the body's velocity.
+//! What is not accounted for is taken off the change that the solver made to the body's velocity. A body that
+//! the solver has moved much further than its speed allows is put back as well.
 
 use std::collections::BTreeMap;
 
@@ -27,6 +28,9 @@ const ROUNDING: f32 = 0.02;
 
 /// The share of a body's loss that can still be had a step later. Contacts and joints give a little, and spring back.
 const RECOVERABLE: f32 = 0.9;
+
+/// Metres that a body may travel in a step beyond what its speed allows, as an overlap or a joint is corrected.
+const CORRECTION: f32 = 0.1;
 
 /// The search for a gain's source stops at this many bodies. A step's impulses reach far fewer.
 const MOST_SEARCHED: usize = 100;
@@ -116,8 +120,12 @@ impl Snapshot {
     /// Takes back whatever energy the step has made from nothing.
     pub fn enforce(self, reserves: &mut Reserves, physics: &mut PhysicsWorld, belts: &BTreeMap<BodyId, f32>) {
         let (old, mut gainers) = (std::mem::replace(&mut reserves.0, vec![0.0; self.0.len()]), Vec::new());
+        let mut travellers = Vec::new();
         for (handle, body) in physics.active_bodies().filter(|(_, body)| body.is_dynamic()) {
-            let Some(change) = self.before(handle).map(|before| Change::of(body, before, physics)) else { continue };
+            let Some(before) = self.before(handle) else { continue };
+            let change = Change::of(body, before, physics);
+            let travel = body.center_of_mass().distance(before.pose * body.local_center_of_mass());
+            travellers.extend((travel > CORRECTION).then_some((handle, travel)));
             let (gain, kept) = (change.gain(), old.get(slot(handle)).map_or(0.0, |reserve| reserve * RECOVERABLE));
             let springs: f32 =
                 physics.impulse_joints_with(handle).map(|joint| self.spring_work(joint.3, physics)).sum();
@@ -132,6 +140,17 @@ impl Snapshot {
             let body = &mut physics.bodies[handle];
             body.set_linvel(Vector::new(motion.x, motion.y), false);
             body.set_angvel(motion.z / gyration(body).max(f32::MIN_POSITIVE), false);
+        }
+        self.undo_teleports(travellers, physics);
+    }
+
+    fn undo_teleports(&self, bodies: Vec<(RigidBodyHandle, f32)>, physics: &mut PhysicsWorld) {
+        for (handle, travel) in bodies {
+            let (body, Some(before)) = (&mut physics.bodies[handle], self.before(handle)) else { continue };
+            if travel > body.linvel().length().max(before.velocity.length()) * DT + CORRECTION {
+                body.set_position(before.pose, false);
+                physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
+            }
         }
     }
 

@@ -95,19 +95,18 @@ fn a_hatch_works_from_anywhere_over_it_in_both_directions() {
     let ways = [(4, "down", 0), (0, "up", 4)];
     let cases = iproduct!(ways, [-0.45, -0.15, 0.3, 0.45], [true, false], [true, false]);
     all_pass(cases.map(|((from, button, to), x, drop_through, has_load)| {
-        let grab = if has_load { "{ hold = 'grab', at = 0.2, for = 0.05 }," } else { "" };
+        let load =
+            format!("{{ name = 'load', kind = 'junk', at = [{}, {from}.25], size = [0.5, 0.5], mass = 5 }}", x + 0.8);
+        let arrives = format!("{{ at = 3, body = 'load', y = [{to}, {to}.99] }}");
+        let [load, arrives] = if has_load { [load, arrives] } else { Default::default() };
         format!(
             "duration = 3\nplayer = {{ at = [{x}, {from}], drop_through = {drop_through}, grab = true }}
             body = [{FLOOR}, {{ at = [-3.25, 3.5], size = [5.5, 1] }}, {{ at = [3.25, 3.5], size = [5.5, 1] }},
-                {{ at = [0, 3.9], size = [1, 0.2], one_way = true }},
-                {{ name = 'load', kind = 'junk', at = [{}, {from}.25], size = [0.5, 0.5], mass = 5 }}]
+                {{ at = [0, 3.9], size = [1, 0.2], one_way = true }}, {load}]
             zone = [{{ kind = 'ladder', at = [0, 2], size = [1, 4] }}]
-            input = [{grab} {{ hold = '{button}', at = 0.5, for = 2 }}]
-            expect = [{{ at = 3, y = [{}, {}] }}, {{ at = 3, body = 'load', y = [{load}, {load}.99] }}]",
-            x + 0.8,
+            input = [{{ hold = 'grab', at = 0.2, for = 0.05 }}, {{ hold = '{button}', at = 0.5, for = 2 }}]
+            expect = [{{ at = 3, y = [{}, {to}.05] }}, {arrives}]",
             f64::from(to) - 0.05,
-            f64::from(to) + 0.05,
-            load = if has_load { to } else { from },
         )
     }));
 }
@@ -128,7 +127,7 @@ fn a_weight_that_falls_on_a_flag_kills_only_until_an_earlier_state_is_found() {
 fn a_plate_works_off_the_ground_sunk_in_it_and_on_a_slope() {
     let loads = [
         "player = { at = [0, 0.5] }\nbody = [",
-        "body = [{ kind = 'junk', look = 'safe', at = [0, 1], friction = 1 },",
+        "player = { at = [6, 2] }\nbody = [{ kind = 'junk', look = 'safe', at = [0, 1], friction = 1 },",
     ];
     all_pass(iproduct!(loads, [0.0, 1.0, -3.0], [-0.1, 0.0, 0.08]).map(|(load, rise, y): (_, f64, _)| {
         format!(

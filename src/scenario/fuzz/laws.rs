@@ -16,6 +16,9 @@ const GRAVITY: f32 = 40.0;
 /// Metres within which a body counts as touching a character.
 const TOUCHING: f32 = 0.3;
 
+/// Metres from its feet within which a character can work on junk.
+const REACH: f32 = 2.5;
+
 /// Metres a second by which a character's speed may pass its bound.
 const SPEED_TOLERANCE: f32 = 0.5;
 
@@ -76,6 +79,7 @@ struct Track {
     ground_speed: f32,
     surface_speed: f32,
     ceiling: f32,
+    is_leaping: bool,
 }
 
 impl Track {
@@ -91,7 +95,8 @@ impl Track {
 
     fn of_character(actor: &Actor) -> Self {
         let at = actor.character.feet();
-        Self { at, velocity: actor.character.velocity(), ceiling: at.y + 0.2, ..Self::default() }
+        let (velocity, is_leaping) = (actor.character.velocity(), actor.character.is_leaping());
+        Self { at, velocity, ceiling: at.y + 0.2, is_leaping, ..Self::default() }
     }
 
     /// The laws that junk and characters share.
@@ -227,7 +232,8 @@ impl Monitor {
             // All that its legs could do in a tick, and all that it has lost.
             let (tuning, speed) =
                 (actor.character.tuning(), was.velocity.norm().max(actor.character.velocity().norm()));
-            let legs = tuning.run_speed / tuning.stop_time * DT * (speed + 1.0);
+            let is_near = |body: Body| (actor.character.feet() - body.at()).norm() < body.def.figure.radius() + REACH;
+            let legs = f32::from(junk(world).any(is_near)) * tuning.run_speed / tuning.stop_time * DT * (speed + 1.0);
             let starts = |name: &str| events.iter().any(|it| it.who == actor.name && it.kind.name() == name);
             let dash = f32::from(starts("dash")) * (speed + tuning.dash_distance / 0.15).powi(2) / 2.0;
             let jump = f32::from(starts("jump")) * GRAVITY * tuning.jump_height;
@@ -242,7 +248,7 @@ impl Monitor {
             now.check_place(&was, own, world).map_err(named)?;
             let handlers = sim.stage.actors.iter().zip(&self.characters).map(|(actor, was)| {
                 let (it, speed) = (&actor.character, was.velocity.norm().max(actor.character.velocity().norm()));
-                let is_near = (it.feet() - body.at()).norm() < body.def.figure.radius() + 2.5;
+                let is_near = (it.feet() - body.at()).norm() < body.def.figure.radius() + REACH;
                 let is_handled = it.held() == Some(own) || has("released") || it.tuning().wall_jump;
                 f32::from(is_near)
                     * (speed + f32::from(is_handled) * it.tuning().throw_speed + scatter_speed(sim, events))
@@ -285,7 +291,8 @@ impl Monitor {
         now.ground_speed = if on_firm { surface } else { surface.max(was.ground_speed) };
 
         // A leap is a creature's own move, and a swing is gravity's. Both keep the speed that they give.
-        let is_led = it.is_leaping() || it.is_climbing();
+        let is_leaping = now.is_leaping || was.is_leaping;
+        let is_led = is_leaping || it.is_climbing();
         now.ground_speed = now.ground_speed.max(f32::from(is_led) * now.velocity.x.abs());
         let dash = f32::from(it.is_dashing() || own.contains(&"dash")) * tuning.dash_distance / 0.15;
         let sideways = was.velocity.x.abs().max(tuning.run_speed.max(dash) + now.ground_speed.max(was.ground_speed));
@@ -301,7 +308,7 @@ impl Monitor {
             now.velocity.x.abs() <= sideways + SPEED_TOLERANCE && now.velocity.y <= upward + SPEED_TOLERANCE;
         let details =
             || format!("goes at {:.1?}, with bounds of {sideways:.1} and {upward:.1}", now.velocity.as_slice());
-        require(is_within || it.is_leaping(), Law::Speed, details)?;
+        require(is_within || is_leaping, Law::Speed, details)?;
 
         let is_helped = boost > 0.0 || is_led || it.is_grounded() || surface > 0.0 || was.ceiling == f32::MAX;
         let reach = now.at.y + now.velocity.y.max(0.0).powi(2) / (2.0 * GRAVITY) + tuning.step_height + 0.1;
@@ -313,7 +320,10 @@ impl Monitor {
 
         for event in events.iter().filter(|event| event.who == actor.name) {
             if let EventKind::Released { thrown: false, .. } = event.kind {
-                let is_load = |touch: &&crate::world::Touch| it.passes_through(touch.other.collider);
+                let is_load = |touch: &&crate::world::Touch| {
+                    it.passes_through(touch.other.collider)
+                        && touch.other.body.is_some_and(|it| it.def.kind == BodyKind::Junk)
+                };
                 let depth =
                     world.touches(it.collider(), 0.0).iter().filter(is_load).map(|it| -it.gap).fold(0.0, f32::max);
                 require(depth < 0.2, Law::Release, || format!("lets go of a load that is {depth:.2} m inside"))?;
