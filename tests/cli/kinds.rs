@@ -188,3 +188,21 @@ fn a_player_starts_again_on_top_of_junk_that_has_come_to_their_start() {
         expect = [{{ event = 'respawned' }}, {{ at = 3, body = 'it', y = [0.4, 0.6] }}, {{ eventually = [1, 1.3], y = [0.99, 1.01] }}]"
     )]);
 }
+
+#[test]
+fn a_moving_bin_crushes_nothing_that_it_carries() {
+    all_pass(iproduct!([-3, -1, 2], [-2, 1, 3], [17, 50, 71]).map(|(x, y, turn)| {
+        let bin = format!("kind = 'moving', velocity = [{x}, {y}], squeeze = 'crush'");
+        let piece = |index: u8| {
+            let at = [f32::from(index % 3) * 1.4 - 1.4, f32::from(index / 3) * 1.35 + 0.7];
+            format!("{{ kind = 'junk', at = {at:?}, size = [1, 0.6], angle = {} }}", u16::from(index) * turn % 180)
+        };
+        format!(
+            "duration = 2\nplayer = {{ at = [0, 7] }}\ninput = [{{ hold = 'right', at = 1, for = 1 }}]
+            body = [{{ at = [0, -0.5], size = [8, 1], {bin} }}, {{ at = [-2.6, 10], size = [1, 20], {bin} }},
+                {{ at = [2.6, 10], size = [1, 20], {bin} }}, {}]
+            expect = [{{ event = 'smashed', count = 0 }}, {{ event = 'squeezed', count = 0 }}]",
+            Vec::from_iter((0..12).map(piece)).join(", ")
+        )
+    }));
+}

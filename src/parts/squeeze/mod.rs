@@ -86,7 +86,7 @@ fn pins(world: &World, mover: Body, passes: &dyn Fn(BodyId, Solid) -> bool) -> V
     let pin = |touch: &Touch| {
         let velocity = mover.velocity_at(touch.at);
         let push = Limit { normal: touch.normal, least: demand(touch, velocity) };
-        let pinned = || Search::new(world, mover.id, velocity.norm(), passes).pinned(touch.other, push);
+        let pinned = || Search::new(world, mover, velocity.norm(), passes).pinned(touch.other, push);
         (push.least > 1e-3).then(pinned)?.map(|chain| (touch.other.collider, chain))
     };
     touches.iter().filter_map(pin).collect()

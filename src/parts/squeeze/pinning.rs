@@ -5,7 +5,7 @@ use rapier2d::prelude::ColliderHandle;
 use crate::physics::Vector;
 use crate::physics::limits::{Limit, nearest_within};
 use crate::time::DT;
-use crate::world::{BodyId, Solid, Touch, World};
+use crate::world::{Body, BodyId, Solid, Touch, World};
 
 /// A way out that is faster than this many times the push, plus the second, would be a shot.
 const GEARING: f32 = 2.0;
@@ -17,7 +17,7 @@ const MOST_PUSHED: usize = 200;
 
 pub(super) struct Search<'a> {
     world: &'a World,
-    mover: BodyId,
+    mover: Body<'a>,
     /// Whether the first is going through the second.
     passes: &'a dyn Fn(BodyId, Solid) -> bool,
     fastest: f32,
@@ -35,12 +35,18 @@ pub(super) fn demand(touch: &Touch, velocity: Vector) -> f32 {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(world: &'a World, mover: BodyId, speed: f32, passes: &'a dyn Fn(BodyId, Solid) -> bool) -> Self {
+    pub fn new(world: &'a World, mover: Body<'a>, speed: f32, passes: &'a dyn Fn(BodyId, Solid) -> bool) -> Self {
         Self { world, mover, passes, fastest: fastest_way_out(speed), pushed: Vec::new() }
     }
 
     /// If `solid` cannot give way to `push`, all that is pinned between the mover and firm ground.
     pub fn pinned(&mut self, solid: Solid<'a>, push: Limit) -> Option<Vec<ColliderHandle>> {
+        self.follow(solid, push, false)
+    }
+
+    /// `is_opposed` says whether firm ground is in the mover's way along the chain so far. If none is, the whole chain
+    /// can go along with the mover, as a heap does in a moving bin.
+    fn follow(&mut self, solid: Solid<'a>, push: Limit, mut is_opposed: bool) -> Option<Vec<ColliderHandle>> {
         let is_met = |(known, velocity): &(_, Vector)| {
             *known == solid.collider && velocity.dot(&push.normal) >= push.least - 0.01
         };
@@ -51,17 +57,19 @@ impl<'a> Search<'a> {
         let (mut limits, mut loose) = (vec![push], Vec::new());
         for touch in touches {
             match touch.other.body.filter(|body| !body.can_move()) {
-                Some(firm) if (self.passes)(firm.id, solid) || (firm.id == self.mover && touch.gap < -0.05) => {}
+                Some(firm) if (self.passes)(firm.id, solid) || (firm.id == self.mover.id && touch.gap < -0.05) => {}
                 Some(firm) => {
                     let toward = Touch { normal: -touch.normal, ..touch };
-                    limits.push(Limit { normal: toward.normal, least: demand(&toward, firm.velocity_at(touch.at)) });
+                    let least = demand(&toward, firm.velocity_at(touch.at));
+                    is_opposed |= self.mover.velocity_at(touch.at).dot(&toward.normal) < least - 1e-3;
+                    limits.push(Limit { normal: toward.normal, least });
                 }
                 None => loose.push(touch),
             }
         }
         let Some(velocity) = nearest_within(Vector::zeros(), &limits, 1e-3).filter(|way| way.norm() <= self.fastest)
         else {
-            return Some(vec![solid.collider]);
+            return is_opposed.then(|| vec![solid.collider]);
         };
         self.pushed.push((solid.collider, velocity));
         let next =
@@ -69,7 +77,7 @@ impl<'a> Search<'a> {
         // What is pushed at a glance is only rubbed, and the pusher can slide past it.
         let mut chain = next
             .filter(|(_, push)| push.least > 0.3 * velocity.norm())
-            .find_map(|(other, push)| self.pinned(other, push))?;
+            .find_map(|(other, push)| self.follow(other, push, is_opposed))?;
         chain.push(solid.collider);
         Some(chain)
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::physics::{Vector, from_rapier};
 use crate::time::DT;
-use crate::world::{Body, BodyId, World};
+use crate::world::{Body, BodyId, Touch, World};
 
 /// A push that does not move what it pushes, and is this many times its weight, is a strain.
 const WEIGHTS: f32 = 3.0;
@@ -51,6 +51,16 @@ fn pushes(world: &World, own: ColliderHandle) -> impl Iterator<Item = (ColliderH
         false => (pair.collider1, -from_rapier(pair.total_impulse())),
     });
     pushes.filter(|(other, _)| rigid(world, *other).is_some())
+}
+
+/// Whether `own` has a joint, or touches firm ground that does not go along with `mover`. Without either, any force is
+/// only a blow or an arch, as in a moving bin.
+fn is_held_back(world: &World, own: ColliderHandle, mover: Body) -> bool {
+    let lags = |touch: &Touch| {
+        let firm = touch.other.body.filter(|body| !body.can_move());
+        firm.is_some_and(|firm| (firm.velocity_at(touch.at) - mover.velocity_at(touch.at)).norm() > 1e-3)
+    };
+    world.body_of(own).is_some_and(|piece| piece.has_joint(world)) || world.touches(own, ENTERED).iter().any(lags)
 }
 
 impl Strains {
@@ -128,12 +138,15 @@ impl Strains {
         let bearable = WEIGHTS * friction * world.physics.gravity.length().max(10.0) * DT;
         let is_pressing =
             first.iter().any(|(own, push)| mover.velocity_at(super::place_of(world, *own)).dot(push) > 0.0);
-        if wasted > bearable && (is_pressing || world.stalled.contains_key(&mover.id)) {
-            self.overdone.extend(world.stalled.contains_key(&mover.id).then_some(mover.id));
-            let pieces = pushed.iter().filter_map(|collider| world.body_of(*collider));
-            self.watched.extend(pieces.map(|piece| (piece.id, (WATCH, super::pinning::fastest_way_out(speed)))));
+        let is_stalled = world.stalled.contains_key(&mover.id);
+        let is_opposed = || pushed.iter().any(|&own| is_held_back(world, own, mover));
+        if wasted <= bearable || !(is_stalled || (is_pressing && is_opposed())) {
+            return;
         }
-        if wasted > bearable && is_pressing {
+        self.overdone.extend(is_stalled.then_some(mover.id));
+        let pieces = pushed.iter().filter_map(|collider| world.body_of(*collider));
+        self.watched.extend(pieces.map(|piece| (piece.id, (WATCH, super::pinning::fastest_way_out(speed)))));
+        if is_pressing {
             self.straining.push(mover.id);
             let hardest = first.iter().max_by(|a, b| a.1.norm().total_cmp(&b.1.norm()));
             self.jams.extend(

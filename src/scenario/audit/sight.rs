@@ -27,9 +27,8 @@ pub(super) struct Sight {
     /// Measured from the last two positions.
     pub velocity: Vector,
     pub jumps: u32,
-    still_for: u32,
-    /// Whether the feet keep their height in the next tick too, if nothing is pressed.
-    stays_still: bool,
+    /// The upward speed of the feet in the last few ticks, and then in the next one if nothing is pressed.
+    rises: [f32; STILL_TICKS as usize + 1],
     /// Each body that the sole lies on, with its upward speed and the ticks for which it has borne up.
     carriers: Vec<Carrier>,
     stays_carried: bool,
@@ -67,8 +66,7 @@ impl Sight {
             feet: feet(sim),
             velocity: Vector::zeros(),
             jumps: 0,
-            still_for: 0,
-            stays_still: false,
+            rises: [f32::MAX; _],
             carriers: Vec::new(),
             stays_carried: false,
         }
@@ -78,14 +76,15 @@ impl Sight {
         self.time = sim.tick().end().0 as f32;
         self.velocity = (feet(sim) - self.feet) / DT;
         self.feet = feet(sim);
-        self.still_for = if self.velocity.y.abs() < STILL_SPEED { self.still_for + 1 } else { 0 };
+
         self.carriers = carriers(sim, &self.carriers);
         self.jumps += events.iter().filter(|event| event.kind.is_jump()).count() as u32;
     }
 
     /// Looks at the next tick, as it goes without a press.
     pub fn foresee(&mut self, next: &Simulation) {
-        self.stays_still = (feet(next).y - self.feet.y).abs() < STILL_SPEED * DT;
+        self.rises.rotate_left(1);
+        self.rises[STILL_TICKS as usize] = (feet(next).y - self.feet.y) / DT;
         self.stays_carried = carriers(next, &self.carriers).iter().any(|(.., ticks)| *ticks > STILL_TICKS);
     }
 
@@ -96,7 +95,12 @@ impl Sight {
 
     /// Under gravity, only something that is held up keeps its height.
     pub fn is_borne(&self) -> bool {
-        self.still_for >= STILL_TICKS && self.stays_still
+        self.is_borne_at(0.0)
+    }
+
+    /// The same in a place that rises at a steady speed.
+    pub fn is_borne_at(&self, rise: f32) -> bool {
+        self.rises.iter().all(|own| (own - rise).abs() < STILL_SPEED)
     }
 
     /// Whether the feet are on level ground at `height`, and did not just arrive from below.
