@@ -18,7 +18,8 @@ pub(in crate::character) struct Barrier {
     pub id: SubshapeId,
     pub mobility: Mobility,
     pub body: Option<RigidBodyHandle>,
-    pub is_supported: bool,
+    /// The upward speed of whatever holds the obstacle up in the end, or `None` if it is in the air.
+    pub root_rise: Option<f32>,
     /// About where the two meet.
     pub point: Point,
     /// Points from the obstacle to the body.
@@ -34,7 +35,12 @@ impl Barrier {
     pub fn under(rest: Rest) -> Self {
         let Piece { id, mobility, body, .. } = *rest.piece;
         let (point, normal, velocity) = (rest.top.point, Vector::y(), rest.velocity());
-        Self { id, mobility, body, is_supported: true, point, normal, gap: -point.y, velocity, is_hit: false }
+        let root_rise = Some(rest.root_velocity().y);
+        Self { id, mobility, body, root_rise, point, normal, gap: -point.y, velocity, is_hit: false }
+    }
+
+    pub fn is_supported(&self) -> bool {
+        self.root_rise.is_some()
     }
 
     /// The clearance that is left after the body has moved by `travel` in `dt`.
@@ -95,7 +101,7 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
         let start = Vector::x() * nudge;
         let meetings: Vec<_> = pending.iter().map(|lie| meet(terrain, lie, start, travel, sweep.dt)).collect();
         let hits = meetings.iter().enumerate().filter_map(|(index, meeting)| Some((index, (*meeting)?)));
-        let first = hits.filter(|(_, barrier)| barrier.is_hit && barrier.is_supported).min_by(|a, b| {
+        let first = hits.filter(|(_, barrier)| barrier.is_hit && barrier.is_supported()).min_by(|a, b| {
             let moment = |barrier: &Barrier| {
                 barrier.gap.max(0.0) / (barrier.gap - barrier.gap_after(travel, sweep.dt)).max(1e-9)
             };
@@ -141,7 +147,7 @@ fn meet(terrain: &Terrain, lie: &Lie, start: Vector, travel: Vector, dt: f32) ->
         id: piece.id,
         mobility: piece.mobility,
         body: piece.body,
-        is_supported: piece.is_supported(),
+        root_rise: piece.root.map(|root| root.at(lie.point).y),
         point: lie.point,
         normal: best.0,
         gap: best.1,

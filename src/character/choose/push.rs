@@ -36,7 +36,7 @@ impl Push<'_> {
             return velocity.x;
         }
         let (before, mut after) = (self.before * toward, velocity.x * toward);
-        if barrier.is_hit && barrier.is_supported && normal.y > SHEER && normal.y < hull.walkable_rise {
+        if barrier.is_hit && barrier.is_supported() && normal.y > SHEER && normal.y < hull.walkable_rise {
             // On a frictionless steep face, any push toward it would turn into a climb or a brake.
             let (surface, dt) = (barrier.velocity.x * toward, self.world.integration_parameters.dt);
             let free = (gap.max(0.0) / dt + (velocity.y - barrier.velocity.y) * normal.y) / normal.x.abs();

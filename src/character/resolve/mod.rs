@@ -95,8 +95,8 @@ impl Character {
             let velocity =
                 body.map_or(barrier.velocity, |body| Motion::of(body, &plan.frame, plan.dt).at(barrier.point));
             if barrier.mobility.is_lighter_than(self.tuning.mass) {
-                // Light junk can slow a character, but adds nothing to a run or a jump.
-                let most_rise = if plan.is_standing() { f32::MAX } else { 0.0 };
+                // Light junk can slow a character, but adds nothing of its own to a run or a jump.
+                let most_rise = if plan.is_standing() { f32::MAX } else { barrier.root_rise.unwrap_or(0.0).max(0.0) };
                 Vector::new(velocity.x.clamp(ground - run, ground + run), velocity.y.min(most_rise))
             } else {
                 velocity

@@ -301,19 +301,19 @@ mod tests {
             lift 0%
             ledge 5%
             seesaw 5%
-            bridge 3%
+            bridge 4%
             wedge 1%
-            pile 26%
-            moving-pile 51%
+            pile 20%
+            moving-pile 27%
             jostled 0%
             uneven 0%
             bump 5%
-            bump-on-edge 3%
+            bump-on-edge 2%
             apex 1%
             edge 3%
             wall 4%
             steep 4%
-            ceiling 2%
+            ceiling 1%
             falling-junk 1%
             coyote 0%
             one-way 5%

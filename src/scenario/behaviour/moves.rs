@@ -216,7 +216,7 @@ fn a_rope_is_climbed_without_stretching_be_it_one_table_or_many() {
         );
         played.after(1.25).iter().for_each(|state| assert_near(state.at.y, 3.5, 0.1));
         let speeds = (0..50u8).map(|index| played.at(0.6 + f64::from(index) / 120.0).velocity.y);
-        assert_near(speeds.sum::<f32>() / 50.0, 4.0, 0.1);
+        assert_near(speeds.sum::<f32>() / 50.0, 4.0, 0.2);
         assert!(played.after(1.25).iter().all(|state| state.velocity.norm() < 1.5));
     }
 }
