@@ -3,10 +3,11 @@
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::{Collider, ColliderHandle, ContactPair, PhysicsWorld, RigidBody};
 
-use crate::character::tolerance::{CONTACT_DISTANCE, LIMB_REACH, SHEER};
+use crate::character::tolerance::{CONTACT_DISTANCE, LEANING, LIMB_REACH, SHEER};
 use crate::physics::{Frame, Space, Vector, for_each_subshape};
 
-/// A contact whose normal rises by this much bears a body, however the body slides on it.
+/// Firm ground whose normal rises by this much bears a body, however the body slides on it. Junk has to be shoved
+/// aside as well, so it bears from `LEANING` up.
 const BEARING_RISE: f32 = 0.5;
 
 /// A steeper contact bears a body only while it slips more slowly than this, as in a wedge.
@@ -57,7 +58,12 @@ impl<'a> Contact<'a> {
             return true;
         }
         let bounds = upper.compute_aabb().loosened(CONTACT_DISTANCE * space.units_per_metre());
-        let least_rise = if wedged { SHEER } else { BEARING_RISE };
+        let is_loose = lower.parent().and_then(|body| world.bodies.get(body)).is_some_and(RigidBody::is_dynamic);
+        let least_rise = match (wedged, is_loose) {
+            (true, _) => SHEER,
+            (false, true) => LEANING,
+            (false, false) => BEARING_RISE,
+        };
         let mut rests = false;
         for_each_subshape(upper, &bounds, frame, |_, above| {
             for_each_subshape(lower, &bounds, frame, |_, below| {

@@ -13,8 +13,9 @@ use crate::world::{Body, BodyId, Touch, World};
 const WEIGHTS: f32 = 3.0;
 /// For this many ticks after a strain, a piece may not spring away.
 const WATCH: u8 = 15;
-/// Metres.
+/// Metres by which a moving body, or junk that it pushes, has got into a character that does not give way.
 const ENTERED: f32 = 0.02;
+const SUNK: f32 = 0.1;
 const MOST_PUSHED: usize = 200;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -61,6 +62,16 @@ fn is_held_back(world: &World, own: ColliderHandle, mover: Body) -> bool {
         firm.is_some_and(|firm| (firm.velocity_at(touch.at) - mover.velocity_at(touch.at)).norm() > 1e-3)
     };
     world.body_of(own).is_some_and(|piece| piece.has_joint(world)) || world.touches(own, ENTERED).iter().any(lags)
+}
+
+/// Whether `own` is a character with junk pressed deep into it. One that is put back after each step, as under a low
+/// ceiling, seems to the solver to be giving way.
+fn is_sunk_into(world: &World, own: ColliderHandle) -> bool {
+    let is_deep = |(other, _)| {
+        let deepest = world.physics.contact_pair(own, other).and_then(|pair| pair.find_deepest_contact());
+        deepest.is_some_and(|(_, contact)| contact.dist < -SUNK)
+    };
+    world.body_of(own).is_none() && pushes(world, own).any(is_deep)
 }
 
 impl Strains {
@@ -135,6 +146,7 @@ impl Strains {
         }
         // In metres a second. A blow that glances off the ground wastes up to its own speed, but only once.
         let wasted = (push.norm() - taken_up.max(0.0)) / mass;
+        let wasted = if pushed.iter().any(|&own| is_sunk_into(world, own)) { f32::MAX } else { wasted };
         let bearable = WEIGHTS * friction * world.physics.gravity.length().max(10.0) * DT;
         let is_pressing =
             first.iter().any(|(own, push)| mover.velocity_at(super::place_of(world, *own)).dot(push) > 0.0);

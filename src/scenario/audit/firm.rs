@@ -116,18 +116,17 @@ pub(super) fn wedge(situation: &mut Situation) -> Truth {
 /// Drops onto a heap of loose junk that is still settling, and moves about on it.
 pub(super) fn pile(situation: &mut Situation) -> Truth {
     (situation.warm_up, situation.duration) = (Seconds(1.3), 2.3);
-    heap(situation, "", 0.0)
+    heap(situation, "", [0.0; 2])
 }
 
 /// The same on a heap that is still coming down, in a bin that may be rising, sinking or going sideways.
 pub(super) fn moving_pile(situation: &mut Situation) -> Truth {
     (situation.warm_up, situation.duration) = (Seconds(0.6), 1.6);
     let velocity = [situation.between(-1.5, 1.5), situation.between(-2.0, 2.0)];
-    heap(situation, &format!("kind = \"moving\"\nvelocity = {}", situation.pair(velocity)), velocity[1])
+    heap(situation, &format!("kind = \"moving\"\nvelocity = {}", situation.pair(velocity)), velocity)
 }
 
-/// `rise` is the upward speed of the bin.
-fn heap(situation: &mut Situation, bin: &str, rise: f32) -> Truth {
+fn heap(situation: &mut Situation, bin: &str, velocity: [f32; 2]) -> Truth {
     let columns = 3 + situation.one_of(2);
     let half = f32::from(columns) * 0.7;
     situation.block([-40.0, 40.0], [-1.0, 0.0], bin);
@@ -148,7 +147,7 @@ fn heap(situation: &mut Situation, bin: &str, rise: f32) -> Truth {
     }
     situation.at = [situation.between(-half + 0.7, half - 0.7), 7.0];
     situation.wander(1.5);
-    Box::new(move |sight, sim| either(sight.is_borne_at(rise) || sight.is_carried(), clearance(sim) > CLEAR))
+    Box::new(move |sight, sim| either(sight.is_borne_in(velocity.into()) || sight.is_carried(), clearance(sim) > CLEAR))
 }
 
 /// Stands on a stack of junk that a shaking floor throws up by a few millimetres.

@@ -4,7 +4,7 @@
 use rapier2d::parry::query;
 use rapier2d::prelude::Collider;
 
-use crate::physics::{Point, Vector};
+use crate::physics::{Point, Vector, from_rapier};
 use crate::sim::{Event, Simulation};
 use crate::time::DT;
 use crate::world::BodyId;
@@ -12,6 +12,10 @@ use crate::world::BodyId;
 /// Free fall passes through vertical speeds below this within one tick.
 const STILL_SPEED: f32 = 0.06;
 const STILL_TICKS: u32 = 4;
+
+/// Feet that are wedged go sideways at less than this many metres a second.
+const LODGED_SPEED: f32 = 1.0;
+
 /// Closer than this is touching.
 pub(super) const TOUCHING: f32 = 0.003;
 
@@ -29,12 +33,18 @@ pub(super) struct Sight {
     pub jumps: u32,
     /// The upward speed of the feet in the last few ticks, and then in the next one if nothing is pressed.
     rises: [f32; STILL_TICKS as usize + 1],
-    /// Each body that the sole lies on, with its upward speed and the ticks for which it has borne up.
     carriers: Vec<Carrier>,
     stays_carried: bool,
 }
 
-type Carrier = (BodyId, f32, u32);
+/// A body that the sole lies on.
+struct Carrier {
+    id: BodyId,
+    /// The upward speeds of its centre and of the place under the sole. A piece that tips keeps up only the first.
+    rises: Vector,
+    /// The ticks for which it has borne up.
+    ticks: u32,
+}
 
 /// The bodies with a walkable face under the sole, none of which is falling at more than half of gravity's rate.
 fn carriers(sim: &Simulation, before: &[Carrier]) -> Vec<Carrier> {
@@ -48,9 +58,9 @@ fn carriers(sim: &Simulation, before: &[Carrier]) -> Vec<Carrier> {
         let is_under = contact.normal1.y > least_rise
             && (contact.point1.x - own.translation().x).abs() < player.tuning().size.x / 2.0 + TOUCHING;
         let body = sim.stage.world.body_of(handle).filter(|_| is_under)?;
-        let has_borne =
-            |(id, speed, _): &&Carrier| *id == body.id && body.velocity().y - speed > physics.gravity.y * DT / 2.0;
-        Some((body.id, body.velocity().y, before.iter().find(has_borne).map_or(0, |(.., ticks)| ticks + 1)))
+        let rises = Vector::new(body.velocity().y, body.velocity_at(from_rapier(contact.point1).into()).y);
+        let has_borne = |was: &&Carrier| was.id == body.id && (rises - was.rises).min() > physics.gravity.y * DT / 2.0;
+        Some(Carrier { id: body.id, rises, ticks: before.iter().find(has_borne).map_or(0, |was| was.ticks + 1) })
     };
     physics.colliders.iter().filter_map(carrier).collect()
 }
@@ -85,7 +95,7 @@ impl Sight {
     pub fn foresee(&mut self, next: &Simulation) {
         self.rises.rotate_left(1);
         self.rises[STILL_TICKS as usize] = (feet(next).y - self.feet.y) / DT;
-        self.stays_carried = carriers(next, &self.carriers).iter().any(|(.., ticks)| *ticks > STILL_TICKS);
+        self.stays_carried = carriers(next, &self.carriers).iter().any(|it| it.ticks > STILL_TICKS);
     }
 
     /// Under gravity and a rider's weight, only something that is held up goes on not falling, however it moves.
@@ -95,12 +105,14 @@ impl Sight {
 
     /// Under gravity, only something that is held up keeps its height.
     pub fn is_borne(&self) -> bool {
-        self.is_borne_at(0.0)
+        self.is_borne_in(Vector::zeros())
     }
 
-    /// The same in a place that rises at a steady speed.
-    pub fn is_borne_at(&self, rise: f32) -> bool {
-        self.rises.iter().all(|own| (own - rise).abs() < STILL_SPEED)
+    /// The same in a place that moves at a steady `velocity`. A run into a steep face can keep its height as well, for
+    /// a moment, so feet that are on no walkable face must be at rest sideways too.
+    pub fn is_borne_in(&self, velocity: Vector) -> bool {
+        let is_lodged = (self.velocity.x - velocity.x).abs() < LODGED_SPEED;
+        self.rises.iter().all(|own| (own - velocity.y).abs() < STILL_SPEED) && (is_lodged || !self.carriers.is_empty())
     }
 
     /// Whether the feet are on level ground at `height`, and did not just arrive from below.
