@@ -23,6 +23,9 @@ use crate::time::DT;
 /// A body that is slower than this many metres a second is not being flung, and is left to settle as it will.
 const SLOW: f32 = 1.0;
 
+/// While no body but a character is faster than this many metres a second, sleeping bodies are not looked at.
+const STRIKING: f32 = 3.0;
+
 /// Joules a kilogram that a body may gain in a step by rounding.
 const ROUNDING: f32 = 0.02;
 
@@ -47,7 +50,7 @@ fn gyration(body: &RigidBody) -> f32 {
 #[derive(Clone, Default, serde::Serialize)]
 pub(super) struct Reserves(Vec<f32>);
 
-/// The awake bodies before a step, by the index of their handles.
+/// The bodies that may move in a step, as they were before it, by the index of their handles.
 pub(super) struct Snapshot(Vec<Option<Before>>);
 
 #[derive(Clone, Copy)]
@@ -103,16 +106,22 @@ fn slot(body: RigidBodyHandle) -> usize {
 impl Snapshot {
     pub fn take(physics: &PhysicsWorld) -> Self {
         let mut all = Vec::new();
-        for (handle, body) in physics.active_bodies() {
+        let note = |(handle, body): (RigidBodyHandle, &RigidBody)| {
             if all.len() <= slot(handle) {
                 all.resize(slot(handle) + 1, None);
             }
             all[slot(handle)] = Some(Before { pose: *body.position(), velocity: body.linvel(), spin: body.angvel() });
+        };
+        let can_strike = |body: &RigidBody| !body.is_rotation_locked() && body.linvel().length() > STRIKING;
+        if physics.active_bodies().any(|(_, body)| can_strike(body)) {
+            physics.bodies.iter().for_each(note);
+        } else {
+            physics.active_bodies().for_each(note);
         }
         Self(all)
     }
 
-    /// `None` for a body that was added or woken for this step. Nothing is known of its energy, so it is trusted.
+    /// `None` for a body that was added or woken for a step in which nothing could strike it. It is trusted.
     fn before(&self, body: RigidBodyHandle) -> Option<&Before> {
         self.0.get(slot(body))?.as_ref()
     }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Bearing, corners};
 use crate::character::sense::survey::{Mobility, Piece};
 use crate::character::sense::terrain::{Rest, Terrain};
-use crate::character::tolerance::{LEANING, LINEAR_SLOP, SEAM, SHEER};
+use crate::character::tolerance::{ALLOWED_OVERLAP, LEANING, LINEAR_SLOP, SEAM, SHEER};
 use crate::physics::{Point, SubshapeId, Vector};
 
 /// A limit on the body's move: it may come `gap` nearer along `normal`.
@@ -165,14 +165,16 @@ fn face_below_seam(terrain: &Terrain, lie: &Lie, barrier: &Barrier) -> Option<(V
 }
 
 /// Restates a barrier for the solver, in which a standing body moves level and climbs afterwards.
-fn for_solver(barrier: Barrier, Sweep { bearing, climb, dt, .. }: Sweep) -> Barrier {
+fn for_solver(barrier: Barrier, Sweep { travel, bearing, climb, dt, .. }: Sweep) -> Barrier {
     let Barrier { normal, gap, velocity, .. } = barrier;
     // A steep face is a wall to a runner, not a ramp. Loose junk overhead may still be lifted.
     let is_wall = bearing == Bearing::Standing
         && barrier.is_hit
         && normal.x.abs() > LEANING
         && (normal.y > SHEER || !barrier.mobility.is_loose());
-    if is_wall && velocity.y.abs() * dt < LINEAR_SLOP {
+    // A body that sinks with its floor would go down into the face, if that were taken to be upright.
+    let is_sinking = travel.y - climb < -ALLOWED_OVERLAP;
+    if is_wall && !is_sinking && velocity.y.abs() * dt < LINEAR_SLOP {
         let gap = (gap + normal.y * climb * f32::from(gap > LINEAR_SLOP)) / normal.x.abs();
         Barrier { normal: Vector::x() * normal.x.signum(), gap: gap.max(barrier.gap.min(0.0)), ..barrier }
     } else {

@@ -97,7 +97,8 @@ impl<'a> Landing<'a> {
             return Some((at, rest));
         }
 
-        // The climb has run into a ceiling: go back to where there was headroom.
+        // The climb has run into a ceiling: go back to where there was headroom, on a floor that is within reach.
+        let place = |x| place(x).filter(|(_, rest)| rest.height() >= -terrain.hull.reach_down(travel.x, 1.0));
         let Some(start) = place(back).filter(|(at, _)| terrain.fits(*at, firm())) else {
             return Some((if rest.piece.mobility == Mobility::Fixed { at } else { Vector::zeros() }, rest));
         };
@@ -143,8 +144,8 @@ impl<'a> Landing<'a> {
         let (State { velocity, ground_speed, .. }, hull, dt) = (self.state, self.terrain.hull, self.plan.dt);
         match self.state.stance.support() {
             Some(support) => {
-                let slip = (velocity - rest.velocity()).abs() * dt;
-                let slopes = slip.x * support.gradient.abs().max(rest.top.gradient.abs()) + slip.y;
+                let slip = (velocity - rest.velocity()) * dt;
+                let slopes = slip.x.abs() * support.gradient.abs().max(rest.top.gradient.abs()) + slip.y.max(0.0);
                 let down = hull.reach_down(velocity.x - ground_speed, dt);
                 (hull.step + slopes).max(down - hull.step).max(CONTACT_DISTANCE)
             }

@@ -12,6 +12,8 @@ const GEARING: f32 = 2.0;
 const SPARE_SPEED: f32 = 0.5;
 /// Metres that resting things sink into each other anyway.
 const GIVE: f32 = 0.003;
+/// Ground whose normal rises by more than this is taken to be walkable.
+const FLOOR_RISE: f32 = 0.64;
 /// A push that has reached this many pieces is taken to have room.
 const MOST_PUSHED: usize = 200;
 
@@ -63,6 +65,11 @@ impl<'a> Search<'a> {
                     let least = demand(&toward, firm.velocity_at(touch.at));
                     is_opposed |= self.mover.velocity_at(touch.at).dot(&toward.normal) < least - 1e-3;
                     limits.push(Limit { normal: toward.normal, least });
+                    // A character does not slide down a slope that it stands on.
+                    if solid.body.is_none() && toward.normal.y > FLOOR_RISE {
+                        let up = Touch { normal: Vector::y(), ..touch };
+                        limits.push(Limit { normal: up.normal, least: demand(&up, firm.velocity_at(touch.at)) });
+                    }
                 }
                 None => loose.push(touch),
             }

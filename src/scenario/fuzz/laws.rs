@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use rapier2d::prelude::{ColliderHandle, ImpulseJoint, RigidBodyHandle};
+use rapier2d::prelude::{ColliderHandle, ImpulseJoint, JointAxesMask, RigidBodyHandle};
 
 use super::level::{Level, ROOM};
 use crate::physics::{Point, Vector};
@@ -127,7 +127,11 @@ pub(super) struct Monitor {
     /// The joules in each spring joint, and the joules that have been lost lately and could yet turn up elsewhere.
     springs: f32,
     pool: f32,
+    /// A saved state may be in the middle of any earlier blow, so it starts with the fullest pool that there has been.
+    fullest_pool: f32,
     last_deaths: BTreeMap<String, f64>,
+    /// The last tick, if the player was dying in it. The return is played again from there with no buttons held.
+    dying: Option<Simulation>,
 }
 
 fn junk(world: &World) -> impl Iterator<Item = Body<'_>> {
@@ -145,13 +149,22 @@ fn scatter_speed(sim: &Simulation, events: &[Event]) -> f32 {
     f32::from(is_dashing) * 1.15 * player.tuning().dash_distance / 0.15
 }
 
+fn joint_length(joint: &ImpulseJoint, world: &World) -> f32 {
+    let pose = |body: RigidBodyHandle| world.physics.bodies[body].position();
+    (pose(joint.body1()) * joint.data.local_anchor1()).distance(pose(joint.body2()) * joint.data.local_anchor2())
+}
+
 fn spring_energy(world: &World) -> f32 {
     let energy = |(_, joint): (_, &ImpulseJoint)| {
-        let (spring, pose) = (&joint.data.motors[0], |body: RigidBodyHandle| world.physics.bodies[body].position());
-        let ends = [pose(joint.body1()) * joint.data.local_anchor1(), pose(joint.body2()) * joint.data.local_anchor2()];
-        spring.stiffness * (ends[0].distance(ends[1]) - spring.target_pos).powi(2) / 2.0
+        let spring = &joint.data.motors[0];
+        spring.stiffness * (joint_length(joint, world) - spring.target_pos).powi(2) / 2.0
     };
     world.physics.impulse_joints.iter().map(energy).sum()
+}
+
+fn has_stretched_hinge(world: &World) -> bool {
+    let mut joints = world.physics.impulse_joints.iter().map(|(_, joint)| joint);
+    joints.any(|joint| joint.data.locked_axes == JointAxesMask::LIN_AXES && joint_length(joint, world) > 0.002)
 }
 
 impl Monitor {
@@ -164,7 +177,9 @@ impl Monitor {
             lift_speed: 0.0,
             springs: 0.0,
             pool: 0.0,
+            fullest_pool: 0.0,
             last_deaths: BTreeMap::new(),
+            dying: None,
         };
         monitor.start_from(sim);
         monitor
@@ -177,7 +192,7 @@ impl Monitor {
         // What a character was doing when the state was saved is not known.
         let fresh = |it: &mut Track| (it.ground_speed, it.ceiling) = (it.velocity.norm(), f32::MAX);
         self.characters.iter_mut().filter(|_| sim.tick().0 > 0).for_each(fresh);
-        self.springs = spring_energy(world);
+        (self.springs, self.pool) = (spring_energy(world), self.fullest_pool);
     }
 
     pub fn check(&mut self, sim: &Simulation, events: &[Event]) -> Result<(), Fault> {
@@ -206,17 +221,15 @@ impl Monitor {
     }
 
     fn check_deaths(&mut self, sim: &Simulation, events: &[Event]) -> Verdict {
-        // A move in the very tick of the return goes on by itself.
-        let is_idle = !events.iter().any(|it| it.is_players() && matches!(it.kind.name(), "dash" | "jump"));
+        let is_dying = matches!(sim.progress.status, Status::Dying { .. }) && sim.scene.mode.goes_back();
+        let mut dying = std::mem::replace(&mut self.dying, is_dying.then(|| sim.clone()));
         for event in events {
             if event.kind == EventKind::Died {
                 let last = self.last_deaths.insert(event.who.to_string(), event.time.0);
                 let has_lived = last.is_none_or(|last| event.time.0 - last > 3.0 * f64::from(DT));
                 require(has_lived, Law::Respawn, || format!("{} dies on every tick", event.who))?;
-            } else if event.kind == EventKind::Respawned && event.is_players() && sim.scene.mode.goes_back() && is_idle
-            {
-                let mut idle = sim.clone();
-                (0..48).for_each(|_| _ = idle.step(Input::default()));
+            } else if let Some(mut idle) = dying.take_if(|_| event.kind == EventKind::Respawned && event.is_players()) {
+                (0..=48).for_each(|_| _ = idle.step(Input::default()));
                 let has_lived = idle.progress.deaths == sim.progress.deaths && idle.progress.status == Status::Playing;
                 require(has_lived, Law::Respawn, || "an idle player dies at once".into())?;
             }
@@ -227,7 +240,9 @@ impl Monitor {
     fn check_junk(&mut self, sim: &Simulation, events: &[Event], drive: f32) -> Verdict {
         let (world, springs) = (&sim.stage.world, spring_energy(&sim.stage.world));
         let has = |name: &str| events.iter().any(|event| event.kind.name() == name);
-        self.pool = 0.9 * self.pool + (std::mem::replace(&mut self.springs, springs) - springs).max(0.0);
+        // A bridge that a blow has stretched gives some of it back, over half a second.
+        let kept = if has_stretched_hinge(world) { 0.98 } else { 0.9 };
+        self.pool = kept * self.pool + (std::mem::replace(&mut self.springs, springs) - springs).max(0.0);
         for (actor, was) in sim.stage.actors.iter().zip(&self.characters) {
             // All that its legs could do in a tick, and all that it has lost.
             let (tuning, speed) =
@@ -261,6 +276,7 @@ impl Monitor {
             gains.push((body, gain - fastest * push.norm().hypot(now.spin - was.spin)));
             self.junk.insert(body.id, Track { debt: 0.9 * was.debt, ..now });
         }
+        self.fullest_pool = self.fullest_pool.max(self.pool);
         for (body, gain) in gains.into_iter().filter(|(_, gain)| *gain > 0.0) {
             let paid = self.pool.min(gain * body.def.mass);
             self.pool -= paid;
