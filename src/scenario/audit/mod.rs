@@ -303,8 +303,8 @@ mod tests {
             seesaw 5%
             bridge 4%
             wedge 1%
-            pile 20%
-            moving-pile 27%
+            pile 23%
+            moving-pile 41%
             jostled 0%
             uneven 0%
             bump 5%

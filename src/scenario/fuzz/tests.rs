@@ -5,9 +5,12 @@ use super::*;
 
 const SLICE: std::ops::Range<u64> = 0..40;
 
+/// Levels that reach rare corners: a rope that snaps taut, a climb off a thin foothold, a floor that sinks into a V.
+const RARE: [u64; 4] = [3239, 201_760, 202_850, 207_197];
+
 #[test]
 fn random_levels_keep_the_laws() {
-    let faults = SLICE.into_par_iter().filter_map(try_seed).collect::<Vec<_>>();
+    let faults = SLICE.into_par_iter().chain(RARE).filter_map(try_seed).collect::<Vec<_>>();
     assert!(faults.is_empty(), "{}, in\n{}", faults[0].0, faults[0].1);
 }
 
