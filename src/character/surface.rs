@@ -56,6 +56,7 @@ impl Surfaces {
         self.grips.extend((grip < 1.0).then_some((collider.into_raw_parts(), grip.max(0.0))));
     }
 
+    #[cfg(feature = "cli")]
     pub fn overlook(&mut self, collider: ColliderHandle, is_overlooked: bool) {
         self.overlooked.retain(|other| *other != collider);
         self.overlooked.extend(is_overlooked.then_some(collider));

@@ -8,7 +8,7 @@
 //! - itself or other bodies, if they have lately lost as much, each joule of which can be spent once.
 //!
 //! What is not accounted for is taken off the change that the solver made to the body's velocity. A body that
-//! the solver has moved much further than its speed allows is put back as well.
+//! the solver has moved much further than its speed allows is held back as well.
 
 use std::collections::BTreeMap;
 
@@ -150,14 +150,17 @@ impl Snapshot {
             body.set_linvel(Vector::new(motion.x, motion.y), false);
             body.set_angvel(motion.z / gyration(body).max(f32::MIN_POSITIVE), false);
         }
-        self.undo_teleports(travellers, physics);
+        self.limit_travel(travellers, physics);
     }
 
-    fn undo_teleports(&self, bodies: Vec<(RigidBodyHandle, f32)>, physics: &mut PhysicsWorld) {
+    fn limit_travel(&self, bodies: Vec<(RigidBodyHandle, f32)>, physics: &mut PhysicsWorld) {
         for (handle, travel) in bodies {
             let (body, Some(before)) = (&mut physics.bodies[handle], self.before(handle)) else { continue };
-            if travel > body.linvel().length().max(before.velocity.length()) * DT + CORRECTION {
-                body.set_position(before.pose, false);
+            let allowed = body.linvel().length().max(before.velocity.length()) * DT + CORRECTION;
+            if travel > allowed {
+                // Part of the way is kept, so that a large error is still corrected over several steps.
+                let translation = before.pose.translation.lerp(body.translation(), allowed / travel);
+                body.set_translation(translation, false);
                 physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
             }
         }

@@ -149,9 +149,8 @@ impl<'a> Landing<'a> {
                 let down = hull.reach_down(velocity.x - ground_speed, dt);
                 (hull.step + slopes).max(down - hull.step).max(CONTACT_DISTANCE)
             }
-            None if self.plan.bearing == Bearing::Landing && rest.piece.mobility.is_loose() => {
-                hull.step.max(CONTACT_DISTANCE)
-            }
+            // The floor may have given way, or a wall may have kept the feet from the higher ground that they aimed at.
+            None if self.plan.bearing == Bearing::Landing => hull.step.max(CONTACT_DISTANCE),
             None => SEAM,
         }
     }
@@ -218,12 +217,12 @@ impl<'a> Landing<'a> {
             let bears = barrier.is_hit || was.is_wedged() || barrier.normal.y <= LEANING;
             let is_light = piece.is_lighter_than(self.tuning.mass);
             let velocity = if is_light { piece.root?.at(Default::default()) } else { barrier.velocity };
-            let face = WedgeFace { normal: barrier.normal, gap, velocity, surface: piece.surface };
+            let face = WedgeFace { normal: barrier.normal, gap, velocity, piece };
             (bears && gap <= ALLOWED_OVERLAP).then_some(face)
         });
         let faces = Vec::from_iter(faces);
         if let Some(floor) = faces.iter().find(|face| face.normal.y >= hull.walkable_rise) {
-            return Some((floor.velocity, floor.surface));
+            return Some((floor.velocity, floor.piece.surface));
         }
         // Where the fall really was stopped, the faces need not be as snug.
         let was_stopped = self.state.velocity.y - plan.end_velocity.y > (plan.velocity.y - plan.end_velocity.y).abs();
@@ -234,14 +233,27 @@ impl<'a> Landing<'a> {
             let lift = left.normal.perp(&right.normal);
             lift > SHEER && (left.gap * -right.normal.x + right.gap * left.normal.x) / lift <= play
         })?;
-        let surface = if left.surface.is_ground() { right.surface } else { left.surface };
-        Some(((left.velocity + right.velocity) / 2.0, surface))
+        let surface = if left.piece.surface.is_ground() { right.piece.surface } else { left.piece.surface };
+        Some((left.velocity_with(right), surface))
     }
 }
 
-struct WedgeFace {
+struct WedgeFace<'a> {
     normal: Vector,
     gap: f32,
     velocity: Vector,
-    surface: Surface,
+    piece: &'a Piece,
+}
+
+impl WedgeFace<'_> {
+    /// The velocity of a body that is lodged between this face and `other`.
+    fn velocity_with(&self, other: &Self) -> Vector {
+        // A narrow wedge would magnify the jitter of loose faces.
+        if self.piece.mobility.is_loose() || other.piece.mobility.is_loose() {
+            return (self.velocity + other.velocity) / 2.0;
+        }
+        // A face that only slides along itself, as the side of a lift does, moves nothing.
+        let along = Vector::new(-self.normal.y, self.normal.x);
+        self.velocity + along * (other.velocity - self.velocity).dot(&other.normal) / along.dot(&other.normal)
+    }
 }

@@ -345,6 +345,8 @@ impl Monitor {
                 require(depth < 0.2, Law::Release, || format!("lets go of a load that is {depth:.2} m inside"))?;
             }
         }
+        // A jump into a ceiling goes nowhere, and has yet to land.
+        now.still_for = if own.contains(&"jump") { 0 } else { now.still_for };
         self.characters[index] = now;
         Ok(())
     }
