@@ -74,8 +74,9 @@ impl Plan {
         self.contacts.iter().find(|(planned, _)| *planned == id).map(|(_, contact)| *contact)
     }
 
-    /// Says what `piece` is to the solver, and notes it if it is underfoot.
-    fn add_contact(&mut self, piece: &Piece, terrain: &Terrain, substep: f32) {
+    /// Says what `piece` is to the solver, and notes it if it is underfoot. A floor bears weight under the sole, or
+    /// at `centre` if that is given.
+    fn add_contact(&mut self, piece: &Piece, centre: Option<f32>, terrain: &Terrain, substep: f32) {
         let (frame, unit, travel) = (self.frame, self.frame.space.units_per_metre(), self.velocity * self.dt);
         let slack = |normal: Vector| {
             early_braking(-normal.dot(&(self.velocity - piece.velocity_facing(terrain.hull, normal))), substep)
@@ -90,7 +91,10 @@ impl Plan {
         } else if let Some(top) = floor.filter(|top| top.point.y > travel.y - NEAR) {
             let (slack, left) =
                 if self.is_standing() { (0.0, 0.0) } else { (slack(Vector::y()), travel.y - top.point.y) };
-            let points = top.ends.map(|end| (frame.point_out(end), (top.point.y.max(0.0) - end.y + slack) * unit));
+            let points = top.ends.map(|end| {
+                let at = frame.point_out([centre.unwrap_or(end.x), end.y].into());
+                (at, (top.point.y.max(0.0) - end.y + slack) * unit)
+            });
             self.underfoot.push(Barrier::under(Rest { piece, top }));
             Contact::Floor { up: frame.space.direction_out(Vector::y()), points, left }
         } else {
@@ -210,7 +214,12 @@ impl Character {
             contacts: Vec::with_capacity(solids.len()),
         };
         let substep = dt / world.integration_parameters.num_solver_iterations.max(1) as f32;
-        solids.iter().for_each(|piece| plan.add_contact(piece, &terrain, substep));
+        for piece in solids {
+            // A light ball does not carry the feet down its side, so weight off its centre would spin it up for ever.
+            let light = world.colliders.get(piece.id.collider).filter(|_| piece.is_lighter_than(tuning.mass));
+            let ball = light.filter(|collider| collider.shape().as_ball().is_some());
+            plan.add_contact(piece, ball.map(|ball| frame.point_in(ball.translation()).x), &terrain, substep);
+        }
         plan.frame.origin = frame.point_out([nudge, 0.0].into());
         (plan, state)
     }
