@@ -211,12 +211,15 @@ impl<'a> Landing<'a> {
     /// The velocity and the surface of the faces that have stopped the body's fall, if together they oppose gravity.
     fn wedge(&self, was: Stance) -> Option<(Vector, Surface)> {
         let (hull, plan) = (self.terrain.hull, self.plan);
+        let was_stopped = self.state.velocity.y - plan.end_velocity.y > (plan.velocity.y - plan.end_velocity.y).abs();
         let faces = plan.barriers.iter().filter(|barrier| barrier.normal.y > -0.95).filter_map(|barrier| {
-            let piece = self.terrain.obstacles().find(|piece| piece.id == barrier.id && piece.is_supported())?;
+            // Junk that the body pins to a wall is one side of a wedge, though nothing is under it.
+            let holds = |piece: &Piece| piece.is_supported() || (was_stopped && barrier.normal.y.abs() <= LEANING);
+            let piece = self.terrain.obstacles().find(|piece| piece.id == barrier.id && holds(piece))?;
             let gap = hull.body.gap_along(Vector::zeros(), &piece.shape, barrier.normal).max(0.0);
             let bears = barrier.is_hit || was.is_wedged() || barrier.normal.y <= LEANING;
-            let is_light = piece.is_lighter_than(self.tuning.mass);
-            let velocity = if is_light { piece.root?.at(Default::default()) } else { barrier.velocity };
+            let root = piece.root.filter(|_| piece.is_lighter_than(self.tuning.mass));
+            let velocity = root.map_or(barrier.velocity, |root| root.at(Default::default()));
             let face = WedgeFace { normal: barrier.normal, gap, velocity, piece };
             (bears && gap <= ALLOWED_OVERLAP).then_some(face)
         });
@@ -225,13 +228,13 @@ impl<'a> Landing<'a> {
             return Some((floor.velocity, floor.piece.surface));
         }
         // Where the fall really was stopped, the faces need not be as snug.
-        let was_stopped = self.state.velocity.y - plan.end_velocity.y > (plan.velocity.y - plan.end_velocity.y).abs();
         let play = if was_stopped { 10.0 * ALLOWED_OVERLAP } else { ALLOWED_OVERLAP };
         let side = |side: f32| faces.iter().filter(move |face| face.normal.x * side > 0.0);
         let mut pairs = side(1.0).flat_map(|left| side(-1.0).map(move |right| (left, right)));
         let (left, right) = pairs.find(|(left, right)| {
             let lift = left.normal.perp(&right.normal);
-            lift > SHEER && (left.gap * -right.normal.x + right.gap * left.normal.x) / lift <= play
+            let is_held_up = left.piece.is_supported() || right.piece.is_supported();
+            is_held_up && lift > SHEER && (left.gap * -right.normal.x + right.gap * left.normal.x) / lift <= play
         })?;
         let surface = if left.piece.surface.is_ground() { right.piece.surface } else { left.piece.surface };
         Some((left.velocity_with(right), surface))

@@ -42,7 +42,7 @@ const padImports = (() => {
   // By where each finger is now, so that a thumb can slide from one button to the next.
   // What breaks off a run answers only to a finger that both came down and went up on it.
   function followFingers(event) {
-    event.preventDefault();
+    if (event.cancelable) event.preventDefault();
     const under = (touch) => document.elementFromPoint(touch.clientX, touch.clientY)?.closest("[data-button]");
     const isTool = (button) => button?.closest(".tool");
     for (const touch of event.type === "touchend" ? event.changedTouches : []) {
