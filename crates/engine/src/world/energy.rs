@@ -56,6 +56,13 @@ fn gyration(body: &RigidBody) -> f32 {
 #[derive(Clone, Default, serde::Serialize)]
 pub(super) struct Reserves(Vec<f32>);
 
+impl Reserves {
+    /// A body that is given a new velocity, as by a spring, has already had the rebound from its last impact.
+    pub fn clear(&mut self, body: RigidBodyHandle) {
+        self.0.get_mut(slot(body)).into_iter().for_each(|reserve| *reserve = 0.0);
+    }
+}
+
 /// The state before the step of each body that may move, by the index of its handle.
 pub(super) struct Snapshot(Vec<Option<Before>>);
 

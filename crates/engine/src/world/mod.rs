@@ -198,6 +198,7 @@ impl World {
         if let Some(handle) = self.handle(id) {
             self.physics.bodies[handle].set_linvel(to_rapier(velocity), true);
             self.is_pushed |= velocity != Vector::zeros();
+            self.reserves.clear(handle);
         }
     }
 

@@ -161,6 +161,14 @@ fn scatter_speed(sim: &Simulation, events: &[Event]) -> f32 {
     f32::from(is_dashing) * 1.15 * player.tuning().dash_distance / 0.15
 }
 
+/// The speed that the player may have given to the character at `index` in this tick, by a kick from beside it.
+fn kick_speed(sim: &Simulation, index: usize) -> f32 {
+    let (player, kicked) = (&sim.stage.actors[0].character, &sim.stage.actors[index].character);
+    let is_beside = (player.feet() - kicked.feet()).norm() < WORK_RANGE;
+    let kicks = player.tuning().wall_jump && !player.is_grounded() && sim.progress.last_input.press.is_some();
+    f32::from(index > 0 && kicks && is_beside) * 6.0
+}
+
 fn joint_length(joint: &ImpulseJoint, world: &World) -> f32 {
     let pose = |body: RigidBodyHandle| world.physics.bodies[body].position();
     (pose(joint.body1()) * joint.data.local_anchor1()).distance(pose(joint.body2()) * joint.data.local_anchor2())
@@ -346,7 +354,7 @@ impl Monitor {
         now.ground_speed = now.ground_speed.max(f32::from(is_exempt) * now.velocity.x.abs());
         let dash = f32::from(it.is_dashing() || own_events.contains(&"dash")) * tuning.dash_distance / 0.15;
         let sideways = was.velocity.x.abs().max(tuning.run_speed.max(dash) + now.ground_speed.max(was.ground_speed));
-        let sideways = sideways + 2.0 * surface * f32::from(it.is_grounded());
+        let sideways = sideways + 2.0 * surface * f32::from(it.is_grounded()) + kick_speed(sim, index);
         let stomped = events.iter().any(|event| event.kind.name() == "knocked_out");
         let jump = (2.0 * GRAVITY * tuning.jump_height * 1.3).sqrt();
         let boost = f32::from(own_events.contains(&"jump") || stomped)
