@@ -29,12 +29,13 @@ const MIN_TICKS_SOONER: u64 = 24;
 
 /// The metres from the goal that make a cell e times less likely to be picked, in a goal-directed queue and in an
 /// undirected one. Lowering them makes the search greedier, and slower to find detours.
-const DISTANCE_SCALES: [f32; 2] = [5.0, 60.0];
+const DISTANCE_SCALES: [f32; 2] = [5.0, 50.0];
 /// The metres that each second of play adds to a cell's distance in a goal-directed queue. Raising it favours cells
 /// that are reached early over cells that are near the goal.
 const METRES_PER_SECOND: f32 = 0.5;
-/// The greatest random amount that is added to a cell's cost, which is a natural logarithm of its pick count. Raising
-/// it makes the order more random.
+/// A cell's cost rises by this much times the natural logarithm of its pick count. Raising it leaves a cell sooner.
+const PICK_COST: f32 = 2.0;
+/// The greatest random amount that is added to a cell's cost. Raising it makes the order more random.
 const COST_NOISE: f32 = 0.7;
 /// The probability of picking a cell's earliest entry rather than a random one. Raising it gives faster routes, but
 /// less variety.
@@ -42,18 +43,19 @@ const EARLIEST_PROBABILITY: f64 = 0.4;
 
 /// Each sub-goal that a cell has achieved takes this much off its cost. Raising it commits sooner to the first state that
 /// achieved one, even if that state is a trap.
-const SUBGOAL_BONUS: f32 = 2.0;
+const SUBGOAL_BONUS: f32 = 3.0;
 /// How many times more often places are picked while the search is making progress. Raising it neglects junk for longer.
 const PLACE_BIAS: f32 = 4.0;
 
-/// For each priority queue: its kind of fact, whether it is goal-directed, and its fraction of the picks.
-const QUEUES: [(FactKind, bool, f32); 6] = [
+/// For each priority queue: its kind of fact, whether it is goal-directed, and its weight in a pick.
+const QUEUES: [(FactKind, bool, f32); 7] = [
     (FactKind::Place, true, 0.34),
     (FactKind::Place, false, 0.11),
     (FactKind::Body, true, 0.14),
     (FactKind::Body, false, 0.08),
-    (FactKind::Pair, true, 0.27),
+    (FactKind::Pair, true, 0.1),
     (FactKind::Pair, false, 0.06),
+    (FactKind::Region, false, 0.5),
 ];
 
 /// The queues that a pick may come from.
@@ -117,6 +119,8 @@ pub(super) struct Archive {
     cached: VecDeque<usize>,
     /// The number of different [`FactKind::Place`] facts that have been seen.
     pub places: usize,
+    /// The least heuristic distance of any entry, and that entry.
+    pub nearest: (f32, usize),
     /// The most states that may be cached.
     cache_capacity: usize,
 }
@@ -142,6 +146,7 @@ impl Archive {
             queues: Default::default(),
             cached: VecDeque::new(),
             places: 0,
+            nearest: (f32::MAX, 0),
             cache_capacity,
         };
         archive.add(None, &[], start, rng);
@@ -178,6 +183,7 @@ impl Archive {
         self.cache_capacity = self.cache_capacity.min(copies_in(STATE_CACHE_BYTES, &sim));
         self.entries.push(Entry { parent, buttons: buttons.into(), state: None, tick, cursor });
         self.cache_state(entry, sim);
+        self.nearest = if distance < self.nearest.0 { (distance, entry) } else { self.nearest };
         let mut kinds_with_cell = Vec::new();
         for fact in facts {
             let (is_new, mut cell) = (self.is_new(&fact, tick), self.known.get(&fact).and_then(|known| known.cell));
@@ -220,7 +226,7 @@ impl Archive {
         } else {
             cell.distance / DISTANCE_SCALES[1]
         };
-        let cost = libm::logf(1.0 + picks as f32) + distance_cost - SUBGOAL_BONUS * cell.achieved as f32
+        let cost = PICK_COST * libm::logf(1.0 + picks as f32) + distance_cost - SUBGOAL_BONUS * cell.achieved as f32
             + rng.random_range(0.0..COST_NOISE);
         self.queues[queue].push(Reverse(((cost * 1e3) as i64, index, picks)));
     }
@@ -262,6 +268,12 @@ impl Archive {
             buttons: joined(self.ancestors(entry).take_while(|it| it.state.is_none())),
             cursor: self.entries[entry].cursor,
         }
+    }
+
+    /// The last entry on the way to `entry` that is reached within `ticks` of the start.
+    pub fn ancestor_within(&self, entry: usize, ticks: u64) -> usize {
+        let mut way = std::iter::successors(Some(entry), |&it| self.entries[it].parent);
+        way.find(|&it| self.entries[it].tick <= self.entries[0].tick + ticks).unwrap_or(0)
     }
 
     pub fn route_to(&self, entry: usize) -> Vec<ButtonSet> {

@@ -16,6 +16,8 @@ use super::{Problem, player};
 /// The size in metres of the grid cells for the player's position. Smaller cells tell more states apart, but grow the
 /// archive and spread the search more thinly. The same holds for the next two constants.
 const PLAYER_CELL: Vector = Vector::new(1.0, 0.6);
+/// The size of a region, in metres. It is wide and low, so that each ledge is one. Raising it merges ledges.
+const REGION_CELL: Vector = Vector::new(6.0, 1.5);
 /// The size in metres of the grid cells for both positions in a pair.
 const PAIR_CELL: Vector = Vector::new(1.5, 1.0);
 /// The size in metres of the grid cells for a body's position.
@@ -35,6 +37,8 @@ const VELOCITY_STEP: f32 = 1.5;
 pub(super) enum FactKind {
     /// The player is in this grid cell, with these switches on.
     Place,
+    /// The player is in this much larger grid cell, with these switches on.
+    Region,
     /// This body is in this grid cell.
     Body,
     /// The player is in this grid cell while a body or a creature is in that one.
@@ -59,8 +63,8 @@ fn cell(at: Point, side: Vector) -> (i32, i32) {
     (((at.x + 0.03) / side.x).floor() as i32, ((at.y + 0.03) / side.y).floor() as i32)
 }
 
-/// The facts that hold in `sim`. The first fact is the player's place.
-pub(super) fn of(sim: &Simulation, problem: &Problem) -> Vec<Fact> {
+/// A digest of the switches and pickups, whether the player holds a load, and how fast they swing.
+fn player_state(sim: &Simulation, problem: &Problem) -> (u64, bool, i32) {
     let (player, stage) = (player(sim), &sim.stage);
     let pickups =
         stage.parts.zones.pickups_left(&sim.progress).filter(|_| problem.all_pickups).map(|(index, _)| !(index as u32));
@@ -69,8 +73,21 @@ pub(super) fn of(sim: &Simulation, problem: &Problem) -> Vec<Fact> {
     // Novelty is judged afresh for each amount of pushing that is left, so that a better layout of junk is not pruned.
     let state = digest((state, (problem.heuristic.plates.work_left(sim).0 / PUSHING_STEP) as u32));
     let swing = if player.is_climbing() { (player.velocity().x / 2.5).round() as i32 } else { i32::MAX };
-    let (feet, player_state) = (player.feet(), (state, player.held().is_some(), swing));
-    let mut facts = vec![Fact { kind: FactKind::Place, digest: digest((player_state, cell(feet, PLAYER_CELL))) }];
+    (state, player.held().is_some(), swing)
+}
+
+/// The fact that the player's feet are `at` a place, with all else as it is in `sim`.
+pub(super) fn place(sim: &Simulation, problem: &Problem, at: Point) -> Fact {
+    Fact { kind: FactKind::Place, digest: digest((player_state(sim, problem), cell(at, PLAYER_CELL))) }
+}
+
+/// The facts that hold in `sim`. The first fact is the player's place.
+pub(super) fn of(sim: &Simulation, problem: &Problem) -> Vec<Fact> {
+    let (player, stage) = (player(sim), &sim.stage);
+    let (feet, player_state) = (player.feet(), player_state(sim, problem));
+    let (state, mut facts) = (player_state.0, vec![place(sim, problem, feet)]);
+    let region = cell(feet, REGION_CELL);
+    facts.push(Fact { kind: FactKind::Region, digest: digest((state, region)) });
     let pair = |other: u64, at, more: i32| Fact {
         kind: FactKind::Pair,
         digest: digest((player_state, cell(feet, PAIR_CELL), other, cell(at, PAIR_CELL), more)),

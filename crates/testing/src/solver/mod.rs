@@ -80,7 +80,7 @@ enum Outcome {
 /// A scene to search, with the conditions for winning and losing it.
 pub struct Problem {
     pub start: Simulation,
-    all_pickups: bool,
+    pub(crate) all_pickups: bool,
     heuristic: Heuristic,
 }
 

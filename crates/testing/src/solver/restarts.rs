@@ -1,7 +1,9 @@
 //! Restarts, which free a search that has committed itself to a dead end, such as a crate pushed into a corner.
 //!
-//! While the main search makes no progress, it shares its ticks equally with short, fresh searches. Each of those starts
-//! from some point on the way to the nearest try.
+//! While the main search makes no progress, it takes turns with short, fresh searches. Each of those starts from some
+//! point on the way to the nearest try.
+
+use std::ops::Range;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -9,9 +11,14 @@ use rand_pcg::Pcg32;
 use super::search::{Search, Until};
 use super::{Executor, Problem};
 
-/// A search gives way after this many ticks with no progress. Lowering it restarts sooner, but gives each restart less
-/// time to solve a puzzle.
-const PATIENCE: u64 = 15_000;
+/// The ticks with no progress before the first restart. Lowering it interrupts searches that were about to succeed.
+const FIRST_PATIENCE: u64 = 30_000;
+/// The ticks with no progress that end a later turn of the main search. Lowering it gives restarts a larger share.
+const MAIN_PATIENCE: u64 = 8_000;
+/// The ticks with no progress that end a fresh search. Lowering it gives more restarts, each with less time for a puzzle.
+const FRESH_PATIENCE: u64 = 4_000;
+/// How many ticks before the nearest try a restart begins. The choice is uniform on a logarithmic scale.
+const BACKTRACK_TICKS: Range<f32> = 300.0..6_000.0;
 
 impl Problem {
     /// Runs `main` until it has a route, or it and its restarts have spent `budget`. It takes over a restart's route.
@@ -22,26 +29,19 @@ impl Problem {
         budget: u64,
         executor: &Executor,
     ) {
-        let (mut rng, mut patience) = (Pcg32::seed_from_u64(!seed), 2 * PATIENCE);
+        let (mut rng, mut patience) = (Pcg32::seed_from_u64(!seed), FIRST_PATIENCE);
         while main.route.is_none() && main.ticks < budget && !executor.is_stopped() {
-            main.run(budget, Until::Stalled(std::mem::replace(&mut patience, PATIENCE)), executor).await;
-            let nearest = &main.coverage.nearest_route;
-            // Squaring makes an early point likelier than a late one.
-            let length = (rng.random_range(-0.3..1.0_f32).max(0.0).powi(2) * nearest.len() as f32) as usize;
-            if main.route.is_some() || main.ticks + length as u64 >= budget {
-                continue;
+            main.run(budget, Until::Stalled(std::mem::replace(&mut patience, MAIN_PATIENCE)), executor).await;
+            if main.route.is_some() || main.ticks >= budget {
+                break;
             }
-            let (prefix, mut sim) = (nearest[..length].to_vec(), self.start.clone());
-            for &buttons in &prefix {
-                self.step(&mut sim, buttons).await;
-            }
-            main.ticks += length as u64;
-            executor.count(length as u64, &Default::default());
-            let mut fresh = Search::new(self, &sim, rng.random());
-            fresh.run(budget - main.ticks, Until::Stalled(PATIENCE), executor).await;
-            main.ticks += fresh.ticks;
-            main.coverage.merge(&fresh.coverage);
-            main.route = fresh.route.map(|rest| [prefix, rest].concat());
+            let back = libm::expf(rng.random_range(libm::logf(BACKTRACK_TICKS.start)..libm::logf(BACKTRACK_TICKS.end)));
+            let ticks = (main.coverage.nearest_route.len() as u64).saturating_sub(back as u64);
+            let entry = main.archive.ancestor_within(main.archive.nearest.1, ticks);
+            let mut fresh = Search::new(self, &main.state_of(entry).await, rng.random());
+            fresh.run(budget.saturating_sub(main.ticks), Until::Stalled(FRESH_PATIENCE), executor).await;
+            main.adopt(entry, fresh).await;
+            main.ticks = main.ticks.min(budget);
         }
     }
 }

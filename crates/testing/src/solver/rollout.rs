@@ -11,12 +11,14 @@ use surefoot_physics::{Point, Vector};
 use super::archive::{Archive, Candidate};
 use super::buttons::ButtonSet;
 use super::coverage::Coverage;
-use super::facts::Fact;
+use super::facts::{Fact, FactKind};
 use super::{Outcome, Problem, facts, feet, player};
 
 /// Ticks between novelty checks while the player has footing. Lowering it misses fewer states, but computes facts more
 /// often.
 const NOVELTY_CHECK_INTERVAL: usize = 12;
+/// A fall that turns into a rise of this many m/s, with no press of jump, is a bounce. Lowering it counts junk's bumps.
+const BOUNCE_SPEED: f32 = 8.0;
 
 pub(super) struct Rollout<'a> {
     pub problem: &'a Problem,
@@ -27,6 +29,10 @@ pub(super) struct Rollout<'a> {
     pub cursor: Option<usize>,
     /// The ticks spent in waiting for the level, which do not count as play.
     pub waited: usize,
+    /// Whether the rollout has come to a new region since the search last looked.
+    pub has_new_region: bool,
+    /// Whether a spring or an enemy threw the player up in the last tick.
+    pub has_bounced: bool,
     /// Whether the search has stopped coming nearer to the goal, so that simply heading there is unlikely to help.
     pub is_stuck: bool,
     /// The most ticks that the rollout may play.
@@ -56,6 +62,8 @@ impl<'a> Rollout<'a> {
             rng,
             cursor: None,
             waited: 0,
+            has_new_region: false,
+            has_bounced: false,
             is_stuck: false,
             max_ticks,
             seen: BTreeSet::new(),
@@ -72,9 +80,15 @@ impl<'a> Rollout<'a> {
         self.report.buttons.len()
     }
 
-    /// The ticks that had been played when the rollout last met a novel state.
-    pub fn last_novelty(&self) -> usize {
-        self.report.candidates.last().map_or(0, |(ticks, _)| *ticks)
+    /// The ticks of play since the rollout last met a novel state.
+    pub fn ticks_without_novelty(&self) -> usize {
+        self.ticks().saturating_sub(self.report.candidates.last().map_or(0, |(ticks, _)| *ticks) + self.waited)
+    }
+
+    /// Whether the search has yet to stand `at` a place.
+    pub fn is_new_place(&self, at: Point) -> bool {
+        let place = facts::place(&self.sim, self.problem, at);
+        !self.seen.contains(&place) && self.archive.is_novel([place], self.sim.tick().0)
     }
 
     pub fn last(&self) -> ButtonSet {
@@ -84,7 +98,10 @@ impl<'a> Rollout<'a> {
     /// Plays one tick. Returns `None` once the rollout is over.
     pub async fn press(&mut self, buttons: ButtonSet) -> Option<()> {
         let buttons = Some(buttons.with(Button::Retry, false)).filter(|_| self.ticks() < self.max_ticks)?;
-        let (had_footing, outcome) = (self.has_footing(), self.problem.step(&mut self.sim, buttons).await);
+        let (had_footing, was_falling) = (self.has_footing(), self.player().velocity().y < 0.0);
+        let presses_jump = buttons.holds(Button::Jump) && !self.last().holds(Button::Jump);
+        let outcome = self.problem.step(&mut self.sim, buttons).await;
+        self.has_bounced = was_falling && !had_footing && !presses_jump && self.player().velocity().y > BOUNCE_SPEED;
         self.report.buttons.push(buttons);
         self.report.coverage.record(&self.sim);
         self.report.has_won = outcome == Outcome::Won;
@@ -95,11 +112,12 @@ impl<'a> Rollout<'a> {
         let (zones, size) = (&self.sim.stage.parts.zones, self.player().tuning().size);
         self.report.coverage.has_reached_goal |=
             self.problem.heuristic.has_locks && zones.gap_to_goal(size, feet(&self.sim)) == 0.0;
-        if self.report.nearest.is_none_or(|(min, ..)| distance < min) {
+        if (self.has_footing() || self.has_bounced) && self.report.nearest.is_none_or(|(min, ..)| distance < min) {
             self.report.nearest = Some((distance, feet(&self.sim), self.ticks()));
         }
         self.ticks_since_check += 1;
-        if self.has_footing() && (self.ticks_since_check >= NOVELTY_CHECK_INTERVAL || !had_footing) {
+        let is_due = self.ticks_since_check >= NOVELTY_CHECK_INTERVAL || !had_footing;
+        if self.has_bounced || (self.has_footing() && is_due) {
             self.check_novelty(distance);
         }
         Some(())
@@ -114,6 +132,8 @@ impl<'a> Rollout<'a> {
         let facts = facts::of(&self.sim, self.problem);
         self.ticks_since_check = 0;
         if self.archive.is_novel(facts.iter().copied().filter(|fact| !self.seen.contains(fact)), self.sim.tick().0) {
+            let region = facts.iter().copied().filter(|it| it.kind == FactKind::Region && !self.seen.contains(it));
+            self.has_new_region |= self.archive.is_novel(region, self.sim.tick().0);
             self.seen.extend(&facts);
             self.report
                 .candidates

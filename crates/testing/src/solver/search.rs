@@ -14,10 +14,12 @@ use super::{Executor, Problem, Trajectory, facts};
 
 /// The number of rollouts in a round. Larger rounds use more cores, but a rollout cannot build on what others in its
 /// round find, so rounds are small while the search is making progress.
-const ROUND_SIZE: std::ops::RangeInclusive<usize> = 3..=32;
+const ROUND_SIZE: std::ops::RangeInclusive<usize> = 1..=32;
 /// The ticks of random play after which a rollout starts no new macro action. Raising it explores further from each
 /// state, but picks fewer states.
-const ROLLOUT_TICKS: usize = 180;
+const ROLLOUT_TICKS: usize = 190;
+/// The ticks of play that a rollout gets after it has come nearer to the goal than any other. Raising it commits to it.
+const LEADER_TICKS: usize = 300;
 /// The ticks at which a rollout is cut off. It has room to wait for a lift and ride it.
 const MAX_ROLLOUT_TICKS: usize = 900 + 2 * MAX_WAIT_TICKS as usize;
 /// The bytes of memory for the states that one round may hold. Lowering it makes rounds smaller on large levels.
@@ -32,9 +34,9 @@ const ROUNDS_PER_SIZE: usize = 10;
 /// The time scales of the first replays when fixing recorded input: its own speed, and then a little slower, as a lower
 /// run speed needs. Each costs one whole replay.
 const OPENING_TIME_SCALES: [f32; 2] = [1.0, 1.05];
-/// The number of rollouts in an early round when fixing recorded input. Raising it spends more ticks before any result
-/// is built on.
-const FIRST_FIX_ROUND_SIZE: usize = 2;
+/// The number of rollouts in a round that follows progress, or that comes early in fixing recorded input. Raising it
+/// spends more ticks before any result is built on.
+const FIRST_ROUND_SIZE: usize = 2;
 /// The number of rounds for which fixing picks only from the goal-directed queues. Raising it delays fixes that need a
 /// detour.
 const GREEDY_ROUNDS: usize = 12;
@@ -49,13 +51,11 @@ const TIME_SCALES: [f32; 4] = [1.0, 1.05, 0.95, 1.025];
 
 /// The metres by which a rollout or a round must beat the least distance so far to count as progress.
 const MIN_PROGRESS: f32 = 1.0;
-/// For this many rounds after any progress, only the goal-directed queues are used. Raising it delays detours.
-const PROGRESSING_ROUNDS: usize = 2;
 /// After this many rounds with no progress, rollouts seldom just head for the goal. Raising it delays puzzles.
-const STUCK_ROUNDS: usize = 4;
+const STUCK_ROUNDS: usize = 8;
 /// A rollout ends after this many ticks of play in which it met nothing novel. Lowering it makes it harder to cross
 /// known ground in one go.
-const MAX_TICKS_WITHOUT_NOVELTY: usize = 110;
+const MAX_TICKS_WITHOUT_NOVELTY: usize = 50;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Until {
@@ -158,7 +158,36 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn least_distance(&self) -> f32 {
+    /// The state of an archived entry. Rebuilding it counts as ticks of the search.
+    pub async fn state_of(&mut self, entry: usize) -> Simulation {
+        let Start { state, buttons, .. } = self.archive.start_at(entry);
+        let mut sim = Simulation::clone(&state);
+        for &buttons in &buttons {
+            self.problem.step(&mut sim, buttons).await;
+        }
+        self.ticks += buttons.len() as u64;
+        sim
+    }
+
+    /// Takes over the results of `other`, which started from this search's `entry`: its route, or else its nearest
+    /// state.
+    pub async fn adopt(&mut self, entry: usize, mut other: Search<'_>) {
+        let (prefix, (distance, nearest)) = (self.archive.route_to(entry), other.archive.nearest);
+        if let Some(rest) = other.route.take() {
+            self.route = Some([prefix, rest].concat());
+        } else if distance < self.least_distance() - MIN_PROGRESS {
+            let (sim, buttons) = (other.state_of(nearest).await, other.archive.route_to(nearest));
+            self.coverage.nearest = Some((distance, super::feet(&sim)));
+            self.coverage.nearest_route = [&prefix[..], &buttons].concat();
+            let candidate = Candidate { facts: facts::of(&sim, self.problem), sim, distance, cursor: None };
+            self.archive.add(Some(entry), &buttons, candidate, &mut self.rng);
+            self.stalled_rounds = 0;
+        }
+        self.ticks += other.ticks;
+        self.coverage.merge(&other.coverage);
+    }
+
+    pub fn least_distance(&self) -> f32 {
         self.coverage.nearest.map_or(f32::MAX, |(distance, _)| distance)
     }
 
@@ -168,13 +197,13 @@ impl<'a> Search<'a> {
         let size = if is_opening {
             1
         } else {
-            (if is_fixing { FIRST_FIX_ROUND_SIZE } else { *ROUND_SIZE.start() })
-                + if is_fixing { 2 * self.rounds } else { self.stalled_rounds } / ROUNDS_PER_SIZE
+            let growth = if is_fixing { 2 * self.rounds } else { self.stalled_rounds } / ROUNDS_PER_SIZE;
+            growth + if is_fixing || self.stalled_rounds == 0 { FIRST_ROUND_SIZE } else { *ROUND_SIZE.start() }
         };
         let filter = match until {
             Until::Explored => QueueFilter::Anywhere,
             _ if is_fixing && self.rounds < GREEDY_ROUNDS => QueueFilter::Goal,
-            _ if self.stalled_rounds < PROGRESSING_ROUNDS => QueueFilter::Goal,
+            _ if self.stalled_rounds == 0 => QueueFilter::Goal,
             _ => QueueFilter::Either,
         };
         let mut jobs = Vec::new();
@@ -213,13 +242,16 @@ impl<'a> Search<'a> {
         let mut end = rollout.ticks() + ROLLOUT_TICKS;
         while is_going && rollout.ticks() < end + rollout.waited.min(MAX_WAIT_TICKS as usize) {
             is_going = rollout.join_or_play(self.known).await.is_some();
-            if rollout.ticks() > rollout.last_novelty() + rollout.waited + MAX_TICKS_WITHOUT_NOVELTY {
+            if rollout.ticks_without_novelty() > MAX_TICKS_WITHOUT_NOVELTY {
                 break;
             }
-            // A rollout that is ahead of all the others goes on.
+            // A rollout goes on if it has come to a new region, or is ahead of all the others.
+            if std::mem::take(&mut rollout.has_new_region) {
+                end = end.max(rollout.ticks() + ROLLOUT_TICKS);
+            }
             let distance = self.problem.heuristic.distance(&rollout.sim, Vector::zeros());
             if distance < least - MIN_PROGRESS {
-                (least, end) = (distance, rollout.ticks() + ROLLOUT_TICKS);
+                (least, end, rollout.is_stuck) = (distance, rollout.ticks() + LEADER_TICKS, false);
             }
         }
         (start.entry, replayed, rebuilt, rollout.end())

@@ -2,6 +2,7 @@
 //! player's state, for example by ending on a landing.
 
 mod join;
+mod landing;
 mod travel;
 mod wait;
 
@@ -28,12 +29,18 @@ const DURATION_RANGE: u32 = 130;
 const KEEP_DIRECTION_PROBABILITY: f32 = 0.4;
 /// The probability of taking the direction that the heuristic prefers. Raising it makes detours rarer.
 const TOWARD_GOAL_PROBABILITY: f32 = 0.4;
+/// The probability that a fall is aimed at a floor. Raising it leaves fewer falls that catch a rope or a wall.
+const AIM_PROBABILITY: f32 = 0.7;
 
 #[derive(Clone, Copy)]
 enum MacroAction {
     Run,
     Wait,
     Jump,
+    /// Jumps to another floor, or on to junk.
+    AimedJump,
+    /// Takes junk along as far as it goes, and climbs it.
+    MakeStep,
     /// Runs to an edge or a wall, and jumps there.
     RunAndJump,
     Drop,
@@ -120,35 +127,44 @@ impl Rollout<'_> {
         let is_on_one_way =
             body.footing().support.and_then(|it| stage.world.body_of(it)).is_some_and(|it| it.def.material.one_way);
         let has_moving_things = stage.actors.len() > 1 || stage.world.moving_bodies().next().is_some();
+        let has_junk = || holds || travel::loose_junk(&self.sim).next().is_some();
         let choices = [
             (MacroAction::Run, 3.0, !hangs),
             (MacroAction::Wait, if has_moving_things { 1.2 } else { 0.3 }, true),
-            (MacroAction::Jump, 3.5, jumps),
-            (MacroAction::RunAndJump, 2.0, jumps && !hangs),
+            (MacroAction::Jump, 1.5, jumps),
+            (MacroAction::AimedJump, 6.0, jumps && stands),
+            (MacroAction::MakeStep, 4.0, jumps && stands && self.is_stuck && has_junk()),
+            (MacroAction::RunAndJump, 1.0, jumps && !hangs),
             (MacroAction::Drop, 0.6, is_on_one_way),
             (MacroAction::Climb, if body.can_climb() { 6.0 } else { 1.0 }, body.has_anything_to_climb()),
             (MacroAction::Swing, 3.0, hangs),
             (MacroAction::Grab, 2.0, !holds && (body.tuning().grab || stage.parts.switches.has_lever())),
             (MacroAction::Release, 1.5, holds),
             (MacroAction::Dash, 0.6, body.tuning().dash_distance > 0.0),
-            (MacroAction::Travel, if self.is_stuck { 1.0 } else { 8.0 }, stands),
+            (MacroAction::Travel, if self.is_stuck { 3.0 } else { 6.0 }, stands),
             (MacroAction::Switch, 3.0, stands && subgoals::pending(&self.sim, travel::SWITCH_RANGE).next().is_some()),
             (MacroAction::Board, 2.0, stands && !wait::passing_lifts(&self.sim).is_empty()),
             (MacroAction::Ride, 3.0, wait::ridden(&self.sim).is_some()),
             (MacroAction::WaitForGround, 2.0, stands && !wait::periodic_ground(&self.sim).is_empty()),
         ];
-        let choices = choices.into_iter().filter(|(.., is_possible)| *is_possible);
-        let mut roll = self.rng.random_range(0.0..choices.clone().map(|(_, weight, _)| weight).sum());
-        choices
-            .into_iter()
-            .find(|(_, weight, _)| (roll -= weight, roll < 0.0).1)
-            .map_or(MacroAction::Wait, |(action, ..)| action)
+        let choices = choices.map(|(action, weight, is_possible)| (action, if is_possible { weight } else { 0.0 }));
+        self.weighted(&choices).unwrap_or(MacroAction::Wait)
+    }
+
+    /// One of `choices`, with a probability in proportion to its weight.
+    fn weighted<T: Copy>(&mut self, choices: &[(T, f32)]) -> Option<T> {
+        let mut roll = self.rng.random::<f32>() * choices.iter().map(|(_, weight)| weight).sum::<f32>();
+        choices.iter().find(|(_, weight)| (roll -= weight, roll < 0.0).1).map(|(choice, _)| *choice)
     }
 
     /// Plays one random macro action. Returns `None` once the rollout is over.
     async fn play_macro_action(&mut self) -> Option<()> {
         let (direction, ticks) = (self.random_direction(), self.random_ticks(DURATION_RANGE));
         let (run, rest) = (ButtonSet::toward(direction), ButtonSet::default());
+        let is_flying = !self.has_footing() && self.chance(AIM_PROBABILITY);
+        if let Some(landing) = is_flying.then(|| self.choose_landing(0.0, 0.0)).flatten() {
+            return self.fly_to(landing, false).await;
+        }
         match self.choose() {
             MacroAction::Run => self.hold(run, ticks, stall_detector()).await?,
             MacroAction::Wait => self.hold(rest, ticks, |_| false).await?,
@@ -156,6 +172,8 @@ impl Rollout<'_> {
                 let direction = if self.chance(0.12) { 0.0 } else { direction };
                 self.jump(direction).await?;
             }
+            MacroAction::AimedJump => self.jump_somewhere(direction).await?,
+            MacroAction::MakeStep => self.make_step().await?,
             MacroAction::RunAndJump => {
                 let mut stall = stall_detector();
                 self.hold(run, MAX_TICKS / 2, |sim| !player(sim).is_grounded() || stall(sim)).await?;
@@ -208,7 +226,13 @@ impl Rollout<'_> {
             }
         }
         // If the action left the player in the air, the fall is usually steered too.
-        if self.has_footing() || self.chance(0.3) { Some(()) } else { self.steer_in_air(direction, 0).await }
+        if self.has_footing() {
+            return Some(());
+        }
+        match self.chance(AIM_PROBABILITY).then(|| self.choose_landing(0.0, 0.0)).flatten() {
+            Some(landing) => self.fly_to(landing, false).await,
+            None => self.steer_in_air(direction, 0).await,
+        }
     }
 
     async fn release(&mut self, button: Button) -> Option<()> {
@@ -265,7 +289,8 @@ impl Rollout<'_> {
             dash.take_if(|dash| *dash + 8 < tick);
             let from = feet(&self.sim);
             self.press(buttons.with(Button::Up, catch.is_some_and(|catch| tick > catch))).await?;
-            if self.player().is_grounded() || self.player().is_climbing() || (tick > 30 && from == feet(&self.sim)) {
+            let is_wedged = tick > 30 && from == feet(&self.sim);
+            if self.has_bounced || self.player().is_grounded() || self.player().is_climbing() || is_wedged {
                 break;
             }
             tick += 1;

@@ -6,6 +6,7 @@ use surefoot_engine::sim::Simulation;
 use surefoot_engine::world::{Body, BodyId};
 use surefoot_physics::{Point, Vector};
 
+use super::landing::Landing;
 use super::{MAX_TICKS, can_grab, stall_detector};
 use crate::solver::buttons::ButtonSet;
 use crate::solver::rollout::Rollout;
@@ -15,6 +16,8 @@ use crate::solver::{feet, player, subgoals};
 pub(super) const SWITCH_RANGE: f32 = 30.0;
 /// The metres from a plate within which junk is worth bringing. Raising it tries more hopeless pushes.
 pub(in crate::solver) const JUNK_RANGE: f32 = 20.0;
+/// The metres from the player within which junk may serve as a step. Raising it spends more ticks on fetching.
+const STEP_RANGE: f32 = 12.0;
 /// A drop deeper than this many metres is an edge. Lowering it makes the player jump down steps.
 const EDGE_DEPTH: f32 = 1.2;
 /// The most jumps in one journey. Raising it spends more ticks at a wall that is too high.
@@ -56,6 +59,14 @@ fn is_on_a_plate(sim: &Simulation, junk: &Body) -> bool {
         .any(|it| it.kind == SwitchKind::Plate && sim.stage.signals.is_on(it.index) && bears(it))
 }
 
+/// The movable junk near the player, and at about their height.
+pub(super) fn loose_junk(sim: &Simulation) -> impl Iterator<Item = Body<'_>> {
+    let world = &sim.stage.world;
+    world
+        .near(feet(sim), STEP_RANGE)
+        .filter(|it| it.can_move() && !it.def.has_custom_draw && (it.at().y - feet(sim).y).abs() < 2.0)
+}
+
 impl Rollout<'_> {
     /// Runs to `x`, for at most `ticks`. The player jumps at walls, edges and dangers, and over junk that presses a
     /// plate. Unless `pushes` is true, the player jumps over other junk too.
@@ -80,7 +91,10 @@ impl Rollout<'_> {
             {
                 break;
             }
-            if self.chance(0.7) {
+            let is_far = (x - from.x).abs() > 6.0;
+            if let Some(landing) = (is_far && self.chance(0.8)).then(|| self.choose_landing(direction, 1.0)).flatten() {
+                self.jump_to(landing).await?
+            } else if self.chance(0.7) {
                 self.aimed_jump(x).await?
             } else {
                 self.jump(direction).await?
@@ -134,6 +148,41 @@ impl Rollout<'_> {
         self.travel(direction * f32::MAX, ticks, pushes).await
     }
 
+    /// Pushes or carries a piece of junk toward the goal until something is in the way, and jumps on to it there.
+    pub(super) async fn make_step(&mut self) -> Option<()> {
+        let [left, right] = [-1.0, 1.0].map(|side| self.problem.heuristic.distance(&self.sim, Vector::x() * side));
+        let way = if (left < right) != self.chance(0.1) { -1.0 } else { 1.0 };
+        let held = |sim: &Simulation| player(sim).held().and_then(|it| sim.stage.world.body_of(it)).map(|it| it.id);
+        let junk = match held(&self.sim) {
+            Some(junk) => junk,
+            None => {
+                let from = feet(&self.sim);
+                let junk =
+                    Vec::from_iter(loose_junk(&self.sim).map(|it| (it.id, 1.0 / (1.0 + (it.at() - from).norm()))));
+                self.weighted(&junk)?
+            }
+        };
+        if held(&self.sim).is_none() {
+            let (body, tuning) = (self.sim.stage.world.body(junk)?, self.player().tuning());
+            if tuning.grab && body.def.mass <= tuning.carry_mass {
+                self.pick_up(junk).await?;
+            } else {
+                self.push(junk, way * f32::MAX).await?;
+            }
+        }
+        if held(&self.sim).is_some() {
+            self.travel(way * f32::MAX, 3 * MAX_TICKS, true).await?;
+            self.hold(ButtonSet::default(), 4, |_| false).await?;
+            self.tap(ButtonSet::default(), Button::Grab).await?;
+            self.hold(ButtonSet::default(), 20, |_| false).await?;
+        }
+        self.jump_to(Landing::on_top_of(self.sim.stage.world.body(junk)?)).await?;
+        match self.choose_landing(way, 1.0) {
+            Some(landing) => self.jump_to(landing).await,
+            None => Some(()),
+        }
+    }
+
     /// Picks a switch that is off, preferring near ones, and tries to turn it on.
     pub(super) async fn work_a_switch(&mut self) -> Option<()> {
         let mut switches =
@@ -170,27 +219,48 @@ impl Rollout<'_> {
         (!junk.is_empty()).then(|| junk[self.favour_first(junk.len())].0)
     }
 
-    /// Gets behind a piece of junk, and pushes or carries it to `target`.
+    /// Pushes or carries a piece of junk to `target`.
     async fn bring(&mut self, junk: BodyId, target: Point) -> Option<()> {
-        let bounds = |sim: &Simulation| sim.stage.world.body(junk).map(|it| it.bounds());
-        let [low, high] = bounds(&self.sim)?;
-        let (middle, reach) = (low.x.midpoint(high.x), (high.x - low.x + self.player().tuning().size.x) / 2.0 + 0.3);
-        let (way, side) = ((target.x - middle).signum(), (feet(&self.sim).x - middle).signum());
-        if self.player().tuning().grab && self.chance(0.6) {
-            self.travel_to(middle + side * reach, false).await?;
-            self.hold(ButtonSet::toward(-side), 30, can_grab).await?;
-            self.tap(ButtonSet::default(), Button::Grab).await?;
-            return if self.player().held().is_some() { self.carry_to(target).await } else { Some(()) };
+        if !self.player().tuning().grab || self.chance(0.4) {
+            self.push(junk, target.x).await?;
+            return self.hold(ButtonSet::default(), 24, |_| false).await;
         }
+        self.pick_up(junk).await?;
+        if self.player().held().is_some() { self.carry_to(target).await } else { Some(()) }
+    }
+
+    /// The x of the middle of a piece of junk, and the distance from there at which the player is just clear of it.
+    fn beside(&self, junk: BodyId) -> Option<(f32, f32)> {
+        let [low, high] = self.sim.stage.world.body(junk)?.bounds();
+        Some((low.x.midpoint(high.x), (high.x - low.x + self.player().tuning().size.x) / 2.0 + 0.3))
+    }
+
+    async fn pick_up(&mut self, junk: BodyId) -> Option<()> {
+        let (middle, reach) = self.beside(junk)?;
+        let side = (feet(&self.sim).x - middle).signum();
+        self.travel_to(middle + side * reach, false).await?;
+        self.hold(ButtonSet::toward(-side), 30, can_grab).await?;
+        self.tap(ButtonSet::default(), Button::Grab).await
+    }
+
+    /// Gets behind a piece of junk, and pushes it to `x` or as far as is safe.
+    async fn push(&mut self, junk: BodyId, x: f32) -> Option<()> {
+        let bounds = |sim: &Simulation| sim.stage.world.body(junk).map(|it| it.bounds());
+        let (middle, reach) = self.beside(junk)?;
+        let (way, side) = ((x - middle).signum(), (feet(&self.sim).x - middle).signum());
         if side == way || (feet(&self.sim).x - middle).abs() > reach + 2.0 {
             self.travel_to(middle - way * (reach + 0.8), false).await?;
         }
         // Slippery junk slides on, so the push sometimes ends early.
         let (early, mut stall) = (if self.chance(0.7) { 0.2 } else { self.between(0.0, 3.0) }, stall_detector());
-        let has_arrived =
-            |sim: &Simulation| bounds(sim).is_none_or(|[low, high]| (target.x - low.x.midpoint(high.x)) * way < early);
-        self.hold(ButtonSet::toward(way), 3 * MAX_TICKS, |sim| has_arrived(sim) || stall(sim)).await?;
-        self.hold(ButtonSet::default(), 24, |_| false).await
+        let is_over = |sim: &Simulation| {
+            let Some([low, high]) = bounds(sim) else { return true };
+            let middle = low.x.midpoint(high.x);
+            let is_lost = high.y < feet(sim).y || (middle - feet(sim).x) * way < 0.0;
+            let is_unsafe = || is_danger_ahead(sim, way, 0.4) || !has_floor(sim, way * 0.3, EDGE_DEPTH);
+            (x - middle) * way < early || is_lost || is_unsafe()
+        };
+        self.hold(ButtonSet::toward(way), 3 * MAX_TICKS, |sim| is_over(sim) || stall(sim)).await
     }
 
     /// Sets the load down at `target`, or throws it there from wherever the way is blocked.

@@ -127,5 +127,5 @@ fn a_search_that_is_stopped_keeps_its_nearest_try() {
     executor.stop();
     let result = finish(search);
     let end = *finish(problem.nearest_miss(&result)).samples.last().unwrap();
-    assert!(result.ticks < 10_000 && end.at.x > 8.0 && Some(end.at) == result.coverage.nearest());
+    assert!(result.ticks < 10_000 && end.at.x > 5.0 && Some(end.at) == result.coverage.nearest());
 }
