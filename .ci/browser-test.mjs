@@ -1,7 +1,8 @@
 // The checks that .ci/browser-test runs. Set PICTURES to a folder to save screenshots there.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { address, browser, close } from "./browser.mjs";
@@ -32,7 +33,7 @@ function spy() {
   };
   const start = AudioBufferSourceNode.prototype.start;
   AudioBufferSourceNode.prototype.start = function (when, offset) {
-    if (this.buffer.duration > 10) songs.push({ zero: when - offset, loops: this.loop });
+    if (this.buffer.duration > 3) songs.push({ zero: when - offset, loops: this.loop });
     start.call(this, when, offset);
   };
   addEventListener("surefoot-trace", ({ detail }) => {
@@ -254,7 +255,7 @@ async function onTheBeat() {
   await photograph(page, "beat");
   // The game catches up with the clock on each frame, so the last tick of a frame is the one to judge.
   const lags = await page.evaluate(() => {
-    const lags = heard.map(([game, audio]) => audio - songs.findLast((song) => !song.loops).zero - game).slice(-240);
+    const lags = heard.map(([game, audio]) => audio - songs.find((song) => !song.loops).zero - game).slice(-240);
     return lags.filter((lag, index) => lag < lags[index + 1]).sort((a, b) => a - b);
   });
   const median = lags[lags.length >> 1];
@@ -265,20 +266,73 @@ async function onTheBeat() {
   await page.context().close();
 }
 
-// A minute of beeps at 126 bpm, as an 8 kHz WAV file.
-const beeps = () => [
+// Twenty seconds of beeps, as an 8 kHz WAV file.
+const beeps = (bpm) => [
   ...Buffer.from("RIFF\xff\xff\xff\xffWAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\xff\xff\xff\xff", "latin1"),
-  ...Array.from({ length: 480_000 }, (_, index) => 128 + ((index / 8000) % (60 / 126) < 0.05 ? 90 * Math.sin(index / 3) : 0)),
+  ...Array.from({ length: 160_000 }, (_, index) => 128 + ((index / 8000) % (60 / bpm) < 0.05 ? 90 * Math.sin(index / 3) : 0)),
 ];
 
-async function ownSong() {
-  const page = await open("trace");
+const CHART = "#MUSIC:Tune.wav;#BPMS:0=100;#NOTES:dance-single::Easy:1::0000,1000,1000;#NOTES:dance-single::Hard:9::0000,1000\n1000,1000;";
+
+// The names of the listed songs, and then those of the files in IndexedDB.
+const library = (page) => page.evaluate(async () => {
+  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const kept = await done((await done(indexedDB.open("surefoot"))).transaction("songs").objectStore("songs").getAllKeys());
+  const listed = JSON.parse(localStorage["surefoot/settings.json"] ?? "{}").dropped ?? [];
+  return [listed, kept].map((paths) => paths.map((path) => path.split("/").pop()).sort().join()).join(" | ");
+});
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key), await sleep(400);
+}
+
+async function ownSongs() {
+  const page = await open("trace", { viewport: { width: 960, height: 540 } });
+  const has = (what, wanted) => expect(what, async () => (await library(page)) === wanted);
+  const reload = async () => (await page.reload(), await started(page), press(page, "ArrowDown", "ArrowDown", "ArrowDown", "Enter"));
   await started(page);
   await page.keyboard.press("Shift");
-  await drop(page, "beeps.wav", beeps());
+  await drop(page, "beeps.wav", beeps(126));
   await expect("a dropped song becomes a level, with marks", () => happened(page, "died"));
   await photograph(page, "own-song");
+  await drop(page, "hush.wav", beeps(126).map((byte, index) => (index < 44 ? byte : 128)));
+  await expect("a silent one is refused", () => isStopped(page));
+  await has("and is not listed", "beeps.wav | beeps.wav");
+  await photograph(page, "refused");
+  await drop(page, "steps.sm", CHART);
+  await has("a chart with no audio is listed", "beeps.wav,steps.sm | beeps.wav,steps.sm");
+
+  await reload();
+  await press(page, ...Array(6).fill("ArrowDown"));
+  await photograph(page, "songs");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Enter")]);
+  const file = (name, bytes) => ({ name, mimeType: "", buffer: Buffer.from(bytes) });
+  await chooser.setFiles([file("tune.wav", beeps(100)), file("cover.pdf", "%PDF")]);
+  await has("it takes its audio from the file chooser, after a reload", "beeps.wav,steps.sm | beeps.wav,steps.sm,tune.wav");
+  await sleep(1000);
+  await photograph(page, "which-chart");
+  await press(page, "ArrowDown", "Enter");
+  await expect("and plays the chart that is picked", () => happened(page, "died"));
+
+  await reload();
+  await press(page, ...Array(5).fill("ArrowDown"), "Enter");
+  await expect("a kept song plays after a reload", () => happened(page, "died"));
+  await reload();
+  await press(page, ...Array(7).fill("ArrowDown"), "Enter");
+  await photograph(page, "remove");
+  await press(page, "Enter");
+  await has("removing a chart deletes its audio too", "beeps.wav | beeps.wav");
+
+  const folder = await mkdtemp(`${tmpdir()}/pack-`), input = await page.context().newCDPSession(page);
+  await mkdir(`${folder}/one`);
+  const contents = { "one/one.sm": CHART + "#TITLE:1;", "one/Tune.wav": beeps(100), "one/banner.png": "", "beeps.wav": beeps(140) };
+  for (const [name, bytes] of Object.entries(contents)) await writeFile(`${folder}/${name}`, Buffer.from(bytes));
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await input.send("Input.dispatchDragEvent", { type, x: 99, y: 99, data });
+  await has("a folder adds all of its songs", "beeps.wav,beeps.wav,one.sm | Tune.wav,beeps.wav,beeps.wav,one.sm");
+  await photograph(page, "folder");
   await page.context().close();
+  await rm(folder, { recursive: true });
 }
 
 try {
@@ -287,7 +341,7 @@ try {
   await withFiles();
   await packed();
   await onTheBeat();
-  await ownSong();
+  await ownSongs();
   assert.deepEqual(complaints, []);
   console.log(`${passed} passed, 0 failed`);
 } finally {

@@ -30,17 +30,7 @@
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });
 
-  // `dropped` queues each file's name and then its bytes. At most one byte more than the game's largest limit is read,
-  // which is enough for the game to refuse the file by its size.
-  const dropped = [], MAX_FILE_BYTES = (512 << 20) + 1;
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", async (event) => {
-    event.preventDefault();
-    event.stopPropagation();
-    if (isPacked) return;
-    const load = async (file) => [new TextEncoder().encode(file.name), new Uint8Array(await file.slice(0, MAX_FILE_BYTES).arrayBuffer())];
-    dropped.push(...(await Promise.all([...event.dataTransfer.files].map(load))).flat());
-  }, true);
+  if (!isPacked) files.accept();
   // Without this, Ctrl+S would make the browser offer to save the page.
   addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && /^s$/i.test(event.key) && event.preventDefault());
 
@@ -57,7 +47,12 @@
     surefoot_now: () => performance.now() / 1000,
     surefoot_option: (...name) => setPendingText(new URLSearchParams(location.search).get(read(...name))),
     surefoot_stored: (...key) => setPendingText(withStorage((storage) => storage.getItem(read(...key)), null)),
-    surefoot_dropped: () => (pendingBytes = dropped.shift())?.length ?? -1,
+    surefoot_dropped: () => (pendingBytes = files.dropped.shift())?.length ?? -1,
+    surefoot_fetched(...path) {
+      pendingBytes = files.fetched(read(...path));
+      return pendingBytes === null ? -2 : pendingBytes?.length ?? -1;
+    },
+    surefoot_failed_to_keep: files.failedToKeep,
     surefoot_take_text: (pointer) => new Uint8Array(wasm_memory.buffer).set(pendingBytes, pointer >>> 0),
     surefoot_store: (key, keyLength, ...text) =>
       withStorage((storage) => (storage.setItem(read(key, keyLength), read(...text)), true), false),
@@ -95,13 +90,13 @@
     };
     const paths = (await (await get("surefoot-files.json")).json()).filter((path) => path.startsWith("surefoot-game/"));
     const load = async (path) => [new TextEncoder().encode(path), new Uint8Array(await (await get(path)).arrayBuffer())];
-    dropped.push(...(await Promise.all(paths.map(load))).flat());
+    files.dropped.push(...(await Promise.all(paths.map(load))).flat());
   }
 
   const nextFrame = () => new Promise(requestAnimationFrame);
 
   async function start() {
-    const [bytes] = await Promise.all([download(), isPacked && downloadGame()]);
+    const [bytes] = await Promise.all([download(), isPacked ? downloadGame() : files.listKept()]);
     const { instance } = await WebAssembly.instantiate(bytes, importObject);
     [wasm_exports, wasm_memory] = [instance.exports, instance.exports.memory];
     await nextFrame();

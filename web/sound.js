@@ -7,6 +7,9 @@ const soundImports = (() => {
   // Seconds ahead that a song is scheduled. Lowering it risks a late, inexact start, and raising it delays each start.
   const SCHEDULE_AHEAD = 0.06;
 
+  // Seconds ahead that a start must be to be exact. Raising it cuts more from the start of a song.
+  const MIN_NOTICE = 0.02;
+
   // Milliseconds after the first press at which a silent device is given up. Raising it delays songs when there is no
   // device.
   const START_TIMEOUT = 3000;
@@ -85,14 +88,15 @@ const soundImports = (() => {
 
     surefoot_drop_clip: (clip) => clips.delete(clip),
 
-    surefoot_play(clip, isMusic, gain, playbackRate, when, offset, loops) {
+    surefoot_play(clip, isMusic, gain, playbackRate, when, loops) {
       const id = ++lastId;
       if (context && clips.has(clip)) {
         const source = new AudioBufferSourceNode(context, { buffer: clips.get(clip), playbackRate, loop: !!loops });
         const fader = new GainNode(context, { gain });
         source.connect(fader).connect(buses[isMusic ? 0 : 1]);
         source.onended = () => { voices.delete(id); fader.disconnect(); };
-        source.start(when, offset);
+        const late = when && Math.max(0, context.currentTime + MIN_NOTICE - when);
+        source.start(when + late, late);
         voices.set(id, { source, fader });
       }
       return id;

@@ -108,8 +108,8 @@ impl Recording {
     /// Repeats the whole bars of the recording's first `seconds`, at `bpm`, the given number of `times`.
     pub fn looped(&self, bpm: f64, seconds: f64, times: usize) -> Self {
         let frames = (seconds * bpm / 240.0).floor() * 240.0 / bpm * f64::from(self.0.sample_rate);
-        let frames = self.0.frames[..self.0.frames.len().min(frames.round() as usize)].repeat(times);
-        Self(Clip { sample_rate: self.0.sample_rate, frames }.into())
+        let frames = (0..times).flat_map(|_| self.0.frames().take(frames.round() as usize));
+        Self(Clip::new(self.0.sample_rate, frames).into())
     }
 
     /// The time of each beat that `import` would find.

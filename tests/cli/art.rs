@@ -4,9 +4,9 @@ use image::{Rgba, RgbaImage};
 
 use super::*;
 
-const RED: [u8; 3] = [255, 0, 0];
-const GREEN: [u8; 3] = [0, 255, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const GREEN: [u8; 3] = [0, 255, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
 const WHITE: [u8; 3] = [255; 3];
 const SKY: [u8; 3] = [0x10, 0x20, 0x30];
 
@@ -37,12 +37,12 @@ fn layer(attributes: &str, cells: &str) -> String {
     format!(r#"<layer name="art" {attributes}><data encoding="csv">{cells}</data></layer>"#)
 }
 
-fn render(dir: &TestDir, arguments: &str) -> RgbaImage {
+pub fn render(dir: &TestDir, arguments: &str) -> RgbaImage {
     assert_eq!(dir.run(&format!("render {arguments} --out o.png")).exits(0).stderr, "");
     image::load_from_memory(&dir.bytes("o.png")).unwrap().into_rgba8()
 }
 
-fn colours<const N: usize>(image: &RgbaImage, points: [[u32; 2]; N]) -> [[u8; 3]; N] {
+pub fn colours<const N: usize>(image: &RgbaImage, points: [[u32; 2]; N]) -> [[u8; 3]; N] {
     points.map(|[x, y]| image.get_pixel(x, y).0[..3].try_into().unwrap())
 }
 

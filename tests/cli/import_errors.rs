@@ -23,11 +23,11 @@ fn what_is_skipped_is_listed_with_the_reason() {
         + r#"<imagelayer name="Sky"><image source="s.png"/></imagelayer>"#)));
     dir.run(IMPORT).exits(0).prints(&[
         "an empty scene",
-        "class \"bauble\" has no meaning here; see --class (2 times)",
+        "class.bauble = \"art\"  # skipped",
         "object 3 in layer \"Things\": `points` makes a polygon that crosses itself",
         "object 4 in layer \"Things\": `size` is 0",
         "skipped object 5",
-        "all tiles in layer \"Mist\": they have no collision shapes; --solid",
+        "layer.Mist = \"art\"  # only drew the tiles in layer \"Mist\": they have no collision shapes",
         "layer \"Sky\": it is art",
         "no player",
     ]);

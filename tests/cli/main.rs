@@ -4,6 +4,7 @@
 
 mod art;
 mod bad_input;
+mod editors;
 mod extends;
 mod false_passes;
 mod game;
@@ -16,6 +17,7 @@ mod outputs;
 mod regression_families;
 mod released;
 mod render;
+mod roles;
 mod run;
 mod scenarios;
 mod solve;
@@ -57,6 +59,14 @@ impl TestDir {
     /// A new folder that holds `text` as `s.toml`.
     fn with_scene(text: &str) -> Self {
         Self::new().with_file("s.toml", text)
+    }
+
+    /// A new folder with a copy of the files in a folder of `tests/fixtures`.
+    fn with_fixtures(folder: &str) -> Self {
+        let files = fs::read_dir(format!("{}/tests/fixtures/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap().flatten();
+        files.filter(|file| file.path().is_file()).fold(Self::new(), |dir, file| {
+            dir.with_file(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap())
+        })
     }
 
     fn bytes(&self, name: &str) -> Vec<u8> {

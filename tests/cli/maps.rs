@@ -40,7 +40,7 @@ fn whatever_tiled_opens_is_read() {
     names.into_iter().for_each(|name| assert_eq!(import_fixture(name).0, [PLAYER, FLOOR], "{name}"));
     let (tables, output) = import_fixture("04d-unknown-tile-class");
     assert_eq!(tables, [PLAYER, FLOOR]);
-    output.prints(&["Trampoline=ROLE"]);
+    output.prints(&["class.Trampoline = "]);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn names_are_guessed_and_each_guess_says_how_to_undo_it() {
     };
     let (tables, output) = import_fixture("08a-hazard-layers");
     assert_eq!(kinds(tables), ["fixed", "hazard", "hazard", "hazard"]);
-    output.prints(&["--layer Lava=ROLE", "--layer Spikes=ROLE", "--layer pool=ROLE", "--layer ground=ROLE"]);
+    output.prints(&["--layer Lava=ROLE", "--layer Spikes=ROLE", "layer.pool = \"hazard\"", "--layer ground=ROLE"]);
     assert_eq!(
         kinds(import(&fixtures(&["08a"]), "08a-hazard-layers.tmx --layer pool=art --layer lava=fixed").0),
         ["fixed", "fixed", "hazard"]

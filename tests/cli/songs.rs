@@ -97,7 +97,7 @@ fn each_error_names_its_cause() {
         ("a.ogg --solid Ground", "does not take --solid"),
         ("a.tmx --bpm 100", "does not take --bpm"),
         ("a.ogg", "too little"),
-        ("b.sm", "#BPMS has \"fast\""),
+        ("b.sm", "fast\" in #BPMS"),
         ("c.sm", "no #NOTES"),
         ("c.osu", "[TimingPoints]"),
         ("c.osz", "ZIP"),
@@ -127,4 +127,34 @@ fn a_beat_synced_body_reports_missing_or_conflicting_keys() {
 #[test]
 fn a_chart_that_is_run_as_a_scene_gets_a_hint_to_import_it() {
     TestDir::new().with_file("a.sm", SM).run("run a.sm").fails_with(&["a song or a chart", "surefoot import"]);
+}
+
+#[test]
+fn a_chart_starts_its_audio_where_its_own_game_does() {
+    let dir = TestDir::with_fixtures("charts");
+    let variable = dir.text("sm-mp3-cbr-sync.sm").replace("cbr", "vbr").replace("551", "525");
+    let dir = dir.with_file("vbr.sm", variable);
+    let cases =
+        [("sm-mp3-cbr-sync.sm", 0.5), ("vbr.sm", 0.5), ("osu-v4-offset.osu", 0.5), ("sm-stop-before-beat-0.sm", 0.3)];
+    for (chart, offset) in cases {
+        dir.run(&format!("import {chart} --out s.toml --force")).exits(0);
+        crate::assert_near(key(&dir, "s.toml", "music_offset"), offset, 0.001);
+    }
+}
+
+#[test]
+fn odd_charts_and_audio_are_read_as_their_own_games_read_them() {
+    let dir = TestDir::with_fixtures("charts");
+    for (arguments, report) in [
+        ("sm-note-on-stop-in-warp.ssc", "kept 6 of 6 notes"),
+        ("sm-lights-chart.sm --difficulty Hard", "kept 2 of 2 notes"),
+        ("sm-two-bpms-on-one-beat.sm", "120.00 bpm throughout"),
+        ("sm-stop-before-beat-0.sm", "120.00 bpm throughout"),
+        ("sm-bad-stop-entry.sm", "skipped"),
+        ("mp3-end-trimmed-at-a-frame.mp3 --bpm 120", "120.00 bpm"),
+    ] {
+        dir.run(&format!("import {arguments} --out s.toml --force")).exits(0).prints(&[report]);
+    }
+    let stale = TestDir::with_fixtures("charts/sm-music-name-differs");
+    stale.run("import song.sm --out s.toml").exits(0).prints(&["took Artist - Title.ogg for its audio"]);
 }

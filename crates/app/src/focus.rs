@@ -6,8 +6,7 @@ use surefoot_draw::Align;
 use surefoot_draw::colour::MUSTARD;
 use surefoot_engine::scene::{Scene, is_scene_file};
 use surefoot_files::Location;
-use surefoot_modes::LOADER;
-use surefoot_modes::beat::import as songs;
+use surefoot_modes::{LOADER, is_level};
 use surefoot_physics::{Point, Vector};
 
 use super::autosave::Autosaver;
@@ -16,7 +15,7 @@ use super::screens::{Next, Opened, Screen};
 use super::session::Session;
 use super::{Context, Gui, Owner, menu, platform, screens};
 use crate::editor::{Draft, ExternalChange};
-use crate::modes::open_song;
+use crate::modes::add_songs;
 use crate::workbench::{Workbench, WorkbenchExit, files};
 
 /// The part of the program that has the window.
@@ -80,23 +79,21 @@ impl Focus {
     }
 }
 
-/// Opens a dropped file. Among several, a scene is preferred to a chart, and a chart to its audio.
+/// Opens a level from among the dropped files, or else adds the songs among them.
 fn open_dropped(context: &mut Context) -> Option<Opened> {
-    let rank = |file: &Location| {
-        let is_scene = is_scene_file(&file.label());
-        (
-            is_scene || matches!(file.extension().as_str(), "tmx" | "tmj" | "ldtk"),
-            songs::is_chart(file),
-            songs::is_song(file),
-        )
-    };
-    let files = platform::dropped_files(&context.launch.files).into_iter().chain(context.launch.dropped.take());
-    let file = files.max_by_key(rank).filter(|_| context.launch.owner != Owner::Player)?;
-    Some(match songs::is_song(&file) {
-        true => Ok(open_song(&file, context)),
-        false => {
+    let mut files = platform::dropped_files(&context.launch.files);
+    files.extend(context.launch.dropped.take());
+    if files.is_empty() || context.launch.owner == Owner::Player {
+        return None;
+    }
+    let is_playable = |file: &&Location| is_level(file) && (file.extension() != "toml" || is_scene_file(&file.label()));
+    // A scene is preferred to the map that it extends.
+    let level = files.iter().filter(is_playable).max_by_key(|file| file.extension() == "toml");
+    Some(match level.or_else(|| files.iter().find(|file| is_level(file))).cloned() {
+        Some(file) => {
             LOADER.load(file).and_then(Scene::reject_if_blank).and_then(|scene| screens::play(scene.into(), context))
         }
+        None => Ok(add_songs(files, context)),
     })
 }
 

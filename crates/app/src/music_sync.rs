@@ -24,7 +24,7 @@ pub(crate) struct MusicSync {
     tune: Option<u64>,
     /// The tune's audio, once it is rendered.
     clip: Option<Arc<Clip>>,
-    rendering: Option<Job<Result<Arc<Clip>, String>>>,
+    rendering: Option<Job<Result<Arc<Clip>, surefoot_audio::DecodeError>>>,
     /// The playing song, and the time at which its last queued loop ends.
     playing: Option<(PlayingSong, Seconds)>,
     is_wanted: bool,
@@ -67,8 +67,7 @@ impl MusicSync {
         // A recording may end between two beats, and each loop must start on one.
         let loop_length = (clip.seconds() / beat.0).round().max(1.0) * beat.0;
         let first = (clock.0 / loop_length).floor();
-        let tracks = (0..QUEUED_LOOPS)
-            .map(|index| Track { clip: clip.clone(), start: (first + f64::from(index)) * loop_length });
+        let tracks = (0..QUEUED_LOOPS).map(|index| Track::new(clip.clone(), (first + f64::from(index)) * loop_length));
         let song = sound.play_song(tracks.collect(), clock + Seconds(dt.into()) + offset);
         self.playing = Some((song, Seconds((first + f64::from(QUEUED_LOOPS)) * loop_length)));
         Ok(dt)

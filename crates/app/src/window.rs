@@ -129,7 +129,8 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
 
         context.music_sync.stop_unless_followed();
         context.sound.update();
-        context.notices.extend(context.sound.take_notice().into_iter().chain(context.saves.take_notices()));
+        context.notices.extend(context.sound.take_notice().into_iter().chain(platform::take_notice()));
+        context.notices.extend(context.saves.take_notices());
         if let Some(notice) = context.notices.first() {
             menu::draw_notice(&mut context.canvas, notice);
             notice_age += context.dt.min(0.1);

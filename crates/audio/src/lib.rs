@@ -14,8 +14,8 @@ mod stretch;
 mod synth;
 mod track;
 
-pub use clip::Clip;
-pub use decode::{EXTENSIONS, FORMATS};
+pub use clip::{Clip, Mp3Delay};
+pub use decode::{DecodeError, EXTENSIONS, FORMATS};
 pub use effect::SoundEffect;
 pub use metronome::metronome;
 pub use music_loop::MusicLoop;

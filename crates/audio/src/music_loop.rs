@@ -6,7 +6,7 @@ use std::sync::Arc;
 use surefoot_assets::SONGS;
 use surefoot_time::slices::{ProgressMeter, finish};
 
-use super::{Clip, Song};
+use super::{Clip, DecodeError, Song};
 
 /// The built-in loops, each with its tempo in beats per minute.
 const TEMPOS: [(&str, f64); 2] = [("attic.song", 96.0), ("hoard.song", 126.0)];
@@ -61,16 +61,14 @@ impl MusicLoop {
     }
 
     /// The reason that a recording cannot be decoded, if there is one. This decodes the whole file.
-    pub fn decode_error(&self) -> Option<String> {
+    pub fn decode_error(&self) -> Option<DecodeError> {
         matches!(self.source, Source::Recording(_)).then(|| finish(self.render()).err()).flatten()
     }
 
-    pub async fn render(&self) -> Result<Arc<Clip>, String> {
+    pub async fn render(&self) -> Result<Arc<Clip>, DecodeError> {
         match &self.source {
             Source::Song { song, bpm } => Ok(song.render_loop(&|beat| beat * 60.0 / bpm).await.into()),
-            Source::Recording(bytes) => {
-                Clip::decode(bytes, &ProgressMeter::default()).await.map_err(|error| error.to_string())
-            }
+            Source::Recording(bytes) => Clip::decode(bytes, &ProgressMeter::default()).await,
         }
     }
 }

@@ -10,30 +10,45 @@ use super::{Clip, dot};
 /// Half the length of a grain. Raising it makes drum strokes sound twice, and lowering it makes the bass rough.
 const HOP_SECONDS: f64 = 0.016;
 
+/// A slowed clip, as the grains of the original that it is made of. Its samples would take up to twice the memory.
+#[derive(Debug)]
+pub(super) struct Stretch {
+    pub frame_count: usize,
+    /// The frame of the original at which each hop's grain starts.
+    starts: Vec<u32>,
+    /// The gain of a new grain at each frame of a hop.
+    fade_in: Vec<f32>,
+}
+
+impl Stretch {
+    pub fn frame(&self, clip: &Clip, index: usize) -> [f32; 2] {
+        let hop = self.fade_in.len();
+        let (grain, within) = (index / hop, index % hop);
+        let Some(&start) = self.starts.get(grain) else { return [0.0; 2] };
+        let fading = grain.checked_sub(1).map_or(0, |before| self.starts[before] as usize + hop);
+        let (old, new) = (clip.frame(fading + within), clip.frame(start as usize + within));
+        [0, 1].map(|side| old[side] + (new[side] - old[side]) * self.fade_in[within])
+    }
+}
+
 impl Clip {
     /// The clip at `speed` times its tempo. A sound at time t moves to t / `speed`, give or take about one hop.
-    pub async fn slowed(&self, speed: f64) -> Clip {
+    pub(super) async fn slowed(&self, speed: f64) -> Stretch {
         let hop = ((HOP_SECONDS * f64::from(self.sample_rate)) as usize).max(1);
-        let (length, tolerance) = ((self.frames.len() as f64 / speed) as usize, hop / 2);
-        let frame = |index: usize| self.frames.get(index).copied().unwrap_or_default();
+        let (frame_count, tolerance) = ((self.frame_count() as f64 / speed) as usize, hop / 2);
         let fade_in = (0..hop).map(|index| libm::sinf(std::f32::consts::FRAC_PI_2 * index as f32 / hop as f32).powi(2));
-        let (fade_in, mut frames) = (Vec::from_iter(fade_in), Vec::with_capacity(length + hop));
-        // The source frame at which the previous grain's second half starts.
-        let mut fading = 0;
-        for start in (0..length).step_by(hop) {
+        // `fading` is the frame at which the previous grain's second half starts.
+        let (mut starts, mut fading) = (Vec::new(), 0);
+        for start in (0..frame_count).step_by(hop) {
             let nominal = (((start + hop) as f64 * speed) as usize).saturating_sub(hop);
             let next = self.best_match(fading, nominal.saturating_sub(tolerance), 2 * tolerance, hop);
-            frames.extend(fade_in.iter().enumerate().map(|(index, gain)| {
-                let (old, new) = (frame(fading + index), frame(next + index));
-                [0, 1].map(|side| old[side] + (new[side] - old[side]) * gain)
-            }));
+            starts.push(next as u32);
             fading = next + hop;
-            if (start / hop).is_multiple_of(16) {
+            if starts.len().is_multiple_of(16) {
                 pause().await;
             }
         }
-        frames.truncate(length);
-        Clip { sample_rate: self.sample_rate, frames }
+        Stretch { frame_count, starts, fade_in: fade_in.collect() }
     }
 
     /// The start of the run of `length` frames that correlates best with the run at `target`. The candidates start from
@@ -41,7 +56,7 @@ impl Clip {
     fn best_match(&self, target: usize, first: usize, range: usize, length: usize) -> usize {
         let step = (length / 160).max(1);
         let decimated = |from: usize, length: usize| -> Vec<f32> {
-            let mono = |index| self.frames.get(index).map_or(0.0, |[left, right]: &[f32; 2]| left + right);
+            let mono = |index| self.frame(index).into_iter().sum::<f32>();
             (from..from + length).step_by(step).map(mono).collect()
         };
         let (target, candidates) = (decimated(target, length), decimated(first, range + length));
@@ -60,14 +75,19 @@ mod tests {
 
     use super::*;
 
+    fn slowed(clip: &Clip, speed: f64) -> Vec<[f32; 2]> {
+        let stretch = finish(clip.slowed(speed));
+        (0..stretch.frame_count).map(|index| stretch.frame(clip, index)).collect()
+    }
+
     #[test]
     fn a_slowed_tone_is_longer_and_keeps_its_pitch_and_level() {
         let tone = (0..44_100).map(|index| 0.5 * (std::f32::consts::TAU * 220.0 * index as f32 / 44_100.0).sin());
         let tone = Clip::from_mono(&Vec::from_iter(tone));
         for speed in [0.5, 0.7, 0.9] {
-            let slowed = finish(tone.slowed(speed));
-            assert!((slowed.seconds() - 1.0 / speed).abs() < 1e-3);
-            let second = &slowed.frames[2_000..46_100];
+            let slowed = slowed(&tone, speed);
+            assert!((slowed.len() as f64 / 44_100.0 - 1.0 / speed).abs() < 1e-3);
+            let second = &slowed[2_000..46_100];
             let cycles = second.windows(2).filter(|pair| pair[0][0] < 0.0 && pair[1][0] >= 0.0).count();
             assert!(cycles.abs_diff(220) <= 1, "{cycles} at {speed}");
             let peak = |cycle: &[[f32; 2]]| cycle.iter().map(|frame| frame[0]).fold(0.0, f32::max);
@@ -80,8 +100,8 @@ mod tests {
         let mut samples = vec![0.0; 441_000];
         samples[396_900..397_300].fill(0.5);
         for speed in [0.5, 0.8] {
-            let slowed = finish(Clip::from_mono(&samples).slowed(speed));
-            let heard = slowed.frames.iter().position(|frame| frame[0] > 0.25).unwrap() as f64 / 44_100.0;
+            let slowed = slowed(&Clip::from_mono(&samples), speed);
+            let heard = slowed.iter().position(|frame| frame[0] > 0.25).unwrap() as f64 / 44_100.0;
             assert!((heard * speed - 9.0).abs() < 0.015, "{heard} at {speed}");
         }
     }

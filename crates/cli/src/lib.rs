@@ -5,6 +5,7 @@ mod check;
 mod files;
 mod fuzz;
 mod import;
+mod map_notes;
 mod measure;
 mod new;
 mod pack;

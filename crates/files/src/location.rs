@@ -127,8 +127,8 @@ impl Location {
 
     fn project_and_level(&self) -> Option<(String, String)> {
         let name = self.file_name();
-        let (project, level) =
-            name.rsplit_once('#').filter(|(project, _)| project.to_lowercase().ends_with(".ldtk"))?;
+        let is_project = |name: &str| [".ldtk", ".json"].iter().any(|end| name.to_lowercase().ends_with(end));
+        let (project, level) = name.rsplit_once('#').filter(|(project, _)| is_project(project))?;
         Some((project.into(), level.into()))
     }
 
@@ -164,6 +164,11 @@ impl Location {
             Mount::Disk => self.files.in_memory().contains_key(&normalise_path(&path)) || path.exists(),
             Mount::BuiltIn => self.files.read_built_in(&path).is_some(),
         }
+    }
+
+    /// Whether the file is outside the folder that a packed game is confined to.
+    pub fn is_out_of_bounds(&self) -> bool {
+        !self.is_built_in() && self.files.is_outside_root(&self.file().path)
     }
 
     /// Whether both locations are one file, even under different names or through a hard link.

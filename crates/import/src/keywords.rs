@@ -7,13 +7,15 @@ pub(super) enum Meaning {
     Behind,
     InFront,
     Decoration,
-    /// Something whose behaviour cannot be guessed, such as a monster.
-    Other,
+    /// Something whose behaviour cannot be guessed, such as a monster, with the role to suggest for it.
+    Other(Role),
     /// A one-way platform in some projects, and all the ground in others.
     Platform,
     /// Collision geometry, which is solid and not meant to be seen.
     Collision,
     Likely(Role),
+    /// A word with other common meanings, as a mine has.
+    Ambiguous(Role),
     /// A role that applies only if the map has no better candidate.
     Possible(Role),
 }
@@ -30,13 +32,16 @@ const KEYWORDS: &[(Meaning, &str)] = &[
     (Decoration, "nocollision nocollide nonsolid notsolid"),
     (
         Likely(Role::Hazard),
-        "hazard spike lava acid water danger deadly death kill killzone deathzone donttouch hurt damage trap thorn saw",
+        "hazard spike spiked spiky spikeball lava acid danger dangerous deadly death lethal fatal harm harmful kill killer",
     ),
+    (Likely(Role::Hazard), "killzone deathzone donttouch hurt damage trap thorn saw sawblade buzzsaw landmine"),
+    (Ambiguous(Role::Hazard), "water"),
     (Likely(Role::OneWay), "oneway jumpthrough jumpthru passthrough dropthrough semisolid"),
     (Likely(Role::Ladder), "ladder vine climb climbable rope"),
     (Likely(Role::Checkpoint), "checkpoint savepoint respawn"),
     (Likely(Role::Pickup), "pickup coin gem diamond jewel collectible collectable fruit cherry"),
-    (Other, "enemy enemie mob monster npc boss item chest camera"),
+    (Other(Role::Enemy), "enemy enemie mob monster boss"),
+    (Other(Role::Art), "npc item chest camera"),
     (Likely(Role::Goal), "goal exit finish levelend endlevel nextlevel"),
     (Likely(Role::Player), "player hero playerstart playerspawn"),
     (Possible(Role::Player), "spawn start spawnpoint startpoint entrance"),
@@ -44,8 +49,12 @@ const KEYWORDS: &[(Meaning, &str)] = &[
     (Possible(Role::Goal), "end door portal flag trigger"),
     (Platform, "platform"),
     (Collision, "collision collider collide collidable hitbox physic bound boundary boundarie"),
+    (Likely(Role::Junk), "pushable pushblock"),
     (Likely(Role::Fixed), "solid ground wall floor terrain block slope ramp ceiling obstacle"),
     (InFront, "foreground front fg above overlay"),
+    (Ambiguous(Role::Hazard), "mine fire flame blade poison toxic laser"),
+    (Ambiguous(Role::Junk), "crate barrel boulder"),
+    (Ambiguous(Role::Art), "trim post pole fence bush flower"),
 ];
 
 /// Splits a name such as `Don't Touch`, `mainPlayer` or `coins_2` into lower-case words.
@@ -84,7 +93,10 @@ mod tests {
             ("castledeco", Some(Decoration)),
             ("Back Ground 2", Some(Behind)),
             ("groundlayer", Some(Likely(Role::Fixed))),
-            ("enemy_spawn", Some(Other)),
+            ("enemy_spawn", Some(Other(Role::Enemy))),
+            ("isLethal", Some(Likely(Role::Hazard))),
+            ("Mine", Some(Ambiguous(Role::Hazard))),
+            ("Mine floor", Some(Likely(Role::Fixed))),
             ("toplayer", None),
             ("waterfall", None),
             ("Tile Layer 1", None),

@@ -20,6 +20,22 @@ pub(super) fn bounds<'a>(points: impl IntoIterator<Item = &'a MapPoint>) -> (Map
     boxes.reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1))).unwrap_or_default()
 }
 
+/// The part of a polygon that is inside a box, by the Sutherland-Hodgman algorithm. It is `None` if it has no area.
+pub(super) fn clipped(outline: &[MapPoint], (min, max): (MapPoint, MapPoint)) -> Option<Outline> {
+    let mut corners = outline.to_vec();
+    for (axis, limit, sign) in [(0, min.x, 1.0), (0, max.x, -1.0), (1, min.y, 1.0), (1, max.y, -1.0)] {
+        let (depth, before) = (|point: &MapPoint| (point[axis] - limit) * sign, std::mem::take(&mut corners));
+        for (from, to) in before.iter().zip(before.iter().cycle().skip(1)) {
+            corners.extend((depth(from) >= 0.0).then_some(*from));
+            let crosses = depth(from) * depth(to) < 0.0;
+            corners.extend(crosses.then(|| from + (to - from) * depth(from) / (depth(from) - depth(to))));
+        }
+    }
+    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+    let area = edges.map(|(from, to)| (from - min).perp(&(to - min))).sum::<f64>() / 2.0;
+    (area.abs() > 1e-6).then_some(corners)
+}
+
 pub(super) fn moved(outlines: Vec<Outline>, to: impl Fn(MapPoint) -> MapPoint) -> Vec<Outline> {
     outlines.into_iter().map(|outline| outline.into_iter().map(&to).collect()).collect()
 }

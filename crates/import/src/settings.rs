@@ -37,7 +37,7 @@ pub(super) fn pick(role: Role, properties: &Properties, notes: &mut Notes) -> Se
     for (name, property) in properties.iter().filter(|(_, property)| !property.value.is_empty()) {
         let is_unchanged = |key: &Key| {
             let given = property.value.text().map(|text| parse_value(key.file.kind, text).to_string());
-            property.is_default && !settings.contains_key(key.name) && given == key.default().map(|it| it.to_string())
+            property.is_default() && !settings.contains_key(key.name) && given == key.default().map(|it| it.to_string())
         };
         match role.keys().find(|key| normalise_name(key.name) == *name) {
             Some(key) if is_unchanged(key) => {}

@@ -28,11 +28,11 @@ pub(super) fn choose(map: &TileMap, entities: &mut Vec<Entity>, pixels_per_metre
                 "it may be a goal, but another object is a better match"
             }
             _ => {
-                entity.guess.take().into_iter().for_each(|note| notes.add_once(note));
+                entity.guess.take().into_iter().for_each(|guess| notes.guess(guess));
                 return true;
             }
         };
-        notes.add(format!("skipped {}: {why}; see --class", entity.origin));
+        notes.add(format!("skipped {}: {why}", entity.origin));
         false
     });
     if player.is_some() {

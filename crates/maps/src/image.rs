@@ -44,7 +44,7 @@ impl MapImage {
     }
 
     /// The image's size in pixels. The size that the map states comes first, so that geometry survives a missing image.
-    pub(super) fn size(&self) -> Option<MapVector> {
+    pub fn size(&self) -> Option<MapVector> {
         Some(self.0.stated_size).filter(|size| size.min() > 0.0).or_else(|| Some(self.bitmap().ok()?.size().cast()))
     }
 }

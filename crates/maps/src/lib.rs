@@ -1,5 +1,6 @@
 //! One representation for both Tiled maps and LDtk levels. Its units are the map's pixels, and y points down.
 
+mod grid;
 mod image;
 mod ldtk;
 mod placement;
@@ -9,15 +10,15 @@ mod tiled;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+pub use grid::{GridKind, TileGrid};
 pub use image::MapImage;
-pub use ldtk::levels;
 use nalgebra::{Point2, Vector2};
 pub use placement::TilePlacement;
 pub use properties::*;
 use surefoot_draw::Colour;
 use surefoot_files::Location;
-use surefoot_schema::SceneError;
 use surefoot_schema::limits::MAX_MAP_BYTES;
+use surefoot_schema::{Read, SceneError};
 
 pub type MapPoint = Point2<f64>;
 pub type MapVector = Vector2<f64>;
@@ -33,7 +34,7 @@ pub struct TileMap {
     pub cell: MapVector,
     pub background: Option<Colour>,
     /// The centre of the view at which all layers line up, whatever their parallax.
-    pub parallax_origin: MapVector,
+    pub parallax_centre: MapVector,
     /// Whether tiles are drawn from right to left, and whether from bottom to top.
     pub is_drawn_backward: [bool; 2],
     pub properties: Properties,
@@ -51,7 +52,16 @@ pub struct TileMap {
 pub struct Metadata {
     pub name: String,
     pub class: String,
+    /// The enum tags of an LDtk tile after its first, which is its class.
+    pub tags: Vec<String>,
     pub properties: Properties,
+}
+
+impl Metadata {
+    /// The class, and each tag that counts as one.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        [&self.class].into_iter().chain(&self.tags).map(String::as_str).filter(|class| !class.is_empty())
+    }
 }
 
 /// A layer, with the offset, tint, visibility and parallax of its groups already applied.
@@ -85,17 +95,9 @@ pub enum LayerContent {
         repeats: [bool; 2],
         /// The corner and size of the image's part to draw, and its size on the map. `None` draws it all, unscaled.
         crop: Option<([MapVector; 2], MapVector)>,
+        /// The corners of the area outside which it is cut off, in the layer's pixels.
+        clip: Option<[MapPoint; 2]>,
     },
-}
-
-/// The tiles of a tile layer. Empty cells are not stored.
-#[derive(Clone, Debug, Default)]
-pub struct TileGrid {
-    pub cell: MapVector,
-    /// The tiles of each row, sorted by column. A cell with stacked tiles appears once for each, bottom tile first.
-    rows: BTreeMap<i32, Vec<(i32, TileRef)>>,
-    /// Whether LDtk placed the tiles by auto-layer rules, to decorate another layer.
-    pub is_auto_layer: bool,
 }
 
 /// One use of a tile, in a grid cell or on an object.
@@ -135,7 +137,7 @@ pub struct Tile {
     /// The tile's collision shapes.
     pub shapes: Vec<Object>,
     pub image: Option<MapImage>,
-    /// The corner and the size of the tile's rectangle in `image`.
+    /// The corner and the size of the tile's rectangle in its own image, or else in its tileset's.
     pub part: Option<[MapVector; 2]>,
     /// The frames of the tile's animation, each as a tile id and a duration in seconds.
     pub frames: Vec<(u32, f64)>,
@@ -173,6 +175,27 @@ pub fn is_map(location: &Location) -> bool {
     EXTENSIONS.contains(&location.extension().as_str())
 }
 
+/// Whether the file is a Tiled world, which lists maps.
+pub fn is_world(location: &Location) -> bool {
+    location.extension() == "world"
+}
+
+/// Whether the file is an LDtk project, which may have been saved as `.json`.
+pub fn is_ldtk(location: &Location) -> bool {
+    location.extension() == "ldtk" || (location.extension() == "json" && tiled::holds_ldtk_project(location))
+}
+
+/// The location of each level of a whole LDtk project or a Tiled world. For any other file, only `location` itself.
+pub fn levels(location: &Location) -> Read<Vec<Location>> {
+    if is_world(location) {
+        tiled::world::maps(location)
+    } else if location.level().is_none() && is_ldtk(location) {
+        ldtk::levels(location)
+    } else {
+        Ok(vec![location.clone()])
+    }
+}
+
 fn text(location: &Location) -> Result<String, String> {
     surefoot_files::text::decode(&location.bytes(MAX_MAP_BYTES)?)
 }
@@ -200,7 +223,6 @@ impl TileMap {
         Ok(map)
     }
 
-    /// Every tile that the layer's cells and objects use.
     pub fn tileset(&self, cell: TileRef) -> &Tileset {
         &self.tilesets[cell.tileset as usize]
     }
@@ -252,47 +274,6 @@ impl Layer {
 impl TileRef {
     fn plain(tileset: usize, id: u32) -> Self {
         Self { tileset: tileset as u32, id, flips: [false; 3], opacity: u8::MAX, pixel_offset: [0; 2] }
-    }
-}
-
-impl TileGrid {
-    fn new(cell: MapVector, cells: impl IntoIterator<Item = ([i32; 2], TileRef)>) -> Self {
-        let mut rows: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        cells.into_iter().for_each(|([x, y], cell)| rows.entry(y).or_default().push((x, cell)));
-        rows.values_mut().for_each(|row| row.sort_by_key(|(x, _)| *x));
-        Self { cell, rows, is_auto_layer: false }
-    }
-
-    /// Every tile with its column and row, from left to right and then from top to bottom.
-    pub fn cells(&self) -> impl Iterator<Item = ([i32; 2], TileRef)> {
-        self.rows_within([i32::MIN; 2], [i32::MAX; 2])
-            .flat_map(|(y, row)| row.iter().map(move |&(x, cell)| ([x, y], cell)))
-    }
-
-    /// The tiles in the rectangle from the cell `first` to the cell `last` inclusive, row by row.
-    pub fn rows_within(
-        &self,
-        first: [i32; 2],
-        last: [i32; 2],
-    ) -> impl DoubleEndedIterator<Item = (i32, &[(i32, TileRef)])> {
-        self.rows.range(first[1]..=last[1].max(first[1])).map(move |(&y, row)| {
-            let row = &row[row.partition_point(|(x, _)| *x < first[0])..];
-            (y, &row[..row.partition_point(|(x, _)| *x <= last[0])])
-        })
-    }
-
-    /// The tiles that are stacked in one cell.
-    pub fn at(&self, coordinates: [i32; 2]) -> impl Iterator<Item = TileRef> {
-        self.rows_within(coordinates, coordinates).flat_map(|(_, row)| row).map(|(_, cell)| *cell)
-    }
-
-    /// The column and row of the cell that contains a point of the layer.
-    pub fn cell_at(&self, point: MapPoint) -> [i32; 2] {
-        point.coords.component_div(&self.cell).map(|along| along.floor() as i32).into()
-    }
-
-    pub fn corner_of(&self, [x, y]: [i32; 2]) -> MapVector {
-        MapVector::new(x.into(), y.into()).component_mul(&self.cell)
     }
 }
 

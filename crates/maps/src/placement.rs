@@ -45,6 +45,18 @@ impl TileMap {
         own.into_iter().chain([self.tileset(cell).tile_size]).find(|size| size.min() > 0.0).unwrap_or(self.cell)
     }
 
+    /// The tileset's drawing offset for a tile that is drawn in a box of `size`. It scales with the tile.
+    fn scaled_offset(&self, cell: TileRef, size: MapVector) -> MapVector {
+        let (tileset, scale) = (self.tileset(cell), size.component_div(&self.source_size(cell)));
+        if tileset.keeps_proportions { tileset.offset * scale.min() } else { tileset.offset.component_mul(&scale) }
+    }
+
+    /// The tileset's drawing offset for a tile in a cell of `cell_size`.
+    pub fn cell_offset(&self, cell: TileRef, cell_size: MapVector) -> MapVector {
+        let tileset = self.tileset(cell);
+        if tileset.fits_cell { self.scaled_offset(cell, cell_size) } else { tileset.offset }
+    }
+
     /// The placement of a tile in a cell of `cell_size`, relative to the cell's top left corner.
     pub fn cell_placement(&self, cell: TileRef, cell_size: MapVector) -> TilePlacement {
         let (tileset, source_size) = (self.tileset(cell), self.source_size(cell));
@@ -52,7 +64,7 @@ impl TileMap {
         let size = if tileset.fits_cell { cell_size } else { flipped_size };
         // A tile is aligned with the bottom left corner of its cell.
         let corner = MapPoint::new(0.0, cell_size.y - size.y)
-            + tileset.offset
+            + self.cell_offset(cell, cell_size)
             + MapVector::from(cell.pixel_offset.map(f64::from));
         let placement = TilePlacement { source_size, corner, size, flips: cell.flips };
         if tileset.keeps_proportions { placement.fitted(flipped_size) } else { placement }
@@ -63,7 +75,7 @@ impl TileMap {
         let cell = object.tile?;
         let (tileset, source_size) = (self.tileset(cell), self.source_size(cell));
         let size = if object.size.min() > 0.0 { object.size } else { source_size };
-        let corner = (tileset.offset.component_div(&source_size) - tileset.anchor).component_mul(&size);
+        let corner = self.scaled_offset(cell, size) - tileset.anchor.component_mul(&size);
         let [corner, size] = object.inset.unwrap_or([corner, size]);
         let placement = TilePlacement { source_size, corner: corner.into(), size, flips: cell.flips };
         Some(if tileset.keeps_proportions { placement.fitted(source_size) } else { placement })
@@ -80,7 +92,7 @@ impl TileMap {
         let cell = TileRef { id: current.or(frames.first()).map_or(cell.id, |(id, _)| *id), ..cell };
         let (tileset, bitmap) = (self.tileset(cell), self.image(cell)?.bitmap().ok()?);
         let whole: MapVector = bitmap.size().cast();
-        let [corner, size] = match self.tile(cell).filter(|tile| tile.image.is_some()) {
+        let [corner, size] = match self.tile(cell).filter(|tile| tile.image.is_some() || tile.part.is_some()) {
             Some(tile) => tile.part.unwrap_or([MapVector::zeros(), whole]),
             None => {
                 let pitch = tileset.tile_size.add_scalar(tileset.spacing);

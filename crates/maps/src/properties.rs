@@ -16,12 +16,27 @@ pub enum PropertyValue {
     List(Vec<PropertyValue>),
 }
 
+/// Where a property's value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Designer,
+    /// It is a default of the class of the thing that has it.
+    Class,
+    /// It is any other default, such as that of a member of a property whose type is a class.
+    Default,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Property {
     pub name: String,
     pub value: PropertyValue,
-    /// Whether the value is the default of its class, which the designer has not changed.
-    pub is_default: bool,
+    pub origin: Origin,
+}
+
+impl Property {
+    pub fn is_default(&self) -> bool {
+        self.origin != Origin::Designer
+    }
 }
 
 /// A set of properties, keyed by [`normalise_name`].
@@ -66,17 +81,23 @@ impl PropertyValue {
 }
 
 impl Properties {
-    pub fn set(&mut self, name: &str, value: PropertyValue, is_default: bool) {
-        self.insert(normalise_name(name), Property { name: name.into(), value, is_default });
+    pub fn set(&mut self, name: &str, value: PropertyValue, origin: Origin) {
+        self.insert(normalise_name(name), Property { name: name.into(), value, origin });
     }
 
     /// Merges `overrides` into these properties. A class default never replaces a value that the designer set.
     pub fn overridden_by(mut self, overrides: &Self) -> Self {
         for (key, property) in overrides.iter() {
-            if !property.is_default || self.get(key).is_none_or(|existing| existing.is_default) {
+            if !property.is_default() || self.get(key).is_none_or(Property::is_default) {
                 self.insert(key.clone(), property.clone());
             }
         }
+        self
+    }
+
+    /// What is left of them when a thing is given another class.
+    pub fn without_class_defaults(mut self) -> Self {
+        self.retain(|_, property| property.origin != Origin::Class);
         self
     }
 

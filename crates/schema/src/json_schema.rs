@@ -70,6 +70,7 @@ fn value_schema(kind: ValueKind, key: &Key) -> Value {
         ValueKind::Texts => {
             json!({ "anyOf": [value_schema(ValueKind::Text, key), value_schema(ValueKind::List(&ValueKind::Text), key)] })
         }
+        ValueKind::TextsByName => json!({ "type": "object", "additionalProperties": { "type": "string" } }),
         ValueKind::Any => json!({}),
         ValueKind::Table => table(key.members.iter(), &[]),
     }

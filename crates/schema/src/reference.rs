@@ -58,6 +58,7 @@ fn accepted_values(kind: ValueKind, key: &Key) -> String {
             format!("a list of up to {} items: {}", key.file.max_items, accepted_values(*item, key))
         }
         ValueKind::Texts => "text, or a list of texts".into(),
+        ValueKind::TextsByName => "a table of names, each with a text".into(),
         ValueKind::Any => "a value, or a range `[min, max]`".into(),
         ValueKind::Table => "a table".into(),
     }

@@ -24,6 +24,8 @@ pub enum ValueKind {
     List(&'static ValueKind),
     /// An inline table of the key's members.
     Table,
+    /// A table whose keys the file chooses, each with a string.
+    TextsByName,
     /// The kind depends on another key.
     Any,
 }

@@ -20,6 +20,7 @@ mod solvable;
 pub mod solver;
 mod suite;
 mod trace;
+pub mod wrong_guess;
 
 pub use checker::{Failure, check};
 pub use feel::{Measurement, measure_feel};

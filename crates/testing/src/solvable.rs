@@ -9,6 +9,7 @@ use surefoot_time::slices::finish;
 
 use crate::routes::RouteFile;
 use crate::solver::{Executor, Problem, SearchOptions};
+use crate::wrong_guess;
 
 /// A `solvable` expectation that the solver contradicted.
 pub struct SolvableFailure {
@@ -78,8 +79,9 @@ pub(super) fn check_solvable(
     } else {
         let missed = result.missed_pickups(&problem.start).into_iter().filter(|_| all_pickups);
         let missed = missed.map(|at| format!("the pickup at [{:.1}, {:.1}] was never reached", at.x, at.y));
-        let causes =
-            String::from_iter(result.obstacles(&problem).into_iter().chain(missed).map(|it| format!("\n  {it}")));
+        let guess = claim.is_solvable.then(|| wrong_guess::in_scene(&problem, result.ticks, &Executor::default()));
+        let causes = guess.flatten().into_iter().chain(result.obstacles(&problem)).chain(missed);
+        let causes = String::from_iter(causes.map(|it| format!("\n  {it}")));
         format!("a route was {}{causes}", result.describe_miss(&problem.start))
     };
     let flags = claim

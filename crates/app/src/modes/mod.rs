@@ -8,7 +8,7 @@ mod level;
 use std::any::Any;
 use std::sync::Arc;
 
-pub(crate) use beat::open_song;
+pub(crate) use beat::add_songs;
 use surefoot_engine::modes::Level;
 use surefoot_engine::scene::Scene;
 use surefoot_engine::sim::Simulation;

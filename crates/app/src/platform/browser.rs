@@ -90,3 +90,47 @@ pub fn dropped_files(files: &FileSystem) -> Vec<Location> {
     };
     std::iter::from_fn(page::dropped).map(add).collect()
 }
+
+/// The folder in which the page lists the songs that it holds. Each is an empty file until it is fetched.
+const SONGS: &str = "songs";
+
+/// Reads the files of one song from the page, and frees the memory of any other's.
+pub async fn fetch_song(files: &[Location]) {
+    for file in files {
+        for (path, bytes) in file.files().in_memory().iter_mut() {
+            if path.starts_with(SONGS) && files.iter().all(|it| it.path() != path) {
+                *bytes = Vec::new();
+            }
+        }
+        while file.files().in_memory().get(file.path()).is_some_and(Vec::is_empty) {
+            match page::fetched(&file.label()) {
+                None => surefoot_time::slices::pause().await,
+                Some(None) => _ = file.files().in_memory().remove(file.path()),
+                Some(Some(bytes)) => {
+                    file.files().in_memory().insert(file.path().into(), bytes);
+                    break;
+                }
+            }
+        }
+    }
+}
+
+/// Stores a dropped file in the browser, so that it is there after a reload.
+pub fn keep_song(file: &Location) {
+    page::send_event("keep", &file.label());
+}
+
+pub fn forget_song(file: &Location) {
+    file.files().in_memory().remove(file.path());
+    page::send_event("forget", &file.label());
+}
+
+/// Opens the browser's file chooser. The chosen files arrive as if they had been dropped.
+pub fn choose_files() {
+    page::send_event("choose", "");
+}
+
+pub fn take_notice() -> Option<String> {
+    let notice = "The browser's storage is full or turned off, so this song lasts only until the page is closed.";
+    page::surefoot_failed_to_keep().then(|| notice.into())
+}

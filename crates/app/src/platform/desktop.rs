@@ -94,5 +94,23 @@ pub fn write_file(file: &Location, bytes: &[u8]) -> io::Result<()> {
 }
 
 pub fn dropped_files(files: &FileSystem) -> Vec<Location> {
-    macroquad::input::get_dropped_files().into_iter().filter_map(|file| Some(files.on_disk(file.path?))).collect()
+    #[cfg(windows)]
+    let paths = super::windows_drop::take().into_iter();
+    #[cfg(not(windows))]
+    let paths = macroquad::input::get_dropped_files().into_iter().filter_map(|file| file.path);
+    paths.map(|path| files.on_disk(path)).collect()
+}
+
+// A song stays where the player has it, so the game never holds or deletes its files.
+pub async fn fetch_song(_: &[Location]) {}
+
+pub fn keep_song(_: &Location) {}
+
+pub fn forget_song(_: &Location) {}
+
+/// Does nothing, since only a browser has a file chooser.
+pub fn choose_files() {}
+
+pub fn take_notice() -> Option<String> {
+    None
 }

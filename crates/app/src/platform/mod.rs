@@ -6,6 +6,8 @@ mod browser;
 mod desktop;
 #[cfg(target_arch = "wasm32")]
 pub(crate) mod page;
+#[cfg(windows)]
+mod windows_drop;
 
 #[cfg(target_arch = "wasm32")]
 pub(crate) use browser::*;

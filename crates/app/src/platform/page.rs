@@ -22,16 +22,9 @@ unsafe extern "C" {
     pub safe fn surefoot_audio_heard() -> f64;
     pub fn surefoot_add_clip(frames: *const [f32; 2], count: usize, sample_rate: u32) -> u32;
     pub safe fn surefoot_drop_clip(clip: u32);
-    /// Starts `offset` seconds into a clip at the time `when`, on the music's bus or the effects'. Returns the voice.
-    pub safe fn surefoot_play(
-        clip: u32,
-        is_music: bool,
-        gain: f32,
-        rate: f64,
-        when: f64,
-        offset: f64,
-        loops: bool,
-    ) -> u32;
+    /// Starts a clip at the time `when`, or at once if that is 0, on the music's bus or the effects'. A clip that is
+    /// late starts part of the way in. Returns the voice.
+    pub safe fn surefoot_play(clip: u32, is_music: bool, gain: f32, rate: f64, when: f64, loops: bool) -> u32;
     pub safe fn surefoot_stop(voice: u32, fade: f64);
 
     // These two return the length in bytes of a text for `surefoot_take_text`, or -1 if there is none.
@@ -39,6 +32,10 @@ unsafe extern "C" {
     fn surefoot_stored(key: *const u8, length: usize) -> i32;
     /// Returns the length of the next dropped file's name, and on the following call the length of its contents.
     safe fn surefoot_dropped() -> i32;
+    /// Returns the length of a song file's contents, or -1 until they have been read, or -2 if they cannot be.
+    fn surefoot_fetched(path: *const u8, length: usize) -> i32;
+    /// Whether a song could not be stored, since the last call.
+    pub safe fn surefoot_failed_to_keep() -> bool;
     fn surefoot_take_text(into: *mut u8);
     fn surefoot_store(key: *const u8, key_length: usize, text: *const u8, length: usize) -> bool;
     fn surefoot_tell(topic: *const u8, topic_length: usize, text: *const u8, length: usize);
@@ -50,6 +47,12 @@ fn take_text(length: i32) -> Option<String> {
 
 pub fn dropped() -> Option<(String, Vec<u8>)> {
     Some((take_text(surefoot_dropped())?, take_bytes(surefoot_dropped())?))
+}
+
+/// The contents of a song's file once the page has read them, or `Some(None)` if it cannot.
+pub fn fetched(path: &str) -> Option<Option<Vec<u8>>> {
+    // SAFETY: the page only reads the string, and only during the call.
+    Some(unsafe { surefoot_fetched(path.as_ptr(), path.len()) }).filter(|length| *length != -1).map(take_bytes)
 }
 
 fn take_bytes(length: i32) -> Option<Vec<u8>> {

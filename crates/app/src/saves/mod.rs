@@ -7,7 +7,7 @@ mod store;
 
 pub(crate) use runs::{GhostTrack, Replay, Runs};
 pub(crate) use scores::{Assistance, LevelRecord, ScoreRecord, Scores};
-pub(crate) use settings::Settings;
+pub(crate) use settings::{Settings, SongRecord};
 use store::Store;
 
 pub(crate) struct Saves {

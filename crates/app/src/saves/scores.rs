@@ -40,6 +40,8 @@ pub(crate) struct Scores {
     skipped_levels: BTreeSet<String>,
     /// The scoreboards, keyed by scene name, each with its best score first.
     boards: BTreeMap<String, Vec<ScoreRecord>>,
+    /// The title that starts the names of the boards of each of the player's songs, by the hash of its content.
+    song_titles: BTreeMap<String, String>,
 }
 
 impl Scores {
@@ -81,6 +83,22 @@ impl Scores {
         self.boards.get(scene).map_or(&[], Vec::as_slice)
     }
 
+    pub fn song_title(&self, id: &str) -> Option<&str> {
+        self.song_titles.get(id).map(String::as_str)
+    }
+
+    /// The title of a song's boards. It is `wanted`, with a number after it if another song has that title.
+    pub fn claim_song_title(&mut self, id: &str, wanted: &str) -> String {
+        let mut titles = (1..).map(|number| if number == 1 { wanted.into() } else { format!("{wanted} #{number}") });
+        let free = titles.find(|title| self.song_titles.values().all(|taken| taken != title));
+        self.song_titles.entry(id.into()).or_insert(free.unwrap_or_default()).clone()
+    }
+
+    /// Moves the scores of one board on to another.
+    pub fn move_board(&mut self, from: &str, to: &str) {
+        self.boards.remove(from).into_iter().flatten().for_each(|record| _ = self.add(to, record));
+    }
+
     /// Returns the record's place on the board, from 0, if it is good enough for one.
     pub fn add(&mut self, scene: &str, record: ScoreRecord) -> Option<usize> {
         let board = self.boards.entry(scene.into()).or_default();
@@ -102,6 +120,9 @@ impl Saved for Scores {
                 .for_each(|(scene, record)| _ = self.finish_level(scene, *record, assistance));
         }
         self.skipped_levels.extend(ours.skipped_levels.difference(&base.skipped_levels).cloned());
+        for (id, title) in &ours.song_titles {
+            self.song_titles.entry(id.clone()).or_insert(title.clone());
+        }
         for (scene, board) in &ours.boards {
             board
                 .iter()

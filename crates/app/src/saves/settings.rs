@@ -1,5 +1,7 @@
 //! The player's saved settings.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use surefoot_engine::sim::Assists;
 use surefoot_engine::view::overlay::OverlayLayers;
@@ -27,7 +29,9 @@ pub(crate) struct Settings {
     pub layers: OverlayLayers,
     /// The paths of the songs that have been dropped on the game, newest first.
     pub dropped: Vec<String>,
-    /// The difficulty of levels made from the player's songs, from 0 to 2.
+    /// What is known of the player's songs, by path.
+    pub songs: BTreeMap<String, SongRecord>,
+    /// The difficulty of levels made from the player's recordings, from 0 to 2.
     pub difficulty: u8,
     /// The assists that are on in levels.
     pub assists: Assists,
@@ -35,6 +39,19 @@ pub(crate) struct Settings {
     slowing: u8,
     /// Whether a level shows the ghost of its best run.
     pub ghost: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SongRecord {
+    /// A hash of the file's content.
+    pub id: String,
+    /// The paths of a chart's audio files.
+    pub audio: Vec<String>,
+    /// The name of the audio that a chart lacks, in lower case and with no extension.
+    pub awaits: Option<String>,
+    /// Whether the song was dropped, and has yet to be made into a level.
+    pub is_untried: bool,
 }
 
 impl Settings {
@@ -62,6 +79,7 @@ impl Default for Settings {
             keys: Bindings::default(),
             layers: OverlayLayers::default(),
             dropped: Vec::new(),
+            songs: BTreeMap::new(),
             difficulty: 1,
             assists: Assists::default(),
             slowing: 0,
@@ -106,6 +124,7 @@ mod tests {
             keys,
             layers: OverlayLayers::default(),
             dropped: Vec::new(),
+            songs: BTreeMap::new(),
             difficulty: 1,
             assists: Assists { no_harm: false, extra_jump: false },
             slowing: 0,

@@ -59,7 +59,7 @@ impl<T: Send + 'static> Screen for Loading<T> {
             let result = result.unwrap_or_else(|| Err(SceneError::plain("the background task failed")));
             match result.and_then(|value| (self.then)(value, context)) {
                 Ok(screen) => return Next::Open(screen),
-                Err(error) => self.state = State::Failed(error.message().into()),
+                Err(error) => self.state = State::Failed(error.in_one_line()),
             }
         }
         let (title, message, fraction) = match &self.state {

@@ -7,6 +7,7 @@ mod level_map;
 pub(crate) mod levels;
 pub(crate) mod loading;
 pub(crate) mod pause;
+pub(crate) mod picker;
 pub(crate) mod progress;
 mod scores;
 pub(crate) mod settings;

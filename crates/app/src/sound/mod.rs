@@ -17,7 +17,7 @@ const FADE_OUT: std::time::Duration = std::time::Duration::from_millis(350);
 /// Rendered loops that are cached. Each takes about 20 MB per minute. Lowering it renders tunes again more often.
 const MAX_CACHED_LOOPS: usize = 3;
 
-pub(super) fn cannot_play(cause: &str) -> String {
+pub(super) fn cannot_play(cause: &surefoot_audio::DecodeError) -> String {
     format!("The level's music cannot be played: {cause}.")
 }
 

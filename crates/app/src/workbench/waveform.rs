@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::{Align2, FontId, Sense, Stroke, Ui, pos2, vec2};
-use surefoot_audio::{Clip, dot};
+use surefoot_audio::Clip;
 use surefoot_draw::colour::*;
 use surefoot_time::Seconds;
 
@@ -34,11 +34,12 @@ impl Waveform {
         painter.rect_filled(area, 4.0, tint(WALL));
         let frame_at = |column: usize| {
             let time = (span.start + self.shift).0 + column as f64 * pixel;
-            ((time * f64::from(clip.sample_rate)) as usize).min(clip.frames.len())
+            ((time * f64::from(clip.sample_rate)) as usize).min(clip.frame_count())
         };
         let loudness = |column: usize| {
-            let samples = clip.frames[frame_at(column)..frame_at(column + 1)].as_flattened();
-            (dot(samples, samples) / samples.len().max(1) as f32).sqrt()
+            let frames = frame_at(column)..frame_at(column + 1);
+            let samples = frames.clone().flat_map(|index| clip.frame(index));
+            (samples.map(|sample| sample * sample).sum::<f32>() / (2 * frames.len()).max(1) as f32).sqrt()
         };
         let columns = Vec::from_iter((0..area.width() as usize).map(loudness));
         let scale = 0.46 * HEIGHT / columns.iter().copied().fold(0.02, f32::max);

@@ -8,13 +8,11 @@ use std::sync::LazyLock;
 use surefoot_time::Seconds;
 
 use super::AudioAnalysis;
-use super::onsets::{MONO_RATE, hann};
+use super::onsets::{DECIMATION, MONO_RATE, hann};
 use crate::dot;
 
 /// The FFT's length in decimated samples, which is 0.19 s. A shorter window cannot separate the semitones of the bass.
 const WINDOW: usize = 1024;
-/// The number of samples that are summed into one before the FFT. Raising it lowers the highest usable frequency.
-const DECIMATION: usize = 4;
 /// The FFT bins that count, from 65 Hz to 1.9 kHz.
 const BINS: Range<usize> = 12..350;
 
@@ -28,11 +26,9 @@ static PITCH_CLASSES: LazyLock<Vec<usize>> = LazyLock::new(|| {
 impl AudioAnalysis {
     /// The chroma vector at the middle of `span`. Its length is 1, or 0 in silence.
     pub fn chroma(&self, span: Range<Seconds>) -> [f32; 12] {
-        let first = ((span.start.0.midpoint(span.end.0) * MONO_RATE) as usize).saturating_sub(WINDOW * DECIMATION / 2);
-        let (groups, mut windowed) = (self.mono.get(first..).unwrap_or_default().chunks(DECIMATION), [0.0; WINDOW]);
-        for (to, (group, gain)) in windowed.iter_mut().zip(groups.zip(HANN.iter())) {
-            *to = gain * group.iter().sum::<f32>();
-        }
+        let first = ((span.start.0.midpoint(span.end.0) * MONO_RATE) as usize / DECIMATION).saturating_sub(WINDOW / 2);
+        let (samples, mut windowed) = (self.decimated.get(first..).unwrap_or_default(), [0.0; WINDOW]);
+        windowed.iter_mut().zip(samples.iter().zip(HANN.iter())).for_each(|(to, (sample, gain))| *to = gain * sample);
         let mut notes = [0.0; 12];
         for (bin, note) in microfft::real::rfft_1024(&mut windowed)[BINS].iter().zip(PITCH_CLASSES.iter()) {
             notes[*note] += bin.re * bin.re + bin.im * bin.im;

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::best_of;
-use super::grid::{BeatGrid, Fold, PHASES, beat_score, fold};
+use super::grid::{BeatGrid, Fold, PHASES, SUBDIVISIONS, beat_score, fold};
 
 /// The number of beats that share one phase. Fewer follow faster drift, but have fewer onsets to go by.
 const BEATS_PER_BAR: usize = 4;
@@ -39,7 +39,12 @@ pub(super) fn follow(envelope: &[f32], frames: Range<usize>, grid: BeatGrid) -> 
         slips.push(best);
     }
     let mut phase = best_of(0..PHASES, |phase| scores[phase])? as isize;
-    let steady = (0..PHASES).map(|phase| folds.iter().map(|fold| beat_score(fold, phase)).sum()).fold(0.0, f32::max);
+    // Accents that move to the off-beat are no evidence of drift, so each bar may use any subdivision of the steady grid.
+    let on_grid = |fold: &Fold, phase: usize| {
+        (phase..PHASES).step_by(PHASES / SUBDIVISIONS).map(|phase| beat_score(fold, phase)).fold(f32::MIN, f32::max)
+    };
+    let steady = (0..PHASES / SUBDIVISIONS).map(|phase| folds.iter().map(|fold| on_grid(fold, phase)).sum());
+    let steady = steady.fold(0.0, f32::max);
     if folds.len() < 4 || scores[phase as usize] <= MIN_GAIN * steady + NOISE_SCORE * folds.len() as f32 {
         return None;
     }

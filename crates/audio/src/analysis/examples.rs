@@ -18,7 +18,7 @@ pub fn drums(strokes: impl IntoIterator<Item = (f64, usize, f32)>, seconds: f64)
             *frame = frame.map(|sum| sum + 0.4 * loudness * wave * (-decay * age).exp());
         }
     }
-    Clip { sample_rate: RATE as u32, frames }
+    Clip::new(RATE as u32, frames)
 }
 
 /// The times of beats in seconds, from `start`. Each of `tempos` is (beats per minute, number of beats).

@@ -15,6 +15,10 @@ pub(super) const PHASES: usize = 96;
 /// A signal summed over several beats, by phase bin.
 pub(super) type Fold = [f32; PHASES];
 
+/// The parts of a beat on which steady music may put its accents. They are sixteenth notes even at half the true tempo.
+/// Raising it lets more drift pass for syncopation.
+pub(super) const SUBDIVISIONS: usize = 8;
+
 /// The lengths that the short note of a swung pair may have, in phase bins: about a third of a beat. A wider range
 /// mistakes more straight rhythms for swing.
 const SWING: Range<usize> = 28..40;
@@ -87,8 +91,10 @@ impl BeatGrid {
         let near = |phase: usize| (PHASES + phase - 3..=PHASES + phase + 3).map(|phase| phase % PHASES);
         let weight = |phase: usize| near(phase).map(|phase| weights[phase]).sum::<f32>();
         // Most songs begin on a beat, and have stronger onsets on half beats than on quarter beats.
-        let favoured =
-            |phase: usize| weight(phase) * if is_opening && phase % PHASES <= PHASES / 16 { 1.1 } else { 1.0 };
+        let favoured = |phase: usize| match phase % PHASES {
+            phase if !is_opening || phase % (PHASES / 2) > PHASES / 16 => weight(phase),
+            phase => weight(phase) * if phase < PHASES / 2 { 1.32 } else { 1.2 },
+        };
         let strongest = best_of(0..PHASES, |phase| favoured(phase) + 0.5 * favoured(phase + PHASES / 2)).unwrap_or(0);
         // With swing, the short note may be the louder one, but the beat is on the long note, a third of a beat later.
         let after = best_of(strongest + PHASES / 5..=strongest + 3 * PHASES / 5, weight).unwrap_or(0);
@@ -105,6 +111,27 @@ impl BeatGrid {
     fn beats_in(self, frames: Range<f64>) -> impl Iterator<Item = f64> {
         let first = self.nearest_beat(frames.start + self.period / 2.0);
         (0..).map(move |beat| first + f64::from(beat) * self.period).take_while(move |frame| *frame < frames.end)
+    }
+
+    /// Whether `other` is only a dotted or off-beat rhythm, whose half-beats stay on this grid's sixteenth notes.
+    pub fn contains(self, other: Self, envelope: &[f32], frames: Range<usize>) -> bool {
+        /// The frames by which a note may miss: 15 ms. Raising it takes more changes of tempo for rhythms.
+        const TOLERANCE: f64 = 2.5;
+        /// A grid that is slower than this may be at half of the true tempo.
+        const HALVED_BPM: f64 = 100.0;
+        let parts = if period_of(self.period) < HALVED_BPM { SUBDIVISIONS } else { SUBDIVISIONS / 2 };
+        let fine = Self { period: self.period / parts as f64, ..self };
+        let is_on_grid = |note: &f64| (fine.nearest_beat(*note) - note).abs() < TOLERANCE;
+        let notes = |per_beat: f64| {
+            Self { period: other.period / per_beat, ..other }.beats_in(frames.start as f64..frames.end as f64)
+        };
+        let strength = |note: f64| sample(envelope, note);
+        // After a true change of tempo, the notes between those are played too.
+        let stray: f32 = notes(4.0).filter(|note| !is_on_grid(note)).map(strength).sum();
+        let is_plain_or_dotted = [2.0, 3.0, 4.0, 6.0, 8.0].contains(&(other.period / 2.0 / fine.period).round());
+        is_plain_or_dotted
+            && notes(2.0).all(|note| is_on_grid(&note))
+            && stray < 0.1 * notes(2.0).map(strength).sum::<f32>()
     }
 
     /// The mean of the envelope on this grid's beats and half beats.

@@ -60,7 +60,6 @@ impl AudioAnalysis {
         let mut passages: Vec<Passage> = Vec::new();
         for (frames, period) in guesses.filter(|_| self.has_attacks()).ok_or(BeatError::NoSteadyBeat)? {
             let next = Passage { grid: BeatGrid::fit(self, frames.clone(), period).await, frames, is_joined: false };
-            // The `noise` term keeps a weak cue from deciding the result.
             let shared = match passages.last() {
                 Some(last) => last.grid_shared_with(&next, self).await,
                 None => None,
@@ -131,15 +130,18 @@ impl Passage {
         /// The frames of this passage that are fitted again: one minute. Raising it slows the analysis of a long song.
         const LOOK_BACK: usize = 60 * onsets::RATE as usize;
         let recent = self.frames.start.max(self.frames.end.saturating_sub(LOOK_BACK))..self.frames.end;
-        let mut guesses = [self.grid, next.grid];
+        let mut guesses = [self, next];
         if next.frames.len() > self.frames.len() {
             guesses.reverse();
         }
         for guess in guesses {
-            let shared = BeatGrid::fit(analysis, recent.start..next.frames.end, guess.period).await;
+            let shared = BeatGrid::fit(analysis, recent.start..next.frames.end, guess.grid.period).await;
+            // A short run of triplets must not take over the song, although the song's beats are among its subdivisions.
+            let is_established = 4 * guess.frames.len() > self.frames.len() + next.frames.len();
             let does_as_well = |own: BeatGrid, frames: &Range<usize>| {
-                shared.mean_strength(&analysis.envelope, frames.clone())
-                    > 0.7 * own.mean_strength(&analysis.envelope, frames.clone())
+                let strength = |grid: BeatGrid| grid.mean_strength(&analysis.envelope, frames.clone());
+                strength(shared) > 0.7 * strength(own)
+                    || (is_established && shared.contains(own, &analysis.envelope, frames.clone()))
             };
             if does_as_well(self.grid, &recent) && does_as_well(next.grid, &next.frames) {
                 return Some(shared);

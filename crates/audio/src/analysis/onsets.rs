@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use surefoot_time::Seconds;
-use surefoot_time::slices::{ProgressMeter, pause};
+use surefoot_time::slices::ProgressMeter;
 
 use crate::Clip;
 
@@ -20,6 +20,9 @@ const HOP: usize = 128;
 /// Analysis frames per second.
 pub(super) const RATE: f64 = MONO_RATE / HOP as f64;
 
+/// The number of samples that are summed into one for the chroma. Raising it lowers the highest usable frequency.
+pub(super) const DECIMATION: usize = 4;
+
 /// An onset's flux peaks when the centre of the window is this far past it, so times are corrected by this much.
 const DELAY: Seconds = Seconds(0.003);
 
@@ -31,7 +34,8 @@ const REGISTERS: [Range<usize>; 3] = [0..3, 3..11, 11..BANDS];
 
 /// The onsets and the loudness of a recording, in frames of 6 ms.
 pub struct AudioAnalysis {
-    pub(super) mono: Vec<f32>,
+    /// The recording in mono, with every `DECIMATION` samples summed into one.
+    pub(super) decimated: Vec<f32>,
     /// The spectral flux of each register in each frame.
     pub(super) flux: Vec<[f32; 3]>,
     /// The onset strength envelope: the total flux, minus its local mean and divided by its local deviation.
@@ -50,11 +54,17 @@ pub(super) fn hann<const N: usize>() -> [f32; N] {
 
 impl AudioAnalysis {
     pub async fn of(clip: &Clip, meter: &ProgressMeter) -> Self {
-        let mono = to_mono(clip).await;
-        let (frames, window) = ((mono.len() - WINDOW) / HOP, hann::<WINDOW>());
+        let (frames, window) = ((clip.seconds() * MONO_RATE) as usize / HOP, hann::<WINDOW>());
+        // Half a window of silence comes first, so that frame 0 is centred on time 0.
+        let (mut mono, mut samples) = (to_mono(clip), [0.0; WINDOW]);
+        samples[WINDOW / 2 + HOP..].fill_with(|| mono.next().unwrap_or_default());
+        let mut decimated = Vec::with_capacity(frames * HOP / DECIMATION);
         let (mut flux, mut power, mut level) = (Vec::with_capacity(frames), Vec::with_capacity(frames), 0.0);
         let mut earlier = [[0.0; BANDS]; 2];
-        for (frame, samples) in mono.windows(WINDOW).step_by(HOP).take(frames).enumerate() {
+        for frame in 0..frames {
+            samples.copy_within(HOP.., 0);
+            samples[WINDOW - HOP..].fill_with(|| mono.next().unwrap_or_default());
+            decimated.extend(samples[..HOP].chunks(DECIMATION).map(|group| group.iter().sum::<f32>()));
             let mut windowed = [0.0; WINDOW];
             windowed.iter_mut().zip(samples.iter().zip(&window)).for_each(|(to, (sample, gain))| *to = sample * gain);
             let spectrum = microfft::real::rfft_512(&mut windowed);
@@ -71,7 +81,7 @@ impl AudioAnalysis {
                 meter.report(frame, frames).await;
             }
         }
-        Self { envelope: envelope_of(&flux), sounding: sounding(&power), mono, flux, power, level: level as f32 }
+        Self { envelope: envelope_of(&flux), sounding: sounding(&power), decimated, flux, power, level: level as f32 }
     }
 
     pub(super) fn time_of(frame: f64) -> Seconds {
@@ -113,19 +123,14 @@ impl AudioAnalysis {
     }
 }
 
-/// Resamples to mono at `MONO_RATE`. Half a window of silence pads each end, so that frame 0 is centred on time 0.
-async fn to_mono(clip: &Clip) -> Vec<f32> {
-    let (count, step) = ((clip.seconds() * MONO_RATE) as usize, f64::from(clip.sample_rate) / MONO_RATE);
-    let mut mono = vec![0.0; count + WINDOW];
-    for (block, samples) in mono[WINDOW / 2..][..count].chunks_mut(1 << 15).enumerate() {
-        for (sample, index) in samples.iter_mut().zip(block << 15..) {
-            let first = (index as f64 * step) as usize;
-            let frames = clip.frames.get(first..(((index + 1) as f64 * step) as usize).max(first + 1)).unwrap_or(&[]);
-            *sample = frames.iter().map(|[left, right]| left + right).sum::<f32>() / (2 * frames.len().max(1)) as f32;
-        }
-        pause().await;
-    }
-    mono
+/// Resamples to mono at `MONO_RATE`. It goes on in silence past the end.
+fn to_mono(clip: &Clip) -> impl Iterator<Item = f32> {
+    let step = f64::from(clip.sample_rate) / MONO_RATE;
+    (0_u32..).map(move |index| {
+        let first = (f64::from(index) * step) as usize;
+        let frames = first..((f64::from(index + 1) * step) as usize).max(first + 1);
+        frames.clone().flat_map(|frame| clip.frame(frame)).sum::<f32>() / (2 * frames.len()) as f32
+    })
 }
 
 /// The range from the first to the last frame that is within 40 dB of the loudest one.

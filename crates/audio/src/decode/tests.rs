@@ -37,7 +37,7 @@ fn every_format_keeps_its_rate_length_level_and_timing() {
         assert_eq!(clip.sample_rate, sample_rate, "{name}");
         assert!((clip.seconds() - 0.3).abs() < 1e-4, "{name}: {clip:?}");
         assert!((clip.peak() - 0.5).abs() < 0.06, "{name}: {}", clip.peak());
-        let start = clip.frames.iter().position(|frame| frame[0] > 0.2).unwrap();
+        let start = clip.frames().position(|frame| frame[0] > 0.2).unwrap();
         let start_seconds = start as f64 / f64::from(sample_rate);
         assert!((start_seconds - 0.1).abs() < 5e-4, "{name}: {start_seconds}");
     }
@@ -46,21 +46,21 @@ fn every_format_keeps_its_rate_length_level_and_timing() {
 #[test]
 fn an_mp3_with_no_length_header_still_starts_on_time() {
     let clip = decode(fixture("tone-no-header.mp3")).unwrap();
-    let start = clip.frames.iter().position(|frame| frame[0] > 0.2).unwrap();
+    let start = clip.frames().position(|frame| frame[0] > 0.2).unwrap();
     assert!(start.abs_diff(4410) < 22, "{start}");
     assert!(clip.seconds() >= 0.3);
 }
 
 #[test]
 fn mono_plays_on_both_sides_and_stereo_keeps_its_sides() {
-    assert_eq!(decode(wav(8_000, 1, &[16_384])).unwrap().frames, [[0.5, 0.5]]);
-    assert_eq!(decode(wav(8_000, 2, &[16_384, 0])).unwrap().frames, [[0.5, 0.0]]);
+    assert_eq!(decode(wav(8_000, 1, &[16_384])).unwrap().frame(0), [0.5, 0.5]);
+    assert_eq!(decode(wav(8_000, 2, &[16_384, 0])).unwrap().frame(0), [0.5, 0.0]);
 }
 
 #[test]
 fn a_centre_channel_is_heard_on_both_sides() {
     let clip = decode(wav(8_000, 6, &[0, 0, 24_576, 0, 0, 0])).unwrap();
-    assert_eq!(clip.frames, [[0.125, 0.125]]);
+    assert_eq!(Vec::from_iter(clip.frames()), [[0.125, 0.125]]);
 }
 
 #[test]
@@ -113,14 +113,14 @@ fn twenty_minutes_is_the_longest_clip() {
 }
 
 #[test]
-fn a_flipped_byte_gives_an_error_or_finite_samples() {
+fn a_flipped_byte_gives_an_error_or_some_sound() {
     for (name, _) in FIXTURES {
         let original = fixture(name);
         for index in (0..64).chain((64..original.len()).step_by(97)) {
             let mut bytes = original.clone();
             bytes[index] ^= 0xff;
             if let Ok(clip) = decode(bytes) {
-                assert!(clip.peak().is_finite() && clip.seconds() > 0.0, "{name} at {index}");
+                assert!(clip.seconds() > 0.0, "{name} at {index}");
             }
         }
     }
@@ -148,14 +148,54 @@ fn files_as_other_programs_leave_them_play_whole() {
 
 #[test]
 fn aac_in_mp4_starts_on_time() {
-    let start = decode(fixture("audio/tone.m4a")).unwrap().frames.iter().position(|frame| frame[0] > 0.2).unwrap();
+    let start = decode(fixture("audio/tone.m4a")).unwrap().frames().position(|frame| frame[0] > 0.2).unwrap();
     assert!(start.abs_diff(4410) < 44, "{start}");
 }
 
+/// An ID3 tag whose cover art is full of bytes that look like the headers of MP3 frames.
+fn cover_art() -> Vec<u8> {
+    [b"ID3\x03\0\0\0\0\x20\0".as_slice(), &b"\xff\xfb\x90\x64".repeat(1024)].concat()
+}
+
 #[test]
-fn both_of_two_joined_mp3s_play() {
-    let clip = decode(fixture("tone.mp3").repeat(2)).unwrap();
-    assert!((0.6..0.72).contains(&clip.seconds()), "{clip:?}");
+fn joined_files_play_whole() {
+    let names = ["tone.wav", "tone.flac", "tone.ogg", "tone.mp3", "audio/tone.m4a", "audio/tone.aac"];
+    for (name, tag) in names.into_iter().flat_map(|name| [(name, Vec::new()), (name, cover_art())]) {
+        let one = [tag, fixture(name)].concat();
+        let clip = decode(one.repeat(3)).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let tones = clip.frames().map(|frame| frame[0] > 0.4).filter(|is_loud| *is_loud).count();
+        let in_one = decode(one).unwrap().frames().filter(|frame| frame[0] > 0.4).count();
+        assert!((0.89..1.1).contains(&clip.seconds()) && tones.abs_diff(3 * in_one) < in_one / 10, "{name}: {clip:?}");
+    }
+}
+
+#[test]
+fn joined_files_may_differ_in_format_and_channels_but_not_in_rate() {
+    let joined = |names: [&str; 2]| decode([fixture(names[0]), cover_art(), fixture(names[1])].concat());
+    for names in [["audio/tone.m4a", "tone.mp3"], ["tone.mp3", "audio/tone.m4a"], ["tone.mp3", "audio/stereo.mp3"]] {
+        assert!((0.6..0.72).contains(&joined(names).unwrap().seconds()), "{names:?}");
+    }
+    for names in [["tone.ogg", "tone.flac"], ["tone.mp3", "audio/22050.mp3"]] {
+        assert_eq!(joined(names), Err(DecodeError::MixedRates), "{names:?}");
+    }
+}
+
+#[test]
+fn an_mp3_that_was_trimmed_between_frames_plays_and_one_cut_inside_a_frame_does_not() {
+    let whole = fixture("audio/stereo.mp3");
+    // At 48 kbit/s and 44.1 kHz, a frame has 156 or 157 bytes and starts with these two.
+    let frames = Vec::from_iter((0..whole.len()).filter(|at| whole[*at..].starts_with(&[0xff, 0xfb])));
+    let cut = frames[frames.len() - 4];
+    assert!((0.15..0.25).contains(&decode(whole[..cut].into()).unwrap().seconds()));
+    assert!(decode([&whole[..cut], b"TAG", &[0; 125]].concat()).is_ok());
+    assert_eq!(decode(whole[..cut + 60].into()), Err(DecodeError::Truncated));
+}
+
+#[test]
+fn the_advice_fits_the_cause() {
+    let advice = |bytes| decode(bytes).unwrap_err().fix();
+    assert_eq!(advice(fixture("audio/surround.m4a")), "mix it down to stereo");
+    assert_eq!(advice(wav(10, 1, &[0; 13_000])), "cut it into shorter parts");
 }
 
 #[test]

@@ -109,9 +109,10 @@ mod tests {
         for effect in SoundEffect::ALL {
             let clip = effect.render();
             assert!(clip.seconds() < 2.0, "{effect:?}");
-            assert_eq!(clip.onsets()[0], 0, "{effect:?}");
-            assert!(clip.frames[0][0].abs() < 0.02, "{effect:?}");
-            assert!(clip.frames.last().unwrap()[0].abs() < 1e-4, "{effect:?}");
+            // A first sample that is under one bit rounds to silence.
+            assert!(clip.onsets()[0] <= 1, "{effect:?}");
+            assert!(clip.frame(0)[0].abs() < 0.02, "{effect:?}");
+            assert!(clip.frames().last().unwrap()[0].abs() < 1e-4, "{effect:?}");
         }
     }
 

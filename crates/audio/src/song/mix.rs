@@ -66,7 +66,7 @@ async fn limit(mut frames: Vec<[f32; 2]>) -> Clip {
         block.as_flattened_mut().iter_mut().for_each(|sample| *sample = soft_limit(*sample));
         pause().await;
     }
-    Clip { sample_rate: SAMPLE_RATE, frames }
+    Clip::new(SAMPLE_RATE, frames)
 }
 
 /// Mixes the song, followed by `TAIL_FRAMES` of its tail. The limiter is not applied yet.

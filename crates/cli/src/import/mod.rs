@@ -3,14 +3,13 @@
 mod solvability;
 mod song;
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use strum::VariantArray;
 use surefoot_files::{FileSystem, Location};
 use surefoot_import as import;
-use surefoot_import::{Imported, Options, Role};
+use surefoot_import::{Imported, Options, Override, Role, Subject};
 use surefoot_maps as map;
 use surefoot_maps::TileMap;
 use surefoot_modes::LOADER;
@@ -19,7 +18,7 @@ use surefoot_modes::beat::import::{DifficultyChoice, SongOptions};
 use surefoot_schema::{Read, SceneError, Source};
 use surefoot_time::Seconds;
 
-use super::{CommandResult, ExitStatus, files, print, warn};
+use super::{CommandResult, ExitStatus, files, map_notes, print, warn};
 
 const HELP_FOOTER: &str = "\
 A map becomes a platform level. An audio file, or a StepMania or osu! chart, becomes a Beat level.
@@ -30,10 +29,10 @@ goal, player and art (drawn, with no collision). Give an unknown role to see the
 #[derive(Args)]
 #[command(after_help = HELP_FOOTER)]
 pub(super) struct Arguments {
-    /// A Tiled map (.tmx, .tmj or .json), an LDtk project (.ldtk), a chart (.sm, .ssc, .osu or .osz), or an audio file.
+    /// A Tiled map (.tmx, .tmj or .json), an LDtk project (.ldtk), a Tiled world, a chart (.sm, .ssc, .osu or .osz), or an audio file.
     #[arg(value_name = "FILE")]
     file: PathBuf,
-    /// The scene file to write. Any further levels of an LDtk project are written to the same folder.
+    /// The scene file to write. Any further levels of a project or a world are written to the same folder.
     #[arg(long, value_name = "SCENE")]
     out: PathBuf,
     /// For an LDtk project: import only this level.
@@ -84,7 +83,7 @@ fn parse_name_and_role(text: &str) -> Result<(String, Role), String> {
 fn plan(files: &FileSystem, Arguments { file, out, level, .. }: &Arguments) -> Read<Vec<(Location, PathBuf)>> {
     let project = files.on_disk(file);
     let levels = match level {
-        Some(_) if project.extension() != "ldtk" => {
+        Some(_) if !map::is_ldtk(&project) => {
             return Err(SceneError::plain(format!(
                 "{} is not an LDtk project, so it does not take --level",
                 file.display()
@@ -94,7 +93,7 @@ fn plan(files: &FileSystem, Arguments { file, out, level, .. }: &Arguments) -> R
         Some(name) => vec![project.at_level(name)],
         None => map::levels(&project)?,
     };
-    let path = |(index, level): (usize, &Location)| match level.level().filter(|_| index > 0) {
+    let path = |(index, level): (usize, &Location)| match (index > 0).then(|| level.stem()) {
         Some(name) => out.with_file_name(format!(
             "{}-{}-{}.toml",
             files.on_disk(out).stem(),
@@ -117,6 +116,7 @@ pub(super) fn import(files: &FileSystem, arguments: Arguments) -> CommandResult 
     ];
     let for_songs = [("--difficulty", difficulty.is_some()), ("--bpm", bpm.is_some()), ("--offset", offset.is_some())];
     let file = files.on_disk(arguments.file.clone());
+    surefoot_modes::refuse_unknown_format(&file)?;
     let (wrong_flags, kind) = if songs::is_song(&file) { (&for_maps[..], "map") } else { (&for_songs[..], "song") };
     if let Some((flag, _)) = wrong_flags.iter().find(|(_, is_given)| *is_given) {
         let message = format!("{} is not a {kind}, so it does not take {flag}", file.label());
@@ -126,14 +126,18 @@ pub(super) fn import(files: &FileSystem, arguments: Arguments) -> CommandResult 
         return import_map(files, arguments);
     }
     let pick = difficulty.clone().map_or(DifficultyChoice::Default, DifficultyChoice::Named);
-    let request = SongOptions { pick, name: None, bpm: *bpm, offset: offset.map(Seconds) };
+    let request = SongOptions { pick, name: None, audio: None, bpm: *bpm, offset: offset.map(Seconds) };
     song::import(&file, &arguments.out, &request, arguments.force)
 }
 
 fn import_map(files: &FileSystem, arguments: Arguments) -> CommandResult {
     let plan = plan(files, &arguments)?;
     let Arguments { pixels_per_metre, solid, classes, layers, force, .. } = arguments;
-    let (options, mut imports) = (Options { pixels_per_metre, solid, classes, layers }, Vec::new());
+    let flags = (classes.iter().map(|(name, role)| (Subject::class(name), *role)))
+        .chain(layers.iter().map(|(name, role)| (Subject::layer(name), *role)));
+    let mut options = Options { pixels_per_metre, solid, ..Options::for_map(&plan[0].0, &[])? };
+    options.overrides.extend(flags.map(|(subject, role)| Override { subject, role, file: None }));
+    let mut imports = Vec::new();
     for (index, (level, path)) in plan.iter().enumerate() {
         let (map, destination) = (TileMap::load(level)?, files.on_disk(path));
         files::check_scene_path(path, force)
@@ -150,20 +154,18 @@ fn import_map(files: &FileSystem, arguments: Arguments) -> CommandResult {
         imports.push((LOADER.parse(&Source { location: destination, text: unlinked_text })?, imported));
     }
     plan.iter().zip(&imports).rev().try_for_each(|((_, path), (_, it))| files::write_scene(path, &it.text, force))?;
-    let is_in_every_level = |warning: &&String| imports.iter().all(|(_, it)| it.warnings.contains(warning));
-    imports[0].1.warnings.iter().filter(is_in_every_level).for_each(warn);
+    let unmatched = map_notes::unmatched_in_all(imports.iter().map(|(_, imported)| imported));
+    unmatched.into_iter().filter(|it| it.given.file.is_none()).for_each(warn);
     let mut printed = std::collections::BTreeSet::new();
-    for (scene, Imported { counts, notes, .. }) in imports {
+    for ((scene, imported @ Imported { counts, .. }), (level, _)) in imports.iter().zip(&plan) {
         let (file, counts) = (
             scene.source.location.label(),
             Vec::from_iter(counts.iter().map(|(role, count)| format!("{count} {role}"))),
         );
-        let mut report =
-            format!("wrote {file}: {}\n", if counts.is_empty() { "an empty scene".into() } else { counts.join(", ") });
-        notes.into_iter().filter(|note| printed.insert(note.clone())).for_each(|note| _ = writeln!(report, "  {note}"));
-        print(&report)?;
+        let counts = if counts.is_empty() { "an empty scene".into() } else { counts.join(", ") };
+        print(&format!("wrote {file}: {counts}\n{}", map_notes::text(imported, &mut printed)))?;
         scene.art.warnings.iter().filter(|warning| printed.insert((*warning).clone())).for_each(warn);
-        match solvability::check(&scene) {
+        match solvability::check(scene, level, &options) {
             Ok(outcome) => print(&format!("  {outcome}\n"))?,
             Err(warning) => warn(format_args!("{file}: {warning}")),
         }

@@ -1,9 +1,13 @@
-//! A quick check that an imported level can be finished. If it cannot, this looks for settings that would help.
+//! A quick check that an imported level can be finished. If it cannot, this looks for a wrong guess, or for
+//! settings that would help.
 
 use std::time::Duration;
 
 use surefoot_engine::scene::{Scene, apply_setting};
+use surefoot_files::Location;
+use surefoot_import::Options;
 use surefoot_testing::solver::{Executor, Problem, SearchOptions};
+use surefoot_testing::wrong_guess;
 use surefoot_time::slices::finish;
 
 /// Ticks to search the level as imported. Fewer give more false warnings, and more leave less time for other tunings.
@@ -17,12 +21,12 @@ const RETRY_BUDGET: u64 = 40_000;
 const TIME_LIMIT: Duration = Duration::from_secs(8);
 
 /// Returns a line for the report, or a warning as the error if the goal was not reached.
-pub(super) fn check(scene: &Scene) -> Result<String, String> {
+pub(super) fn check(scene: &Scene, map: &Location, options: &Options) -> Result<String, String> {
     if let Some((missing, _)) = scene.missing_for_solving() {
         return Ok(format!("did not search for a route, because the scene has no {missing}"));
     }
     let executor = Executor::default();
-    crate::ticker::while_running(TIME_LIMIT, || executor.stop(), || search_all(scene, &executor))
+    crate::ticker::while_running(TIME_LIMIT, || executor.stop(), || search_all(scene, map, options, &executor))
 }
 
 /// Searches with `settings` applied to the player. Returns why the search failed, or `None` if it found a route.
@@ -41,10 +45,13 @@ fn search(scene: &Scene, settings: &[String], budget: u64, work: &Executor) -> O
     }
 }
 
-fn search_all(scene: &Scene, work: &Executor) -> Result<String, String> {
+fn search_all(scene: &Scene, map: &Location, options: &Options, work: &Executor) -> Result<String, String> {
     let Some(miss) = search(scene, &[], INITIAL_BUDGET, work) else {
         return Ok("the solver found a way to the goal".into());
     };
+    if let Some(guess) = wrong_guess::in_map(scene, map, options, work) {
+        return Err(format!("the goal may be out of reach: a route was {miss}\n  {guess}"));
+    }
     let tuning = scene.player.as_ref().map(|player| player.tuning.clone()).unwrap_or_default();
     let jump = |factor: f32| vec![format!("jump_height = {:.1}", tuning.jump_height * factor)];
     let small = vec![

@@ -37,12 +37,12 @@ pub(super) fn create(files: &FileSystem, folder: &Path) -> Read<String> {
     }
     let present = if folder.is_dir() { files::list_recursively(folder)? } else { Vec::new() };
     let is_level = |it: &Location| map::is_map(it) && (it.extension() != "json" || TileMap::load(it).is_ok());
-    let maps: Vec<String> = present
-        .into_iter()
-        .map(|path| files.on_disk(path))
-        .filter(is_level)
-        .map(|map| map.name_from(&manifest))
-        .collect();
+    let present = Vec::from_iter(present.into_iter().map(|path| files.on_disk(path)));
+    // A world stands for its maps, and gives them their order.
+    let worlds = || present.iter().filter(|it| map::is_world(it));
+    let in_worlds = worlds().map(map::levels).collect::<Read<Vec<_>>>()?.concat();
+    let loose = present.iter().filter(|it| is_level(it) && !in_worlds.iter().any(|map| map.is_same_file(it)));
+    let maps = Vec::from_iter(worlds().chain(loose).map(|map| map.name_from(&manifest)));
     let mut to_write = if maps.is_empty() { files_in(&STARTER) } else { Vec::new() };
     if maps.is_empty() {
         to_write.push(("maps/parts.tiled-project".into(), definitions::tiled_project().into()));

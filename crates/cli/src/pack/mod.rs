@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use clap::Args;
 use surefoot_assets::FONT_LICENCE;
-use surefoot_engine::game::{Game, PACKED};
+use surefoot_engine::game::{Game, PACKED, is_manifest};
 use surefoot_files::FileSystem;
 use surefoot_schema::{Read, SceneError};
 
@@ -49,7 +49,7 @@ pub(super) fn pack(
 ) -> CommandResult {
     let no_game =
         || SceneError::plain(format!("{} is not a game", folder.display())).help("name a folder that has a game.toml");
-    let game = Game::at(files, folder)?.ok_or_else(no_game)?;
+    let game = Game::at(files, folder)?.filter(|game| is_manifest(&game.location)).ok_or_else(no_game)?;
     let earlier = earlier_files(out)?;
     let (mut all, program) = match web {
         Some(runtime) => (site::files(embedded.page, runtime, &game)?, None),

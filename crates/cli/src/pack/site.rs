@@ -11,8 +11,8 @@ use super::Contents;
 const WASM_FILE: &str = "surefoot.wasm";
 
 /// The other runtime files that the page loads.
-const SUPPORT_FILES: [&str; 7] =
-    ["Fredoka-Medium.ttf", "gl.js", "sound.js", "pads.js", "loader.js", "style.css", "paw.svg"];
+const SUPPORT_FILES: [&str; 8] =
+    ["Fredoka-Medium.ttf", "gl.js", "sound.js", "pads.js", "files.js", "loader.js", "style.css", "paw.svg"];
 
 pub(super) fn files(template: &str, runtime: &Path, game: &Game) -> Read<Contents> {
     let runtime_error = |cause: String| {

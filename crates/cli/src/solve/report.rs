@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use surefoot_physics::Point;
 use surefoot_testing::solver::{Executor, Problem, SearchOptions, SearchResult, TimingWindow, Trajectory, Trap};
+use surefoot_testing::wrong_guess;
 use surefoot_time::{Seconds, Tick};
 
 use super::outputs::WrittenFiles;
@@ -13,6 +14,8 @@ pub(super) struct SolveReport {
     pub trajectory: Trajectory,
     /// How early or late each press of the route may be.
     windows: Vec<TimingWindow>,
+    /// What kept the search from the goal, if it found no route.
+    obstacles: Vec<String>,
     /// Whether Ctrl-C or `--time` ended the search.
     was_stopped: bool,
 }
@@ -45,21 +48,22 @@ impl SolveReport {
             Some(trajectory) => problem.widen(trajectory, work).await,
             None => (problem.nearest_miss(&search_result).await, Vec::new()),
         };
-        Self { search_result, trajectory, windows, was_stopped: work.is_stopped() }
+        let (was_stopped, mut obstacles) = (work.is_stopped(), Vec::new());
+        if !search_result.is_solved() {
+            obstacles.extend(wrong_guess::in_scene(problem, search_result.ticks, work));
+            obstacles.extend(search_result.obstacles(problem));
+        }
+        Self { search_result, trajectory, windows, obstacles, was_stopped }
     }
 
     pub fn headline(&self, problem: &Problem) -> String {
         format!("{}: {}", problem.start.scene.name, self.search_result.summary(&problem.start, &self.trajectory))
     }
 
-    fn obstacles(&self, problem: &Problem) -> Vec<String> {
-        if self.search_result.is_solved() { Vec::new() } else { self.search_result.obstacles(problem) }
-    }
-
     pub fn as_text(&self, problem: &Problem, search_options: &SearchOptions, written: &WrittenFiles) -> String {
         let mut lines = vec![self.headline(problem)];
         lines.extend(self.was_stopped.then(|| "stopped early; this is the best result so far".into()));
-        lines.extend(self.obstacles(problem));
+        lines.extend(self.obstacles.clone());
         let milliseconds = |time: Seconds| (time.0 * 1e3).round();
         if let Some(it) = TimingWindow::tightest(&self.windows) {
             lines.push(format!("\n{:>8}  {:<6}{:>9}{:>9}", "time", "press", "early", "late"));
@@ -111,7 +115,7 @@ impl SolveReport {
             object["tightest"] = TimingWindow::tightest(&self.windows).map(window).into();
         } else {
             object["nearest"] = reach.nearest().map(point_json).into();
-            object["obstacles"] = self.obstacles(problem).into();
+            object["obstacles"] = self.obstacles.clone().into();
         }
         object["unreached_pickups"] =
             search_result.missed_pickups(&problem.start).into_iter().map(point_json).collect();

@@ -9,12 +9,15 @@ pub use map::WorldMap;
 use surefoot_files::{FileSystem, Location};
 use surefoot_schema::{Field, Key, Link, Read, SceneError, Source, Table, keys, syntax};
 
-use crate::scene::{Scene, SceneLoader};
+use crate::scene::{Scene, SceneLoader, roles};
 
 pub const MANIFEST: &str = "game.toml";
 
 /// The folder that holds a packed game's files, beside its executable or web page.
 pub const PACKED: &str = "surefoot-game";
+
+/// How many folders above a map are searched for its game. Raising it risks finding an unrelated game.
+const MAX_FOLDERS_UP: usize = 8;
 
 keys! {
     pub struct GameKeys {
@@ -26,7 +29,7 @@ keys! {
         about: Option<String> = None;
         /// The name under which the game's saves are stored. By default, the title.
         id: Option<String> = None;
-        /// The game's scenes and maps, in the order of play. An LDtk project stands for all of its levels.
+        /// The game's scenes and maps, in the order of play. An LDtk project or a Tiled world stands for all of its levels.
         levels: Vec<String>, links_to(Link::File).example("[\"levels/one.toml\", \"maps/two.tmx\"]");
         /// An image of a world map. Levels are then chosen on the map instead of from a list.
         map: Option<String> = None, links_to(Link::File);
@@ -55,8 +58,20 @@ pub fn is_manifest(location: &Location) -> bool {
     location.file_name().eq_ignore_ascii_case(MANIFEST) && Source::read(location.clone()).is_ok_and(has_levels)
 }
 
+/// The manifest of the game whose folder holds `file`, if there is one.
+pub fn enclosing_manifest(file: &Location) -> Read<Option<Source>> {
+    let candidates = (0..=MAX_FOLDERS_UP).map(|steps| file.sibling(&("../".repeat(steps) + MANIFEST)));
+    for location in candidates.filter(|it| it.exists() && !it.is_out_of_bounds()) {
+        let source = Source::read(location.normalised())?;
+        if syntax::parse(&source)?.contains_key(GameKeys::levels.name) {
+            return Ok(Some(source));
+        }
+    }
+    Ok(None)
+}
+
 impl Game {
-    /// Loads the game whose folder or manifest is at `path`. Returns `None` for any other file.
+    /// Loads the game whose folder, manifest or Tiled world is at `path`. Returns `None` for any other file.
     pub fn at(files: &FileSystem, path: &Path) -> Read<Option<Self>> {
         let location = if path.is_dir() { files.on_disk(path.join(MANIFEST)) } else { files.find(path) };
         if path.is_dir() && !location.exists() {
@@ -66,7 +81,16 @@ impl Game {
             ))
             .help("name a scene, or make a game with `surefoot new --game NAME`"));
         }
+        if surefoot_maps::is_world(&location) {
+            return Self::of_world(location).map(Some);
+        }
         (path.is_dir() || is_manifest(&location)).then(|| Self::load(location)).transpose()
+    }
+
+    fn of_world(location: Location) -> Read<Self> {
+        let (title, levels, (about, map, opening, ending)) =
+            (location.stem(), surefoot_maps::levels(&location)?, Default::default());
+        Ok(Self { id: title.clone(), title, about, levels, map, opening, ending, location })
     }
 
     /// The game made of Surefoot's built-in levels.
@@ -79,12 +103,21 @@ impl Game {
         let document = syntax::parse(&source)?;
         let table = Table::root(&source, &document, "the game");
         let GameKeys { title, about, id, .. } = GameKeys::read(&table)?;
-        table.deny_unknown_keys(GameKeys::KEYS.iter().map(|key| key.name).chain([map::PLACES.table]))?;
+        table.deny_unknown_keys(
+            GameKeys::KEYS.iter().map(|key| key.name).chain([map::PLACES.table, roles::TABLE.table]),
+        )?;
         let mut levels = Vec::new();
         for field in table.field(&GameKeys::levels)?.list(GameKeys::levels.file.max_items, "")? {
             levels.extend(surefoot_maps::levels(&field.existing_file()?)?);
         }
         table.refuse_if(levels.is_empty(), &GameKeys::levels, "`levels` is empty", "name at least one scene or map")?;
+        for level in levels.iter().filter(|it| table.has(roles::TABLE.table) && surefoot_maps::is_map(it)) {
+            if !enclosing_manifest(level)?.is_some_and(|it| it.location.is_same_file(&location)) {
+                return Err(table
+                    .error_at(roles::TABLE.table, format!("`[roles]` cannot apply to {}", level.label()))
+                    .help("move that map into this game's folder, or list a scene that extends it and has the roles"));
+            }
+        }
         let folder = std::path::absolute(location.path())
             .ok()
             .and_then(|it| Some(it.parent()?.file_name()?.to_string_lossy().into_owned()));

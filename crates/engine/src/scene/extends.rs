@@ -2,7 +2,7 @@
 
 use surefoot_schema::{Layout, Read, Source, Table, syntax};
 
-use super::{SceneKeys, SceneLoader, WORLD, characters, expect, inputs, matrix};
+use super::{SceneKeys, SceneLoader, WORLD, characters, expect, inputs, matrix, roles};
 
 /// The longest chain of scenes that extend one another.
 const MAX_DEPTH: usize = 16;
@@ -12,8 +12,11 @@ pub(super) fn bases(loader: &SceneLoader, source: &Source, root: &Table) -> Read
     let mut bases = Vec::from_iter(base_of(loader, root, &[source])?);
     while let Some(last) = bases.last() {
         let document = syntax::parse(last)?;
-        let Some(next) =
-            base_of(loader, &Table::root(last, &document, "the scene"), &Vec::from_iter(bases.iter().chain([source])))?
+        let Some(next) = base_of(
+            loader,
+            &Table::root(last, &document, "the scene"),
+            &Vec::from_iter([source].into_iter().chain(&bases)),
+        )?
         else {
             break;
         };
@@ -28,9 +31,9 @@ fn base_of(loader: &SceneLoader, root: &Table, chain: &[&Source]) -> Read<Option
         let beside = root.source.location.sibling(&name);
         let built_in = root.source.location.built_in_named(&name);
         let location = built_in.filter(|_| !beside.exists()).unwrap_or(beside);
-        let text = match surefoot_maps::is_map(&location) && location.exists() {
-            true => loader.source_of(location.clone())?.text,
-            false => location.text().map_err(|cause| field.unreadable(&location, &cause))?,
+        let text = match loader.convert(&location, chain).filter(|_| location.exists()) {
+            Some(text) => text?,
+            None => location.text().map_err(|cause| field.unreadable(&location, &cause))?,
         };
         if text.trim().is_empty() || super::is_tuning_file(&name) {
             Err(field.error(format!("names {}, which holds no scene", location.label())).help("name a level"))
@@ -48,12 +51,22 @@ fn base_of(loader: &SceneLoader, root: &Table, chain: &[&Source]) -> Read<Option
 
 /// Refuses any table that only the base scene of the chain may have.
 pub(super) fn check_tables(layout: &Layout, root: &Table) -> Read<()> {
-    let allowed = [WORLD, characters::TABLE, inputs::TABLE, expect::TABLE, matrix::TABLE];
+    let allowed = [WORLD, characters::TABLE, inputs::TABLE, expect::TABLE, matrix::TABLE, roles::TABLE];
     let allowed: Vec<_> = allowed.iter().chain(&crate::scene::art::SECTIONS).map(|it| it.table).collect();
     let mut sections = layout.tables.iter().map(|layout| layout.section);
     sections.find(|it| root.has(it.table) && !allowed.contains(&it.table)).map_or(Ok(()), |section| {
         Err(root
             .error_at(section.table, format!("a scene with `extends` cannot have `{}`", section.header()))
             .help("put it in the scene that this one extends, or in a copy of that"))
+    })
+}
+
+/// Refuses `[roles]` where it would do nothing. `layers` is the chain of `extends`, base scene first.
+pub(super) fn check_roles(layers: &[Table]) -> Read<()> {
+    let is_on_map = surefoot_maps::is_map(&layers[0].source.location);
+    layers.iter().find(|layer| layer.has(roles::TABLE.table) && !is_on_map).map_or(Ok(()), |layer| {
+        Err(layer
+            .error_at(roles::TABLE.table, "`[roles]` applies only to a scene that extends a map")
+            .help("add `extends = \"MAP\"`, or remove the table"))
     })
 }

@@ -6,13 +6,14 @@ use std::sync::LazyLock;
 use surefoot_files::{FileSystem, Location};
 use surefoot_schema::{Layout, Read, Section, Source, Table};
 
-use super::{FORMAT, Scene, SceneKeys, TOP, WORLD, art, characters, expect, inputs, matrix, tuning, without};
+use super::{FORMAT, Scene, SceneKeys, TOP, WORLD, art, characters, expect, inputs, matrix, roles, tuning, without};
 use crate::event::EventKind;
 use crate::modes::ModeRegistration;
 use crate::parts::{Part, Parts};
 
 /// Converts another kind of file, such as a map, into scene text. It returns `None` for a file that it does not handle.
-pub type Converter = fn(&Location) -> Option<Read<String>>;
+/// It is also given the scenes that lead to the file by `extends`, starting with the one that is being loaded.
+pub type Converter = fn(&Location, &[&Source]) -> Option<Read<String>>;
 
 /// A loader that knows only levels and free play, and reads only TOML.
 pub static BASIC_LOADER: LazyLock<SceneLoader> = LazyLock::new(|| SceneLoader::new(&[], &[]));
@@ -42,7 +43,8 @@ impl SceneLoader {
         sections.extend([characters::TABLE, characters::TABLE.with(tuning::KEYS)]);
         sections.extend(Parts::sections().into_iter().chain(art::SECTIONS));
         sections.extend(modes.iter().flat_map(|mode| mode.sections));
-        sections.extend([inputs::TABLE].into_iter().chain(expect::sections(&events)).chain([matrix::TABLE]));
+        sections
+            .extend([inputs::TABLE].into_iter().chain(expect::sections(&events)).chain([matrix::TABLE, roles::TABLE]));
         Self { modes, converters, layout: Layout::gather(TOP, &sections), events }
     }
 
@@ -64,10 +66,14 @@ impl SceneLoader {
 
     /// The text of the scene at `location`, converted first if the file is of another kind.
     pub fn source_of(&self, location: Location) -> Read<Source> {
-        match self.converters.iter().find_map(|convert| convert(&location)) {
+        match self.convert(&location, &[]) {
             Some(text) => Ok(Source { text: text?, location }),
             None => Source::read(location),
         }
+    }
+
+    pub(super) fn convert(&self, location: &Location, extended_by: &[&Source]) -> Option<Read<String>> {
+        self.converters.iter().find_map(|convert| convert(location, extended_by))
     }
 
     /// Every table and key of a scene file.

@@ -9,6 +9,7 @@ mod inputs;
 mod loader;
 mod matrix;
 pub mod music;
+pub mod roles;
 pub mod tuning;
 pub(crate) mod without;
 
@@ -20,7 +21,7 @@ pub use characters::{CharacterDef, apply_setting, apply_tuning_file, setting_lin
 pub use inputs::{Button, Hold};
 pub use loader::{BASIC_LOADER, Converter, SceneLoader};
 pub use matrix::{Matrix, Variant};
-use surefoot_audio::{FORMATS, MusicLoop, Soundtrack};
+use surefoot_audio::{DecodeError, MusicLoop, Soundtrack};
 use surefoot_files::Location;
 use surefoot_schema::limits::{DURATION, SEED};
 use surefoot_schema::{Key, Link, Read, SceneError, Section, Source, Table, keys, syntax};
@@ -143,6 +144,7 @@ impl Scene {
         layers.iter().try_for_each(|layer| loader.check_layout(layer))?;
         layers.push(own.clone());
         layers[1..].iter().try_for_each(|layer| extends::check_tables(loader.layout(), layer))?;
+        extends::check_roles(&layers)?;
 
         let (mut top, mut world) = (SceneKeys::read(&layers[0])?, WorldKeys::read(&layers[0].table_or_empty(&WORLD)?)?);
         let (mut player, mut next, mut tune) = (None, None, None);
@@ -212,6 +214,12 @@ impl Scene {
         Ok(scene)
     }
 
+    /// The map that the scene was made from, and the scenes that lead to it by `extends`, starting with this one.
+    pub fn map(&self) -> Option<(&Location, Vec<&Source>)> {
+        let mut chain = Vec::from_iter([&*self.source].into_iter().chain(&*self.bases));
+        chain.pop().filter(|base| surefoot_maps::is_map(&base.location)).map(|base| (&base.location, chain))
+    }
+
     /// Whether both scenes were read from the same text, including that of their bases.
     pub fn has_text_of(&self, other: &Self) -> bool {
         self.source.text == other.source.text && self.bases == other.bases
@@ -271,9 +279,9 @@ impl Scene {
 
     /// An error that keeps the scene from being played properly, even though it loads.
     pub fn playability_error(&self) -> Option<SceneError> {
-        let of_music = |cause| {
+        let of_music = |cause: DecodeError| {
             SceneError::plain(format!("{}: its `music` cannot be played: {cause}", self.source.location.label()))
-                .help(format!("export it again as {FORMATS}"))
+                .help(cause.fix())
         };
         self.mode.playability_error().cloned().or_else(|| self.tune.as_ref()?.decode_error().map(of_music))
     }

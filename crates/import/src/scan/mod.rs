@@ -2,10 +2,11 @@
 
 mod objects;
 mod tiles;
+mod track;
 
 use std::collections::BTreeSet;
 
-use surefoot_maps::{Layer, LayerContent, Properties, TileMap};
+use surefoot_maps::{GridKind, Layer, LayerContent, Properties, TileMap};
 use surefoot_schema::limits::MAX_SCENE_BODIES;
 use surefoot_schema::{Read, SceneError};
 
@@ -34,7 +35,7 @@ struct Scanner<'a> {
 struct LayerContext<'a> {
     index: usize,
     layer: &'a Layer,
-    /// The role from `--layer`, which overrides any guess.
+    /// The role from an override, which beats any guess.
     forced: Option<Classification>,
     classification: Option<Classification>,
     properties: Properties,
@@ -81,7 +82,7 @@ fn likeliest_ground(map: &TileMap, classifier: &Classifier) -> Vec<usize> {
             layer.grid().is_some_and(|grid| (1..(0.9 * all_cells).ceil() as usize).contains(&grid.cells().count()));
         is_sparse
             && layer.parallax.min() == 1.0
-            && classifier.layer(layer).is_none_or(|classification| classification.note.is_some())
+            && classifier.layer(layer).is_none_or(|classification| classification.guess.is_some())
     };
     let meaning = |wanted| {
         Vec::from_iter(
@@ -95,7 +96,13 @@ fn likeliest_ground(map: &TileMap, classifier: &Classifier) -> Vec<usize> {
 impl Scanner<'_> {
     fn layer(&mut self, index: usize, layer: &Layer) -> Read<()> {
         let classification = match self.fallback_ground.contains(&index) {
-            true => Some(Classification::on_layer(Role::Fixed, layer.name(), "since nothing else is solid")),
+            true => Some(
+                Classification::on_layer(Role::Fixed, layer.name(), "since nothing else is solid").doubtful_if(true),
+            ),
+            false if self.is_beside_the_walls(layer) => {
+                let why = "since its values mean nothing here, and another layer has the walls";
+                Some(Classification::on_layer(Role::Art, layer.name(), why).doubtful_if(true))
+            }
             false => self.classifier.layer(layer),
         };
         let properties = layer
@@ -106,7 +113,7 @@ impl Scanner<'_> {
         let context =
             LayerContext { index, layer, forced: self.classifier.layer_override(layer), classification, properties };
         match &layer.content {
-            LayerContent::Tiles(grid) if grid.is_auto_layer && !self.fallback_ground.contains(&index) => {
+            LayerContent::Tiles(grid) if grid.kind == GridKind::AutoLayer && !self.fallback_ground.contains(&index) => {
                 self.notes.add_once(format!("drew the rule-made tiles of layer {:?} as art", layer.name()));
             }
             LayerContent::Tiles(grid) => self.tiles(context, grid)?,
@@ -117,6 +124,18 @@ impl Scanner<'_> {
             LayerContent::Nothing => {}
         }
         Ok(())
+    }
+
+    /// Whether the layer is an IntGrid with no sign of what it is for, while another is plainly the walls.
+    fn is_beside_the_walls(&self, layer: &Layer) -> bool {
+        let roles = |layer: &Layer| {
+            let first = layer.grid().filter(|grid| grid.kind == GridKind::IntGrid)?.cells().next()?.1;
+            let values = self.map.tileset(first).tiles.values().map(|tile| &tile.metadata);
+            let of_values = values.filter_map(|it| self.classifier.explicit(it).or(self.classifier.by_class(it)));
+            Some(Vec::from_iter(self.classifier.layer(layer).into_iter().chain(of_values).map(|it| it.role)))
+        };
+        roles(layer).is_some_and(|own| own.is_empty())
+            && self.map.layers.iter().filter_map(roles).any(|other| other.contains(&Role::Fixed))
     }
 
     fn add(&mut self, entity: Entity) -> Read<()> {

@@ -12,13 +12,18 @@ use crate::keywords::Meaning;
 use crate::merge::RectangleMerger;
 use crate::outline::Outline;
 use crate::settings::Settings;
-use crate::{Entity, Role, outline, settings};
+use crate::{Entity, Guess, Role, Subject, outline, settings};
 
 type Kind = (Role, Settings);
 
-/// Whether a tile can have this role. Ropes, bridges, joints and signs need more than a tile can give.
+/// Whether a tile can have this role. Ropes, bridges, joints and signs need more than a tile can give, and a tile that
+/// is called a crate is as often part of the ground.
 fn fits(classification: &Classification) -> bool {
-    !matches!(classification.role, Role::Rope | Role::Bridge | Role::Joint | Role::Sign)
+    match classification.role {
+        Role::Rope | Role::Bridge | Role::Joint | Role::Sign => false,
+        Role::Junk => classification.guess.is_none(),
+        _ => true,
+    }
 }
 
 impl Scanner<'_> {
@@ -29,10 +34,12 @@ impl Scanner<'_> {
         let fills_plain_cells = self.refine_layer_guess(&mut context, grid, &counts);
         let meanings: BTreeMap<TileRef, _> =
             counts.keys().map(|&cell| (cell, self.tile(&context, grid, cell, fills_plain_cells))).collect();
-        if !context.is_art() && meanings.values().any(Vec::is_empty) {
-            let which = if meanings.values().all(Vec::is_empty) { "all tiles" } else { "some tiles" };
+        if !context.is_art() && !meanings.is_empty() && meanings.values().all(Vec::is_empty) {
+            let why = format!("only drew the tiles in layer {name:?}: they have no collision shapes");
+            self.notes.guess(Guess::skipped(Subject::layer(name), Role::Art, why));
+        } else if !context.is_art() && meanings.values().any(Vec::is_empty) {
             self.notes.add(format!(
-                "only drew {which} in layer {name:?}: they have no collision shapes; --solid makes whole tiles solid"
+                "only drew some tiles in layer {name:?}: they have no collision shapes; --solid makes whole tiles solid"
             ));
         }
         let entity = |(role, settings): &Kind, origin, outlines, [first, last]: [[i32; 2]; 2]| {
@@ -81,7 +88,7 @@ impl Scanner<'_> {
         grid: &TileGrid,
         counts: &BTreeMap<TileRef, usize>,
     ) -> bool {
-        let Some(Classification { role: role @ (Role::Fixed | Role::OneWay), note: Some(_), .. }) =
+        let Some(Classification { role: role @ (Role::Fixed | Role::OneWay), guess: Some(_), .. }) =
             context.classification
         else {
             return true;
@@ -90,11 +97,10 @@ impl Scanner<'_> {
         if role == Role::OneWay && meaning_of(context.layer) == Some(Meaning::Platform) {
             let stacked = grid.cells().filter(|([x, y], _)| grid.at([*x, y + 1]).next().is_some()).count();
             if stacked * 5 > all {
-                context.classification = Some(Classification::on_layer(
-                    Role::Fixed,
-                    context.layer.name(),
-                    "by its name, and since it is thick",
-                ));
+                context.classification = Some(
+                    Classification::on_layer(Role::Fixed, context.layer.name(), "by its name, and since it is thick")
+                        .doubtful_if(true),
+                );
             }
         }
         let tiles = || counts.iter().filter_map(|(cell, count)| Some((self.map.tile(*cell)?, count)));
@@ -118,8 +124,10 @@ impl Scanner<'_> {
             (self.map, &self.classifier, Metadata::default(), context.layer.name());
         let (label, shapes) = map.tile(cell).map_or((&empty_label, &[][..]), |tile| (&tile.metadata, &tile.shapes));
         let guessed = |label: &Metadata| {
-            let classification = classifier.by_class(label).or_else(|| classifier.by_property(label));
-            classification.filter(|it| it.certainty == Certainty::Likely && context.forced.is_none())
+            // A property such as `isLethal` says more than a class that only means solid.
+            let classifications = [classifier.by_class(label), classifier.by_property(label)].into_iter().flatten();
+            let classification = classifications.min_by_key(|it| it.role == Role::Fixed);
+            classification.filter(|it| it.certainty == Certainty::Likely && context.forced.is_none() && fits(it))
         };
         // A tile that is only marked as solid defers to its layer, which may be more specific.
         let adds_to_layer =
@@ -156,24 +164,16 @@ impl Scanner<'_> {
             .collect();
         if has_unknown_class && classification.role != Role::Art {
             let why = format!("as the rest of layer {name:?}, since it has no meaning here");
-            self.notes.add_once(
-                Classification::guessed(
-                    classification.role,
-                    &format!("the class {:?}", label.class),
-                    &why,
-                    ["--class", &label.class],
-                )
-                .note
-                .unwrap_or_default(),
-            );
+            let guessed = Classification::guessed(classification.role, "the class", Subject::class(&label.class), &why);
+            guessed.doubtful_if(true).guess.into_iter().for_each(|guess| self.notes.guess(guess));
         }
         if parts.is_empty() {
-            let corner = MapPoint::from(tileset.offset);
+            let corner = MapPoint::from(map.cell_offset(cell, grid.cell));
             parts.push((classification, properties, vec![outline::rectangle(corner, corner + grid.cell)]));
         }
         let mut kinds: BTreeMap<Kind, Vec<Outline>> = BTreeMap::new();
-        for (Classification { role, note, .. }, properties, outlines) in parts {
-            note.into_iter().for_each(|note| self.notes.add_once(note));
+        for (Classification { role, guess, .. }, properties, outlines) in parts {
+            guess.into_iter().for_each(|guess| self.notes.guess(guess));
             if role != Role::Art {
                 kinds
                     .entry(settings::normalise_one_way(role, settings::pick(role, &properties, &mut self.notes)))

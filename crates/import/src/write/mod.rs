@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 use links::{Linker, UniqueNames};
 use surefoot_engine::PLAYER;
 use surefoot_engine::scene::BASIC_LOADER;
+use surefoot_engine::scene::art::MapPiece;
 use surefoot_files::Location;
 use surefoot_maps::{MapPoint, TileMap, normalise_name};
 use surefoot_schema::{Read, Source};
 use toml_edit::Value;
 
-use super::coverage::Coverage;
+use super::coverage::{Appearance, Coverage};
 use super::role::keys_of;
 use super::tables::{Lines, in_metres, list, number, pair};
 use super::{Entity, Notes, Role, outline, tables};
@@ -81,7 +82,13 @@ impl SceneWriter<'_> {
         let linker = Linker::new(self, &mut entities, &mut names);
         let mut entries = self.map_entries(&entities, &linker, notes);
         for entity in &entities {
-            self.add_entries(entity, &linker, &coverage, &mut names, &mut entries, notes)?;
+            let Appearance { art, bare } = coverage.appearance(entity);
+            self.add_entries(entity, &linker, art, &mut names, &mut entries, notes)?;
+            for outline in bare {
+                let origin = format!("a part of {} that the map's art does not show", entity.origin);
+                let part = Entity { origin, name: String::new(), outlines: vec![outline], ..entity.clone() };
+                self.add_entries(&part, &linker, None, &mut names, &mut entries, notes)?;
+            }
         }
         self.drop_invalid(&mut entries, notes)?;
         // `next` and `art` name files, so they are added after the check, which need not read them.
@@ -149,14 +156,14 @@ impl SceneWriter<'_> {
         &self,
         entity: &Entity,
         linker: &Linker,
-        coverage: &Coverage,
+        art: Option<(MapPiece, Option<MapPoint>)>,
         names: &mut UniqueNames,
         entries: &mut Vec<Entry>,
         notes: &mut Notes,
     ) -> Read<()> {
         let ((table, kind, _), given, mut is_first) = (entity.role.template(), linker.lines(entity)?, true);
         let header = if table == PLAYER { format!("[{table}]") } else { format!("[[{table}]]") };
-        let art = coverage.art_of(entity).filter(|_| keys_of(table).any(|key| key.name == "art"));
+        let art = art.filter(|_| keys_of(table).any(|key| key.name == "art"));
         for (at, shape) in tables::of(entity, self.pixels_per_metre, notes) {
             let own = kind
                 .map(|kind| ("kind", quoted(kind)))

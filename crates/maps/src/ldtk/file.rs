@@ -16,9 +16,17 @@ records! {
     Project { defs: Option<Definitions>, levels: Vec<Level>, worlds: Vec<World>, default_grid_size: Option<f64>, }
     World { levels: Vec<Level>, }
     Definitions { layers: Vec<LayerDef>, entities: Vec<EntityDef>, tilesets: Vec<TilesetDef>, }
-    LayerDef { uid: i64, int_grid_values: Vec<GridValue>, parallax_factor_x: f64, parallax_factor_y: f64, parallax_scaling: bool, }
+    LayerDef {
+        uid: i64,
+        int_grid_values: Vec<GridValue>,
+        parallax_factor_x: f64,
+        parallax_factor_y: f64,
+        parallax_scaling: bool,
+        tile_pivot_x: f64,
+        tile_pivot_y: f64,
+    }
     GridValue { value: u32, identifier: Option<String>, }
-    EntityDef { uid: i64, tile_render_mode: String, }
+    EntityDef { uid: i64, tile_render_mode: String, tile_opacity: Option<f32>, }
     TilesetDef {
         uid: i64,
         identifier: String,
@@ -37,6 +45,7 @@ records! {
         px_hei: f64,
         #[serde(rename = "__bgColor")] background: String,
         #[serde(rename = "__bgPos")] background_place: Option<BackgroundPlace>,
+        bg_pos: Option<String>,
         bg_rel_path: Option<String>,
         external_rel_path: Option<String>,
         field_instances: Vec<Field>,
@@ -65,7 +74,7 @@ records! {
         grid_tiles: Vec<TileInstance>,
         entity_instances: Vec<Entity>,
     }
-    TileInstance { px: [f64; 2], t: u32, f: u8, a: Option<f32>, }
+    TileInstance { px: [f64; 2], src: Option<[f64; 2]>, t: u32, f: u8, a: Option<f32>, }
     Entity {
         #[serde(rename = "__identifier")] identifier: String,
         #[serde(rename = "__pivot")] pivot: [f64; 2],

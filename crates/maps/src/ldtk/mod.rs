@@ -1,8 +1,9 @@
 //! Reads one level of an LDtk project.
 
 mod file;
+mod tiles;
 
-use file::{Definitions, Entity, Field, LayerInstance, Level, Project, TileInstance};
+use file::{Definitions, Entity, Field, LayerInstance, Level, Project};
 use serde::de::DeserializeOwned;
 use surefoot_draw::colour::WHITE;
 use surefoot_files::Location;
@@ -11,8 +12,8 @@ use surefoot_schema::{Read, SceneError};
 use super::parse_colour;
 use super::properties::scalar_text;
 use super::{
-    Layer, LayerContent, MapImage, MapPoint, MapVector, Metadata, Object, Properties, PropertyValue, Tile, TileGrid,
-    TileMap, TileRef, Tileset, unreadable,
+    GridKind, Layer, LayerContent, MapImage, MapPoint, MapVector, Metadata, Object, Origin, Properties, PropertyValue,
+    Tile, TileGrid, TileMap, TileRef, Tileset, unreadable,
 };
 
 /// The fix that is suggested for an unreadable project.
@@ -38,11 +39,7 @@ fn open(location: &Location) -> Read<(Definitions, Vec<Level>, Option<f64>)> {
     }
 }
 
-/// The location of each level, if `location` is a whole LDtk project. Otherwise, only `location` itself.
-pub fn levels(location: &Location) -> Read<Vec<Location>> {
-    if location.extension() != "ldtk" || location.level().is_some() {
-        return Ok(vec![location.clone()]);
-    }
+pub(super) fn levels(location: &Location) -> Read<Vec<Location>> {
     Ok(open(location)?.1.iter().map(|level| location.at_level(&level.identifier)).collect())
 }
 
@@ -75,7 +72,7 @@ pub(super) fn read(location: &Location) -> Read<TileMap> {
             cell: MapVector::repeat(ground_layer.map(|layer| layer.grid_size).or(default_grid).unwrap_or(16.0)),
             background: parse_colour(&level.background),
             properties: properties(&level.field_instances, location, None),
-            tilesets: defs.tilesets.iter().map(|def| tileset(def, location)).collect(),
+            tilesets: defs.tilesets.iter().map(|def| tiles::tileset(def, location)).collect(),
             next,
             ..TileMap::default()
         },
@@ -83,22 +80,6 @@ pub(super) fn read(location: &Location) -> Read<TileMap> {
     reader.backdrop(&level);
     layers.iter().rev().for_each(|layer| reader.layer(layer));
     Ok(reader.map)
-}
-
-fn tileset(def: &file::TilesetDef, project: &Location) -> Tileset {
-    let size = MapVector::new(def.px_wid, def.px_hei);
-    let mut set = Tileset {
-        metadata: Metadata { name: def.identifier.clone(), ..Metadata::default() },
-        tile_size: MapVector::repeat(def.tile_grid_size),
-        margin: def.padding,
-        spacing: def.spacing,
-        image: def.rel_path.as_ref().map(|path| MapImage::new(project.sibling(path), None, None, size)),
-        ..Tileset::default()
-    };
-    for (tag, id) in def.enum_tags.iter().flat_map(|tag| tag.tile_ids.iter().map(move |id| (tag, id))) {
-        set.tiles.entry(*id).or_default().metadata.class = tag.enum_value_id.clone();
-    }
-    set
 }
 
 /// Converts LDtk fields to properties. A point field becomes the centre of its cell in `layer`.
@@ -120,11 +101,8 @@ fn properties(fields: &[Field], project: &Location, layer: Option<&LayerInstance
         let converted = value
             .as_array()
             .map_or_else(|| convert(value), |items| PropertyValue::List(items.iter().map(convert).collect()));
-        all.set(
-            identifier,
-            converted,
-            real_editor_values.as_ref().is_some_and(|set| set.iter().all(|it| it.is_null())),
-        );
+        let is_default = real_editor_values.as_ref().is_some_and(|set| set.iter().all(|it| it.is_null()));
+        all.set(identifier, converted, if is_default { Origin::Default } else { Origin::Designer });
     }
     all
 }
@@ -141,13 +119,15 @@ impl Reader<'_> {
         let [left, top, width, height] = place.crop_rect;
         let part = [MapVector::new(left, top), MapVector::new(width, height)];
         let image = MapImage::new(self.location.sibling(path), None, None, MapVector::zeros());
+        let (offset, repeats) = (MapVector::from(place.top_left_px), level.bg_pos.as_deref() == Some("Repeat"));
         self.map.layers.push(Layer {
             id: "background".into(),
             metadata_stack: vec![Metadata { name: "background".into(), ..Metadata::default() }],
-            offset: place.top_left_px.into(),
+            offset,
             content: LayerContent::Image {
                 image,
-                repeats: [false; 2],
+                repeats: [repeats; 2],
+                clip: self.map.size.filter(|_| repeats).map(|size| [(-offset).into(), (size - offset).into()]),
                 crop: Some((part, part[1].component_mul(&MapVector::from(place.scale)))),
             },
             ..Layer::default()
@@ -177,9 +157,8 @@ impl Reader<'_> {
         };
         let contents = [
             (!instance.int_grid_csv.is_empty()).then(|| LayerContent::Tiles(self.int_grid(instance, def))),
-            self.tiles(instance, &instance.auto_layer_tiles)
-                .map(|grid| LayerContent::Tiles(TileGrid { is_auto_layer: true, ..grid })),
-            self.tiles(instance, &instance.grid_tiles).map(LayerContent::Tiles),
+            self.tiles(instance, def, GridKind::AutoLayer).map(LayerContent::Tiles),
+            self.tiles(instance, def, GridKind::Painted).map(LayerContent::Tiles),
             (!instance.entity_instances.is_empty()).then(|| LayerContent::Objects {
                 all: instance.entity_instances.iter().map(|entity| self.entity(entity, instance)).collect(),
                 is_top_down: false,
@@ -218,38 +197,21 @@ impl Reader<'_> {
         self.map.tilesets.push(set);
         TileGrid::new(
             cell,
+            GridKind::IntGrid,
             used().map(|(index, value): (u32, _)| {
                 ([(index % columns) as i32, (index / columns) as i32], TileRef::plain(tileset, value))
             }),
         )
     }
 
-    fn tiles(&self, instance: &LayerInstance, tiles: &[TileInstance]) -> Option<TileGrid> {
-        let (tileset, side) =
-            (self.tileset_at(instance.tileset).filter(|_| !tiles.is_empty())?, instance.grid_size.max(1.0));
-        // LDtk aligns a tile with the top of its cell, but Tiled and this crate align it with the bottom.
-        let overhang = MapVector::y() * (self.map.tilesets[tileset].tile_size.y - side);
-        let cells = tiles.iter().map(|tile| {
-            let place = MapVector::from(tile.px).map(|along| (along / side).floor());
-            let pixel_offset = (MapVector::from(tile.px) - place * side + overhang).map(|pixels| pixels as i16).into();
-            let (flips, opacity) =
-                ([false, tile.f & 1 != 0, tile.f & 2 != 0], (tile.a.unwrap_or(1.0) * 255.0).round() as u8);
-            (
-                place.map(|along| along as i32).into(),
-                TileRef { flips, opacity, pixel_offset, ..TileRef::plain(tileset, tile.t) },
-            )
-        });
-        Some(TileGrid::new(MapVector::repeat(side), cells))
-    }
-
     fn entity(&mut self, instance: &Entity, layer: &LayerInstance) -> Object {
         let (size, pivot) = (MapVector::new(instance.width, instance.height), MapVector::from(instance.pivot));
         let mut properties = properties(&instance.field_instances, self.location, Some(layer));
-        instance.tags.iter().for_each(|tag| properties.set(tag, PropertyValue::Text("true".into()), true));
+        instance.tags.iter().for_each(|tag| properties.set(tag, PropertyValue::Text("true".into()), Origin::Default));
         let name = properties.remove("name").and_then(|name| name.value.text().map(String::from)).unwrap_or_default();
         let mut object = Object {
             id: instance.iid.clone(),
-            metadata: Metadata { name, class: instance.identifier.clone(), properties },
+            metadata: Metadata { name, class: instance.identifier.clone(), tags: Vec::new(), properties },
             at: MapPoint::from(instance.px) - pivot.component_mul(&size),
             size,
             ..Object::default()
@@ -260,20 +222,21 @@ impl Reader<'_> {
             .and_then(|it| self.map.tilesets[self.tileset_at(Some(it.tileset_uid))?].image.clone());
         if let Some(rect) = instance.tile.as_ref().filter(|rect| image.is_some() && rect.w.min(rect.h) > 0.0) {
             let source_size = MapVector::new(rect.w, rect.h);
-            let drawn = match self
-                .defs
-                .entities
-                .iter()
-                .find(|def| def.uid == instance.def_uid)
-                .map(|def| def.tile_render_mode.as_str())
-            {
-                Some("FitInside") => source_size * size.component_div(&source_size).min(),
-                Some("FullSizeCropped" | "FullSizeUncropped") => source_size,
-                _ => size,
+            let def = self.defs.entities.iter().find(|def| def.uid == instance.def_uid);
+            let (mode, stretch) = (def.map_or("", |def| &def.tile_render_mode), size.component_div(&source_size));
+            let scale = match mode {
+                "FitInside" => MapVector::repeat(stretch.min()),
+                "Cover" => MapVector::repeat(stretch.max()),
+                "FullSizeCropped" | "FullSizeUncropped" => MapVector::repeat(1.0),
+                _ => stretch,
             };
-            let tile = Tile { image, part: Some([MapVector::new(rect.x, rect.y), source_size]), ..Tile::default() };
+            let is_cropped = matches!(mode, "Cover" | "FullSizeCropped");
+            let shown = if is_cropped { source_size.inf(&size.component_div(&scale)) } else { source_size };
+            let (corner, drawn) = ((source_size - shown).component_mul(&pivot), shown.component_mul(&scale));
+            let tile = Tile { image, part: Some([MapVector::new(rect.x, rect.y) + corner, shown]), ..Tile::default() };
             object.tile = Some(TileRef::plain(self.map.tilesets.len(), 0));
             object.inset = Some([(size - drawn).component_mul(&pivot), drawn]);
+            object.transparency = 1.0 - def.and_then(|def| def.tile_opacity).unwrap_or(1.0);
             self.map.tilesets.push(Tileset { tiles: [(0, tile)].into(), ..Tileset::default() });
         }
         object

@@ -34,6 +34,10 @@ pub(super) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     })
 }
 
+pub(super) fn is_ldtk_project(text: &str) -> bool {
+    parse_json::<Header>(text).is_ok_and(|header| header.defs.is_some())
+}
+
 impl Document {
     pub fn read(location: &Location) -> Result<Self, String> {
         let text = crate::text(location)?;

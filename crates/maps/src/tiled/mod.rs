@@ -5,6 +5,7 @@ mod document;
 mod file;
 mod project;
 mod scalar;
+pub(crate) mod world;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -19,7 +20,7 @@ use surefoot_schema::limits::MAX_MAP_CELLS;
 use surefoot_schema::{Read, SceneError};
 
 use crate::{
-    Layer, LayerContent, MapImage, MapVector, Object, ObjectShape, Tile, TileGrid, TileMap, TileRef, Tileset,
+    GridKind, Layer, LayerContent, MapImage, MapVector, Object, ObjectShape, Tile, TileGrid, TileMap, TileRef, Tileset,
     parse_colour, unreadable,
 };
 
@@ -59,6 +60,10 @@ fn open(location: &Location) -> Read<Option<Box<file::Map>>> {
     }
 }
 
+pub(super) fn holds_ldtk_project(location: &Location) -> bool {
+    crate::text(location).is_ok_and(|text| document::is_ldtk_project(&text))
+}
+
 pub(super) fn read(location: &Location) -> Read<TileMap> {
     let Some(root) = open(location)? else { return crate::ldtk::read(location) };
     let size = (!root.infinite.unwrap_or(false)).then(|| pair(root.width, root.height, 0.0));
@@ -68,7 +73,8 @@ pub(super) fn read(location: &Location) -> Read<TileMap> {
         size: size.map(|size| size.component_mul(&cell)).filter(|size| size.min() > 0.0),
         cell,
         background: parse_colour(&root.backgroundcolor),
-        parallax_origin: pair(root.parallaxoriginx, root.parallaxoriginy, 0.0),
+        // Tiled's editor adds the origin to the view's centre, although its manual says that it is subtracted.
+        parallax_centre: -pair(root.parallaxoriginx, root.parallaxoriginy, 0.0),
         is_drawn_backward: [root.renderorder.starts_with("left"), root.renderorder.ends_with("up")],
         properties: project.metadata(&root.label, &root.label.class, "map", location).properties,
         ..TileMap::default()
@@ -133,12 +139,13 @@ impl Reader<'_> {
     fn tile(&mut self, tile: &file::Tile, referrer: &Location) -> Tile {
         let frame = |it: &file::Frame| Some((it.tileid.0? as u32, it.duration.0?.max(0.0) / 1e3));
         let part = [pair(tile.x, tile.y, 0.0), pair(tile.width, tile.height, 0.0)];
+        let image = map_image(&tile.image, referrer);
         let class = if tile.label.class.is_empty() { &tile.type_name } else { &tile.label.class };
         Tile {
             shapes: tile.objectgroup.objects.iter().map(|shape| self.object_without_tile(shape, referrer)).collect(),
             metadata: self.project.metadata(&tile.label, class, "tile", referrer),
-            image: map_image(&tile.image, referrer),
-            part: Some(part).filter(|[_, size]| size.min() > 0.0),
+            part: Some(part).filter(|[_, size]| size.min() > 0.0 && image.is_some()),
+            image,
             frames: tile.animation.iter().filter_map(frame).collect(),
         }
     }
@@ -190,7 +197,7 @@ impl Reader<'_> {
                 // Before Tiled 0.15, an image layer keeps its offset in `x` and `y`.
                 layer.offset += pair(raw.block.x, raw.block.y, 0.0);
                 let repeats = [raw.repeatx, raw.repeaty].map(|flag| flag.unwrap_or(false));
-                let content = |image| LayerContent::Image { image, repeats, crop: None };
+                let content = |image| LayerContent::Image { image, repeats, crop: None, clip: None };
                 map_image(&raw.image, self.location).map_or(LayerContent::Nothing, content)
             }
             LayerKind::Group => LayerContent::Nothing,
@@ -216,7 +223,7 @@ impl Reader<'_> {
             self.project.notes.push(format!("skipped some tiles in layer {name:?}: no tileset has their numbers"));
         }
         let cells = ids.into_iter().filter_map(|(place, id)| Some((place, cell(id, &self.first_ids)?)));
-        Ok(TileGrid::new(self.map.cell, cells))
+        Ok(TileGrid::new(self.map.cell, GridKind::Painted, cells))
     }
 
     fn object(&mut self, raw: &file::Object) -> Read<Object> {
@@ -227,7 +234,8 @@ impl Reader<'_> {
         let file = self.location.sibling(&raw.template);
         let (template, first_ids) = self.template(&file)?;
         let tile = tile(raw, &self.first_ids).or(tile(&template, &first_ids));
-        let inherited = self.project.metadata(&template.label, template.class(), "object", &file).properties;
+        // The defaults come from the class that the object ends up with, which may not be its template's.
+        let inherited = self.project.metadata(&template.label, "", "object", &file).properties;
         let mut object = Object { tile, ..self.object_without_tile(&raw.inheriting(&template), self.location) };
         object.metadata.properties = inherited.overridden_by(&object.metadata.properties);
         Ok(object)

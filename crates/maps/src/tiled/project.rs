@@ -4,7 +4,7 @@ use surefoot_files::Location;
 
 use super::document::parse_json;
 use super::file::{self, Property, PropertyKind, PropertyType, Value};
-use crate::{Metadata, Properties, PropertyValue, parse_colour};
+use crate::{Metadata, Origin, Properties, PropertyValue, parse_colour};
 
 /// How many folders above a map are searched for its project. Raising it risks finding an unrelated project.
 const MAX_FOLDERS_UP: usize = 4;
@@ -50,22 +50,31 @@ impl Project {
         let applies = |it: &&PropertyType| it.use_as.as_ref().is_none_or(|uses| uses.iter().any(|it| it == usage));
         let definition = self.find(class, PropertyKind::Class).filter(applies).cloned();
         if let Some((class, project)) = definition.zip(self.location.clone()) {
-            self.flatten(&class.members, true, &project, 0, &mut properties);
+            self.flatten(class.members.properties(), Origin::Class, &project, 0, &mut properties);
         }
-        self.flatten(&raw.properties, false, referrer, 0, &mut properties);
-        Metadata { name: raw.name.clone(), class: class.into(), properties }
+        self.flatten(raw.properties.properties(), Origin::Designer, referrer, 0, &mut properties);
+        Metadata { name: raw.name.clone(), class: class.into(), tags: Vec::new(), properties }
     }
 
     /// Adds the properties in `all` to `into`. The members of a nested class become properties of their own.
-    fn flatten(&mut self, all: &Value, is_default: bool, referrer: &Location, depth: usize, into: &mut Properties) {
-        for property in all.properties() {
+    fn flatten(&mut self, all: &[Property], origin: Origin, referrer: &Location, depth: usize, into: &mut Properties) {
+        for property in all {
             if property.kind != PropertyKind::Class && !matches!(property.value, Value::Table(_)) {
-                into.set(&property.name, self.value_of(property, referrer), is_default);
+                into.set(&property.name, self.value_of(property, referrer), origin);
             } else if depth < MAX_CLASS_DEPTH {
-                if let Some(class) = self.find(&property.propertytype, PropertyKind::Class).cloned() {
-                    self.flatten(&class.members, true, referrer, depth + 1, into);
-                }
-                self.flatten(&property.value, is_default, referrer, depth + 1, into);
+                let class = self.find(&property.propertytype, PropertyKind::Class).cloned().unwrap_or_default();
+                let (members, project) = (class.members.properties(), self.location.clone());
+                let of_defaults = if origin == Origin::Class { origin } else { Origin::Default };
+                self.flatten(members, of_defaults, project.as_ref().unwrap_or(referrer), depth + 1, into);
+                // JSON gives a member no type, so it takes the one in its class.
+                let typed = |given: &Property| match members.iter().find(|member| member.name == given.name) {
+                    Some(member) if matches!(property.value, Value::Table(_)) => {
+                        Property { value: given.value.clone(), ..member.clone() }
+                    }
+                    _ => given.clone(),
+                };
+                let given = Vec::from_iter(property.value.properties().iter().map(typed));
+                self.flatten(&given, origin, referrer, depth + 1, into);
             }
         }
     }

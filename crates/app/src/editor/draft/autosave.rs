@@ -34,6 +34,7 @@ impl Draft {
             .files()
             .in_memory()
             .iter()
+            .filter(|(_, bytes)| !bytes.is_empty())
             .filter_map(|(path, bytes)| Some((path.clone(), str::from_utf8(bytes).ok()?.into())))
             .collect();
         let is_built_in = location.is_built_in();

@@ -3,8 +3,7 @@
 pub(super) mod charting;
 mod conductor;
 mod hud;
-mod importing;
-mod library;
+mod own;
 mod play;
 mod results;
 mod song_driver;
@@ -12,12 +11,12 @@ mod songs;
 
 use std::sync::Arc;
 
+pub(crate) use own::add_songs;
 pub(crate) use song_driver::SongDriver;
 use surefoot_engine::scene::Scene;
-use surefoot_files::Location;
 
 use crate::Context;
-use crate::screens::{Entry, Opened, Opens, Screen};
+use crate::screens::{Entry, Opened, Opens};
 use crate::session::Session;
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
@@ -28,11 +27,6 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
 
 pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
     play::open(scene, conductor::Speed::FULL, None, context)
-}
-
-/// Makes a level of a recording or a chart, and plays it.
-pub(crate) fn open_song(file: &Location, context: &mut Context) -> Box<dyn Screen> {
-    importing::open(library::UserSong::dropped(file, context), conductor::Speed::FULL, None, context)
 }
 
 pub(super) fn rejoin(session: Session, context: &mut Context) -> Opened {

@@ -4,16 +4,16 @@ use strum::VariantArray;
 use surefoot_draw::colour::*;
 use surefoot_draw::{Align, Area, font};
 use surefoot_engine::scene::Scene;
-use surefoot_modes::beat::import::Difficulty;
+use surefoot_modes::beat::import::{Difficulty, is_chart};
 use surefoot_physics::{Point, Vector};
 
 use super::conductor::Speed;
-use super::library::UserSong;
-use super::{importing, library, play};
-use crate::Context;
+use super::own::library::{self, UserSong};
+use super::{own, play};
 use crate::menu::{Choice, Item, Menu, Page};
 use crate::screens::{Next, Screen, built_in, calibration, go_to};
 use crate::session::Session;
+use crate::{Context, platform};
 
 /// The built-in songs, from easy to hard.
 const SONGS: [&str; 4] =
@@ -31,6 +31,8 @@ const MAX_SECTION: i16 = 29;
 enum Row {
     Song(usize),
     User(usize),
+    Add,
+    Remove,
     Difficulty,
     Speed,
     Loop,
@@ -57,7 +59,8 @@ pub(crate) fn menu(context: &mut Context) -> Box<dyn Screen> {
             Err(error) => context.notices.push(error.to_string()),
         }
     }
-    let (user_songs, menu) = (library::songs(context), Menu::default().with_max_rows(MAX_ROWS));
+    let (user_songs, menu) =
+        (library::songs(&context.saves.settings, &context.launch.files), Menu::default().with_max_rows(MAX_ROWS));
     Box::new(Songs { scenes, user_songs, speed: Speed::FULL, looped: None, menu, preview: None })
 }
 
@@ -65,7 +68,7 @@ pub(super) fn difficulty(context: &Context) -> Difficulty {
     Difficulty::VARIANTS.get(usize::from(context.saves.settings.difficulty)).copied().unwrap_or_default()
 }
 
-fn best(name: &str, context: &Context) -> String {
+pub(super) fn best(name: &str, context: &Context) -> String {
     context.saves.scores.board(name).first().map(|record| format!("best {}", record.score)).unwrap_or_default()
 }
 
@@ -93,12 +96,15 @@ impl Songs {
                 (Item::showing(name, best(name, context)), about.as_str())
             }
             Row::User(index) => {
-                let (song, difficulty) = (&self.user_songs[index], difficulty(context));
-                (
-                    Item::showing(&song.title, best(&song.name(difficulty), context)),
-                    "One of yours, at the difficulty below.",
-                )
+                let song = &self.user_songs[index];
+                let hint = match is_chart(&song.file) {
+                    true => "One of yours, with its own difficulties.",
+                    false => "One of yours, at the difficulty below.",
+                };
+                (own::item(song, difficulty(context), context), hint)
             }
+            Row::Add => (Item::new("Add songs"), "Choose songs, or a chart and its audio. They stay in this browser."),
+            Row::Remove => (Item::new("Remove a song"), "Take one of yours off this list."),
             Row::Difficulty => {
                 let folder = library::folder().map(|folder| format!(", or put it in {}", folder.display()));
                 let hint = format!("Drop a song or a chart on the game{}", folder.unwrap_or(".".into()));
@@ -139,6 +145,9 @@ impl Screen for Songs {
     fn frame(&mut self, context: &mut Context) -> Next {
         self.draw_preview(context);
         let songs = (0..self.scenes.len()).map(Row::Song).chain((0..self.user_songs.len()).map(Row::User));
+        let is_dropped = |song: &UserSong| context.saves.settings.dropped.contains(&song.file.label());
+        let songs = songs.chain(platform::IS_BROWSER.then_some(Row::Add));
+        let songs = songs.chain(self.user_songs.first().is_some_and(is_dropped).then_some(Row::Remove));
         let rows = Vec::from_iter(songs.chain([Row::Difficulty, Row::Speed, Row::Loop, Row::Calibrate, Row::Back]));
         let items = Vec::from_iter(rows.iter().map(|row| self.describe(*row, context).0));
         let hint = self.describe(rows[self.menu.selected], context).1;
@@ -160,8 +169,13 @@ impl Screen for Songs {
                     go_to(play::open(self.scenes[song].clone().into(), self.speed, self.looped, context), context)
                 }
                 Row::User(song) => {
-                    Next::Open(importing::open(self.user_songs[song].clone(), self.speed, self.looped, context))
+                    Next::Open(own::open(self.user_songs[song].clone(), (self.speed, self.looped), context))
                 }
+                Row::Add => {
+                    platform::choose_files();
+                    Next::Stay
+                }
+                Row::Remove => Next::Open(own::removal_menu(context)),
                 Row::Calibrate => Next::Open(calibration::open_for(menu, context)),
                 _ => Next::Title,
             },

@@ -1,8 +1,11 @@
 //! Sound in a browser. Web Audio does the mixing, so a slow frame never leaves a gap.
 
+mod stream;
+
 use std::sync::Arc;
 
-use surefoot_audio::{Clip, MusicLoop, SoundEffect, Track};
+use stream::Stream;
+use surefoot_audio::{Clip, DecodeError, MusicLoop, SoundEffect, Track};
 use surefoot_time::Seconds;
 
 use super::clock::{AudioPosition, AudioState, SongClock};
@@ -10,18 +13,20 @@ use super::{FADE_OUT, MAX_CACHED_LOOPS, NO_DEVICE, cannot_play, loudness};
 use crate::platform;
 use crate::platform::{Job, page};
 
-/// Seconds of fade when a song stops in mid-note. Lowering it causes a click, and raising it lets the song linger.
-const STOP_FADE: f64 = 0.02;
-
-type Rendered = Result<Arc<Clip>, String>;
+type Rendered = Result<Arc<Clip>, DecodeError>;
 
 /// A clip that the page holds a copy of.
 struct Buffer(u32);
 
 impl Buffer {
-    fn new(clip: &Clip) -> Self {
+    fn new(sample_rate: u32, frames: impl Iterator<Item = [f32; 2]>) -> Self {
+        let frames = Vec::from_iter(frames);
         // SAFETY: the page copies that many frames during the call.
-        Self(unsafe { page::surefoot_add_clip(clip.frames.as_ptr(), clip.frames.len(), clip.sample_rate) })
+        Self(unsafe { page::surefoot_add_clip(frames.as_ptr(), frames.len(), sample_rate) })
+    }
+
+    fn of(clip: &Clip) -> Self {
+        Self::new(clip.sample_rate, clip.frames())
     }
 }
 
@@ -51,8 +56,6 @@ pub(crate) struct Sound {
     rendering: Option<(u64, Job<Rendered>)>,
     notice: Option<String>,
     playing_loop: Option<Voice>,
-    /// The buffers of songs, kept for as long as the game keeps their clips.
-    tracks: Vec<(Arc<Clip>, Buffer)>,
     volumes: [f32; 2],
     has_reported_silence: bool,
 }
@@ -62,36 +65,34 @@ pub(crate) struct PlayingSong {
     clock: SongClock,
     /// The song's time minus the audio clock's, in seconds. `None` when the song plays in silence.
     clock_offset: Option<f64>,
-    _voices: Vec<Voice>,
+    streams: Vec<Stream>,
 }
 
 impl Sound {
     pub fn open() -> Self {
         Self {
-            effects: SoundEffect::ALL.map(|effect| Buffer::new(&effect.render())),
+            effects: SoundEffect::ALL.map(|effect| Buffer::of(&effect.render())),
             loops: Vec::new(),
             notice: None,
             chosen_loop: None,
             rendering: None,
             playing_loop: None,
-            tracks: Vec::new(),
             volumes: [1.0; 2],
             has_reported_silence: false,
         }
     }
 
     pub fn update(&mut self) {
-        self.tracks.retain(|(clip, _)| Arc::strong_count(clip) > 1);
         if let Some((id, rendered)) = self.rendering.as_mut().and_then(|(id, job)| Some((*id, job.poll()??))) {
             let clip = rendered.map_err(|cause| self.notice = Some(cannot_play(&cause)));
             self.loops.drain(..self.loops.len().saturating_sub(MAX_CACHED_LOOPS - 1));
-            self.loops.push((id, clip.ok().as_deref().map(Buffer::new)));
+            self.loops.push((id, clip.ok().as_deref().map(Buffer::of)));
             self.rendering = None;
         }
         let chosen =
             self.loops.iter().find(|(id, _)| Some(*id) == self.chosen_loop).and_then(|(_, buffer)| buffer.as_ref());
         if let Some(buffer) = chosen.filter(|_| self.playing_loop.is_none() && self.is_audible()) {
-            let id = page::surefoot_play(buffer.0, true, 1.0, 1.0, 0.0, 0.0, true);
+            let id = page::surefoot_play(buffer.0, true, 1.0, 1.0, 0.0, true);
             self.playing_loop = Some(Voice { id, fade: FADE_OUT.as_secs_f64() });
         }
     }
@@ -119,7 +120,7 @@ impl Sound {
 
     pub fn play_effect(&mut self, effect: SoundEffect, loudness: f32, pitch: f32) {
         if self.is_audible() {
-            page::surefoot_play(self.effects[effect as usize].0, false, loudness, pitch.into(), 0.0, 0.0, false);
+            page::surefoot_play(self.effects[effect as usize].0, false, loudness, pitch.into(), 0.0, false);
         }
     }
 
@@ -138,28 +139,14 @@ impl Sound {
 
     pub fn play_song(&mut self, tracks: Vec<Track>, from: Seconds) -> PlayingSong {
         self.stop_music();
-        let audible = tracks.iter().filter(|_| page::surefoot_sound_state() == 1);
-        // Copying a clip takes a while, so the start is fixed only afterward.
-        let buffers: Vec<(&Track, u32)> = audible.map(|track| (track, self.buffer(&track.clip))).collect();
-        let start = page::surefoot_audio_soon();
-        let play = |(track, buffer): (&Track, u32)| {
-            let (wait, offset) = ((track.start - from.0).max(0.0), (from.0 - track.start).max(0.0));
-            Voice { id: page::surefoot_play(buffer, true, 1.0, 1.0, start + wait, offset, false), fade: STOP_FADE }
-        };
-        let clock_offset = (self.is_audible() && !buffers.is_empty()).then_some(from.0 - start);
-        PlayingSong { clock: SongClock::new(from), clock_offset, _voices: buffers.into_iter().map(play).collect() }
+        let clock_offset = (self.is_audible() && !tracks.is_empty()).then(|| from.0 - page::surefoot_audio_soon());
+        let streams = tracks.into_iter().filter_map(|track| Some(Stream::start(track, from, clock_offset?))).collect();
+        PlayingSong { clock: SongClock::new(from), clock_offset, streams }
     }
 
-    fn buffer(&mut self, clip: &Arc<Clip>) -> u32 {
-        let known = self.tracks.iter().position(|(known, _)| Arc::ptr_eq(known, clip));
-        let index = known.unwrap_or_else(|| {
-            self.tracks.push((clip.clone(), Buffer::new(clip)));
-            self.tracks.len() - 1
-        });
-        self.tracks[index].1.0
-    }
-
+    /// The current time in `song`. Call it on every frame, since it also hands the page more of the song.
     pub fn time_of(&mut self, song: &mut PlayingSong) -> Seconds {
+        song.streams.iter_mut().for_each(Stream::top_up);
         let (heard, now) = (page::surefoot_audio_heard(), platform::now());
         let audio = match song.clock_offset.filter(|_| self.is_audible()) {
             Some(_) if heard.is_nan() => AudioState::Starting,

@@ -3,12 +3,12 @@
 use kira::Tween;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::TrackHandle;
-use surefoot_audio::MusicLoop;
+use surefoot_audio::{DecodeError, MusicLoop};
 
 use crate::platform::Job;
 use crate::sound::{FADE_OUT, MAX_CACHED_LOOPS, cannot_play};
 
-type Rendered = Result<Box<StaticSoundData>, String>;
+type Rendered = Result<Box<StaticSoundData>, DecodeError>;
 
 enum Rendering {
     Underway(Job<Rendered>),

@@ -153,6 +153,6 @@ fn decibels(amplitude: f32) -> Decibels {
 }
 
 fn sound_data(clip: &Clip) -> StaticSoundData {
-    let frames = clip.frames.iter().map(|&[left, right]| Frame::new(left, right)).collect();
+    let frames = clip.frames().map(|[left, right]| Frame::new(left, right)).collect();
     StaticSoundData { sample_rate: clip.sample_rate, frames, settings: Default::default(), slice: None }
 }

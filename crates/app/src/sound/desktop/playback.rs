@@ -90,10 +90,10 @@ impl Sound for Playback {
 }
 
 fn sample(track: &Track, time: Seconds) -> Frame {
-    let place = (time.0 - track.start) * f64::from(track.clip.sample_rate);
+    let place = (time.0 - track.start) * f64::from(track.sample_rate());
     let [before, current, next, after] = [-1, 0, 1, 2].map(|step| {
-        let frame = usize::try_from(place.floor() as i64 + step).ok().and_then(|index| track.clip.frames.get(index));
-        frame.map_or(Frame::ZERO, |&[left, right]| Frame::new(left, right))
+        let frame = usize::try_from(place.floor() as i64 + step).map(|index| track.frame(index));
+        frame.map_or(Frame::ZERO, |[left, right]| Frame::new(left, right))
     });
     kira::interpolate_frame(before, current, next, after, (place - place.floor()) as f32)
 }
@@ -109,7 +109,7 @@ mod tests {
     fn a_track_is_heard_at_its_place_on_the_timeline_until_the_song_is_stopped() {
         let mut frames = vec![[0.0; 2]; 100];
         frames[30] = [1.0; 2];
-        let track = Track { clip: Clip { sample_rate: 1_000, frames }.into(), start: -0.03 };
+        let track = Track::new(Clip::new(1_000, frames), -0.03);
         let mut playback = Playback::new(vec![track], Seconds(-0.1), Instant::now());
         let (mut out, info) = ([Frame::ZERO; 400], MockInfoBuilder::new().build());
         playback.process(&mut out, 0.001, &info);

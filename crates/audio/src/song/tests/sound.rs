@@ -44,7 +44,7 @@ fn half_speed_holds_notes_longer_at_the_same_pitch() {
     let (full, half) = (song.rendered(&at_bpm(120.0)), song.rendered(&at_bpm(60.0)));
     assert_eq!(full.frames[..44_100], half.frames[..44_100]);
     assert_eq!((full.seconds(), half.seconds()), (4.0, 6.0));
-    let third_second = |clip: &Clip| clip.frames[100_000..120_000].iter().any(|frame| frame[0] > 0.05);
+    let third_second = |clip: &Clip| (100_000..120_000).any(|index| clip.frame(index)[0] > 0.05);
     assert!(third_second(&half) && !third_second(&full));
 }
 
@@ -54,7 +54,7 @@ fn a_loop_matches_the_middle_of_the_song_played_over_and_over() {
     let looped = song(text).looped(&at_bpm(120.0));
     let repeated = song(&format!("{text}*3")).rendered(&at_bpm(120.0));
     assert_eq!(looped.frames.len(), 88_200);
-    for (wrapped, played) in looped.frames.iter().zip(&repeated.frames[176_400..]) {
+    for (wrapped, played) in looped.frames().zip(repeated.frames().skip(176_400)) {
         assert!((wrapped[0] - played[0]).abs() < 2e-3, "{wrapped:?} {played:?}");
     }
 }

@@ -10,6 +10,9 @@ use surefoot_schema::{Read, SceneError};
 
 use super::ImageLoader;
 
+/// The most frames that an Aseprite file can have.
+const MAX_FRAMES: usize = 65_536;
+
 #[derive(Deserialize)]
 struct Export {
     /// The frames, as a list or as a table keyed by file name.
@@ -38,6 +41,7 @@ struct Tag {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ExportedFrame {
+    filename: Option<String>,
     frame: Rect,
     sprite_source_size: Option<Rect>,
     source_size: Option<Rect>,
@@ -77,6 +81,51 @@ pub struct SpriteSheet {
     rows: [f32; 2],
 }
 
+impl ExportedFrame {
+    /// Returns `None` if the frame lies outside `bitmap`.
+    fn in_sheet(&self, bitmap: &Bitmap) -> Option<SheetFrame> {
+        let Rect { x, y, w, h } = self.frame;
+        let trim = self.sprite_source_size.unwrap_or(Rect { w, h, ..Rect::default() });
+        // Inner Padding is part of the frame's rectangle, and shows only as its excess over the trimmed size.
+        let padding = Vector::new(w - trim.w, h - trim.h).map(|excess| excess.max(0.0) / 2.0);
+        let part = bitmap.part(Vector::new(x, y) + padding, Vector::new(w, h) - 2.0 * padding)?;
+        let corner = Vector::new(trim.x - self.source_size.map_or(trim.w, |size| size.w) / 2.0, trim.y);
+        let seconds = self.duration.unwrap_or(100.0).max(1.0) / 1e3;
+        Some(SheetFrame { bitmap: bitmap.clone(), part, corner, seconds })
+    }
+}
+
+/// The number at the end of a frame's name, such as 12 in `fox 12.aseprite`.
+fn frame_number(name: &str) -> Option<usize> {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    stem[stem.trim_end_matches(|symbol: char| symbol.is_ascii_digit()).len()..].parse().ok()
+}
+
+/// Ignore Empty leaves frames out of an export, but its tags still count them. This puts blank frames in their places,
+/// which the `numbers` in the frames' names give. Returns `None` if some are missing and the names do not say which.
+fn restore_empty_frames(
+    frames: Vec<SheetFrame>,
+    numbers: &[Option<usize>],
+    last_tagged: usize,
+) -> Option<Vec<SheetFrame>> {
+    let numbers = numbers.iter().copied().collect::<Option<Vec<_>>>();
+    let numbers =
+        numbers.filter(|all| all.is_sorted_by(|a, b| a < b) && all.last().is_some_and(|last| *last < MAX_FRAMES));
+    // Names may count from 1, or from any other number, so numbers with no gap that fit the tags are not needed.
+    let has_gap = numbers.iter().any(|all| all[all.len() - 1] - all[0] >= all.len());
+    if frames.is_empty() || (last_tagged < frames.len() && !has_gap) {
+        return Some(frames);
+    }
+    let numbers = numbers.filter(|_| last_tagged < MAX_FRAMES)?;
+    let frame = |number| {
+        let (Ok(index) | Err(index)) = numbers.binary_search(&number);
+        let near = frames[index.min(frames.len() - 1)].clone();
+        let is_present = numbers.get(index) == Some(&number);
+        if is_present { near } else { SheetFrame { part: Area { min: near.part.min, max: near.part.min }, ..near } }
+    };
+    Some((0..=last_tagged.max(numbers[numbers.len() - 1])).map(frame).collect())
+}
+
 impl SpriteSheet {
     /// A sheet with a single animation. Each frame is an image, the area of it to show, and a duration in seconds.
     pub(super) fn single_animation(faces: impl Iterator<Item = (Bitmap, Area, f32)>) -> Option<Self> {
@@ -90,7 +139,7 @@ impl SpriteSheet {
     }
 
     fn new(animations: BTreeMap<String, Animation>) -> Option<Self> {
-        let standing = animations[""].frames.first()?;
+        let standing = animations[""].frames.iter().find(|frame| frame.part.size().y > 0.0)?;
         let rows = standing.bitmap.opaque_rows(standing.part).map(|row| row - standing.part.min.y + standing.corner.y);
         Some(Self { animations, rows })
     }
@@ -107,18 +156,24 @@ impl SpriteSheet {
         let Export { frames, meta } = serde_json::from_str(&text).map_err(|error| invalid(&error))?;
         let image = location.sibling(&meta.image.unwrap_or_else(|| location.stem() + ".png"));
         let Some(bitmap) = loader.load(&image)? else { return Ok(None) };
-        let listed =
-            frames.as_array().into_iter().flatten().chain(frames.as_object().into_iter().flat_map(|it| it.values()));
-        let frame = |(index, exported)| {
-            let ExportedFrame { frame: Rect { x, y, w, h }, sprite_source_size, source_size, duration } =
-                ExportedFrame::deserialize(exported).map_err(|error| invalid(&error))?;
-            let part = bitmap.part(Vector::new(x, y), Vector::new(w, h));
-            let part = part.ok_or_else(|| invalid(&format_args!("frame {index} lies outside {}", image.label())))?;
-            let trim = sprite_source_size.unwrap_or_default();
-            let corner = Vector::new(trim.x - source_size.map_or(w, |size| size.w) / 2.0, trim.y);
-            Ok(SheetFrame { bitmap: bitmap.clone(), part, corner, seconds: duration.unwrap_or(100.0).max(1.0) / 1e3 })
+        let in_list = frames.as_array().into_iter().flatten().map(|frame| (None, frame));
+        let in_table = frames.as_object().into_iter().flatten().map(|(name, frame)| (Some(name), frame));
+        let frame = |(index, (name, exported)): (usize, (Option<&String>, _))| {
+            let exported = ExportedFrame::deserialize(exported).map_err(|error| invalid(&error))?;
+            let outside = || invalid(&format_args!("frame {index} lies outside {}", image.label()));
+            let number = name.or(exported.filename.as_ref()).and_then(|name| frame_number(name));
+            Ok((number, exported.in_sheet(&bitmap).ok_or_else(outside)?))
         };
-        let frames: Vec<SheetFrame> = listed.enumerate().map(frame).collect::<Read<_>>()?;
+        let (numbers, frames): (Vec<_>, Vec<_>) =
+            in_list.chain(in_table).enumerate().map(frame).collect::<Read<_>>()?;
+        let (last_tagged, last_tag) = meta.frame_tags.iter().map(|tag| (tag.to, &*tag.name)).max().unwrap_or_default();
+        let frames = restore_empty_frames(frames, &numbers, last_tagged).ok_or_else(|| {
+            invalid(&format_args!(
+                "the tag {last_tag:?} reaches frame {last_tagged}, but there are only {} frames",
+                numbers.len()
+            ))
+            .help("export it again with Ignore Empty turned off, or with `{frame}` in the Item Filename")
+        })?;
         let mut animations = BTreeMap::new();
         for Tag { name, from, to, direction, repeat } in &meta.frame_tags {
             let missing =

@@ -10,11 +10,14 @@ use surefoot_time::slices::pause;
 use surefoot_time::{Beats, Seconds};
 use zip::ZipArchive;
 
-use super::source_chart::{Note, SourceChart};
+use super::source_chart::{Game, Note, SourceChart};
 use super::timing::TempoSegment;
 
 /// The most charts in one archive. With more, a hostile archive takes longer to read.
 const MAX_CHARTS: usize = 100;
+
+/// osu! adds this to every time in a file from before format 5.
+const EARLY_FORMAT_OFFSET: Seconds = Seconds(0.024);
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -41,7 +44,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<SourceChart, String> {
         points.iter().map(|it| TempoSegment { from: Seconds(it.time / 1e3), bpm: 6e4 / it.beat_len, phase: 0.0 });
     let (notes, segments) = (playable.map(note).collect(), segments.collect());
     let names = vec![if map.version.is_empty() { "Normal".into() } else { map.version }];
-    Ok(SourceChart { title: map.title, artist: map.artist, names, audio: map.audio_file, segments, notes }.normalised())
+    let (title, artist, audio) = (map.title, map.artist, map.audio_file);
+    let chart = SourceChart { game: Game::Osu, title, artist, names, audio, segments, notes, skipped: Vec::new() };
+    Ok(chart.delayed(if map.format_version < 5 { EARLY_FORMAT_OFFSET } else { Seconds(0.0) }).normalised())
 }
 
 fn open(bytes: &[u8]) -> Result<(Archive<'_>, Vec<String>), String> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use surefoot_audio::Clip;
 use surefoot_time::slices::pause;
 use surefoot_time::{Beats, Seconds};
 
@@ -27,8 +28,30 @@ pub(super) struct Note {
     pub is_held: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+/// The game that a chart was timed in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Game {
+    StepMania,
+    Osu,
+}
+
+impl Game {
+    /// The silence that this game plays before the first frame of `clip`.
+    pub fn lead_in(self, clip: &Clip) -> Seconds {
+        let frames = clip.mp3_delay.map_or(0, |delay| match self {
+            // StepMania trims nothing, and plays an Info header as a frame of silence.
+            Self::StepMania => delay.codec + delay.info_header,
+            // osu! decodes with BASS, which it sets to trim only a delay that the file states.
+            Self::Osu if delay.is_stated => 0,
+            Self::Osu => delay.codec,
+        });
+        Seconds(f64::from(frames) / f64::from(clip.sample_rate))
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct SourceChart {
+    pub game: Game,
     pub title: String,
     pub artist: String,
     /// The names by which `--difficulty` can select the chart. There is at least one.
@@ -37,6 +60,8 @@ pub(super) struct SourceChart {
     pub segments: Vec<TempoSegment>,
     /// The notes in order of time. A chord counts as one note.
     pub notes: Vec<Note>,
+    /// A line for each malformed entry that was left out.
+    pub skipped: Vec<String>,
 }
 
 impl Note {
@@ -117,6 +142,12 @@ impl SourceChart {
             }
         }
         kept.into_iter().map(|index| notes[index]).collect()
+    }
+
+    pub fn delayed(mut self, delay: Seconds) -> Self {
+        self.notes.iter_mut().for_each(|note| note.time = note.time + delay);
+        self.segments.iter_mut().for_each(|segment| segment.from = segment.from + delay);
+        self
     }
 
     /// Sorts the notes, and merges simultaneous ones.

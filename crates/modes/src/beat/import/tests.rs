@@ -2,6 +2,8 @@ use proptest::prelude::*;
 use surefoot_audio::analysis::examples::{beats, drums};
 use surefoot_time::slices::finish;
 
+use super::level::LevelBuilder;
+use super::source_chart::SourceChart;
 use super::*;
 use crate::LOADER;
 use crate::beat::BeatDef;
@@ -55,6 +57,30 @@ fn a_chart_s_own_timing_beats_its_song_s() {
     assert_eq!(charts[0].title, "No end");
     assert_marks(&charts[0], &[1.0, 2.0, 2.5]);
     assert_marks(&charts[1], &[1.0, 4.0, 5.0]);
+}
+
+#[test]
+fn odd_timing_entries_mean_what_they_do_in_stepmania() {
+    let cases: [(&str, &[f64]); 6] = [
+        ("#BPMS:0=180,0=60,2=30,2=60;", &[0.0, 1.0, 2.0, 3.0]),
+        ("#BPMS:-4=30,-1=60;#STOPS:-1=0.3;", &[0.3, 1.3, 2.3, 3.3]),
+        ("#BPMS:0=60,x=1,2;#STOPS:1;#DELAYS:1=-3;", &[0.0, 1.0, 2.0, 3.0]),
+        ("#BPMS:0=60;#WARPS:1=8;#STOPS:1=1,3=1;", &[0.0, 1.0, 2.0]),
+        ("#VERSION:0.83;#BPMS:0=60;#WARPS:1=2;", &[0.0, 1.0]),
+        ("#VERSION:0.59;#BPMS:0=60;#WARPS:1=2;", &[0.0, 1.0, 2.0]),
+    ];
+    cases.into_iter().for_each(|(timing, times)| _ = assert_marks(&sm(timing, "1111"), times));
+    assert_eq!(sm(cases[2].0, "1").skipped.len(), 4);
+}
+
+#[test]
+fn a_chart_with_only_stops_of_its_own_keeps_its_song_s_tempo_and_an_old_file_has_only_the_song_s_timing() {
+    let read = |version| {
+        let song = format!("#VERSION:{version};#BPMS:0=60;#STOPS:0=1;#DELAYS:2=1;");
+        stepmania::read(&(song + "#NOTEDATA:;#STOPS:1=0.5;#NOTES:1\n1\n1\n0;")).unwrap().remove(0)
+    };
+    assert_marks(&read("0.83"), &[0.0, 1.0, 2.5]);
+    assert_marks(&read("0.59"), &[0.0, 2.0, 4.0]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Finds and decodes the music that a beat level names.
 
-use surefoot_audio::{Clip, FORMATS, Soundtrack};
+use surefoot_audio::{Clip, Soundtrack};
 use surefoot_engine::scene::music::{names_a_song, read_song};
 use surefoot_schema::limits::MAX_MUSIC_BYTES;
 use surefoot_schema::{Field, Read, Table};
@@ -27,9 +27,8 @@ pub(super) fn read(table: &Table, keys: &BeatKeys) -> Read<Soundtrack> {
 
 fn read_recording(field: Field, offset: f64) -> Read<Soundtrack> {
     let (location, bytes) = field.file(MAX_MUSIC_BYTES)?;
-    let clip = finish(Clip::decode(&bytes, &ProgressMeter::default())).map_err(|error| {
-        field.unreadable(&location, &error.to_string()).help(format!("export it again as {FORMATS}"))
-    })?;
+    let clip = finish(Clip::decode(&bytes, &ProgressMeter::default()))
+        .map_err(|error| field.unreadable(&location, &error.to_string()).help(error.fix()))?;
     if offset >= clip.seconds() {
         return Err(field
             .error(format!("lasts {:.2} s, so it is over before its `music_offset` of {offset} s", clip.seconds()))

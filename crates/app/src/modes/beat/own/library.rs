@@ -1,51 +1,53 @@
-//! The player's own songs: those in their folder and those that they have dropped on the game.
+//! The list of the player's songs: those in their folder and those that they have dropped on the game.
 
-use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 
-use surefoot_engine::scene::Scene;
-use surefoot_files::Location;
-use surefoot_modes::LOADER;
-use surefoot_modes::beat::import;
-use surefoot_modes::beat::import::{Difficulty, DifficultyChoice, SongOptions, is_chart, is_song};
-use surefoot_schema::limits::MAX_MUSIC_BYTES;
-use surefoot_schema::{Read, SceneError};
-use surefoot_time::slices::{ProgressMeter, pause};
+use surefoot_files::{FileSystem, Location};
+use surefoot_modes::beat::import::{is_chart, is_song};
 
-use crate::{Context, platform};
+use crate::platform;
+use crate::saves::{Settings, SongRecord};
 
 /// Levels of folders that are searched, since a chart pack has a folder for each song. Raising it slows the song menu's
 /// opening.
 const MAX_DEPTH: usize = 3;
-/// The most songs that are listed from the folder. Raising it slows the song menu.
+/// The most songs that are listed from a folder. Raising it slows the song menu.
 const MAX_SONGS: usize = 2_000;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct UserSong {
-    pub title: String,
-    file: Location,
+#[derive(Clone, Debug)]
+pub(in crate::modes::beat) struct UserSong {
+    pub file: Location,
+    /// It is empty until the song has been dropped or played.
+    pub record: SongRecord,
 }
 
-fn data_folder(name: &str) -> Option<PathBuf> {
+pub(super) fn data_folder(name: &str) -> Option<PathBuf> {
     platform::save_folders().map(|[_, data]| data.join(name))
 }
 
-pub(super) fn folder() -> Option<PathBuf> {
+pub(in crate::modes::beat) fn folder() -> Option<PathBuf> {
     data_folder("songs").filter(|_| !platform::IS_BROWSER)
 }
 
-/// Lists the dropped songs, newest first, and then those in the songs folder by name.
-pub(super) fn songs(context: &Context) -> Vec<UserSong> {
-    let dropped = context.saves.settings.dropped.iter().map(|path| context.launch.files.on_disk(path));
-    let (mut files, mut kept) = (Vec::from_iter(dropped.filter(Location::exists)), Vec::new());
-    if let Some(folder) = folder() {
-        // The folder is created so that the player can find it.
-        _ = std::fs::create_dir_all(&folder);
-        search(&context.launch.files.on_disk(folder), MAX_DEPTH, &mut kept);
-    }
-    kept.retain(|file| !files.contains(file));
-    files.extend(kept);
-    files.into_iter().map(UserSong::new).collect()
+/// Lists the dropped songs that are still there, newest first.
+pub(in crate::modes::beat) fn dropped(settings: &Settings, files: &FileSystem) -> Vec<UserSong> {
+    let found = settings.dropped.iter().map(|path| files.on_disk(path)).filter(Location::exists);
+    found.map(|file| UserSong::at(file, settings)).collect()
+}
+
+/// Lists the dropped songs, and then those in the songs folder by name.
+pub(in crate::modes::beat) fn songs(settings: &Settings, files: &FileSystem) -> Vec<UserSong> {
+    // The folder is created so that the player can find it.
+    let folder = folder().inspect(|folder| _ = std::fs::create_dir_all(folder));
+    let kept = folder.into_iter().flat_map(|folder| songs_in(&files.on_disk(folder)));
+    let kept = kept.filter(|file| !settings.dropped.contains(&file.label()));
+    dropped(settings, files).into_iter().chain(kept.map(|file| UserSong::at(file, settings))).collect()
+}
+
+pub(super) fn songs_in(folder: &Location) -> Vec<Location> {
+    let mut found = Vec::new();
+    search(folder, MAX_DEPTH, &mut found);
+    found
 }
 
 fn search(folder: &Location, depth: usize, found: &mut Vec<Location>) {
@@ -53,84 +55,63 @@ fn search(folder: &Location, depth: usize, found: &mut Vec<Location>) {
     let names = inside("any").sibling_names();
     let all = Vec::from_iter(names.iter().filter(|name| !name.starts_with('.')).map(|name| inside(name)));
     let charts = Vec::from_iter(all.iter().filter(|file| is_chart(file)));
-    // A chart hides its audio file, and an .ssc hides the .sm that is kept for older games.
-    let is_covered = |file: &Location| match file.extension().as_str() {
-        "sm" => charts.iter().any(|chart| chart.extension() == "ssc" && chart.stem() == file.stem()),
-        _ => !is_chart(file) && charts.iter().any(|chart| depth < MAX_DEPTH || chart.stem() == file.stem()),
+    // A chart hides its audio file.
+    let is_covered = |file: &Location| {
+        !is_chart(file) && charts.iter().any(|chart| depth < MAX_DEPTH || chart.stem() == file.stem())
     };
     for file in &all {
         if found.len() >= MAX_SONGS {
             return;
         } else if file.path().is_dir() {
             (depth > 1).then(|| search(file, depth - 1, found));
-        } else if is_song(file) && !is_covered(file) {
+        } else if is_song(file) && !is_covered(file) && !is_superseded(file, &all) {
             found.push(file.clone());
         }
     }
 }
 
+/// Whether `file` is the .sm that is kept beside an .ssc for older games.
+pub(super) fn is_superseded(file: &Location, all: &[Location]) -> bool {
+    let is_newer =
+        |it: &Location| it.extension() == "ssc" && it.path().with_extension("") == file.path().with_extension("");
+    file.extension() == "sm" && all.iter().any(is_newer)
+}
+
 impl UserSong {
-    fn new(file: Location) -> Self {
-        let parent = file.path().parent().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        let is_nameless = ["song", "audio", "music", "track"].contains(&file.stem().to_lowercase().as_str());
-        Self { title: parent.filter(|_| is_nameless).unwrap_or(file.stem()), file }
+    fn at(file: Location, settings: &Settings) -> Self {
+        Self { record: settings.songs.get(&file.label()).cloned().unwrap_or_default(), file }
     }
 
-    /// Records a dropped song at the top of the list.
-    pub fn dropped(file: &Location, context: &mut Context) -> Self {
-        let path = std::path::absolute(file.path()).unwrap_or(file.path().into()).to_string_lossy().into_owned();
-        let path = if platform::IS_BROWSER { file.label() } else { path };
-        context.saves.settings.change(|settings| {
-            settings.dropped.retain(|known| *known != path && file.files().on_disk(known).exists());
-            settings.dropped.insert(0, path.clone());
-        });
-        Self::new(file.files().on_disk(path))
+    /// The file's name, or its folder's if the file has a name such as `audio`.
+    pub fn title(&self) -> String {
+        let parent = self.file.path().parent().and_then(Path::file_name).map(|it| it.to_string_lossy().into_owned());
+        let is_nameless = ["song", "audio", "music", "track"].contains(&self.file.stem().to_lowercase().as_str());
+        // A browser's folder for a drop has only a number.
+        parent.filter(|name| is_nameless && name.parse::<u64>().is_err()).unwrap_or(self.file.stem())
     }
 
-    /// The name of the song's level, which its scores are saved under.
-    pub fn name(&self, difficulty: Difficulty) -> String {
-        format!("{} ({})", self.title, <&str>::from(difficulty))
+    /// The song's own file, and a chart's audio.
+    pub(super) fn files(&self) -> Vec<Location> {
+        let audio = self.record.audio.iter().map(|path| self.file.files().on_disk(path));
+        [self.file.clone()].into_iter().chain(audio).collect()
     }
 
-    /// Loads or imports the song's level, and returns it with any warnings. The level is saved as a scene, so that
-    /// workbench edits last.
-    pub async fn level(&self, difficulty: Difficulty, meter: &ProgressMeter) -> Read<(Scene, Vec<String>)> {
-        let import_error = |cause: String| SceneError::plain(format!("cannot make a level of {}: {cause}", self.title));
-        let (bytes, mut hasher) = (self.file.bytes(MAX_MUSIC_BYTES).map_err(import_error)?, fnv::FnvHasher::default());
-        for part in [self.file.label().as_bytes()].into_iter().chain(bytes.chunks(1 << 20)) {
-            hasher.write(part);
-            pause().await;
-        }
-        let name =
-            format!("{}-{:08x}.toml", surefoot_engine::game::slug(&self.name(difficulty)), hasher.finish() as u32);
-        let level_file = self.file.files().on_disk(data_folder("song-levels").unwrap_or_default().join(name));
-        // A page has one thread, which loading a saved scene would block while the audio decodes.
-        if level_file.exists() && !platform::IS_BROWSER {
-            return Ok((LOADER.load(level_file)?, Vec::new()));
-        }
-        let request = SongOptions {
-            pick: DifficultyChoice::Ranked(difficulty),
-            name: Some(self.name(difficulty)),
-            ..SongOptions::default()
-        };
-        let imported = import::import(&self.file, &level_file, &request, meter).await;
-        let imported =
-            imported.map_err(|error| SceneError::plain(error.message().replace(&self.file.label(), &self.title)))?;
-        let write_file = |file: &Location, bytes| {
-            platform::write_file(file, bytes)
-                .map_err(|error| import_error(format!("cannot write {}: {error}", file.label())))
-        };
-        if !imported.warnings.is_empty() && !platform::IS_BROWSER {
-            // The level is not saved, so that the next attempt finds the audio if it has been fixed.
-            return Ok((
-                LOADER.parse(&surefoot_schema::Source { location: level_file, text: imported.text })?,
-                imported.warnings,
-            ));
-        }
-        imported.unpacked.iter().try_for_each(|(audio, bytes)| write_file(audio, bytes))?;
-        if !level_file.exists() {
-            write_file(&level_file, imported.text.as_bytes())?;
-        }
-        Ok((LOADER.load(level_file)?, imported.warnings.clone()))
+    /// Puts the song at the top of the list, in place of any copy of it.
+    pub(super) fn list(&self, settings: &mut Settings) {
+        let copies = dropped(settings, self.file.files()).into_iter().filter(|it| it.record.id == self.record.id);
+        let path = self.file.label();
+        settings.dropped.retain(|known| *known != path);
+        settings.dropped.insert(0, path.clone());
+        settings.songs.insert(path, self.record.clone());
+        self.files().iter().for_each(platform::keep_song);
+        copies.filter(|copy| copy.file != self.file).for_each(|copy| copy.unlist(settings));
+    }
+
+    /// Takes the song off the list. Its scores stay.
+    pub(super) fn unlist(&self, settings: &mut Settings) {
+        settings.dropped.retain(|path| *path != self.file.label());
+        settings.songs.remove(&self.file.label());
+        let needed = Vec::from_iter(dropped(settings, self.file.files()).iter().flat_map(Self::files));
+        self.files().iter().filter(|file| !needed.contains(file)).for_each(platform::forget_song);
     }
 }

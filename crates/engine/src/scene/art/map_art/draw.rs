@@ -31,13 +31,13 @@ impl MapArt {
         let layers = self.layers().enumerate().filter(|(index, _)| (*index >= self.front) == is_in_front);
         for (_, (layer, plan)) in layers.filter(|(_, (layer, _))| layer.is_visible) {
             let lag = layer.parallax.map(|pace| if frame.is_flat() { 0.0 } else { 1.0 - pace });
-            let shift = layer.offset + (centre - self.map.parallax_origin).component_mul(&lag);
+            let shift = layer.offset + (centre - self.map.parallax_centre).component_mul(&lag);
             let origin = view.area.centre().cast::<f64>() + (shift - centre) * zoom;
             let mut painter = LayerPainter { art: self, layer, frame, canvas, origin, zoom: zoom * layer.scale };
             match &layer.content {
                 LayerContent::Tiles(grid) => painter.tiles(grid, plan),
                 LayerContent::Objects { .. } => painter.objects(plan),
-                LayerContent::Image { image, repeats, crop } => _ = painter.image(image, *repeats, *crop),
+                LayerContent::Image { image, repeats, crop, clip } => _ = painter.image(image, *repeats, *crop, *clip),
                 LayerContent::Nothing => {}
             }
         }
@@ -46,10 +46,6 @@ impl MapArt {
     fn layers(&self) -> impl Iterator<Item = (&Layer, &LayerPlan)> {
         self.map.layers.iter().zip(&self.plans)
     }
-}
-
-fn in_order<T>(items: impl DoubleEndedIterator<Item = T>, is_backward: bool, each: impl FnMut(T)) {
-    if is_backward { items.rev().for_each(each) } else { items.for_each(each) }
 }
 
 impl LayerPainter<'_> {
@@ -94,24 +90,18 @@ impl LayerPainter<'_> {
         let (map, [min, max], margin) = (&self.art.map, self.visible_area(), MapVector::repeat(plan.overhang));
         let corners =
             |place, cell| map.cell_placement(cell, grid.cell).corners().map(|corner| corner + grid.corner_of(place));
-        let rows = grid.rows_within(grid.cell_at(min - margin), grid.cell_at(max + margin));
-        in_order(rows, map.is_drawn_backward[1], |(y, row)| {
-            in_order(
-                row.iter().filter(|(x, _)| !plan.attached_cells.contains(&[*x, y])),
-                map.is_drawn_backward[0],
-                |&(x, cell)| {
-                    self.tile(cell, corners([x, y], cell).map(|corner| self.on_canvas(corner)), 1.0);
-                },
-            );
-        });
+        let in_view = grid.back_to_front(grid.cell_at(min - margin), grid.cell_at(max + margin), map.is_drawn_backward);
+        for (place, cell) in in_view.into_iter().filter(|(place, _)| !plan.attached_cells.contains(place)) {
+            self.tile(cell, corners(place, cell).map(|corner| self.on_canvas(corner)), 1.0);
+        }
         for &([first, last], attachment) in &plan.attached_blocks {
             let [from, to] = [grid.corner_of(first), grid.corner_of(last) + grid.cell];
             let Some(place) = self.follow(attachment, ((from + to) / 2.0).into(), (to - from).norm() + plan.overhang)
             else {
                 continue;
             };
-            for (y, row) in grid.rows_within(first, last) {
-                row.iter().for_each(|&(x, cell)| self.tile(cell, corners([x, y], cell).map(&place), 1.0));
+            for (at, cell) in grid.back_to_front(first, last, map.is_drawn_backward) {
+                self.tile(cell, corners(at, cell).map(&place), 1.0);
             }
         }
     }
@@ -137,11 +127,17 @@ impl LayerPainter<'_> {
         }
     }
 
-    fn image(&mut self, image: &MapImage, repeats: [bool; 2], crop: Option<([MapVector; 2], MapVector)>) -> Option<()> {
+    fn image(
+        &mut self,
+        image: &MapImage,
+        repeats: [bool; 2],
+        crop: Option<([MapVector; 2], MapVector)>,
+        clip: Option<[MapPoint; 2]>,
+    ) -> Option<()> {
         let (bitmap, [min, max]) = (image.bitmap().ok()?, self.visible_area());
         let ([corner, texels], size) =
             crop.unwrap_or(([MapVector::zeros(), bitmap.size().cast()], bitmap.size().cast()));
-        let part = bitmap.part(corner.cast(), texels.cast())?;
+        let [min, max] = clip.map_or([min, max], |[low, high]| [min.sup(&low), max.inf(&high)]);
         let span = |axis: usize| {
             let first = (min[axis] / size[axis]).floor();
             if repeats[axis] {
@@ -151,11 +147,15 @@ impl LayerPainter<'_> {
             }
         };
         for (y, x) in span(1).flat_map(|y| span(0).map(move |x| (y, x))) {
-            let corner = |[right, down]: [f64; 2]| {
-                self.on_canvas(MapVector::new(x as f64 + right, y as f64 + down).component_mul(&size).into())
-            };
-            let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]].map(corner);
-            self.canvas.image(ImageQuad { bitmap: bitmap.clone(), part, corners, tint: self.layer.tint });
+            let origin = MapPoint::from(MapVector::new(x as f64, y as f64).component_mul(&size));
+            let [from, to] =
+                clip.map_or([origin, origin + size], |[low, high]| [origin.sup(&low), (origin + size).inf(&high)]);
+            let in_texels = |length: MapVector| length.component_div(&size).component_mul(&texels);
+            let part = bitmap.part((corner + in_texels(from - origin)).cast(), in_texels(to - from).cast());
+            let corners = [from, MapPoint::new(to.x, from.y), MapPoint::new(from.x, to.y)].map(|it| self.on_canvas(it));
+            if let Some(part) = part.filter(|_| from < to) {
+                self.canvas.image(ImageQuad { bitmap: bitmap.clone(), part, corners, tint: self.layer.tint });
+            }
         }
         Some(())
     }
