@@ -18,6 +18,8 @@ pub(super) struct State {
     pub base_speed: Option<f32>,
     /// The seconds since the character was last grounded.
     pub air_time: f32,
+    /// Whether the last step's fall was stopped for a floor that then did not come under the feet.
+    pub has_missed_floor: bool,
     pub moves: Moves,
 }
 

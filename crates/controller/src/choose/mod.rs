@@ -179,7 +179,9 @@ impl Character {
         let mut support_mode = if contact.is_some() { SupportMode::Standing } else { SupportMode::Airborne };
         let mut rise = velocity.y * dt;
         let lowest = rise - contact.map_or(0.0, |_| hull.snap_distance(before - state.ground_speed, dt));
-        if let Some(floor) = terrain.height_ahead(velocity.x, dt).filter(|floor| *floor > lowest) {
+        // Something may keep the feet from reaching a floor. A fall that waited for it again would hang in the air.
+        let is_expected = |floor: &f32| *floor > lowest && !state.has_missed_floor;
+        if let Some(floor) = terrain.height_ahead(velocity.x, dt).filter(is_expected) {
             if contact.is_none() {
                 // End the step exactly on the floor, so that no landing is hard enough to sink in.
                 (support_mode, velocity.y) = (SupportMode::Landing, velocity.y.max((floor / dt).min(0.0)));

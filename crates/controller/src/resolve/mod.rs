@@ -138,6 +138,8 @@ impl Character {
             .moves
             .end_step(&MoveContext { verdict: footing.verdict, found_by: footing.found_by, ..context }, take_off);
         state.air_time = if state.stance.is_grounded() { 0.0 } else { state.air_time + plan.dt };
+        let has_waited = plan.support_mode == SupportMode::Landing && travel.y.abs() < LINEAR_SLOP;
+        state.has_missed_floor = has_waited && !state.stance.is_grounded();
         let feet = surroundings.frame.point_out(shift.into());
         Outcome { feet, state, footing, support_cache: surroundings.support_cache, landing: event }
     }

@@ -45,7 +45,8 @@ impl<'a> SupportContact<'a> {
     }
 
     /// Whether the upper collider rests on the lower one. This is measured from the current poses, since rapier may
-    /// recycle old contacts. The solver's impulse decides only between bodies that are close and still.
+    /// recycle old contacts. The solver's impulse decides only between bodies that are close, and still or
+    /// jammed together.
     pub fn rests(&self, world: &PhysicsWorld, frame: &LocalFrame) -> bool {
         let Self { upper, lower, impulse, .. } = *self;
         let is_pushed_up = impulse.y > impulse.norm() * MIN_SUPPORT_NORMAL_Y / 10.0;
@@ -60,8 +61,11 @@ impl<'a> SupportContact<'a> {
         }
         let bounds = upper.compute_aabb().loosened(CONTACT_DISTANCE * space.units_per_metre());
         let is_dynamic = lower.parent().and_then(|body| world.bodies.get(body)).is_some_and(RigidBody::is_dynamic);
+        let weight = upper.mass() * space.vector_in(world.gravity).norm() * world.integration_parameters.dt;
         let min_normal_y = match (wedged, is_dynamic) {
             (true, _) => MIN_SUPPORT_NORMAL_Y,
+            // Junk that is being prised apart bears a body at any angle, however fast that body slips.
+            (false, true) if impulse.y >= weight => MIN_SUPPORT_NORMAL_Y,
             (false, true) => MAX_WALL_NORMAL_Y,
             (false, false) => MIN_SLIDING_NORMAL_Y,
         };

@@ -158,7 +158,9 @@ impl<'a> Terrain<'a> {
         } else {
             // In the air a chamfer counts as part of the ledge, or it would add to the height that a jump can reach.
             let lip = top_at(distance + hull.step);
-            distance <= (travel.x * onward).max(0.0) && (entry <= SEAM_TOLERANCE || lip <= hull.step)
+            // Junk that tips or rises may have come up into the sole.
+            let has_sunk_in = piece.body_type.is_dynamic() && inset >= 2.0 * MIN_FOOTHOLD && entry <= hull.step;
+            distance <= (travel.x * onward).max(0.0) && (entry <= SEAM_TOLERANCE || lip <= hull.step || has_sunk_in)
         }
     }
 

@@ -18,7 +18,7 @@ use rapier2d::prelude::{
 };
 use surefoot_time::DT;
 
-use super::BodyId;
+use super::{BodyId, speculative};
 
 /// Bodies slower than this many metres a second are not audited. Lowering it audits settling heaps, which costs time.
 const MIN_AUDITED_SPEED: f32 = 1.0;
@@ -185,6 +185,9 @@ impl Snapshot {
                 let translation = before.pose.translation.lerp(body.translation(), allowed / travel);
                 body.set_translation(translation, false);
                 physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
+            }
+            if travel > before.velocity.length() * DT + MAX_CORRECTION {
+                speculative::stop_at_ground(physics, handle, before.pose);
             }
         }
     }

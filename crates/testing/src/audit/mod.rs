@@ -313,7 +313,7 @@ mod tests {
             seesaw 5%
             bridge 4%
             wedge 1%
-            pile 24%
+            pile 25%
             moving-pile 40%
             jostled 0%
             uneven 0%
