@@ -1,8 +1,10 @@
-//! The art, font and songs that are built into the program, so that it runs from any folder.
+//! The art, font, songs and scripts that are built into the program, so that it runs from any folder.
 
 use include_dir::{Dir, include_dir};
 
 pub static ART: Dir = include_dir!("$CARGO_MANIFEST_DIR/art");
 pub static SONGS: Dir = include_dir!("$CARGO_MANIFEST_DIR/songs");
+pub static STOCK_SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+pub static STOCK_TEMPLATES: &str = include_str!("scripts/templates.toml");
 pub static FONT: &[u8] = include_bytes!("fonts/Fredoka-Medium.ttf");
 pub static FONT_LICENCE: &str = include_str!("fonts/OFL.txt");

@@ -31,7 +31,7 @@ fn idle_machines() -> String {
 
 pub fn idle() -> BenchResult {
     let scene = Pile::new(100, 14.0).scene_with_runner(false);
-    let trials = [Trial::new(&scene)?, Trial::new(&(scene + &idle_machines()))?];
+    let trials = [Trial::new(&scene)?, Trial::new(&format!("{scene}{}", idle_machines()))?];
     let mut min = [f64::MAX; 2];
     for _ in 0..ROUNDS {
         for (min, trial) in min.iter_mut().zip(&trials) {

@@ -9,6 +9,7 @@ mod machines;
 mod maps;
 mod pile;
 mod piles;
+mod scripts;
 mod solver;
 mod songs;
 mod subjects;
@@ -31,10 +32,11 @@ const PART_VARIABLE: &str = "SUREFOOT_BENCH_PART";
 type BenchResult = Result<(), String>;
 type Part = (&'static str, fn() -> BenchResult);
 
-const PARTS: [Part; 11] = [
+const PARTS: [Part; 12] = [
     ("pile", piles::versus_box2d),
     ("overhead", piles::overhead),
     ("machines", machines::idle),
+    ("scripts", scripts::cost),
     ("growth", hoard::growth),
     ("ticks", hoard::slowest_ticks),
     ("frames", hoard::frames),

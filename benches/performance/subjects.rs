@@ -38,6 +38,10 @@ impl Trial {
         self.0.advance().is_some()
     }
 
+    pub fn script_failure(&self) -> Option<String> {
+        self.0.sim.progress.script_log.failures().first().map(|(_, error)| error.in_one_line())
+    }
+
     /// A copy of the physics world, to be stepped by rapier alone.
     pub fn bare_world(&self) -> PhysicsWorld {
         self.0.sim.stage.world.physics.clone().0

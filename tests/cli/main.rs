@@ -20,6 +20,7 @@ mod render;
 mod roles;
 mod run;
 mod scenarios;
+mod scripts;
 mod solve;
 mod songs;
 
@@ -124,6 +125,14 @@ impl RunOutput {
         for phrase in phrases {
             assert!(self.stdout.contains(phrase), "no {phrase:?} in\n{}", self.stdout);
         }
+        self
+    }
+
+    /// Asserts that every phrase is in standard output or standard error.
+    #[track_caller]
+    fn mentions(self, phrases: &[&str]) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        phrases.iter().for_each(|phrase| assert!(all.contains(phrase), "no {phrase:?} in\n{all}"));
         self
     }
 

@@ -70,7 +70,7 @@ fn load_file(folder: &Path, text: &str, mark: &str) -> Result<(), String> {
     let path = folder.join(name);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(&path, earlier + text).unwrap();
-    if !name.ends_with(".toml") {
+    if !name.ends_with(".toml") && !name.ends_with(".rhai") {
         return Ok(());
     }
     let checked = surefoot(folder, &["check", name]);
@@ -87,7 +87,7 @@ fn follow(page: &Path) -> (usize, Vec<String>) {
         let mark = info.get(1).map_or("", String::as_str);
         let outcome = match info.first().map(String::as_str) {
             Some("toml") => load_file(folder.path(), &text, mark),
-            Some("text") if !mark.is_empty() => load_file(folder.path(), &text, mark),
+            Some("text" | "rhai") if !mark.is_empty() => load_file(folder.path(), &text, mark),
             Some("sh") => text.lines().try_for_each(|line| run_line(folder.path(), line.trim(), mark == "parse-only")),
             _ => continue,
         };

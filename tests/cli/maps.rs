@@ -282,3 +282,57 @@ fn every_part_is_placed_and_wired_with_the_classes_that_new_writes() {
     dir.run("new world.ldtk").exits(0);
     dir.run("solve world.ldtk").exits(0);
 }
+
+#[test]
+fn each_stock_script_is_placed_with_its_vars_as_fields() {
+    let objects_of = |all: &[(&str, &str)]| {
+        let object = |(id, (class, properties)): (usize, &(&str, &str))| {
+            let x = 40 * id;
+            format!(
+                r#"<object id="{id}" type="{class}" x="{x}" width="10" height="10"><properties>{properties}</properties></object>"#
+            )
+        };
+        objects(&String::from_iter((1..).zip(all).map(object)))
+    };
+    let dir = map_dir(&map(&objects_of(&[
+        (
+            "script_spawner",
+            r#"<property name="template" value="bomb"/><property name="every" type="float" value="3"/>"#,
+        ),
+        ("script_teleporter", r#"<property name="to" type="object" value="3"/>"#),
+        ("script_teleporter", ""),
+        (
+            "script_talker",
+            r#"<property name="lines">12&#10;Say "no".</property><property name="opens" type="object" value="5"/>"#,
+        ),
+        ("signal_switch", ""),
+        ("junk", r#"<property name="script" value="own.rhai"/><property name="lives" type="int" value="2"/>"#),
+        ("junk", r#"<property name="script" value="other.lua"/>"#),
+        ("water_zone", r#"<property name="density" value="90"/>"#),
+        ("script_shooter", ""),
+        ("script_bomb", r#"<property name="radius" value="2"/>"#),
+        ("script_door", r#"<property name="level" value="m.tmx"/>"#),
+        ("script_counter", ""),
+        ("script_power_up", ""),
+        ("script_countdown", ""),
+        ("script_boss", ""),
+    ])))
+    .with_file("own.rhai", "fn start() { this.lives -= 1; }");
+    for _ in ["with no project", "with the classes of a project"] {
+        let (tables, output) = import(&dir, "m.tmx");
+        output.prints(&["names no .rhai file"]);
+        assert_eq!(tables.iter().filter(|table| table.contains("template = ")).count(), 11, "{tables:#?}");
+        let text = dir.text("s.toml");
+        for keys in [
+            "template = \"bomb\"",
+            "to = \"script_teleporter\"",
+            "lives = 2",
+            "density = 90",
+            "opens = \"signal_switch\"",
+        ] {
+            assert!(text.contains(keys), "{keys}: {text}");
+        }
+        dir.run("run m.tmx --duration 1").exits(0);
+        dir.run("new parts.tiled-project --force").exits(0);
+    }
+}

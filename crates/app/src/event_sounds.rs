@@ -2,7 +2,8 @@
 
 use surefoot_audio::SoundEffect;
 use surefoot_controller::JumpKind;
-use surefoot_engine::event::{Event, EventKind};
+use surefoot_engine::event::{AnyText, Event, EventKind};
+use surefoot_engine::parts::script::ScriptEvent;
 use surefoot_engine::sim::Simulation;
 use surefoot_engine::view::Presenter;
 
@@ -19,7 +20,12 @@ pub(super) fn play(sound: &mut Sound, sim: &Simulation, presenter: &Presenter, e
             .each()
             .filter_map(|part| part.sound_of(event))
             .for_each(|effect| sound.play_effect(effect, 0.8, 1.0));
+        if let Some(ScriptEvent::Sounded { file: AnyText(Some(name)) }) = event.kind.get() {
+            sim.scene.scripts.sound(name).into_iter().for_each(|bytes| sound.play_file(name, bytes));
+        }
         match (&event.kind, event.is_players()) {
+            (EventKind::Hurt { health: 1.. }, true) => sound.play_effect(SoundEffect::Hurt, 0.8, 1.0),
+            (EventKind::Hurt { .. }, false) => sound.play_effect(SoundEffect::Hurt, 0.6, 0.7),
             (EventKind::Jump { kind: JumpKind::Air, .. }, true) => sound.play_effect(SoundEffect::AirJump, 0.5, 1.0),
             (EventKind::Jump { kind: JumpKind::Wall, .. }, true) => sound.play_effect(SoundEffect::WallJump, 0.5, 1.0),
             (EventKind::Dash, true) => sound.play_effect(SoundEffect::Dash, 0.6, 1.0),

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use surefoot_draw::Align;
 use surefoot_draw::colour::MUSTARD;
 use surefoot_engine::scene::{Scene, is_scene_file};
+use surefoot_engine::sim::PlayStatus;
 use surefoot_files::Location;
 use surefoot_modes::{LOADER, is_level};
 use surefoot_physics::{Point, Vector};
+use surefoot_schema::SceneError;
 
 use super::autosave::Autosaver;
 use super::controls::Action;
@@ -106,7 +108,7 @@ impl GameScreen {
         let kept = draft.filter(|draft| plays(&mut *screen, draft));
         let draft = screen.session().map(|session| {
             let mut draft = kept.unwrap_or_else(|| Draft::new(session.scene.clone()));
-            draft.reseed(session.scene.seed);
+            draft.restart_as(&session.scene);
             session.is_scored &= !draft.is_unsaved();
             draft
         });
@@ -133,6 +135,9 @@ impl GameScreen {
         }
         self.follow_files(context);
         let mut next = if let Next::Stay = dropped { self.screen.frame(context) } else { dropped };
+        if let Next::Stay = next {
+            next = self.follow_door(context);
+        }
         if is_closing {
             next = Next::Quit;
         }
@@ -167,6 +172,25 @@ impl GameScreen {
             return Some(Focus::Workbench(workbench));
         }
         Self::after(next, self.draft, context)
+    }
+
+    fn follow_door(&mut self, context: &mut Context) -> Next {
+        let Some(session) = self.screen.session().filter(|it| it.sim.progress.status == PlayStatus::Left) else {
+            return Next::Stay;
+        };
+        let behind = match self.draft.as_ref().is_some_and(Draft::is_unsaved) {
+            true => {
+                Some(Err(SceneError::plain("this room has unsaved changes").help("save it in the workbench first")))
+            }
+            false => session.through_door(context),
+        };
+        match behind.map(|next| screens::rejoin(next?, context)) {
+            Some(Ok(screen)) => return Next::Open(screen),
+            Some(Err(error)) => context.notices.push(format!("The door stays shut: {}", error.in_one_line())),
+            None => {}
+        }
+        session.stay_in_room();
+        Next::Stay
     }
 
     /// Applies external changes to the files. New tuning applies at once. Any other change restarts the scene, and a

@@ -42,7 +42,7 @@ async fn measure(runs: Vec<Run>) -> Vec<f64> {
         for (subject, time) in subjects.iter_mut().zip(&mut times) {
             let start = platform::now();
             for _ in 0..FRAMES_PER_ROUND {
-                if let Some((presenter, Run { sim, input_source })) = subject {
+                if let Some((presenter, Run { sim, input_source, .. })) = subject {
                     for _ in 0..TICKS_PER_FRAME {
                         let input = input_source.input(sim);
                         presenter.watch(sim, |sim| sim.step(input));

@@ -165,5 +165,5 @@ fn as_table(audit: &Audit, rules: &[Rule], scores: &[Vec<Score>]) -> String {
     table += "\n";
     table += &row("all", &|rule| wrong(&totals[rule]));
     table += &row("judged", &|rule| totals[rule].judged.to_string());
-    table + &row("not judged", &|rule| totals[rule].not_judged.to_string())
+    table + row("not judged", &|rule| totals[rule].not_judged.to_string()).as_str()
 }

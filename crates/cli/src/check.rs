@@ -2,13 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use surefoot_engine::parts::script;
 use surefoot_engine::scene::art::{Scenery, is_scenery_file};
-use surefoot_engine::scene::{apply_tuning_file, is_tuning_file};
+use surefoot_engine::scene::templates::is_templates_file;
+use surefoot_engine::scene::{Scene, apply_tuning_file, is_tuning_file};
 use surefoot_files::{FileSystem, Location};
 use surefoot_import::{Imported, Options, Unmatched, import_in_place};
 use surefoot_modes::LOADER;
 use surefoot_schema::{Read, SceneError, Source};
+use surefoot_testing::lint;
 
 use super::{CommandResult, ExitStatus, files, map_notes, print, print_error, warn};
 
@@ -18,6 +22,7 @@ pub(super) fn check(files: &FileSystem, paths: &[PathBuf]) -> CommandResult {
         return Err(SceneError::plain("found no scene to check").help("a scene is a .toml file").into());
     }
     let (mut status, mut imports, mut printed) = (ExitStatus::Success, Vec::new(), BTreeSet::new());
+    let mut reported = BTreeSet::new();
     for location in &scenes {
         match validate(location) {
             Ok(Validated { warnings, map }) => {
@@ -27,8 +32,9 @@ pub(super) fn check(files: &FileSystem, paths: &[PathBuf]) -> CommandResult {
                 print(&format!("valid   {file}\n{}", notes.unwrap_or_default()))?;
                 imports.extend(map);
             }
-            Err(error) => {
-                print_error(&error);
+            Err(errors) => {
+                // Levels that share a script share its mistakes.
+                errors.iter().filter(|error| reported.insert(error.to_string())).for_each(print_error);
                 status = ExitStatus::BadInput;
             }
         }
@@ -47,17 +53,45 @@ struct Validated {
     map: Option<Imported>,
 }
 
-/// Loads a scene, tuning file or scenery file.
-fn validate(location: &Location) -> Read<Validated> {
-    if is_tuning_file(&location.label()) {
-        apply_tuning_file(&Source::read(location.clone())?, &mut Default::default())?;
-        return Ok(Validated::default());
+/// Checks a file that scenes use, such as a tuning file. Returns `None` for any other file.
+fn validate_resource(location: &Location) -> Option<Read<Vec<String>>> {
+    let (name, source) = (location.label(), || Source::read(location.clone()));
+    if is_tuning_file(&name) {
+        Some(source().and_then(|it| apply_tuning_file(&it, &mut Default::default())).map(|_| Vec::new()))
+    } else if is_scenery_file(&name) {
+        Some(source().and_then(|it| Scenery::check(&it)))
+    } else if is_templates_file(&name) {
+        let text = format!("templates = {}", toml_edit::Value::from(location.file_name()));
+        Some(
+            source()
+                .and_then(|_| LOADER.parse(&Source { location: location.sibling("scene.toml"), text }))
+                .map(|_| Vec::new()),
+        )
+    } else {
+        None
     }
-    if is_scenery_file(&location.label()) {
-        return Ok(Validated { warnings: Scenery::check(&Source::read(location.clone())?)?, map: None });
+}
+
+fn validate(location: &Location) -> Result<Validated, Vec<SceneError>> {
+    let one = |error| vec![error];
+    if let Some(warnings) = validate_resource(location) {
+        return Ok(Validated { warnings: warnings.map_err(one)?, map: None });
+    } else if location.extension() == script::EXTENSION {
+        let mistakes = script::mistakes_in_file(location);
+        return mistakes.is_empty().then(Validated::default).ok_or(mistakes);
     }
-    let scene = LOADER.load(location.clone())?.reject_if_blank()?;
-    scene.playability_error().map_or(Ok(()), Err)?;
-    let map = scene.map().map(|(map, extended_by)| import_in_place(map, &Options::for_map(map, &extended_by)?));
-    Ok(Validated { map: map.transpose()?, warnings: surefoot_testing::lint::warnings(&scene.into())? })
+    let scene = Arc::new(LOADER.load(location.clone()).and_then(Scene::reject_if_blank).map_err(one)?);
+    let mistakes = scene.parts.scripts.mistakes(&scene);
+    if !mistakes.is_empty() {
+        return Err(mistakes);
+    }
+    let checked = || {
+        scene.playability_error().map_or(Ok(()), Err)?;
+        let map = scene.map().map(|(map, extended_by)| import_in_place(map, &Options::for_map(map, &extended_by)?));
+        let failures = lint::early_script_failures(&scene)?.into_iter().map(|error| {
+            format!("a script fails at once, at {}: {}", error.place().unwrap_or_default(), error.in_one_line())
+        });
+        Ok(Validated { map: map.transpose()?, warnings: lint::warnings(&scene)?.into_iter().chain(failures).collect() })
+    };
+    checked().map_err(one)
 }

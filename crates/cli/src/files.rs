@@ -13,8 +13,8 @@ use surefoot_modes::beat::import::is_song;
 use surefoot_schema::SceneError;
 
 /// Extensions of the source files that users edit. Audio and rhythm-game charts are recognised by `is_song`.
-const SOURCE_EXTENSIONS: [&str; 12] =
-    ["toml", "world", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "tiled-project", "ldtk", "ldtkl", "song"];
+const SOURCE_EXTENSIONS: [&str; 13] =
+    ["toml", "world", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "tiled-project", "ldtk", "ldtkl", "song", "rhai"];
 
 /// Finds the scenes and the games at `paths`, searching folders in name order.
 /// The scenes include each game's levels, and every other scene in its folder.

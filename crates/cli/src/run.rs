@@ -44,6 +44,10 @@ pub(super) fn run(files: &FileSystem, arguments: &Arguments) -> CommandResult {
     let mut simulate = |trace: Option<&mut dyn Write>| {
         let mut trace = trace.map(BufWriter::new);
         while let Some(events) = run.advance() {
+            let printed = run.sim.progress.script_log.lines().rev().take_while(|(tick, _)| *tick == run.sim.tick());
+            for (tick, line) in Vec::from_iter(printed).into_iter().rev() {
+                _ = writeln!(io::stderr(), "{:.3} s: {}", tick.end().0, line.replace(char::is_control, " "));
+            }
             events
                 .iter()
                 .filter(|event| event.is_players())
@@ -57,16 +61,19 @@ pub(super) fn run(files: &FileSystem, arguments: &Arguments) -> CommandResult {
         }
         trace.iter_mut().try_for_each(Write::flush)
     };
+    let is_piped = arguments.trace.as_deref() == Some(Path::new("-"));
     match arguments.trace.as_deref() {
-        Some(path) if path == Path::new("-") => {
-            return Ok(simulate(Some(&mut io::stdout().lock())).map(|()| ExitStatus::Success)?);
-        }
+        Some(_) if is_piped => simulate(Some(&mut io::stdout().lock()))?,
         Some(path) => files::check_output_path(path, &inputs)
             .and_then(|()| files::write_with(path, |file| simulate(Some(file))))?,
         None => simulate(None)?,
     }
-    print_summary(&run, &counts, &refusals)?;
-    Ok(ExitStatus::Success)
+    let failures = run.sim.progress.script_log.failures();
+    failures.iter().for_each(|(_, error)| super::print_error(error));
+    if !is_piped {
+        print_summary(&run, &counts, &refusals)?;
+    }
+    Ok(if failures.is_empty() { ExitStatus::Success } else { ExitStatus::ExpectationFailed })
 }
 
 fn print_summary(Run { sim, .. }: &Run, counts: &BTreeMap<&str, u64>, refusals: &[String]) -> io::Result<()> {

@@ -32,18 +32,19 @@ impl Character {
             surfaces: _,
             // The cache affects only the order of a search. If that ever mattered, the bodies' hashes would show it.
             support_cache: _,
-
             plan: _,
             events: _,
             are_hooks_missing: _,
             pending_size,
             gravity_scale,
+            medium,
             feet,
             state,
             recoil,
             footing,
         } = self;
-        (feet, state, recoil, pending_size, gravity_scale, footing.verdict.err().map(|refusal| refusal.name()))
+        let refusal = footing.verdict.err().map(|refusal| refusal.name());
+        (feet, state, recoil, pending_size, gravity_scale, medium, refusal)
     }
 
     /// A line for the overlay about each move that is turned on.
@@ -58,6 +59,17 @@ impl Character {
 
     pub fn has_anything_to_climb(&self) -> bool {
         self.surfaces.has_climbable
+    }
+
+    /// Replaces the set of colliders that water holds up. They are ground, as if they lay on a still floor.
+    pub fn set_afloat(&mut self, colliders: impl Iterator<Item = ColliderHandle>) {
+        self.surfaces.afloat = colliders.map(ColliderHandle::into_raw_parts).collect();
+        self.surfaces.afloat.sort_unstable();
+    }
+
+    /// Drops all that has been recorded about a collider that has left the world.
+    pub fn forget(&mut self, collider: ColliderHandle) {
+        self.surfaces.forget(collider);
     }
 
     /// Makes `collider` a conveyor belt whose top moves to the right at `speed`, in metres per second.

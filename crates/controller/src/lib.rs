@@ -27,6 +27,7 @@ mod hooks;
 mod hull;
 mod intent;
 mod internal_api;
+mod medium;
 mod moves;
 mod recoil;
 mod resolve;
@@ -101,6 +102,7 @@ pub struct Character {
     /// A requested size that there has not yet been room for.
     pending_size: Option<Vector>,
     gravity_scale: f32,
+    medium: medium::Medium,
     are_hooks_missing: bool,
     hull: Arc<Hull>,
     surfaces: Surfaces,
@@ -152,15 +154,14 @@ impl Character {
             tuning,
             pending_size: None,
             gravity_scale: 1.0,
+            medium: Default::default(),
             are_hooks_missing: false,
             surfaces: Surfaces::default(),
             support_cache: SupportCache::default(),
             feet,
             state: State::default(),
             recoil: Default::default(),
-
             footing: Footing::default(),
-
             plan: None,
             events: Vec::new(),
         };

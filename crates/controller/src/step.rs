@@ -103,6 +103,7 @@ impl Character {
             stance: state.stance,
             status: state.moves.status(),
             grip: state.stance.support().map_or(1.0, |support| self.surfaces.grip_of(support.collider)),
+            medium: self.medium,
             verdict: self.footing.verdict,
             found_by: self.footing.found_by,
         }
@@ -137,7 +138,8 @@ impl Character {
             body.set_translation(plan.frame.origin, true);
             body.set_linvel(self.space.vector_out(plan.velocity), true);
             // In the air, gravity is already in the planned velocity. On the ground, it gives the body its weight.
-            body.set_gravity_scale(f32::from(plan.is_standing()) * (1.0 + exertion.load / self.tuning.mass), true);
+            let weight = self.medium.weight(self.hull.height) + exertion.load / self.tuning.mass;
+            body.set_gravity_scale(f32::from(plan.is_standing()) * weight, true);
         }
         if let Some(collider) = world.colliders.get_mut(self.collider) {
             // Without the hooks, the contact skin would be solid.

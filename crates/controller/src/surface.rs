@@ -39,6 +39,8 @@ pub(super) struct Surfaces {
     pub belts: BTreeMap<(u32, u32), f32>,
     /// The grip of each slippery collider, from 0 to 1. Colliders with full grip are left out.
     grips: BTreeMap<(u32, u32), f32>,
+    /// The colliders that water holds up, in order.
+    pub afloat: Vec<(u32, u32)>,
     /// Whether anything has been marked as climbable. If not, the search for climbable pieces is skipped.
     pub has_climbable: bool,
 }
@@ -46,6 +48,17 @@ pub(super) struct Surfaces {
 impl Surfaces {
     pub fn of(&self, collider: ColliderHandle) -> Surface {
         self.marked.get(&collider.into_raw_parts()).copied().unwrap_or_default()
+    }
+
+    pub fn is_afloat(&self, collider: ColliderHandle) -> bool {
+        self.afloat.binary_search(&collider.into_raw_parts()).is_ok()
+    }
+
+    pub fn forget(&mut self, collider: ColliderHandle) {
+        self.mark(collider, Surface::Ordinary);
+        self.set_grip(collider, 1.0);
+        self.set_collision_exception(collider, false);
+        self.belts.remove(&collider.into_raw_parts());
     }
 
     pub fn grip_of(&self, collider: ColliderHandle) -> f32 {

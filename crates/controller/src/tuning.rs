@@ -76,6 +76,8 @@ pub struct Tuning {
     pub dash_distance: f32,
     /// The speed on ladders and ropes. With 0, the character does not climb.
     pub climb_speed: f32,
+    /// The speed in water. With 0, the character sinks, and walks on the bottom.
+    pub swim_speed: f32,
     /// Whether the character slides down walls and jumps off them.
     pub wall_jump: bool,
     /// The terminal velocity of a wall slide.
@@ -118,6 +120,7 @@ impl Default for Tuning {
             chamfer: 0.15,
             dash_distance: 0.0,
             climb_speed: 4.0,
+            swim_speed: 4.0,
             wall_jump: false,
             wall_slide_speed: 3.0,
             air_jumps: 0,
@@ -158,6 +161,7 @@ const RANGES: &[FieldRange] = &[
     ("chamfer", 0.0..=10.0, |it| it.chamfer),
     ("dash_distance", 0.0..=40.0, |it| it.dash_distance),
     ("climb_speed", 0.0..=40.0, |it| it.climb_speed),
+    ("swim_speed", 0.0..=40.0, |it| it.swim_speed),
     ("wall_slide_speed", 0.0..=400.0, |it| it.wall_slide_speed),
     ("air_jumps", 0.0..=100.0, |it| it.air_jumps as f32),
     ("carry_mass", 0.0..=100_000.0, |it| it.carry_mass),

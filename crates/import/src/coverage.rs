@@ -10,7 +10,8 @@ use super::outline::Outline;
 use super::{Entity, Role, outline};
 
 /// The keys that make a fixed body or a hazard appear or disappear, so that it cannot be part of the static art.
-const DYNAMIC_KEYS: [&str; 4] = ["when", "unless", "breaks_after", "remove_at"];
+const DYNAMIC_KEYS: [&str; 9] =
+    ["when", "unless", "breaks_after", "breaks_at", "remove_at", "script", "template", "path", "velocity"];
 
 /// The cells by which a shape may miss its art. Lowering it draws slivers along the edges of a loosely traced shape.
 const TOLERANCE: f64 = 0.3;
@@ -130,7 +131,7 @@ impl<'a> Coverage<'a> {
 
     pub fn appearance(&self, entity: &Entity) -> Appearance {
         let is_static = matches!(entity.role, Role::Fixed | Role::OneWay | Role::Hazard | Role::Ladder)
-            && DYNAMIC_KEYS.iter().all(|key| !entity.settings.contains_key(key));
+            && DYNAMIC_KEYS.iter().all(|key| !entity.settings.contains_key(*key));
         match entity.piece.clone().filter(|_| !entity.is_hidden) {
             Some(_) if is_static => return Appearance { art: Some((MapPiece::Map, None)), bare: Vec::new() },
             Some((piece, middle)) => return Appearance { art: Some((piece, Some(middle))), bare: Vec::new() },

@@ -32,6 +32,23 @@ pub enum Role {
     Sign,
     Creature,
     Enemy,
+    // These names have a second word, since many maps have a `water` or a `boss` that is meant for another engine.
+    WaterZone,
+    WindZone,
+    CameraZone,
+    AreaZone,
+    AreaSwitch,
+    SignalSwitch,
+    ScriptSpawner,
+    ScriptShooter,
+    ScriptBomb,
+    ScriptTeleporter,
+    ScriptDoor,
+    ScriptCounter,
+    ScriptPowerUp,
+    ScriptTalker,
+    ScriptCountdown,
+    ScriptBoss,
     Art,
 }
 
@@ -53,7 +70,7 @@ impl Role {
 
     /// The role's table, its `kind` in that table, and its preset keys with their values.
     pub(super) fn template(self) -> (&'static str, Option<&'static str>, &'static [(&'static str, &'static str)]) {
-        let (own, fixed) = (Some(self.name()), Some("fixed"));
+        let (own, first_word, fixed) = (Some(self.name()), self.name().split('_').next(), Some("fixed"));
         match self {
             Self::Player => (PLAYER, None, &[]),
             Self::Fixed | Self::Junk | Self::Moving => ("body", own, &[]),
@@ -69,8 +86,23 @@ impl Role {
             Self::Sign => ("sign", None, &[]),
             Self::Creature => ("creature", None, &[]),
             Self::Enemy => ("creature", None, &[("behaviour", "patrol"), ("hurts", "true"), ("run_speed", "2.0")]),
+            Self::WaterZone | Self::WindZone | Self::CameraZone | Self::AreaZone => ("zone", first_word, &[]),
+            Self::AreaSwitch | Self::SignalSwitch => ("switch", first_word, &[]),
+            Self::ScriptShooter | Self::ScriptCounter => ("body", fixed, &[]),
+            Self::ScriptBomb => ("body", Some("junk"), &[]),
+            Self::ScriptTalker | Self::ScriptBoss => ("creature", None, &[]),
+            Self::ScriptSpawner
+            | Self::ScriptTeleporter
+            | Self::ScriptDoor
+            | Self::ScriptPowerUp
+            | Self::ScriptCountdown => ("zone", Some("area"), &[]),
             Self::Art => ("", None, &[]),
         }
+    }
+
+    /// The name of the role's stock script, which is also that of its stock template.
+    pub(super) fn stock_script(self) -> Option<&'static str> {
+        self.name().strip_prefix("script_")
     }
 
     pub(super) fn table(self) -> &'static str {
@@ -82,12 +114,14 @@ impl Role {
     }
 
     pub(super) fn is_character(self) -> bool {
-        matches!(self, Self::Player | Self::Creature | Self::Enemy)
+        [PLAYER, "creature"].contains(&self.table())
     }
 
     /// Whether neighbouring tiles with this role merge into one entity.
     pub(super) fn merges(self) -> bool {
-        ["body", "zone"].contains(&self.table()) && !matches!(self, Self::Junk | Self::Ball | Self::Pickup)
+        ["body", "zone"].contains(&self.table())
+            && !matches!(self, Self::Junk | Self::Ball | Self::Pickup)
+            && self.stock_script().is_none()
     }
 
     /// The keys that a property may set for this role.

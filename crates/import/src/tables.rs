@@ -72,17 +72,18 @@ pub(super) fn of(entity: &Entity, pixels_per_metre: f64, notes: &mut Notes) -> V
     };
     let between = |(from, to): (MapPoint, MapPoint)| (from, vec![("to_at", pair(to.coords))]);
     let only = match (entity.role, &outlines[..]) {
-        (Role::Player | Role::Creature | Role::Enemy, _) => {
+        (role, _) if role.is_character() => {
             (base, character_keys(entity, size, movement_scale(entity, pixels_per_metre)))
         }
         (Role::Plate, _) if size.x > 0.0 => (base, vec![("width", number(size.x))]),
-        (Role::Plate | Role::Lever | Role::Key, _) => (base, Vec::new()),
+        (Role::Plate | Role::Lever | Role::Key | Role::SignalSwitch, _) => (base, Vec::new()),
+        (Role::AreaSwitch, _) if min != max => (centre, vec![("size", pair(size))]),
         (Role::Rope, _) => between(ends.unwrap_or((MapPoint::new(centre.x, max.y), base))),
         (Role::Bridge, _) => between(ends.unwrap_or((MapPoint::new(min.x, max.y), max))),
         (Role::Joint, _) => ends.map_or((centre, Vec::new()), between),
         (Role::Sign, _) => (centre, Vec::new()),
         (Role::Ball, _) if min != max => (centre, vec![("radius", number(size.min() / 2.0))]),
-        (role, _) if !role.is_body() && min == max => (centre, Vec::new()),
+        (role, _) if (!role.is_body() || role.stock_script().is_some()) && min == max => (centre, Vec::new()),
         (role, [only]) if !role.is_body() && is_rectangle(only) => shape_keys(only),
         (role, _) if !role.is_body() => (centre, vec![("size", pair(size))]),
         (role, _) => {

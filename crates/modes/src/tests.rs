@@ -1,4 +1,5 @@
 use expect_test::expect_file;
+use surefoot_engine::parts::script;
 use surefoot_schema::{Layout, ValueKind, reference};
 
 use crate::LOADER;
@@ -9,10 +10,20 @@ fn the_committed_schema_is_current() {
 }
 
 #[test]
+fn the_committed_script_reference_is_current() {
+    let mut page = std::fs::read_to_string("../../docs/scripts.md").unwrap();
+    for (name, text) in [("stock", script::stock::reference()), ("reference", script::reference())] {
+        let [from, to] = [format!("<!-- {name} -->"), format!("<!-- /{name} -->")].map(|it| page.find(&it).unwrap());
+        page.replace_range(from..to, &format!("<!-- {name} -->\n\n{text}\n"));
+    }
+    expect_file!["../../../docs/scripts.md"].assert_eq(&page);
+}
+
+#[test]
 fn the_committed_reference_is_current() {
     let head = "# Keys\n\nEvery key of a [scene](scenes.md). Those in **bold** are required. A path starts from the \
                 scene's own folder.\n\n<!-- Made from the source by `UPDATE_EXPECT=1 cargo test committed`. -->\n";
-    expect_file!["../../../docs/keys.md"].assert_eq(&(head.to_owned() + &reference::text(LOADER.layout())));
+    expect_file!["../../../docs/keys.md"].assert_eq(&format!("{head}{}", reference::text(LOADER.layout())));
 }
 
 #[test]

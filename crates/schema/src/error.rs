@@ -86,6 +86,16 @@ impl SceneError {
         }
     }
 
+    /// Suggests the choice that is most similar to `word`, if any is similar.
+    pub fn suggest_closest<'a>(self, word: &str, choices: impl Iterator<Item = &'a str>) -> Self {
+        self.suggest(word, closest_match(word, choices).into_iter())
+    }
+
+    /// The error's file and line, as `FILE:LINE`.
+    pub fn place(&self) -> Option<String> {
+        self.excerpt.as_ref().map(|it| format!("{}:{}", it.file, it.line))
+    }
+
     /// Prefixes the message with `subject` and drops the excerpt, for text that came from the command line.
     pub fn about(self, subject: &str) -> Self {
         Self { message: format!("{subject}: {}", self.message), excerpt: None, ..self }

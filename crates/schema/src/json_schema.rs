@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Key, Layout, ValueKind};
+use super::{Key, Layout, Link, ValueKind};
 
 pub fn text(title: &str, layout: &Layout) -> String {
     let head = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": title });
@@ -26,9 +26,14 @@ fn table<'a>(keys: impl Iterator<Item = &'a Key> + Clone, tables: &[Layout]) -> 
             .map_or(one.clone(), |max_items| json!({ "type": "array", "items": one, "maxItems": max_items }));
         (section.name(), merged(json!({ "description": section.help }), all))
     });
+    let template = keys.clone().find(|key| key.file.link == Some(Link::Template));
     let properties: Value = keys.map(|key| (key.last_name(), key_schema(key))).chain(tables).collect();
     let table = json!({ "type": "object", "additionalProperties": false, "properties": properties });
-    if required.is_empty() { table } else { merged(table, json!({ "required": required })) }
+    match template {
+        _ if required.is_empty() => table,
+        Some(key) => merged(table, json!({ "anyOf": [{ "required": required }, { "required": [key.name] }] })),
+        None => merged(table, json!({ "required": required })),
+    }
 }
 
 fn key_schema(key: &Key) -> Value {
@@ -71,6 +76,8 @@ fn value_schema(kind: ValueKind, key: &Key) -> Value {
             json!({ "anyOf": [value_schema(ValueKind::Text, key), value_schema(ValueKind::List(&ValueKind::Text), key)] })
         }
         ValueKind::TextsByName => json!({ "type": "object", "additionalProperties": { "type": "string" } }),
+        ValueKind::ValuesByName => json!({ "type": "object" }),
+        ValueKind::TablesByName => json!({ "type": "object", "additionalProperties": { "type": "object" } }),
         ValueKind::Any => json!({}),
         ValueKind::Table => table(key.members.iter(), &[]),
     }

@@ -5,6 +5,7 @@ mod comments;
 mod declare;
 pub mod edit;
 mod error;
+mod field;
 pub mod json_schema;
 mod layout;
 pub mod limits;
@@ -17,8 +18,9 @@ mod value;
 use std::ops::RangeInclusive;
 
 pub use error::SceneError;
+pub use field::Field;
 pub use layout::{Layout, Section};
-pub use reader::{Field, Read, Table};
+pub use reader::{Read, Table};
 pub use source::Source;
 /// Re-exported so that users of the macros need not depend on it.
 pub use toml_edit;
@@ -33,6 +35,8 @@ pub enum Link {
     Body,
     /// A condition on switches.
     Switch,
+    /// A template, which may supply the keys that the table lacks.
+    Template,
     /// One or more points in world space.
     WorldPoint,
     /// One or more points in the local space of the item's shape, such as a polygon's vertices.

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::rc::Rc;
 
 use toml_edit::{Document, Item, TableLike, Value};
 
-use super::{Bounds, Key, SceneError, Section, Source};
+use super::{Field, Key, SceneError, Section, Source};
 
 /// The result of reading part of a file.
 pub type Read<T> = Result<T, SceneError>;
@@ -18,11 +19,57 @@ pub struct Table<'a> {
     /// The table's name in messages, such as `[[body]]`.
     title: String,
     pub span: Range<usize>,
+    inherited: Option<Rc<Inherited<'a>>>,
+    /// Lists of tables that stand in for the file's own, by name.
+    lists: Option<Rc<[(&'static str, Vec<Table<'a>>)]>>,
+}
+
+/// A table that supplies the keys that another lacks.
+struct Inherited<'a> {
+    table: Table<'a>,
+    /// The keys that it does not supply.
+    except: Vec<&'static str>,
 }
 
 impl<'a> Table<'a> {
     pub fn root(source: &'a Source, document: &'a Document<&'a str>, title: &str) -> Self {
-        Self { source, entries: document.as_table(), title: title.into(), span: 0..0 }
+        Self::new(source, document.as_table(), title.into(), 0..0)
+    }
+
+    pub fn new(source: &'a Source, entries: &'a dyn TableLike, title: String, span: Range<usize>) -> Self {
+        Self { source, entries, title, span, inherited: None, lists: None }
+    }
+
+    /// This table, with each key that it lacks taken from `table`, apart from those in `except`.
+    pub fn inheriting(self, table: Self, except: Vec<&'static str>) -> Self {
+        Self { inherited: Some(Inherited { table, except }.into()), ..self }
+    }
+
+    /// This table, with `lists` in place of its own lists of tables of those names.
+    pub fn with_lists(self, lists: Vec<(&'static str, Vec<Self>)>) -> Self {
+        Self { lists: Some(lists.into()), ..self }
+    }
+
+    /// The tables that have `key`: this one first, and then those that it inherits from.
+    pub fn owners(&self, key: &str) -> impl Iterator<Item = &Self> {
+        let all = std::iter::successors(Some(self), move |table| {
+            table.inherited.as_deref().filter(|it| !it.except.contains(&key)).map(|it| &it.table)
+        });
+        all.filter(move |table| table.entries.contains_key(key))
+    }
+
+    /// The table that supplies `key`, or this one if none does. A path starts from that table's file.
+    pub fn owner(&self, key: &str) -> &Self {
+        self.owners(key).next().unwrap_or(self)
+    }
+
+    pub fn inherits(&self, key: &str) -> bool {
+        !self.entries.contains_key(key) && self.has(key)
+    }
+
+    /// The table's own keys, each with its raw value.
+    pub fn items(&self) -> impl Iterator<Item = (&'a str, &'a Item)> + use<'a> {
+        self.entries.iter()
     }
 
     /// Refuses any key that is not among `known`.
@@ -65,7 +112,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.entries.contains_key(key)
+        self.owners(key).next().is_some()
     }
 
     pub fn error(&self, message: impl Into<String>) -> SceneError {
@@ -73,7 +120,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn error_at(&self, key: &str, message: impl Into<String>) -> SceneError {
-        SceneError::at(self.source, self.key_span(key), message)
+        let owner = self.owner(key);
+        SceneError::at(owner.source, owner.key_span(key), message)
     }
 
     fn key_span(&self, key: &str) -> Range<usize> {
@@ -82,9 +130,10 @@ impl<'a> Table<'a> {
 
     /// Reads `key` with `read`, or returns `None` if the table does not have it.
     pub fn get<T>(&self, key: &'a str, read: impl FnOnce(Field<'a>) -> Read<T>) -> Read<Option<T>> {
-        match self.entries.get(key) {
+        let owner = self.owner(key);
+        match owner.entries.get(key) {
             None => Ok(None),
-            Some(Item::Value(value)) => read(Field { source: self.source, key, value }).map(Some),
+            Some(Item::Value(value)) => read(Field { source: owner.source, key, value }).map(Some),
             Some(_) => Err(self
                 .error_at(key, format!("`{key}` must be a value, not a table"))
                 .help(format!("write `{key} = ...`"))),
@@ -92,29 +141,38 @@ impl<'a> Table<'a> {
     }
 
     pub fn table(&self, section: &Section) -> Read<Option<Table<'a>>> {
-        let (key, title) = (section.name(), section.header());
-        let Some(item) = self.entries.get(key) else { return Ok(None) };
+        self.table_named(section.name(), section.header())
+    }
+
+    /// The table under `key`, which messages call `title`.
+    pub fn table_named(&self, key: &str, title: String) -> Read<Option<Table<'a>>> {
+        let owner = self.owner(key);
+        let Some(item) = owner.entries.get(key) else { return Ok(None) };
         let wrong = || {
             self.error_at(key, format!("`{key}` must be one table"))
                 .help(format!("write `{title}`, with single brackets"))
         };
         let entries = item.as_table_like().ok_or_else(wrong)?;
-        Ok(Some(Table { source: self.source, entries, title, span: self.key_span(key) }))
+        Ok(Some(Table::new(owner.source, entries, title, owner.key_span(key))))
     }
 
     pub fn table_or_empty(&self, section: &Section) -> Read<Table<'a>> {
         static EMPTY: std::sync::LazyLock<toml_edit::Table> = std::sync::LazyLock::new(Default::default);
-        Ok(self.table(section)?.unwrap_or(Table { entries: &*EMPTY, ..self.clone() }))
+        Ok(self.table(section)?.unwrap_or(Table::new(self.source, &*EMPTY, self.title.clone(), self.span.clone())))
     }
 
     pub fn tables(&self, section: &Section) -> Read<Vec<Table<'a>>> {
         let (key, title) = (section.name(), section.header());
+        if let Some((_, list)) = self.lists.iter().flat_map(|lists| &**lists).find(|(name, _)| *name == key) {
+            return Ok(list.clone());
+        }
         let Some(max_items) = section.max_items else { return self.table(section).map(Vec::from_iter) };
         let wrong = || {
             self.error_at(key, format!("`{key}` must be a list of tables"))
                 .help(format!("write `{title}`, with double brackets"))
         };
-        let found: Vec<(&dyn TableLike, _)> = match self.entries.get(key) {
+        let owner = self.owner(key);
+        let found: Vec<(&dyn TableLike, _)> = match owner.entries.get(key) {
             None => Vec::new(),
             Some(Item::ArrayOfTables(tables)) => tables.iter().map(|table| (table as _, table.span())).collect(),
             Some(Item::Value(Value::Array(values))) => values
@@ -129,129 +187,8 @@ impl<'a> Table<'a> {
                 .over_limit()
                 .help("split the scene, or join some of them"));
         }
-        let table = |(entries, span): (_, Option<_>)| Table {
-            source: self.source,
-            entries,
-            title: title.clone(),
-            span: span.unwrap_or(0..0),
-        };
+        let table =
+            |(entries, span): (_, Option<_>)| Table::new(owner.source, entries, title.clone(), span.unwrap_or(0..0));
         Ok(found.into_iter().map(table).collect())
-    }
-}
-
-/// One value, with the key that it belongs to.
-#[derive(Clone, Copy)]
-pub struct Field<'a> {
-    source: &'a Source,
-    key: &'a str,
-    value: &'a Value,
-}
-
-impl<'a> Field<'a> {
-    /// An error at this value. The message is the key's name followed by `predicate`.
-    pub fn error(&self, predicate: impl AsRef<str>) -> SceneError {
-        SceneError::at(self.source, self.span(), format!("`{}` {}", self.key, predicate.as_ref()))
-    }
-
-    pub fn span(&self) -> Range<usize> {
-        self.value.span().unwrap_or(0..0)
-    }
-
-    fn expected(&self, what: &str, example: &str) -> SceneError {
-        self.error(format!("must be {what}, but is of type {}", self.value.type_name()))
-            .help(format!("write something like {example}"))
-    }
-
-    pub fn is_list(&self) -> bool {
-        self.value.is_array()
-    }
-
-    pub fn number(&self, bounds: Bounds) -> Read<f64> {
-        let number = super::edit::read_number(self.value);
-        let number = number.ok_or_else(|| self.expected("a number", "1.5, without quotes"))?;
-        if bounds.contains(&number) {
-            return Ok(number);
-        }
-        let problem = if number.is_finite() {
-            format!("is {number}, which is out of range")
-        } else {
-            format!("is {number}, which is not a finite number")
-        };
-        Err(self.error(problem).help(format!("use a number from {} to {}", bounds.start(), bounds.end())))
-    }
-
-    pub fn integer(&self, bounds: Bounds) -> Read<u64> {
-        let number = self.number(bounds)?;
-        if number.fract() != 0.0 {
-            return Err(self
-                .error(format!("is {number}, but must be a whole number"))
-                .help(format!("write {}", number.round())));
-        }
-        Ok(self.value.as_integer().map_or(number as u64, |exact| exact as u64))
-    }
-
-    pub fn flag(self) -> Read<bool> {
-        self.value.as_bool().ok_or_else(|| self.expected("true or false", "true, without quotes"))
-    }
-
-    pub fn text(self) -> Read<String> {
-        self.value.as_str().map(str::to_owned).ok_or_else(|| self.expected("text", "\"a name\", in quotes"))
-    }
-
-    /// Picks one of `choices` by name. Case and outer spaces are ignored, and `-` or a space matches `_`.
-    pub fn choice<'n, T>(self, choices: impl IntoIterator<Item = (&'n str, T)>) -> Read<T> {
-        let word = self.text()?;
-        let normalise = |name: &str| name.trim().to_lowercase().replace(['-', ' '], "_");
-        let mut choices: Vec<_> = choices.into_iter().collect();
-        match choices.iter().position(|(name, _)| normalise(name) == normalise(&word)) {
-            Some(index) => Ok(choices.swap_remove(index).1),
-            None => {
-                Err(self.error(format!("cannot be \"{word}\"")).suggest(&word, choices.iter().map(|(name, _)| *name)))
-            }
-        }
-    }
-
-    pub fn list(self, max_items: usize, example: &str) -> Read<Vec<Self>> {
-        let values = self.value.as_array().ok_or_else(|| self.expected("a list", example))?;
-        if values.len() > max_items {
-            return Err(self
-                .error(format!("has {} items, and the limit is {max_items}", values.len()))
-                .over_limit()
-                .help(format!("write something like {example}")));
-        }
-        Ok(values.iter().map(|value| Self { value, ..self }).collect())
-    }
-
-    /// The items of a list that must have exactly two.
-    pub fn pair(self) -> Read<[Self; 2]> {
-        let items = self.list(2, "[1.0, 2.0]")?;
-        items.try_into().map_err(|_| self.error("needs two numbers").help("write something like [1.0, 2.0]"))
-    }
-
-    /// The file that this value names.
-    pub fn location(self) -> Read<surefoot_files::Location> {
-        Ok(self.source.location.sibling(&self.text()?))
-    }
-
-    /// The file that this value names, which must exist. The file is not read.
-    pub fn existing_file(self) -> Read<surefoot_files::Location> {
-        let location = self.location()?;
-        match (location.exists(), location.path().is_dir()) {
-            (false, _) => Err(self.unreadable(&location, "there is no such file")),
-            (_, true) => Err(self.unreadable(&location, "it is a folder, not a file")),
-            _ => Ok(location),
-        }
-    }
-
-    /// The file that this value names and its contents, which may have at most `max_bytes`.
-    pub fn file(self, max_bytes: u64) -> Read<(surefoot_files::Location, Vec<u8>)> {
-        let location = self.location()?;
-        location.bytes(max_bytes).map_err(|cause| self.unreadable(&location, &cause)).map(|bytes| (location, bytes))
-    }
-
-    /// The error for a file, named by this value, that cannot be read.
-    pub fn unreadable(&self, location: &surefoot_files::Location, cause: &str) -> SceneError {
-        let fix = location.suggested_fix().unwrap_or_else(|| "the path starts from the scene's own folder".into());
-        self.error(format!("names {}, which cannot be used: {cause}", location.label())).help(fix)
     }
 }

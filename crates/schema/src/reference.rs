@@ -59,6 +59,8 @@ fn accepted_values(kind: ValueKind, key: &Key) -> String {
         }
         ValueKind::Texts => "text, or a list of texts".into(),
         ValueKind::TextsByName => "a table of names, each with a text".into(),
+        ValueKind::ValuesByName => "a table of names, each with any value".into(),
+        ValueKind::TablesByName => "a table of names, each with a table".into(),
         ValueKind::Any => "a value, or a range `[min, max]`".into(),
         ValueKind::Table => "a table".into(),
     }

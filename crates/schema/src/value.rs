@@ -26,6 +26,10 @@ pub enum ValueKind {
     Table,
     /// A table whose keys the file chooses, each with a string.
     TextsByName,
+    /// A table whose keys the file chooses, each with any value.
+    ValuesByName,
+    /// A table whose keys the file chooses, each with a table.
+    TablesByName,
     /// The kind depends on another key.
     Any,
 }

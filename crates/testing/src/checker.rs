@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use surefoot_controller::Refusal;
+use surefoot_engine::PLAYER;
 use surefoot_engine::event::{Event, EventKind};
 use surefoot_engine::scene::Scene;
 use surefoot_engine::scene::expect::{Claim, Condition, Quantity, Subject, When};
-use surefoot_engine::sim::{CharacterState, Run, Simulation};
+use surefoot_engine::sim::{CharacterState, Run};
 use surefoot_schema::SceneError;
 use surefoot_time::{Seconds, Tick};
 
@@ -17,7 +18,7 @@ const MAX_TIMES_SHOWN: usize = 8;
 /// Seconds by which an event may fall outside a time span and still count, to absorb rounding error.
 const TIME_TOLERANCE: f64 = 1e-9;
 
-/// An expectation that a run did not meet.
+/// An expectation that a run did not meet, or a script that failed in it.
 #[derive(Clone, Debug)]
 pub struct Failure {
     /// The line of the expectation in the scene file.
@@ -27,6 +28,22 @@ pub struct Failure {
     /// The tick that best shows the failure.
     pub tick: Tick,
     pub subject: Subject,
+    /// The error, if it is a script that failed. `line` is then 0.
+    pub script: Option<SceneError>,
+}
+
+impl Failure {
+    pub(super) fn of_script((tick, error): &(Tick, SceneError)) -> Self {
+        let place = error.place().map(|place| format!(" at {place}")).unwrap_or_default();
+        Self {
+            line: 0,
+            expected: "no script to fail".into(),
+            happened: format!("one did{place}, after {:.3} s: {}", tick.end().0, error.message()),
+            tick: *tick,
+            subject: Subject::Character(PLAYER.into()),
+            script: Some(error.clone()),
+        }
+    }
 }
 
 /// What has been observed so far for one expectation.
@@ -46,14 +63,14 @@ struct Observations {
     refusal: Option<(Tick, Refusal)>,
 }
 
-/// Runs `scene` and returns the expectations that the run fails. `solvable` expectations are not checked here.
+/// Runs `scene` and returns the scripts and the expectations that fail. `solvable` expectations are not checked here.
 pub fn check(scene: Arc<Scene>) -> Result<Vec<Failure>, SceneError> {
     let mut run = Run::new(scene.clone())?;
     let mut observations = vec![Observations::default(); scene.expectations.len()];
     let mut events = Some(Vec::new());
     while let Some(latest) = events {
         for (expectation, observations) in scene.expectations.iter().zip(&mut observations) {
-            observe(&expectation.claim, observations, &run.sim, &latest);
+            observe(&expectation.claim, observations, &run, &latest);
         }
         events = run.advance();
     }
@@ -68,12 +85,20 @@ pub fn check(scene: Arc<Scene>) -> Result<Vec<Failure>, SceneError> {
         };
         let tick = observations.tick.or(observations.refusal.map(|(tick, _)| tick)).unwrap_or(deadline.min(last));
         let happened = describe_mismatch(claim, observations, last)?;
-        Some(Failure { line: expectation.line, expected: describe(claim, &scene), happened, tick, subject })
+        Some(Failure {
+            line: expectation.line,
+            expected: describe(claim, &scene),
+            happened,
+            tick,
+            subject,
+            script: None,
+        })
     });
-    Ok(judged.collect())
+    Ok(run.sim.progress.script_log.failures().iter().map(Failure::of_script).chain(judged).collect())
 }
 
-fn observe(claim: &Claim, observations: &mut Observations, sim: &Simulation, events: &[Event]) {
+fn observe(claim: &Claim, observations: &mut Observations, run: &Run, events: &[Event]) {
+    let sim = &run.sim;
     match claim {
         Claim::Events { kind, who, reason, fields, count, during } => {
             let is_in_time = |event: &Event| {
@@ -96,7 +121,7 @@ fn observe(claim: &Claim, observations: &mut Observations, sim: &Simulation, eve
             }
         }
         Claim::State { subject, when, states, conditions } if states.contains(&sim.tick()) && !observations.decided => {
-            let values: Option<Vec<f64>> = observe_subject(sim, subject)
+            let values: Option<Vec<f64>> = observe_subject(run, subject)
                 .map(|state| conditions.iter().map(|condition| measure(state, condition.quantity)).collect());
             observations.was_seen |= values.is_some();
             let holds = values.as_ref().is_some_and(|values| {
@@ -124,11 +149,12 @@ fn refused_press(event: &Event) -> Option<(Tick, Refusal)> {
 }
 
 /// The state of `subject` and its angle in degrees, if it still exists.
-pub(super) fn observe_subject(sim: &Simulation, subject: &Subject) -> Option<(CharacterState, f32)> {
+pub(super) fn observe_subject(Run { sim, scene, .. }: &Run, subject: &Subject) -> Option<(CharacterState, f32)> {
     Some(match subject {
         Subject::Character(who) => (sim.character_state(who)?, 0.0),
         Subject::Body(id) => {
-            let body = sim.stage.world.body(*id)?;
+            // In another room, the id is that of some other body.
+            let body = sim.stage.world.body(*id).filter(|_| Arc::ptr_eq(scene, &sim.scene))?;
             (CharacterState { at: body.at(), velocity: body.velocity(), ..CharacterState::default() }, body.angle())
         }
     })
@@ -145,6 +171,7 @@ fn measure((reading, angle): (CharacterState, f32), quantity: Quantity) -> f64 {
         Quantity::Wide => reading.wide as f64,
         Quantity::Narrow => reading.narrow as f64,
         Quantity::CanJump => reading.can_jump.into(),
+        Quantity::Health => reading.health.into(),
         Quantity::Grounded => reading.grounded.into(),
     }
 }

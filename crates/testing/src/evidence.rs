@@ -7,7 +7,7 @@ use surefoot_engine::PLAYER;
 use surefoot_engine::event::Event;
 use surefoot_engine::scene::Scene;
 use surefoot_engine::scene::expect::Subject;
-use surefoot_engine::sim::Simulation;
+use surefoot_engine::sim::Run;
 use surefoot_schema::SceneError;
 use surefoot_time::Tick;
 
@@ -48,10 +48,10 @@ pub fn gather(scene: Arc<Scene>, failures: &[Failure]) -> Result<Vec<Evidence>, 
             let Failure { subject, tick, .. } = &failures[index];
             let is_failing_tick = renderer.sim().tick() == *tick;
             let marker = if is_failing_tick { '>' } else { ' ' };
-            evidence[index].table.push(format!("{marker}{}", row(renderer.sim(), subject, &events)));
+            evidence[index].table.push(format!("{marker}{}", row(&renderer.run, subject, &events)));
             if is_failing_tick {
                 let other =
-                    observe_subject(renderer.sim(), subject).filter(|_| *subject != Subject::Character(PLAYER.into()));
+                    observe_subject(&renderer.run, subject).filter(|_| *subject != Subject::Character(PLAYER.into()));
                 renderer.options.camera =
                     other.map_or(CameraTarget::Follow, |(reading, _)| CameraTarget::At(reading.at));
                 evidence[index].image = renderer.png()?;
@@ -70,9 +70,10 @@ fn heading(subject: &Subject) -> String {
     format!("{:>7} {:>8} {:>9} {:>9} {:>8} {:>8} {columns}", "tick", "time", "x", "y", "vx", "vy")
 }
 
-fn row(sim: &Simulation, subject: &Subject, events: &[Event]) -> String {
+fn row(run: &Run, subject: &Subject, events: &[Event]) -> String {
+    let sim = &run.sim;
     let when = format!("{:>6} {:>8.3}", sim.tick().0, sim.tick().end().0);
-    let Some((state, angle)) = observe_subject(sim, subject) else { return format!("{when}  gone") };
+    let Some((state, angle)) = observe_subject(run, subject) else { return format!("{when}  gone") };
     let columns = match subject {
         Subject::Character(who) => {
             let describe = |event: &Event| match event.kind.refusal() {

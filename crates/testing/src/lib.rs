@@ -4,6 +4,7 @@
 pub mod audit;
 #[cfg(test)]
 mod behaviour;
+mod carried;
 mod checker;
 mod evidence;
 #[cfg(test)]
@@ -22,6 +23,7 @@ mod suite;
 mod trace;
 pub mod wrong_guess;
 
+pub use carried::Carried;
 pub use checker::{Failure, check};
 pub use feel::{Measurement, measure_feel};
 pub use junit::junit_report;

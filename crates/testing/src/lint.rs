@@ -21,6 +21,15 @@ pub fn warnings(scene: &Arc<Scene>) -> Result<Vec<String>, SceneError> {
     Ok(of_scene.chain(start.warnings()).chain(death_loop(start)).collect())
 }
 
+/// The errors of the scripts that fail while the player stands idle at the start.
+pub fn early_script_failures(scene: &Arc<Scene>) -> Result<Vec<SceneError>, SceneError> {
+    let mut sim = Simulation::new(scene.clone())?;
+    while !scene.scripts.is_empty() && sim.tick().end() < REACTION_TIME && !sim.is_over() {
+        sim.step_through_doors(Input::default());
+    }
+    Ok(sim.progress.script_log.failures().iter().map(|(_, error)| error.clone()).collect())
+}
+
 /// Only the start is tried, because a respawn passes over any checkpoint that an idle player would not survive.
 fn death_loop(mut sim: Simulation) -> Option<String> {
     if sim.scene.missing_for_solving().is_some() {
@@ -39,7 +48,7 @@ fn death_loop(mut sim: Simulation) -> Option<String> {
             sim.step(Input::default());
         }
         while sim.progress.status != PlayStatus::Playing {
-            if let PlayStatus::Finished { .. } = sim.progress.status {
+            if let PlayStatus::Finished { .. } | PlayStatus::Left = sim.progress.status {
                 return None;
             }
             sim.step(Input::default());

@@ -42,7 +42,7 @@ pub struct RenderOptions {
 
 /// Plays a scene, and draws any moment of it with the software rasteriser.
 pub struct OffscreenRenderer {
-    run: Run,
+    pub(crate) run: Run,
     presenter: Presenter,
     rasteriser: Rasteriser,
     pub(crate) options: RenderOptions,
@@ -69,9 +69,9 @@ impl OffscreenRenderer {
         if self.run.is_over() {
             return None;
         }
-        let Run { sim, input_source } = &mut self.run;
+        let Run { sim, input_source, .. } = &mut self.run;
         let input = input_source.input(sim);
-        let events = self.presenter.watch(sim, |sim| sim.step(input));
+        let events = self.presenter.watch(sim, |sim| sim.step_through_doors(input));
         self.blend = 1.0;
         self.animate();
         Some(events)

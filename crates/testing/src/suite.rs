@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use surefoot_engine::game::Game;
-use surefoot_engine::scene::expect::{BUDGET, Claim, Expectation, Solvable};
+use surefoot_engine::scene::expect::{Claim, Expectation, Solvable};
 use surefoot_engine::scene::{Matrix, Scene, Variant, apply_setting};
 use surefoot_files::{Location, disk};
 use surefoot_modes::LOADER;
 use surefoot_schema::SceneError;
 
 use super::evidence::Evidence;
-use super::{Failure, SolvableFailure, check, evidence, lint, solvable};
+use super::{Carried, Failure, SolvableFailure, check, evidence, lint, solvable};
 use crate::routes::RouteFile;
-use crate::solvable::Kept;
+use crate::solvable::Stored;
 
 /// The most failures of one case that get a table of ticks and an image. Each costs a render, and later failures mostly
 /// follow from the first ones.
@@ -43,16 +43,20 @@ impl FromStr for Shard {
 pub struct GameLevels {
     manifest: Location,
     levels: BTreeSet<Location>,
+    carried: Carried,
 }
 
 impl GameLevels {
     pub fn of(game: &Game) -> Self {
+        let scenes = game.scenes(&LOADER);
+        // A room that only a door leads to is solved as a part of its level.
+        let following = scenes.iter().filter_map(|(_, scene)| scene.as_ref().ok()?.next.as_ref());
         let stories = BTreeSet::from_iter(game.opening.iter().chain(&game.ending).map(Location::normalised));
-        let listed = BTreeSet::from_iter(game.levels.iter().map(Location::normalised));
-        let reached = game.scenes(&LOADER).into_iter().map(|(location, _)| location);
+        let following = following.map(Location::normalised).filter(|it| !stories.contains(it));
         Self {
             manifest: game.location.clone(),
-            levels: reached.filter(|it| listed.contains(it) || !stories.contains(it)).collect(),
+            levels: game.levels.iter().map(Location::normalised).chain(following).collect(),
+            carried: game.levels.last().map(|last| Carried::up_to(game, last, true)).unwrap_or_default(),
         }
     }
 
@@ -195,22 +199,24 @@ impl Suite {
         warnings.extend(lint::warnings(&scene)?);
         let is_skipped =
             |it: &Expectation| matches!(&it.claim, Claim::Solvable(claim) if self.is_quick && !claim.is_solvable);
-        if scene.expectations.iter().all(is_skipped) {
+        let needs_a_run = scene.expectations.iter().any(|it| !matches!(it.claim, Claim::Solvable(_)))
+            || (scene.expectations.is_empty() && !scene.scripts.is_empty());
+        if !needs_a_run && scene.expectations.iter().all(is_skipped) {
             return Ok(if scene.expectations.is_empty() { Verdict::Valid } else { Verdict::Skipped });
         }
-        let needs_a_run = scene.expectations.iter().any(|it| !matches!(it.claim, Claim::Solvable(_)));
         let (failures, mut solvable_failures) =
             (if needs_a_run { check(scene.clone())? } else { Vec::new() }, Vec::new());
         for expectation in scene.expectations.iter().filter(|it| !is_skipped(it)) {
             if let Claim::Solvable(claim) = &expectation.claim {
                 let file =
                     game.filter(|_| claim.is_solvable).map(|game| RouteFile::new(game.manifest.path(), &scene, claim));
-                let kept = file.map(|file| Kept { file, is_writable });
-                solvable_failures.extend(solvable::check_solvable(claim, expectation.line, &scene, kept, warnings)?);
+                let (stored, mut level) = (file.map(|file| Stored { file, is_writable }), Scene::clone(&scene));
+                self.games.iter().for_each(|game| game.carried.apply(&mut level));
+                solvable_failures.extend(solvable::check_solvable(claim, expectation.line, &level, stored, warnings)?);
             }
         }
         if failures.is_empty() && solvable_failures.is_empty() {
-            return Ok(Verdict::Passed);
+            return Ok(if scene.expectations.is_empty() { Verdict::Valid } else { Verdict::Passed });
         }
         let mut evidence = evidence::gather(scene, &failures[..failures.len().min(MAX_EXPLAINED)])?.into_iter();
         Ok(Verdict::Failed(failures.into_iter().map(|failure| (failure, evidence.next())).collect(), solvable_failures))
@@ -229,10 +235,7 @@ fn expect_solvable(level: &mut Scene) -> Result<(), SceneError> {
             return Err(SceneError::plain(error).help(fix));
         }
         None if has_one => {}
-        None => {
-            let claim = Solvable { is_solvable: true, all_pickups: false, budget: BUDGET, without: Vec::new() };
-            level.expectations.push(Expectation { line: 0, claim: Claim::Solvable(claim) });
-        }
+        None => level.expectations.push(Expectation { line: 0, claim: Claim::Solvable(Solvable::default()) }),
     }
     Ok(())
 }

@@ -1,13 +1,14 @@
 //! Writes the trace of a run, with one line of JSON for each tick.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use surefoot_engine::PLAYER;
 use surefoot_engine::event::Event;
-use surefoot_engine::sim::{CharacterState, Simulation};
+use surefoot_engine::sim::{Actor, CharacterState, Simulation};
 use surefoot_physics::Vector;
 
 #[derive(Serialize)]
@@ -19,9 +20,9 @@ struct Line<'a> {
     player: Option<TracedCharacter>,
     events: Vec<Value>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    creatures: BTreeMap<&'a str, TracedCharacter>,
+    creatures: BTreeMap<Cow<'a, str>, TracedCharacter>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    bodies: Option<BTreeMap<&'a str, BodyState>>,
+    bodies: Option<BTreeMap<Cow<'a, str>, BodyState>>,
 }
 
 #[derive(Serialize)]
@@ -32,6 +33,9 @@ struct TracedCharacter {
     narrow: usize,
     can_jump: bool,
     grounded: bool,
+    /// It is left out for a character whose full health is 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    health: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -46,19 +50,20 @@ fn exact(vector: Vector) -> [f64; 2] {
     [vector.x.into(), vector.y.into()]
 }
 
-impl From<CharacterState> for TracedCharacter {
-    fn from(CharacterState { at, velocity, wide, narrow, can_jump, grounded }: CharacterState) -> Self {
-        Self { at: exact(at.coords), velocity: exact(velocity), wide, narrow, can_jump, grounded }
-    }
+fn traced(state: CharacterState, actor: Option<&Actor>) -> TracedCharacter {
+    let CharacterState { at, velocity, wide, narrow, can_jump, grounded, health } = state;
+    let health = actor.is_some_and(|actor| actor.health.max > 1).then_some(health);
+    TracedCharacter { at: exact(at.coords), velocity: exact(velocity), wide, narrow, can_jump, grounded, health }
 }
 
-fn describe(event: &Event) -> Value {
-    let mut described = json!({ "type": event.kind.name(), "who": &*event.who, "time": event.time.0 });
-    let details = event.kind.fields();
-    if let (Value::Object(described), Value::Object(details)) = (&mut described, details) {
-        described.extend(details);
-    }
-    described
+/// Things that were created from one template share its name, so the second is written `name 2`, and so on.
+fn numbered<'a, T>(things: impl Iterator<Item = (&'a str, T)>) -> BTreeMap<Cow<'a, str>, T> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    let number = |(name, state): (&'a str, T)| match *counts.entry(name).and_modify(|count| *count += 1).or_insert(1) {
+        1 => (name.into(), state),
+        count => (format!("{name} {count}").into(), state),
+    };
+    things.map(number).collect()
 }
 
 pub fn write_trace_line(out: &mut dyn Write, sim: &Simulation, events: &[Event], with_bodies: bool) -> io::Result<()> {
@@ -74,10 +79,10 @@ pub fn write_trace_line(out: &mut dyn Write, sim: &Simulation, events: &[Event],
         tick: sim.tick().0,
         time: sim.tick().end().0,
         hash: format!("{:016x}", sim.hash()),
-        player: sim.character_state(PLAYER).map(Into::into),
-        events: events.iter().map(describe).collect(),
-        creatures: creatures.map(|actor| (&*actor.name, actor.character_state().into())).collect(),
-        bodies: with_bodies.then(|| named_bodies.collect()),
+        player: sim.character_state(PLAYER).map(|state| traced(state, sim.player())),
+        events: events.iter().map(Event::describe).collect(),
+        creatures: numbered(creatures.map(|actor| (&*actor.name, traced(actor.character_state(), Some(actor))))),
+        bodies: with_bodies.then(|| numbered(named_bodies)),
     };
     serde_json::to_writer(&mut *out, &line)?;
     out.write_all(b"\n")

@@ -131,13 +131,17 @@ impl Recording {
         let grace = if timeline.state_at(span.end).is_over() { ENDING_GRACE } else { 0.0 };
         set(root, "duration", ((length.0 + grace) * 1e3).floor() / 1e3);
         set(root, "seed", seed);
+        scene.arrival.write(root);
+        if from > Tick(0) {
+            root.remove("entry");
+        }
         let mut source = move_text(document, base_location, scene, path)?;
         source.text = format!("{}\n{input_tables}", source.text.trim());
 
         let mut run = Run::new(LOADER.parse(&source)?.into())?;
         let ticks: Vec<Vec<Event>> = std::iter::from_fn(|| run.advance()).collect();
         let events: Vec<Event> = ticks.iter().flatten().filter(|event| event.is_players()).cloned().collect();
-        source.text += &expectations(&events, run.sim.scene.duration);
+        source.text += &expectations(&events, run.scene.duration);
         source.text += &ending(&run.sim, ticks.last().map_or(&[], |last| last));
         let outcomes = events.iter().filter(|event| event.kind.is_jump() || event.kind.refusal().is_some());
         let ends = run.sim.character_state(PLAYER).zip(timeline.samples.get(to));
@@ -186,7 +190,8 @@ fn ending(sim: &Simulation, last: &[Event]) -> String {
     let place = |player: CharacterState| {
         expect(format!("at = {:.3}\n{}", (sim.tick().end().0 * 1e3).floor() / 1e3, position_ranges(player.at)))
     };
-    expect("event = \"finished\"\ncount = 0".into()) + &sim.character_state(PLAYER).map(place).unwrap_or_default()
+    expect("event = \"finished\"\ncount = 0".into())
+        + sim.character_state(PLAYER).map(place).unwrap_or_default().as_str()
 }
 
 fn position_ranges(at: Point) -> String {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use surefoot_engine::PLAYER;
-use surefoot_engine::event::Event;
+use surefoot_engine::event::{ActorId, Event};
 use surefoot_engine::scene::Scene;
-use surefoot_engine::sim::{CharacterState, Input, InputSource, Simulation};
+use surefoot_engine::sim::{CharacterState, Input, InputSource, Simulation, Stage, index_of};
 use surefoot_schema::SceneError;
 use surefoot_time::{Beats, Tick};
 
@@ -153,6 +153,11 @@ impl Timeline {
         }
     }
 
+    /// Records a change to the state that no input made, so that a rewind to a later tick has it too.
+    pub fn amend(&mut self, sim: &Simulation) {
+        self.snapshots.insert(sim.tick(), sim.clone());
+    }
+
     /// The latest snapshot at or before `tick`.
     pub fn snapshot(&self, tick: Tick) -> &Simulation {
         self.snapshots.range(..=tick).next_back().map_or(&self.start, |(_, sim)| sim)
@@ -219,11 +224,11 @@ impl Timeline {
 /// Applies the tuning of `scene`. This runs on every tick, because a checkpoint restores the characters' old tuning.
 fn retune(sim: &mut Simulation, scene: &Arc<Scene>) {
     sim.scene = scene.clone();
-    let defs = scene.characters();
-    for (actor, def) in
-        sim.stage.actors.iter_mut().zip(defs).filter(|(actor, def)| *actor.character.tuning() != def.tuning)
-    {
-        // A scene's tuning has been checked already.
-        _ = actor.character.retune(&mut sim.stage.world.physics, def.tuning.clone());
+    let Stage { actors, world, .. } = &mut sim.stage;
+    for (def, id) in scene.player.iter().zip(0..).chain(scene.other_characters.iter().zip(1..)) {
+        let Some(index) = index_of(actors, ActorId(id)) else { continue };
+        if *actors[index].character.tuning() != def.tuning {
+            actors[index].retune(def.tuning.clone(), scene, world);
+        }
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Scr
 
 impl FreePlay {
     fn restart(&self, context: &mut Context) -> Next {
-        go_to(play(self.session.scene.clone(), context), context)
+        go_to(play(self.session.level().clone(), context), context)
     }
 
     fn draw_heading(&self, context: &mut Context) {
@@ -99,8 +99,9 @@ impl Screen for FreePlay {
         self.draw_heading(context);
         menu::draw_keys(context, &self.session.hints(KEYS));
         self.pause = context.controls.wants_pause().then(Pause::default);
-        let Session { sim, input_source, .. } = &self.session;
-        let is_played_out = input_source.is_some() && sim.tick().end() > sim.scene.duration + RESTART_DELAY;
+        let session = &self.session;
+        let is_played_out = session.input_source.is_some()
+            && session.level_time(session.sim.tick()) > session.level().duration + RESTART_DELAY;
         if is_played_out || context.controls.pressed(Action::Restart) { self.restart(context) } else { Next::Stay }
     }
 }

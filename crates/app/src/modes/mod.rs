@@ -41,7 +41,12 @@ const FREE: ModeScreens = ModeScreens {
     matches: |_| true,
     entries: free::ENTRIES,
     open: |scene, context| crate::screens::rejoin(Session::new(scene)?, context),
-    rejoin: |session, context| Ok(free::rejoin(session, context)),
+    rejoin: |session, context| {
+        // A room with no goal of its own is still a part of its level.
+        let is_in_level = (&*session.level().mode as &dyn Any).is::<Level>()
+            || (session.scene.scripts.has_doors() && context.game.lists(session.level()));
+        Ok(if is_in_level { level::rejoin(session, context) } else { free::rejoin(session, context) })
+    },
     abandon: |_, _| {},
     tick_driver: |_| None,
     panel: None,

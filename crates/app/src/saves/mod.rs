@@ -1,10 +1,12 @@
-//! Settings, best scores and best runs, saved in the platform's standard folders.
+//! Settings, best scores, best runs and kept values, saved in the platform's standard folders.
 
+mod adventure;
 mod runs;
 mod scores;
 mod settings;
 mod store;
 
+pub(crate) use adventure::{Adventure, Place};
 pub(crate) use runs::{GhostTrack, Replay, Runs};
 pub(crate) use scores::{Assistance, LevelRecord, ScoreRecord, Scores};
 pub(crate) use settings::{Settings, SongRecord};
@@ -14,6 +16,7 @@ pub(crate) struct Saves {
     pub settings: Store<Settings>,
     pub scores: Store<Scores>,
     pub runs: Store<Runs>,
+    pub adventure: Store<Adventure>,
 }
 
 impl Saves {
@@ -31,11 +34,16 @@ impl Saves {
             settings: Store::open(folder(0), "settings"),
             scores: Store::open(folder(1), "scores"),
             runs: Store::open(folder(1), "runs"),
+            adventure: Store::open(folder(1), "adventure"),
         }
     }
 
     pub fn take_notices(&mut self) -> impl Iterator<Item = String> + use<> {
-        [self.settings.notice.take(), self.scores.notice.take(), self.runs.notice.take()].into_iter().flatten()
+        let Self { settings, scores, runs, adventure } = self;
+        [&mut settings.notice, &mut scores.notice, &mut runs.notice, &mut adventure.notice]
+            .map(Option::take)
+            .into_iter()
+            .flatten()
     }
 }
 

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use surefoot_draw::colour::STEEL;
 use surefoot_draw::{Align, Area, font};
-use surefoot_engine::scene::Scene;
+use surefoot_engine::scene::{Arrival, Scene};
 use surefoot_files::Location;
 use surefoot_modes::LOADER;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::Read;
+use surefoot_time::Seconds;
 
 use super::level_map::{MapLayout, SPOT_RADIUS};
 use super::progress::LevelProgress;
-use super::{Next, Opened, Screen, cutscene, go_to, play};
+use super::{Next, Opened, Screen, cutscene, go_to, play, rejoin};
 use crate::Context;
 use crate::menu::{Choice, Item, Menu, Page, draw_dialog, is_compact};
-use crate::session::Session;
+use crate::saves::{Adventure, Assistance, Place};
+use crate::session::{Journey, Session};
 
 /// The height of a row, in canvas units.
 const ROW_HEIGHT: f32 = 52.0;
@@ -30,39 +32,89 @@ struct LevelList {
 }
 
 /// The level without its recorded solution.
-pub(crate) fn without_solution(scene: &Scene) -> Arc<Scene> {
-    Arc::new(Scene { inputs: Vec::new(), ..scene.clone() })
-}
-
-fn load(location: &Location, context: &Context) -> Read<Arc<Scene>> {
+fn load_with(location: &Location, arrival: Arrival, context: &Context) -> Read<Arc<Scene>> {
     let mut scene = LOADER.load(location.clone())?.reject_if_blank()?;
-    (context.launch.adjust)(&mut scene).map(|()| without_solution(&scene))
+    (context.launch.adjust)(&mut scene).map(|()| Scene { inputs: Vec::new(), arrival, ..scene }.into())
 }
 
-pub(crate) fn open(location: &Location, context: &mut Context) -> Opened {
-    play(load(location, context)?, context)
+/// The level as it starts in the saved game.
+fn load(location: &Location, context: &Context) -> Read<Arc<Scene>> {
+    load_with(location, Arrival::at_start(context.saves.adventure.kept.clone()), context)
+}
+
+pub(crate) fn open(location: &Location, arrival: Arrival, context: &mut Context) -> Opened {
+    play(load_with(location, arrival, context)?, context)
+}
+
+/// The level that follows the one being played. A door may have led into a later one of the game's levels.
+pub(crate) fn after(session: &Session, context: &Context) -> Option<Location> {
+    let is_level = context.game.lists(&session.scene) || session.scene.next.is_some();
+    context.game.after(if is_level { &session.scene } else { session.level() })
+}
+
+/// Saves that play goes on at the start of `level`. A game that keeps nothing goes by its records instead.
+pub(crate) fn save_place(level: Option<&Location>, context: &mut Context) {
+    let place = level.map(|it| Place { level: it.name_from(context.game.location.path()), ..Place::default() });
+    if *context.saves.adventure != Adventure::default() {
+        context.saves.adventure.change(|saved| saved.place = place);
+    }
+}
+
+/// The level in which play stopped, unless the game no longer has it.
+fn saved_level(context: &Context) -> Option<Arc<Scene>> {
+    let level = context.game.location.sibling(&context.saves.adventure.place.as_ref()?.level);
+    load(&level.normalised(), context).ok()
+}
+
+/// The room in which play stopped, if the player had gone through a door.
+fn saved_room(context: &Context) -> Option<Session> {
+    let Adventure { kept, place } = Adventure::clone(&context.saves.adventure);
+    let Place { room, entry, seconds, is_assisted, .. } = place?;
+    let room = load_with(&context.game.location.sibling(&room?).normalised(), Arrival { kept, entry }, context).ok()?;
+    let mut session =
+        Session::in_room(room, Journey { level: saved_level(context)?, elapsed: Seconds(seconds) }).ok()?;
+    session.assistance = if is_assisted { Assistance::Assisted } else { Assistance::Unassisted };
+    Some(session)
+}
+
+/// Forgets what has been kept, and plays the first level. The records stay.
+pub(super) fn new_game(context: &mut Context) -> Next {
+    let level = context.game.levels[0].name_from(context.game.location.path());
+    let place = Some(Place { level, ..Place::default() });
+    context.saves.adventure.change(|saved| *saved = Adventure { place, ..Adventure::default() });
+    continue_game(context)
 }
 
 /// Plays `level`. The opening cutscene comes first, if this is the first level and it has not been passed.
 fn begin(level: Arc<Scene>, context: &mut Context) -> Next {
     let game = context.game.clone();
     let is_first = level.source.location == game.levels[0] && !LevelProgress::at(&level, context).is_passed;
+    // The level starts afresh, so what was collected on another visit is back.
+    if context.saves.adventure.kept != level.arrival.kept || context.saves.adventure.place.is_some() {
+        let place = Place { level: level.source.location.name_from(game.location.path()), ..Place::default() };
+        context.saves.adventure.change(|saved| {
+            *saved = Adventure { kept: Arrival::at_start(saved.kept.clone()).kept, place: Some(place) }
+        });
+    }
     let opening = if is_first { &game.opening[..] } else { &[] };
     cutscene::play(opening, context, move |context| go_to(play(level.clone(), context), context))
 }
 
 pub(super) fn continue_game(context: &mut Context) -> Next {
+    if let Some(session) = saved_room(context) {
+        return go_to(rejoin(session, context), context);
+    }
     match current(context) {
         Ok(level) => begin(level, context),
         Err(error) => go_to(Err(error), context),
     }
 }
 
-/// The first level that has been neither finished nor skipped, or else the game's first level.
+/// The saved level, or the first that has been neither finished nor skipped, or else the game's first level.
 pub(super) fn current(context: &Context) -> Read<Arc<Scene>> {
     let levels = &context.game.levels;
     let is_open = |level: &&Location| !context.saves.scores.is_passed(&level.name_from(context.game.location.path()));
-    load(levels.iter().find(is_open).unwrap_or(&levels[0]), context)
+    saved_level(context).map_or_else(|| load(levels.iter().find(is_open).unwrap_or(&levels[0]), context), Ok)
 }
 
 pub(crate) fn menu(context: &mut Context) -> Box<dyn Screen> {
@@ -104,7 +156,7 @@ impl Screen for LevelList {
 
 impl LevelList {
     fn show_list(&mut self, level: &Arc<Scene>, context: &mut Context) -> Option<Choice> {
-        if self.preview.as_ref().is_none_or(|preview| !Arc::ptr_eq(&preview.sim.scene, level)) {
+        if self.preview.as_ref().is_none_or(|preview| !Arc::ptr_eq(&preview.scene, level)) {
             self.preview = Session::background(level.clone()).ok();
         }
         if let Some(preview) = &mut self.preview {

@@ -9,9 +9,10 @@ use super::scores::ScoreList;
 use super::settings::{SettingsExit, SettingsMenu};
 use super::{Entry, Next, Opens, Screen, built_in, calibration, go_to, levels, play};
 use crate::controls::Action;
-use crate::menu::{Choice, Item, Menu, Page, without_quit_in_browser};
+use crate::menu::{Choice, Item, Menu, Page, draw_dialog, without_quit_in_browser};
 use crate::modes::MODES;
 use crate::platform::IS_BROWSER;
+use crate::saves::Adventure;
 use crate::session::Session;
 use crate::{Context, Owner};
 
@@ -30,6 +31,30 @@ const CUSTOM_GAME_ENTRIES: &[Entry] = &[
     Entry { name: "Play", about: "", opens: Opens::Game(levels::continue_game) },
     Entry { name: "Levels", about: "", opens: Opens::Menu(levels::menu) },
 ];
+
+const NEW_GAME: &Entry = &Entry { name: "New game", about: "", opens: Opens::Menu(|_| Box::<NewGame>::default()) };
+
+/// Asks before a saved game is forgotten.
+#[derive(Default)]
+struct NewGame(Menu);
+
+impl Screen for NewGame {
+    fn frame(&mut self, context: &mut Context) -> Next {
+        let (title, text) = ("Start a new game?", "You lose what you have found. Your best times stay.");
+        let items = ["Go back", "New game"].map(Item::new);
+        context.canvas.fill_aliased(context.canvas.area().corners(), WALL);
+        let choice = self.0.show(context, &Page::new(title, Some(text)), &items, |Context { canvas, .. }| {
+            let content = draw_dialog(canvas, title, Vector::new(620.0, 280.0));
+            canvas.text(text, Point::new(content.centre().x, content.min.y + 20.0), 20.0, Align::Centre, CREAM);
+            Area::new(content.min.x, content.min.y + 60.0, content.size().x, 52.0)
+        });
+        match choice {
+            Some(Choice::Chosen(1)) => levels::new_game(context),
+            Some(_) => Next::Title,
+            None => Next::Stay,
+        }
+    }
+}
 
 pub(super) struct Title {
     entries: Vec<&'static Entry>,
@@ -66,7 +91,11 @@ impl Title {
     pub fn new(context: &mut Context) -> Self {
         let own: Vec<&Entry> = match context.launch.owner {
             Owner::Surefoot => MODES.iter().flat_map(|mode| mode.entries).chain([SCORES]).collect(),
-            Owner::Designer | Owner::Player => CUSTOM_GAME_ENTRIES.iter().collect(),
+            Owner::Designer | Owner::Player => {
+                let Adventure { kept, place } = &*context.saves.adventure;
+                let has_progress = !kept.is_empty() || place.as_ref().is_some_and(|it| it.room.is_some());
+                CUSTOM_GAME_ENTRIES.iter().chain(has_progress.then_some(NEW_GAME)).collect()
+            }
         };
         let demo = demo(own[0], context);
         context.sound.play_loop(demo.as_ref().and_then(|demo| demo.scene.tune.clone()));

@@ -5,6 +5,7 @@ mod browser;
 mod clock;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
+mod files;
 
 #[cfg(target_arch = "wasm32")]
 pub(crate) use browser::{PlayingSong, Sound};

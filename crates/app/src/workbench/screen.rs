@@ -3,6 +3,7 @@
 use egui::{Align, CentralPanel, Layout, Panel, ScrollArea, Sense, Ui};
 use surefoot_draw::colour::*;
 use surefoot_draw::{Canvas, font};
+use surefoot_engine::sim::PlayStatus;
 use surefoot_engine::view::overlay::OverlayLayer;
 use surefoot_physics::{Point, Vector};
 use surefoot_time::{Seconds, Tick};
@@ -115,7 +116,13 @@ impl Workbench {
         gui.end(ui);
 
         commands.into_iter().for_each(|command| self.execute(command, context));
+        let has_left = |state: &WorkbenchState| state.transport.session.sim.progress.status == PlayStatus::Left;
+        let had_left = has_left(&self.state);
         self.state.transport.frame(context, accepts_input);
+        if has_left(&self.state) && !had_left {
+            self.state.transport.pause();
+            self.state.show_success("The player has gone through a door. Go back to the game to follow them.");
+        }
         if self.state.transport.is_paused() {
             self.stop_capturing();
             platform::hide_touch_buttons();

@@ -3,7 +3,7 @@
 mod primitives;
 mod recipes;
 
-use strum::VariantArray;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::Clip;
 use super::synth::gain_from_decibels;
@@ -17,7 +17,8 @@ const LOUDNESS_FRAMES: usize = 4410;
 const MAX_PEAK: f32 = 0.8;
 
 /// A short game sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum SoundEffect {
     Jump,
     Land,
@@ -55,11 +56,18 @@ pub enum SoundEffect {
     Spring,
     Crack,
     Stomp,
+    Hurt,
+    Splash,
+    Blast,
 }
 
 impl SoundEffect {
     /// Every effect, in order, so that `effect as usize` indexes it.
     pub const ALL: [SoundEffect; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|effect| <&str>::from(effect) == name)
+    }
 
     /// Synthesises the effect. It is centred, starts on its first frame, and matches the loudness of the other effects.
     pub fn render(self) -> Clip {

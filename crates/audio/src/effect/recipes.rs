@@ -103,5 +103,19 @@ pub(super) fn synthesise(effect: SoundEffect) -> Vec<f32> {
             (0.0, 1.0, drop_tone(320.0, 110.0, 0.04)),
             (0.03, 0.5, sweep(0.2, |progress| 1500.0 - 700.0 * progress)),
         ]),
+        SoundEffect::Hurt => layer(&[
+            (0.0, 1.0, sweep(0.2, |progress| 440.0 - 220.0 * progress + 30.0 * libm::sinf(50.0 * progress))),
+            (0.0, 1.0, noise_burst(1300.0, 0.5, 0.02)),
+        ]),
+        SoundEffect::Splash => layer(&[
+            (0.0, 2.5, noise_burst(1900.0, 0.5, 0.08)),
+            (0.0, 0.7, drop_tone(260.0, 120.0, 0.04)),
+            (0.08, 0.3, sweep(0.12, |progress| 500.0 + 700.0 * progress)),
+        ]),
+        SoundEffect::Blast => layer(&[
+            (0.0, 1.2, drop_tone(130.0, 45.0, 0.16)),
+            (0.0, 4.0, noise_burst(380.0, 0.4, 0.18)),
+            (0.0, 1.2, noise_burst(1800.0, 0.5, 0.04)),
+        ]),
     }
 }

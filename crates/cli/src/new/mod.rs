@@ -5,6 +5,7 @@ mod game;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use surefoot_engine::parts::script;
 use surefoot_files::FileSystem;
 use surefoot_import::definitions;
 use surefoot_modes::LOADER;
@@ -13,6 +14,7 @@ use surefoot_schema::Read;
 use super::{CommandResult, ExitStatus, files, print};
 
 const STARTER: &str = include_str!("starter.toml");
+const STARTER_SCRIPT: &str = include_str!("starter.rhai");
 
 /// The JSON Schema that a new scene's first line points text editors to.
 const SCHEMA_FILE: &str = "scene.schema.json";
@@ -23,7 +25,8 @@ A new Tiled or LDtk project defines Surefoot's kinds of object, so that you can 
 #[derive(Args)]
 #[command(after_help = HELP_FOOTER)]
 pub(super) struct Arguments {
-    /// The file to create: a level (.toml, added if there is no extension), a .tiled-project or an .ldtk project.
+    /// The file to create: a level (.toml, added if there is no extension), a .tiled-project, an .ldtk project, or
+    /// a .rhai script. A script that is named after a stock script, such as boss.rhai, is a copy of it.
     #[arg(default_value = "level.toml")]
     file: PathBuf,
     /// Create a playable game in the folder NAME. If the folder already has maps, they become the game's levels.
@@ -48,10 +51,19 @@ pub(super) fn new(files: &FileSystem, Arguments { file, game, force }: Arguments
             definitions::ldtk_project(),
             &format!("surefoot play {}", files::shell_quote(&file.to_string_lossy())),
         ),
+        (_, script::EXTENSION) => create_script(&file, force),
         (_, "") => create_scene(&file.with_extension("toml"), force),
         _ => create_scene(&file, force),
     }?)?;
     Ok(ExitStatus::Success)
+}
+
+fn create_script(file: &Path, force: bool) -> Read<String> {
+    let stock = script::stock::named(&file.file_stem().unwrap_or_default().to_string_lossy());
+    files::write_new(file, stock.map_or(STARTER_SCRIPT, |(_, text)| text).as_bytes(), force)?;
+    let key = format!("script = {}", toml_edit::Value::from(&*file.to_string_lossy()));
+    let copy = stock.map(|(name, _)| format!(", a copy of the stock script {name}")).unwrap_or_default();
+    Ok(format!("wrote {}{copy}\n\n  Give a level, a body, a zone or a creature the key `{key}`.\n", file.display()))
 }
 
 fn create_scene(file: &Path, force: bool) -> Read<String> {

@@ -33,7 +33,7 @@ fn gather(manifest: &Location) -> Read<Contents> {
         for (location, scene) in Game::load(manifest)?.scenes(&surefoot_modes::LOADER) {
             let scene = scene?;
             scene.playability_error().map_or(Ok(()), Err)?;
-            if let Some(warning) = scene.art.warnings.first() {
+            if let Some(warning) = scene.art.warnings.iter().chain(scene.scripts.warnings()).next() {
                 return Err(SceneError::plain(format!("{}: {warning}", location.label()))
                     .help("a packed game needs all of its files"));
             }

@@ -78,6 +78,7 @@ pub(super) fn solve(files: &FileSystem, arguments: &Arguments) -> CommandResult 
         scene.exclude(name).map_err(|error| error.about("--without"))?;
     }
     outputs::check(arguments, &scene)?;
+    surefoot_testing::Carried::to_level(&scene.source.location)?.apply(&mut scene);
     let problem = finish(Problem::new(scene.into(), arguments.all_pickups))?;
     let Arguments { seed, budget, repair_input, traps, .. } = *arguments;
     let search_options = SearchOptions {
@@ -98,5 +99,10 @@ pub(super) fn solve(files: &FileSystem, arguments: &Arguments) -> CommandResult 
     } else {
         report.as_text(&problem, &search_options, &written)
     })?;
-    Ok(if report.search_result.is_solved() { ExitStatus::Success } else { ExitStatus::ExpectationFailed })
+    let script_failure = report.search_result.coverage.script_failure.as_ref().inspect(|it| super::print_error(it));
+    Ok(if report.search_result.is_solved() && script_failure.is_none() {
+        ExitStatus::Success
+    } else {
+        ExitStatus::ExpectationFailed
+    })
 }

@@ -20,9 +20,14 @@ pub(super) fn details(case: &Case, flags: &str, folder: &Path) -> String {
     };
     let file = case.location.label();
     let mut text = String::new();
-    for (index, (Failure { line, expected, happened, tick, .. }, evidence)) in failures.iter().enumerate() {
-        text += &format!("{file}:{line}: expected {expected}\n  but {happened}\n");
-        if let Some(evidence) = evidence {
+    for (index, (Failure { line, expected, happened, tick, script, .. }, evidence)) in failures.iter().enumerate() {
+        text += &match script {
+            Some(error) => {
+                format!("{file}: a script failed after {:.3} s\n{}\n", tick.end().0, error.to_string().trim_end())
+            }
+            None => format!("{file}:{line}: expected {expected}\n  but {happened}\n"),
+        };
+        if let Some(evidence) = evidence.as_ref().filter(|_| script.is_none()) {
             let image = match save_image(folder, &image_name(case, index), &evidence.image) {
                 Ok(path) => path.display().to_string(),
                 Err(error) => format!("none; {}", error.message()),

@@ -7,7 +7,18 @@ pub fn freely(context: &MoveContext) -> Speeds {
 }
 
 /// The upward speeds of a step that starts at `speed`. `apex_gravity` applies between the two speeds in `hang`.
-pub fn with_hang(mut speed: f32, hang: [f32; 2], &MoveContext { tuning, gravity, dt, .. }: &MoveContext) -> Speeds {
+pub fn with_hang(speed: f32, hang: [f32; 2], context: &MoveContext) -> Speeds {
+    let (calm, wind) = (in_calm(speed, hang, context), context.medium.wind.y);
+    if wind == 0.0 {
+        return calm;
+    }
+    // Wind has a terminal speed too, in both directions.
+    let limit = context.tuning.max_fall_speed;
+    let end = (calm.end + wind * context.dt).clamp(calm.end.min(-limit), calm.end.max(limit));
+    Speeds { mean: calm.mean + (end - calm.end) / 2.0, end }
+}
+
+fn in_calm(mut speed: f32, hang: [f32; 2], &MoveContext { tuning, gravity, dt, .. }: &MoveContext) -> Speeds {
     let terminal = -tuning.max_fall_speed;
     if speed < terminal {
         let end = (speed + gravity * dt).min(terminal);

@@ -20,7 +20,7 @@ impl Move for AirJump {
     }
 
     fn end_step(&mut self, context: &MoveContext, _: Option<TakeOff>) {
-        if context.stance.has_footing() {
+        if context.stance.has_footing() || context.is_swimming() {
             self.used = 0;
         }
     }

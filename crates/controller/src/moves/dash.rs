@@ -130,7 +130,9 @@ impl Move for Dash {
             {
                 return;
             }
-            Phase::Dashing { .. } | Phase::Spent if !context.stance.has_footing() => Phase::Spent,
+            Phase::Dashing { .. } | Phase::Spent if !(context.stance.has_footing() || context.is_swimming()) => {
+                Phase::Spent
+            }
             _ => Phase::Ready,
         };
     }

@@ -11,7 +11,9 @@ pub(super) mod grab;
 pub(super) mod jump;
 pub(super) mod run;
 pub(super) mod step_help;
+pub(super) mod swim;
 mod types;
+pub(super) mod updraught;
 pub(super) mod wall;
 
 use jump::{JumpKind, JumpOffer};
@@ -112,9 +114,11 @@ moves! {
     arc: SolvedArc,
     dash: Dash,
     climb: Climb,
+    swim: Swim,
     wall: WallJump,
     air_jump: AirJump,
     jump: Jump,
+    updraught: Updraught,
     grab: Grab,
     step_help: StepHelp,
     run: Run,

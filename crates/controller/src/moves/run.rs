@@ -7,6 +7,12 @@ use super::{MotionRequest, Move, MoveContext, MoveStatus, Notification, Speeds, 
 use crate::Character;
 use crate::choose::traction::accelerate;
 
+/// Wind speeds a character up for this many seconds on the ground, after which the feet hold it at that speed. Raising it
+/// makes a weaker wind impossible to walk against.
+const GROUND_DRIFT_TIME: f32 = 0.2;
+/// The same time in the air. Raising it lets wind carry a long jump or fall faster.
+const AIR_DRIFT_TIME: f32 = 1.0;
+
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Run {
@@ -14,6 +20,8 @@ pub(super) struct Run {
     phase: Phase,
     /// The seconds for which the host has locked the steering.
     locked_for: f32,
+    /// The speed that wind has given, which running is relative to.
+    drift: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +34,7 @@ enum Phase {
 
 impl Default for Run {
     fn default() -> Self {
-        Self { facing: 1.0, phase: Phase::InControl, locked_for: 0.0 }
+        Self { facing: 1.0, phase: Phase::InControl, locked_for: 0.0, drift: 0.0 }
     }
 }
 
@@ -43,20 +51,26 @@ impl Move for Run {
 
     fn request_motion(&mut self, context: &MoveContext) -> MotionRequest {
         let &MoveContext { intent, tuning, dt, velocity, ground_speed, stance, .. } = context;
-        let speed = velocity.x - ground_speed;
+        let wind = context.medium.wind.x;
+        let max_drift = wind * if stance.is_grounded() { GROUND_DRIFT_TIME } else { AIR_DRIFT_TIME };
+        let limited = |drift: f32| drift.clamp(max_drift.min(0.0), max_drift.max(0.0));
+        let speed = velocity.x - ground_speed - limited(self.drift);
+        self.drift = limited(limited(self.drift) + wind * dt);
         let steered = accelerate(speed, intent.run, stance.is_grounded().then_some(context.grip), tuning, dt);
         let is_slowed = intent.run * speed >= 0.0 && steered.abs() < speed.abs();
         let coasts = (self.phase == Phase::Knocked || self.locked_for > 0.0) && !stance.is_grounded() && is_slowed;
         self.locked_for = (self.locked_for - dt).max(0.0);
         MotionRequest {
-            sideways: Some(Speeds::steady(ground_speed + if coasts { speed } else { steered })),
+            sideways: Some(Speeds::steady(ground_speed + self.drift + if coasts { speed } else { steered })),
             ..MotionRequest::default()
         }
     }
 
     fn notify(&mut self, notification: Notification) {
-        if notification == Notification::Stopped {
-            self.phase = Phase::InControl;
+        match notification {
+            Notification::Stopped => self.phase = Phase::InControl,
+            Notification::Teleported => self.drift = 0.0,
+            _ => {}
         }
     }
 }

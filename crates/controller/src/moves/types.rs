@@ -5,6 +5,7 @@ use surefoot_physics::Vector;
 
 use super::JumpKind;
 use crate::hull::Hull;
+use crate::medium::Medium;
 use crate::rule::Verdict;
 use crate::state::Stance;
 use crate::{Actions, Causes, Intent, Tuning};
@@ -25,6 +26,7 @@ pub(crate) struct MoveContext<'a> {
     pub status: MoveStatus,
     /// The grip of the floor, from 0 to 1. It is 1 in the air.
     pub grip: f32,
+    pub medium: Medium,
     pub verdict: Verdict,
     pub found_by: Causes,
 }

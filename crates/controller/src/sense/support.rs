@@ -9,7 +9,8 @@ use super::resting::{Link, SupportContact};
 use super::scan::Scanner;
 use crate::surface::{Surface, Surfaces};
 
-/// The end of a support chain: a fixed, kinematic or `AlwaysGround` body, or `None` for a collider with no body.
+/// The end of a support chain: a fixed, kinematic or `AlwaysGround` body, or `None` for water or for a collider with
+/// no body.
 pub(crate) type Root = Option<RigidBodyHandle>;
 
 /// A body that may support another, through a joint or a contact.
@@ -158,6 +159,9 @@ impl<'a> SupportSearch<'a> {
         let Some(body) = self.world.bodies.get(handle).filter(|_| handle != self.own) else {
             return Some(Finding::InTheAir);
         };
+        if body.colliders().iter().any(|&collider| self.surfaces.is_afloat(collider)) {
+            return Some(Finding::SupportedBy(None));
+        }
         let floats = || body.colliders().iter().any(|&collider| self.surfaces.of(collider) == Surface::AlwaysGround);
         (!body.is_dynamic() || floats()).then_some(Finding::SupportedBy(Some(handle)))
     }

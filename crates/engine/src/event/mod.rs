@@ -14,14 +14,22 @@ use surefoot_controller::{Cause, Causes, JumpKind, Refusal};
 use surefoot_physics::Point;
 use surefoot_time::Seconds;
 
-use crate::PLAYER;
-
 /// The characters that an event can happen to. Events of machines and of games count as the player's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Who {
     Player,
     Creature,
     Anyone,
+    /// The event counts as the player's, but also happens in a scene that has none.
+    Level,
+}
+
+/// Identifies a character for as long as it exists. Ids count up, and are never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct ActorId(pub u32);
+
+impl ActorId {
+    pub const PLAYER: Self = Self(0);
 }
 
 /// Every event type says who it happens to, so that an expectation cannot look for it on anyone else.
@@ -61,6 +69,7 @@ pub enum EventKind {
     Released { body: JunkName, thrown: bool },
     Land { speed: f32 },
     JumpRefused { reason: Refusal, pressed: Seconds },
+    Hurt { health: u32 },
     Died,
     Finished,
     Respawned,
@@ -99,7 +108,7 @@ impl EventKind {
             EventKind::Grabbed { body: JunkName::default() },
             EventKind::Released { body: JunkName::default(), thrown: false },
         ]);
-        all.extend([EventKind::Died, EventKind::Finished, EventKind::Respawned]);
+        all.extend([EventKind::Hurt { health: 0 }, EventKind::Died, EventKind::Finished, EventKind::Respawned]);
         all
     }
 
@@ -112,6 +121,7 @@ impl EventKind {
             Self::Released { body, thrown } => json!({ "body": body, "thrown": thrown }),
             Self::Land { speed } => json!({ "speed": speed }),
             Self::JumpRefused { reason, pressed } => json!({ "reason": reason.name(), "pressed": pressed }),
+            Self::Hurt { health } => json!({ "health": health }),
             Self::Own(event) => event.fields(),
             Self::Dash | Self::Died | Self::Respawned | Self::Finished => Value::Null,
         }
@@ -121,9 +131,12 @@ impl EventKind {
         match self {
             Self::Own(event) => event.happens_to(),
             Self::Dash | Self::Grabbed { .. } | Self::Released { .. } | Self::Finished => Who::Player,
-            Self::Jump { .. } | Self::Land { .. } | Self::JumpRefused { .. } | Self::Died | Self::Respawned => {
-                Who::Anyone
-            }
+            Self::Jump { .. }
+            | Self::Land { .. }
+            | Self::JumpRefused { .. }
+            | Self::Hurt { .. }
+            | Self::Died
+            | Self::Respawned => Who::Anyone,
         }
     }
 
@@ -139,7 +152,8 @@ impl EventKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub kind: EventKind,
-    /// `player`, or a creature's name.
+    pub actor: ActorId,
+    /// `player`, or a creature's name. Creatures that are created from one template share its name.
     pub who: Arc<str>,
     pub time: Seconds,
     pub at: Point,
@@ -147,6 +161,15 @@ pub struct Event {
 
 impl Event {
     pub fn is_players(&self) -> bool {
-        &*self.who == PLAYER
+        self.actor == ActorId::PLAYER
+    }
+
+    /// The event as a trace shows it.
+    pub fn describe(&self) -> Value {
+        let mut described = json!({ "type": self.kind.name(), "who": &*self.who, "time": self.time.0 });
+        if let (Value::Object(described), Value::Object(fields)) = (&mut described, self.kind.fields()) {
+            described.extend(fields);
+        }
+        described
     }
 }

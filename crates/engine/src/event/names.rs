@@ -4,6 +4,8 @@
 use serde::Serialize;
 use strum::{IntoStaticStr, VariantArray};
 
+use crate::world::BodyDef;
+
 /// The kinds of object that an event can name.
 #[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr, VariantArray)]
 pub(crate) enum Namespace {
@@ -13,6 +15,8 @@ pub(crate) enum Namespace {
     Switch,
     Pickup,
     Checkpoint,
+    /// Any text, such as what a script says.
+    Anything,
 }
 
 impl Namespace {
@@ -25,10 +29,10 @@ impl Namespace {
 /// Declares a type for each kind of name. Sample events are built from defaults, so each type's default is a marker
 /// that `Namespace::of_sample` recognises.
 macro_rules! names {
-    ($($(#[$doc:meta])* $name:ident($text:ty) in $namespace:ident;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident in $namespace:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Serialize)]
-        pub struct $name(pub Option<$text>);
+        pub struct $name(pub Option<String>);
 
         impl Default for $name {
             fn default() -> Self {
@@ -38,14 +42,21 @@ macro_rules! names {
     )*};
 }
 
+impl LookName {
+    pub fn of(body: &BodyDef) -> Self {
+        Self(body.look.map(|look| look.name.into()).or(body.created_from.and(body.name.clone())))
+    }
+}
+
 names! {
     /// The `name` of a piece of junk, if it has one.
-    JunkName(String) in Junk;
-    /// The `look` of a piece of junk, if it has one.
-    LookName(&'static str) in Look;
+    JunkName in Junk;
+    /// The `look` of a piece of junk, or else the name of its template.
+    LookName in Look;
     /// The `name` of a body that has `breaks_after`, if it has one.
-    CrumblingName(String) in CrumblingBody;
-    SwitchName(String) in Switch;
-    PickupName(String) in Pickup;
-    CheckpointName(String) in Checkpoint;
+    CrumblingName in CrumblingBody;
+    SwitchName in Switch;
+    PickupName in Pickup;
+    CheckpointName in Checkpoint;
+    AnyText in Anything;
 }

@@ -135,18 +135,22 @@ impl Game {
         Ok(Self { id, title, about, levels, map, opening, ending, location })
     }
 
-    /// Every scene that a player can reach, including those that only a `next` key leads to.
+    /// Every scene that a player can reach, including those that only a `next` key or a door leads to.
     pub fn scenes(&self, loader: &'static SceneLoader) -> Vec<(Location, Read<Scene>)> {
         let listed = [&self.levels, &self.opening, &self.ending].into_iter().flatten();
         let (mut waiting, mut known, mut scenes) = (Vec::from_iter(listed.rev().cloned()), BTreeSet::new(), Vec::new());
         while let Some(location) = waiting.pop() {
             if known.insert(location.normalised()) {
                 let scene = loader.load(location.normalised()).and_then(Scene::reject_if_blank);
-                waiting.splice(..0, scene.as_ref().ok().and_then(|scene| scene.next.clone()));
+                waiting.splice(..0, scene.iter().flat_map(|it| it.next.iter().chain(it.scripts.exits())).cloned());
                 scenes.push((location.normalised(), scene));
             }
         }
         scenes
+    }
+
+    pub fn lists(&self, scene: &Scene) -> bool {
+        self.levels.iter().any(|level| level.normalised() == scene.source.location.normalised())
     }
 
     /// The level that is played after `scene`.

@@ -1,4 +1,4 @@
-//! The mode of a scene with zones: the player heads for a goal, and a death restores the last checkpoint.
+//! The mode of a scene with a goal, hazards, pickups or checkpoints: the player heads for a goal, and a death restores the last checkpoint.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::world::World;
 pub struct Level;
 
 pub(crate) fn read(root: &Table, scene: &mut Scene) -> Read<()> {
-    if zone::has_level_zones(root)? {
+    if zone::has_level_zones(root)? || scene.scripts.can_finish() {
         scene.mode = Arc::new(Level);
     }
     Ok(())

@@ -1,7 +1,6 @@
 //! Conveyor belts.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use surefoot_draw::Canvas;
@@ -9,8 +8,8 @@ use surefoot_draw::colour::{INK, MUSTARD, STEEL};
 use surefoot_physics::Point;
 use surefoot_schema::{Read, Section, Table, keys};
 
-use super::body::decoration;
-use super::handles::Template;
+use super::body::{PerBody, decoration};
+use super::handles::PaletteEntry;
 use super::wiring::{WireEvent, Wiring};
 use super::{Part, body, wiring};
 use crate::event::EventKind;
@@ -30,7 +29,7 @@ keys! {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Belts {
     #[serde(skip)]
-    all: Arc<BTreeMap<BodyId, (f32, Option<SwitchCondition>)>>,
+    all: PerBody<(f32, Option<SwitchCondition>)>,
     running: BTreeSet<BodyId>,
 }
 
@@ -38,7 +37,7 @@ impl Belts {
     /// Starts and stops belts to match the signals. Returns the belts that have started.
     fn follow(&mut self, world: &mut World, actors: &mut [Actor], signals: &Signals) -> Vec<BodyId> {
         let mut started = Vec::new();
-        for (&id, (speed, runs_when)) in self.all.iter() {
+        for (id, (speed, runs_when)) in self.all.iter() {
             let runs = signals.satisfy(runs_when);
             let is_change = if runs { self.running.insert(id) } else { self.running.remove(&id) };
             if let Some(collider) = world.collider_of(id).filter(|_| is_change) {
@@ -63,7 +62,7 @@ impl Part for Belts {
             let is_loose = belt != 0.0 && scene.body(id).kind == BodyKind::Junk;
             table.refuse_if(is_loose, &BeltKeys::belt, "junk cannot be a `belt`", "make it fixed or moving")?;
             if belt != 0.0 {
-                Arc::make_mut(&mut self.all).insert(id, (belt, wiring::condition(&table, &Wiring::runs_when, scene)?));
+                self.all.set(id, Some((belt, wiring::condition(&table, &Wiring::runs_when, scene)?)));
             }
         }
         Ok(())
@@ -75,8 +74,20 @@ impl Part for Belts {
 
     fn begin(&mut self, world: &mut World, actors: &mut [Actor], signals: &Signals) {
         // Every belt is registered, because a stopped belt still grips junk.
-        self.all.keys().for_each(|id| world.set_belt(*id, 0.0));
+        self.all.ids().for_each(|id| world.set_belt(id, 0.0));
         self.follow(world, actors, signals);
+    }
+
+    fn body_added(&mut self, template: BodyId, id: BodyId, step: &mut Step) {
+        if self.all.copy(template, id).is_some() {
+            step.world.set_belt(id, 0.0);
+            self.follow(step.world, step.actors, step.signals);
+        }
+    }
+
+    fn body_removed(&mut self, id: BodyId) {
+        self.all.remove(id);
+        self.running.remove(&id);
     }
 
     fn before_step(&mut self, step: &mut Step) {
@@ -105,7 +116,7 @@ impl Part for Belts {
         }
     }
 
-    fn palette(&self) -> &'static [Template] {
-        const { &[Template::new(body::TABLE.table, "fixed", [4.0, 0.5]).labelled("belt", "belt = 3.0")] }
+    fn palette(&self) -> &'static [PaletteEntry] {
+        const { &[PaletteEntry::new(body::TABLE.table, "fixed", [4.0, 0.5]).labelled("belt", "belt = 3.0")] }
     }
 }

@@ -1,13 +1,13 @@
 //! Carries junk along with the moving body under it, and warns of lifts that will drop their junk.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use serde::Serialize;
 use surefoot_physics::Vector;
 use surefoot_schema::{Read, Section, Table, keys};
 use surefoot_time::Seconds;
 
+use super::body::PerBody;
 use super::{Part, body};
 use crate::event::EventKind;
 use crate::scene::Scene;
@@ -31,7 +31,7 @@ keys! {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Cargo {
     #[serde(skip)]
-    carriers: Arc<Vec<BodyId>>,
+    carriers: PerBody<()>,
     awake: Vec<BodyId>,
     /// Each carried piece, with its carrier's velocity at that point on the last tick.
     carried: BTreeMap<BodyId, Vector>,
@@ -62,9 +62,9 @@ impl Part for Cargo {
     }
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
-        for ((table, body), id) in root.tables(&body::TABLE)?.iter().zip(&scene.bodies).zip(0..) {
-            body::require_moving(table, body, CargoKeys::KEYS)?;
-            Arc::make_mut(&mut self.carriers).extend(CargoKeys::read(table)?.carries.then_some(BodyId(id)));
+        for (id, table) in body::tables(root)? {
+            body::require_moving(&table, scene.body(id), CargoKeys::KEYS)?;
+            self.carriers.set(id, CargoKeys::read(&table)?.carries.then_some(()));
         }
         Ok(())
     }
@@ -73,12 +73,20 @@ impl Part for Cargo {
         Vec::new()
     }
 
+    fn body_added(&mut self, template: BodyId, id: BodyId, _: &mut Step) {
+        self.carriers.copy(template, id);
+    }
+
+    fn body_removed(&mut self, id: BodyId) {
+        self.carriers.remove(id);
+    }
+
     /// Cargo is given each change in its carrier's velocity, so it can still be pushed about as if on still ground.
     fn before_step(&mut self, step: &mut Step) {
         let (world, before, mut changes) = (&*step.world, std::mem::take(&mut self.carried), Vec::new());
         // Last tick's carriers are included, because one that has just parked must still stop its load.
         let awake = world.moving_bodies().take_while(|_| !self.carriers.is_empty()).map(|body| body.id);
-        let awake: Vec<_> = awake.filter(|id| self.carriers.binary_search(id).is_ok()).collect();
+        let awake: Vec<_> = awake.filter(|id| self.carriers.contains(*id)).collect();
         let carriers = BTreeSet::from_iter(std::mem::replace(&mut self.awake, awake.clone()).into_iter().chain(awake));
         for carrier in carriers.into_iter().filter_map(|id| world.body(id)) {
             for piece in load(world, carrier, |id| if before.contains_key(&id) { PARTED_GAP } else { RESTING_GAP }) {

@@ -13,7 +13,7 @@ use surefoot_schema::limits::{MAX_SCENE_BODIES, POSITION};
 use surefoot_schema::{Link, Read, Section, Table, choices, keys};
 use toml_edit::DocumentMut;
 
-use super::handles::{EditorShape, SceneObject, Template};
+use super::handles::{EditorShape, PaletteEntry, SceneObject};
 use super::{Part, climbable, joint};
 use crate::event::EventKind;
 use crate::scene::Scene;
@@ -186,11 +186,11 @@ impl Part for Chains {
         }
     }
 
-    fn palette(&self) -> &'static [Template] {
+    fn palette(&self) -> &'static [PaletteEntry] {
         const {
             &[
-                Template::marker(TABLE.table, "rope", [0.3, 0.3]).labelled("rope", "to_at = [0.0, -4.0]"),
-                Template::marker(TABLE.table, "bridge", [0.3, 0.3]).labelled("bridge", "to_at = [6.0, 0.0]"),
+                PaletteEntry::marker(TABLE.table, "rope", [0.3, 0.3]).labelled("rope", "to_at = [0.0, -4.0]"),
+                PaletteEntry::marker(TABLE.table, "bridge", [0.3, 0.3]).labelled("bridge", "to_at = [6.0, 0.0]"),
             ]
         }
     }

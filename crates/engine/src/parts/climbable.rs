@@ -1,8 +1,5 @@
 //! Bodies that can be climbed.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use serde::Serialize;
 use surefoot_controller::Surface;
 use surefoot_draw::Canvas;
@@ -10,12 +7,12 @@ use surefoot_draw::colour::{INK, TEAL};
 use surefoot_physics::Point;
 use surefoot_schema::{Read, Section, Table, keys};
 
-use super::body::decoration;
-use super::handles::Template;
+use super::body::{PerBody, decoration};
+use super::handles::PaletteEntry;
 use super::{Part, body};
 use crate::event::EventKind;
 use crate::scene::Scene;
-use crate::sim::{Actor, Signals};
+use crate::sim::{Actor, Signals, Step};
 use crate::view::DrawState;
 use crate::world::{BodyId, World};
 
@@ -29,7 +26,7 @@ keys! {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Climbables {
     #[serde(skip)]
-    all: Arc<BTreeMap<BodyId, ()>>,
+    all: PerBody<()>,
 }
 
 pub(super) fn mark(id: BodyId, world: &mut World, actors: &mut [Actor]) {
@@ -52,7 +49,7 @@ impl Part for Climbables {
             let ClimbKeys { climb } = ClimbKeys::read(&table)?;
             let (error, fix) = ("a one-way body cannot be climbed", "put a [[zone]] of kind \"ladder\" through it");
             table.refuse_if(climb && scene.body(id).material.one_way, &ClimbKeys::climb, error, fix)?;
-            Arc::make_mut(&mut self.all).extend(climb.then_some((id, ())));
+            self.all.set(id, climb.then_some(()));
         }
         Ok(())
     }
@@ -62,7 +59,17 @@ impl Part for Climbables {
     }
 
     fn begin(&mut self, world: &mut World, actors: &mut [Actor], _: &Signals) {
-        self.all.keys().for_each(|id| mark(*id, world, actors));
+        self.all.ids().for_each(|id| mark(id, world, actors));
+    }
+
+    fn body_added(&mut self, template: BodyId, id: BodyId, step: &mut Step) {
+        if self.all.copy(template, id).is_some() {
+            mark(id, step.world, step.actors);
+        }
+    }
+
+    fn body_removed(&mut self, id: BodyId) {
+        self.all.remove(id);
     }
 
     /// Draws handholds up the body's sides.
@@ -78,7 +85,7 @@ impl Part for Climbables {
         }
     }
 
-    fn palette(&self) -> &'static [Template] {
-        const { &[Template::new(body::TABLE.table, "fixed", [1.0, 4.0]).labelled("holds", "climb = true")] }
+    fn palette(&self) -> &'static [PaletteEntry] {
+        const { &[PaletteEntry::new(body::TABLE.table, "fixed", [1.0, 4.0]).labelled("holds", "climb = true")] }
     }
 }

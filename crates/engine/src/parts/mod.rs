@@ -3,6 +3,7 @@
 
 mod belt;
 pub mod body;
+mod breakable;
 mod cargo;
 mod chain;
 mod climbable;
@@ -14,6 +15,7 @@ mod lift;
 mod presence;
 mod prop;
 mod rhythm;
+pub mod script;
 mod sign;
 mod spring;
 mod squeeze;
@@ -21,7 +23,7 @@ pub mod switch;
 mod wiring;
 pub mod zone;
 
-use handles::{EditorShape, SceneObject, Template};
+use handles::{EditorShape, PaletteEntry, SceneObject};
 use serde::Serialize;
 use surefoot_audio::SoundEffect;
 use surefoot_draw::{Canvas, Effects};
@@ -34,7 +36,7 @@ use crate::scene::Scene;
 use crate::scene::art::{Placement, SkinKeys};
 use crate::sim::{Actor, Signals, Simulation, Step};
 use crate::view::DrawState;
-use crate::world::World;
+use crate::world::{BodyId, World};
 
 macro_rules! parts {
     ($($name:ident: $part:ty,)*) => {
@@ -73,7 +75,9 @@ parts! {
     joints: joint::Joints,
     climbs: climbable::Climbables,
     harms: harm::Harms,
+    breakables: breakable::Breakables,
     creatures: creature::Creatures,
+    scripts: script::Scripts,
 }
 
 /// All of a scene's objects of one kind. Data that never changes goes behind an `Arc`, and is skipped by `Serialize`.
@@ -97,6 +101,11 @@ pub trait Part {
     /// Runs before the first tick, once the world and its characters exist.
     fn begin(&mut self, _: &mut World, _: &mut [Actor], _: &Signals) {}
 
+    /// Runs when a body has been created. `template` is the id under which the part read that body's keys.
+    fn body_added(&mut self, _template: BodyId, _: BodyId, _: &mut Step) {}
+
+    fn body_removed(&mut self, _: BodyId) {}
+
     /// Runs before any character acts.
     fn before_step(&mut self, _: &mut Step) {}
 
@@ -113,6 +122,9 @@ pub trait Part {
     /// Draws in front of every part's `draw_behind`, and behind the characters.
     fn draw(&self, _: &mut Canvas, _: &DrawState) {}
 
+    /// Draws in front of the characters.
+    fn draw_in_front(&self, _: &mut Canvas, _: &DrawState) {}
+
     fn draw_overlay(&self, _: &mut Canvas, _: &DrawState) {}
 
     /// The current placement of the object at this index, if it is present and can have a skin.
@@ -128,7 +140,7 @@ pub trait Part {
     }
 
     /// The objects that the workbench can add.
-    fn palette(&self) -> &'static [Template] {
+    fn palette(&self) -> &'static [PaletteEntry] {
         &[]
     }
 
@@ -164,8 +176,22 @@ impl Parts {
         [body::TABLE, zone::TABLE, switch::TABLE, prop::TABLE].map(|table| table.with(SkinKeys::KEYS))
     }
 
+    /// Tells the parts and the characters of the bodies that have been created and removed.
+    pub(crate) fn follow_world(&mut self, step: &mut Step) {
+        for id in std::mem::take(&mut step.world.arrivals) {
+            let Some(template) = step.world.def_of(id).and_then(|def| def.created_from) else { continue };
+            step.actors.iter_mut().for_each(|actor| step.world.introduce(id, &mut actor.character));
+            self.each_mut().for_each(|part| part.body_added(BodyId::of_template(template), id, step));
+        }
+        for (id, collider) in std::mem::take(&mut step.world.departures) {
+            step.actors.iter_mut().for_each(|actor| actor.character.forget(collider));
+            self.each_mut().for_each(|part| part.body_removed(id));
+        }
+    }
+
     pub fn read(root: &Table, scene: &mut Scene) -> Read<Self> {
         let mut parts = Self::default();
+        scene.switch_names = switch::read_names(root)?;
         parts.each_mut().try_for_each(|part| part.read(root, scene))?;
         Ok(parts)
     }

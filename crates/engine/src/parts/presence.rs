@@ -1,7 +1,6 @@
 //! Bodies that appear and vanish: with a switch, on the beat, or by crumbling under a character.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use serde::Serialize;
 use strum::{EnumIter, IntoStaticStr};
@@ -13,14 +12,14 @@ use surefoot_schema::limits::TIME;
 use surefoot_schema::{Read, Section, Table, keys};
 use surefoot_time::{Beats, Seconds, Tick};
 
-use super::body::decoration;
-use super::handles::Template;
+use super::body::{PerBody, decoration};
+use super::handles::PaletteEntry;
 use super::rhythm::Pattern;
 use super::wiring::Wiring;
 use super::{Part, body, wiring};
 use crate::event::{CrumblingName, Event, EventKind, HappensTo, Who};
 use crate::scene::Scene;
-use crate::sim::{Actor, Signals, Simulation, Step, SwitchCondition};
+use crate::sim::{Actor, Signals, Step, SwitchCondition};
 use crate::view::DrawState;
 use crate::world::{BodyId, World};
 
@@ -69,11 +68,11 @@ enum Damage {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Presence {
     #[serde(skip)]
-    wired: Arc<BTreeMap<BodyId, Option<SwitchCondition>>>,
+    wired: PerBody<Option<SwitchCondition>>,
     #[serde(skip)]
-    crumbling: Arc<BTreeMap<BodyId, Crumbling>>,
+    crumbling: PerBody<Crumbling>,
     #[serde(skip)]
-    blinking: Arc<BTreeMap<BodyId, Pattern>>,
+    blinking: PerBody<Pattern>,
     damaged: BTreeMap<BodyId, Damage>,
     /// The bodies that are due to reappear, but have had no room yet.
     waiting: BTreeSet<BodyId>,
@@ -83,17 +82,17 @@ impl Presence {
     /// The bodies that come and go by themselves: on the beat, or by returning after they have crumbled.
     pub fn periodic(&self) -> impl Iterator<Item = BodyId> {
         let returning = self.damaged.iter().filter(|(_, damage)| matches!(damage, Damage::Broken { until: Some(_) }));
-        self.blinking.keys().chain(returning.map(|(id, _)| id)).copied()
+        self.blinking.ids().chain(returning.map(|(id, _)| *id))
     }
 
     pub(crate) fn crumbles(&self, id: BodyId) -> bool {
-        self.crumbling.contains_key(&id)
+        self.crumbling.contains(id)
     }
 
     fn review(&mut self, id: BodyId, world: &mut World, signals: &Signals, clock: Tick) {
-        let is_due = self.blinking.get(&id).is_none_or(|pattern| pattern.is_active_at(clock));
+        let is_due = self.blinking.get(id).is_none_or(|pattern| pattern.is_active_at(clock));
         let is_whole = !matches!(self.damaged.get(&id), Some(Damage::Broken { .. }));
-        if !(is_whole && is_due && self.wired.get(&id).is_none_or(|when| signals.satisfy(when))) {
+        if !(is_whole && is_due && self.wired.get(id).is_none_or(|when| signals.satisfy(when))) {
             self.waiting.remove(&id);
             world.hide(id);
         } else if world.body(id).is_none() {
@@ -109,10 +108,9 @@ impl Part for Presence {
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         for (id, table) in body::tables(root)? {
-            let when = wiring::condition(&table, &Wiring::when, scene)?.filter(|_| !scene.body(id).is_steered);
-            Arc::make_mut(&mut self.wired).extend(when.map(|when| (id, Some(when))));
-            Arc::make_mut(&mut self.blinking)
-                .extend(Pattern::read(&table, &Blinking::on_beats, scene)?.map(|it| (id, it)));
+            let when = wiring::condition(&table, &Wiring::when, scene)?.filter(|_| !table.has("path"));
+            self.wired.set(id, when.map(Some));
+            self.blinking.set(id, Pattern::read(&table, &Blinking::on_beats, scene)?);
             let crumbling = Crumbling::read(&table)?;
             let is_whole = crumbling.returns_after.is_some() && crumbling.breaks_after.is_none();
             table.refuse_if(
@@ -121,9 +119,11 @@ impl Part for Presence {
                 "a body that never breaks cannot return",
                 "add `breaks_after`",
             )?;
-            Arc::make_mut(&mut self.crumbling).extend(crumbling.breaks_after.map(|_| (id, crumbling)));
+            self.crumbling.set(id, crumbling.breaks_after.map(|_| crumbling));
+            if self.crumbling.contains(id) || self.blinking.contains(id) {
+                scene.body_mut(id).is_safe_ground = false;
+            }
         }
-        self.crumbling.keys().chain(self.blinking.keys()).for_each(|id| body::mark_unsafe(scene, *id));
         Ok(())
     }
 
@@ -133,20 +133,35 @@ impl Part for Presence {
 
     fn begin(&mut self, world: &mut World, _: &mut [Actor], signals: &Signals) {
         // Resting junk has no rigid body to disable, so these bodies are never allowed to rest.
-        let changing = Vec::from_iter(self.wired.keys().chain(self.blinking.keys()).copied());
-        changing.iter().chain(self.crumbling.keys()).for_each(|id| _ = world.keep_awake(*id));
+        let changing = Vec::from_iter(self.wired.ids().chain(self.blinking.ids()));
+        changing.iter().copied().chain(self.crumbling.ids()).for_each(|id| _ = world.keep_awake(id));
         changing.into_iter().for_each(|id| self.review(id, world, signals, Tick(0)));
+    }
+
+    fn body_added(&mut self, template: BodyId, id: BodyId, step: &mut Step) {
+        let has_keys = [self.wired.copy(template, id).is_some(), self.blinking.copy(template, id).is_some()];
+        if self.crumbling.copy(template, id).is_some() || has_keys.contains(&true) {
+            step.world.keep_awake(id);
+            self.review(id, step.world, step.signals, step.clock);
+        }
+    }
+
+    fn body_removed(&mut self, id: BodyId) {
+        self.wired.remove(id);
+        self.crumbling.remove(id);
+        self.blinking.remove(id);
+        self.damaged.remove(&id);
     }
 
     fn before_step(&mut self, step: &mut Step) {
         if step.signals.have_changed() {
-            self.wired.clone().keys().for_each(|id| self.review(*id, step.world, step.signals, step.clock));
+            self.wired.clone().ids().for_each(|id| self.review(id, step.world, step.signals, step.clock));
         }
         let last = Tick(step.clock.0.saturating_sub(1));
         for (id, _) in
             self.blinking.clone().iter().filter(|(_, it)| it.is_active_at(step.clock) != it.is_active_at(last))
         {
-            self.review(*id, step.world, step.signals, step.clock);
+            self.review(id, step.world, step.signals, step.clock);
         }
         let is_due = |_: &_, damage: &mut Damage| match *damage {
             Damage::Cracked { until } | Damage::Broken { until: Some(until) } => until <= step.clock,
@@ -173,7 +188,7 @@ impl Part for Presence {
         let floors = touches.filter(|touch| touch.normal.y < -0.5).filter_map(|touch| touch.other.body);
         for (id, body, at) in floors.map(|body| (body.id, body.def.name.clone(), body.at())).collect::<Vec<_>>() {
             if let Some(time) =
-                self.crumbling.get(&id).and_then(|it| it.breaks_after).filter(|_| !self.damaged.contains_key(&id))
+                self.crumbling.get(id).and_then(|it| it.breaks_after).filter(|_| !self.damaged.contains_key(&id))
             {
                 self.damaged.insert(id, Damage::Cracked { until: Tick(step.clock.0 + time.nearest_tick().0) });
                 step.report(EventKind::own(PresenceEvent::Cracked { body: CrumblingName(body) }), at);
@@ -183,10 +198,10 @@ impl Part for Presence {
 
     /// Draws a dashed outline where an absent body may reappear.
     fn draw_behind(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
-        let Simulation { scene, stage, .. } = sim;
+        let stage = &sim.stage;
         let returning = self.damaged.iter().filter(|(_, damage)| matches!(damage, Damage::Broken { until: Some(_) }));
-        for &id in self.wired.keys().chain(self.blinking.keys()).chain(returning.map(|(id, _)| id)) {
-            let def = scene.body(id);
+        for id in self.wired.ids().chain(self.blinking.ids()).chain(returning.map(|(id, _)| *id)) {
+            let Some(def) = stage.world.def_of(id) else { continue };
             if view.sees(def.at, def.shape.radius()) && stage.world.body(id).is_none() {
                 let corners =
                     view.points(&nalgebra::Isometry2::new(def.at.coords, def.angle.to_radians()), &def.shape.outline);
@@ -194,7 +209,7 @@ impl Part for Presence {
                     .iter()
                     .zip(corners.iter().cycle().skip(1))
                     .for_each(|(from, to)| canvas.dashes(*from, *to, 2.0, STEEL.faded(0.5)));
-                if let Some(Beats(left)) = self.blinking.get(&id).map(|it| it.time_until_change(stage.clock, WARNING)) {
+                if let Some(Beats(left)) = self.blinking.get(id).map(|it| it.time_until_change(stage.clock, WARNING)) {
                     canvas.fill(corners, TEAL.faded(0.45 * (1.0 - (left / WARNING.0) as f32)));
                 }
             }
@@ -244,9 +259,9 @@ impl Part for Presence {
         })
     }
 
-    fn palette(&self) -> &'static [Template] {
+    fn palette(&self) -> &'static [PaletteEntry] {
         const {
-            &[Template::new(body::TABLE.table, "fixed", [1.5, 0.5])
+            &[PaletteEntry::new(body::TABLE.table, "fixed", [1.5, 0.5])
                 .labelled("crumbling", "breaks_after = 0.5\nreturns_after = 3.0")]
         }
     }

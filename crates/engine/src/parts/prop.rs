@@ -8,11 +8,13 @@ use surefoot_physics::{Point, Vector};
 use surefoot_schema::limits::{ANGLE, MAX_SCENE_BODIES, POSITION, SIZE};
 use surefoot_schema::{Read, Section, Table, keys};
 
-use super::Part;
 use super::handles::{EditorShape, SceneObject};
+use super::wiring::Wiring;
+use super::{Part, wiring};
 use crate::event::EventKind;
 use crate::scene::Scene;
 use crate::scene::art::{Placement, SkinKeys};
+use crate::sim::SwitchCondition;
 use crate::view::DrawState;
 
 keys! {
@@ -37,7 +39,7 @@ pub(super) const TABLE: Section = Section::list(
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Props {
     #[serde(skip)]
-    all: Arc<[Prop]>,
+    all: Arc<[(Prop, Option<SwitchCondition>)]>,
 }
 
 impl Prop {
@@ -51,16 +53,16 @@ impl Part for Props {
         &[TABLE]
     }
 
-    fn read(&mut self, root: &Table, _: &mut Scene) -> Read<()> {
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         let read = |table: &Table| {
-            let is_bare = !table.has(SkinKeys::image.name) && !table.has(SkinKeys::art.name);
+            let is_bare = ![SkinKeys::image, SkinKeys::sprite, SkinKeys::art].iter().any(|key| table.has(key.name));
             table.refuse_if(
                 is_bare,
                 &Prop::at,
                 "[[prop]] needs an `image`",
                 "add a line like `image = \"lamp.png\"`",
             )?;
-            Prop::read(table)
+            Ok((Prop::read(table)?, wiring::condition(table, &Wiring::when, scene)?))
         };
         self.all = root.tables(&TABLE)?.iter().map(read).collect::<Read<_>>()?;
         Ok(())
@@ -71,16 +73,18 @@ impl Part for Props {
     }
 
     fn draw_behind(&self, canvas: &mut Canvas, frame: &DrawState) {
-        for (index, _) in self.all.iter().enumerate().filter(|(_, prop)| frame.view.sees(prop.at, prop.size.sum())) {
+        for (index, _) in self.all.iter().enumerate().filter(|(_, (prop, _))| frame.view.sees(prop.at, prop.size.sum()))
+        {
             frame.sim.scene.art.draw_skin(canvas, frame, SceneObject { table: TABLE.table, index });
         }
     }
 
-    fn placement(&self, index: usize, _: &DrawState) -> Option<Placement> {
-        self.all.get(index).map(|prop| Placement::new(prop.shape().pose(), Area::around(Point::origin(), prop.size)))
+    fn placement(&self, index: usize, frame: &DrawState) -> Option<Placement> {
+        let (prop, _) = self.all.get(index).filter(|(_, when)| frame.sim.stage.signals.satisfy(when))?;
+        Some(Placement::new(prop.shape().pose(), Area::around(Point::origin(), prop.size)))
     }
 
     fn shape(&self, index: usize, _: &Scene) -> Option<EditorShape> {
-        self.all.get(index).map(Prop::shape)
+        self.all.get(index).map(|(prop, _)| prop.shape())
     }
 }

@@ -9,10 +9,12 @@ use surefoot_physics::{Point, Vector};
 use surefoot_schema::limits::{MAX_SCENE_BODIES, POSITION};
 use surefoot_schema::{Read, Section, Table, keys};
 
-use super::Part;
-use super::handles::{EditorShape, Template};
+use super::handles::{EditorShape, PaletteEntry};
+use super::wiring::Wiring;
+use super::{Part, wiring};
 use crate::event::EventKind;
 use crate::scene::Scene;
+use crate::sim::SwitchCondition;
 use crate::view::DrawState;
 
 keys! {
@@ -25,12 +27,12 @@ keys! {
     }
 }
 
-const TABLE: Section = Section::list("sign", MAX_SCENE_BODIES, "A sign that shows text.", Sign::KEYS);
+pub(super) const TABLE: Section = Section::list("sign", MAX_SCENE_BODIES, "A sign that shows text.", Sign::KEYS);
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Signs {
     #[serde(skip)]
-    all: Arc<[Sign]>,
+    all: Arc<[(Sign, Option<SwitchCondition>)]>,
 }
 
 impl Part for Signs {
@@ -38,8 +40,9 @@ impl Part for Signs {
         &[TABLE]
     }
 
-    fn read(&mut self, root: &Table, _: &mut Scene) -> Read<()> {
-        self.all = root.tables(&TABLE)?.iter().map(Sign::read).collect::<Read<_>>()?;
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
+        let read = |table: &Table| Ok((Sign::read(table)?, wiring::condition(table, &Wiring::when, scene)?));
+        self.all = root.tables(&TABLE)?.iter().map(read).collect::<Read<_>>()?;
         Ok(())
     }
 
@@ -48,15 +51,16 @@ impl Part for Signs {
     }
 
     fn draw_behind(&self, canvas: &mut Canvas, frame: &DrawState) {
-        self.all.iter().for_each(|sign| draw_sign(canvas, &frame.view, sign));
+        let shown = self.all.iter().filter(|(_, when)| frame.sim.stage.signals.satisfy(when));
+        shown.for_each(|(sign, _)| draw_sign(canvas, &frame.view, sign));
     }
 
-    fn palette(&self) -> &'static [Template] {
-        const { &[Template::marker(TABLE.table, "", [2.0, 0.8]).labelled("sign", "text = 'Mind the gap'")] }
+    fn palette(&self) -> &'static [PaletteEntry] {
+        const { &[PaletteEntry::marker(TABLE.table, "", [2.0, 0.8]).labelled("sign", "text = 'Mind the gap'")] }
     }
 
     fn shape(&self, index: usize, _: &Scene) -> Option<EditorShape> {
-        Some(EditorShape::marker(self.all.get(index)?.at, Vector::new(2.0, 0.8)))
+        Some(EditorShape::marker(self.all.get(index)?.0.at, Vector::new(2.0, 0.8)))
     }
 }
 

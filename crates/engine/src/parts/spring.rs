@@ -1,7 +1,6 @@
 //! Springs: bodies that launch whatever lands on them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use serde::Serialize;
 use strum::{EnumIter, IntoStaticStr};
@@ -14,12 +13,12 @@ use surefoot_schema::limits::POSITION;
 use surefoot_schema::{Link, Read, Section, Table, keys};
 use surefoot_time::{Beats, Seconds, Tick};
 
-use super::body::decoration;
-use super::handles::Template;
+use super::body::{PerBody, decoration};
+use super::handles::PaletteEntry;
 use super::rhythm::{Pattern, beat_for};
 use super::{Part, body, cargo};
 use crate::event::{Event, EventKind, HappensTo, Who};
-use crate::scene::Scene;
+use crate::scene::{Scene, templates};
 use crate::sim::Step;
 use crate::view::DrawState;
 use crate::world::BodyId;
@@ -85,7 +84,7 @@ impl HappensTo for SpringEvent {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Springs {
     #[serde(skip)]
-    all: Arc<BTreeMap<BodyId, Spring>>,
+    all: PerBody<Spring>,
     /// Whether any spring has a pattern.
     #[serde(skip)]
     has_patterns: bool,
@@ -150,17 +149,28 @@ impl Part for Springs {
             }
             let (pattern, beat) =
                 (Pattern::read(&table, &SpringKeys::launch_on, scene)?, beat_for(&table, &SpringKeys::land_at, scene)?);
-            let aim = land_at.map(|at| Aim { at, flight: Beats(flight_beats), beat });
-            Arc::make_mut(&mut self.all)
-                .extend((launch > 0.0).then_some((id, Spring { height: launch, pattern, aim })));
+            let origin = templates::origin_of(&table, &SpringKeys::land_at, scene.body(id).at);
+            let aim = land_at.map(|at| Aim { at: at + origin, flight: Beats(flight_beats), beat });
+            self.has_patterns |= pattern.is_some();
+            self.all.set(id, (launch > 0.0).then_some(Spring { height: launch, pattern, aim }));
+            scene.body_mut(id).is_safe_ground &= launch == 0.0;
         }
-        self.has_patterns = self.all.values().any(|spring| spring.pattern.is_some());
-        self.all.keys().for_each(|id| body::mark_unsafe(scene, *id));
         Ok(())
     }
 
     fn events(&self) -> Vec<EventKind> {
         EventKind::each_of::<SpringEvent>()
+    }
+
+    fn body_added(&mut self, template: BodyId, id: BodyId, step: &mut Step) {
+        if let (Some(Spring { aim: Some(aim), .. }), Some(def)) = (self.all.copy(template, id), step.world.def_of(id)) {
+            aim.at += def.at.coords;
+        }
+    }
+
+    fn body_removed(&mut self, id: BodyId) {
+        self.all.remove(id);
+        self.last_fired.remove(&id);
     }
 
     fn after_step(&mut self, step: &mut Step) {
@@ -186,16 +196,16 @@ impl Part for Springs {
         };
         // Checking an idle spring costs much less than checking a piece in a heap, so the cheaper list is walked.
         let mut touched: BTreeSet<_> = if self.all.len() < 8 * world.physics.active_bodies().count() {
-            self.all.keys().copied().filter(is_touched).collect()
+            self.all.ids().filter(is_touched).collect()
         } else {
             let awake =
                 world.physics.active_bodies().filter(|(_, body)| is_awake(body)).flat_map(|(_, body)| body.colliders());
-            awake.flat_map(|&it| world.neighbours(it)).filter(|id| self.all.contains_key(id)).collect()
+            awake.flat_map(|&it| world.neighbours(it)).filter(|id| self.all.contains(*id)).collect()
         };
         touched.retain(|id| self.all[id].pattern.is_none());
         if self.has_patterns {
             let strikes = |spring: &Spring| spring.pattern.as_ref().is_some_and(|it| it.triggers_at(step.clock));
-            touched.extend(self.all.iter().filter(|(_, spring)| strikes(spring)).map(|(id, _)| *id));
+            touched.extend(self.all.iter().filter(|(_, spring)| strikes(spring)).map(|(id, _)| id));
         }
         touched.into_iter().for_each(|id| self.fire(id, step));
     }
@@ -203,7 +213,7 @@ impl Part for Springs {
     /// Draws a dotted arc for each aimed spring.
     fn draw_behind(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
         for (id, Spring { height, aim, .. }) in self.all.iter() {
-            let Some((aim, body)) = aim.and_then(|aim| Some((aim, sim.stage.world.body(*id)?))) else { continue };
+            let Some((aim, body)) = aim.and_then(|aim| Some((aim, sim.stage.world.body(id)?))) else { continue };
             let from = Point::new(body.at().x, body.bounds()[1].y);
             let (way, dots) = (aim.at - from, 16);
             let arc = JumpArc::solve(way.y.into(), (*height).into());
@@ -250,7 +260,7 @@ impl Part for Springs {
         event.kind.get::<SpringEvent>().map(|_| SoundEffect::Spring)
     }
 
-    fn palette(&self) -> &'static [Template] {
-        const { &[Template::new(body::TABLE.table, "fixed", [1.2, 0.4]).labelled("spring", "launch = 6.0")] }
+    fn palette(&self) -> &'static [PaletteEntry] {
+        const { &[PaletteEntry::new(body::TABLE.table, "fixed", [1.2, 0.4]).labelled("spring", "launch = 6.0")] }
     }
 }

@@ -10,7 +10,7 @@ use surefoot_draw::{Align, Canvas};
 use surefoot_physics::Point;
 use surefoot_schema::{Field, Key, Link, Read, Section, Table, Value, ValueKind, keys};
 
-use super::{Part, body, joint, zone};
+use super::{Part, body, joint, prop, sign, zone};
 use crate::event::{Event, EventKind, HappensTo, Who};
 use crate::scene::Scene;
 use crate::sim::SwitchCondition;
@@ -41,7 +41,7 @@ keys! {
         /// hold. A body with a `path` moves to its last stop while the condition holds, and back otherwise. Any other
         /// body is present only while it holds.
         when: Option<ConditionText> = None, links_to(Link::Switch);
-        /// A condition on switches, written like `when`. A belt, a lift or a motor runs while it holds, and otherwise
+        /// A condition on switches, written like `when`. A belt, a lift, a motor or a zone with a `path` runs while it holds, and otherwise
         /// stops where it is.
         runs_when: Option<ConditionText> = None, links_to(Link::Switch);
     }
@@ -49,8 +49,8 @@ keys! {
 
 keys! {
     #[allow(dead_code)]
-    struct ZoneWiring {
-        /// A condition on switches, written like a body's `when`. The zone is active only while it holds.
+    struct PresenceWiring {
+        /// A condition on switches, written like a body's `when`. The zone, sign or prop is there only while it holds.
         when: Option<ConditionText> = None, links_to(Link::Switch);
     }
 }
@@ -102,7 +102,7 @@ pub struct Wires {
 impl Wires {
     pub(crate) fn draw_wires(&self, canvas: &mut Canvas, view: &surefoot_draw::Viewport, sim: &crate::sim::Simulation) {
         for &(switch, wanted, to) in self.all.iter() {
-            let from = sim.stage.parts.switches.place(switch);
+            let Some(from) = sim.stage.parts.switches.place(switch) else { continue };
             if !view.sees(from, 2.0) && !view.sees(to, 2.0) {
                 continue;
             }
@@ -125,7 +125,9 @@ impl Part for Wires {
         const {
             &[
                 body::TABLE.with(Wiring::KEYS),
-                zone::TABLE.with(ZoneWiring::KEYS),
+                zone::TABLE.with(&[PresenceWiring::when, Wiring::runs_when]),
+                sign::TABLE.with(PresenceWiring::KEYS),
+                prop::TABLE.with(PresenceWiring::KEYS),
                 joint::TABLE.with(&[Wiring::runs_when]),
             ]
         }
@@ -148,7 +150,7 @@ impl Part for Wires {
                     .extend(clauses.iter().flatten().map(|&(switch, wanted)| (switch, wanted, at)));
             }
         }
-        for table in root.tables(&body::TABLE)? {
+        for table in body::tables(root)?.map(|(_, table)| table).chain(root.tables(&zone::TABLE)?) {
             let is_idle = table.has(Wiring::runs_when.name) && !table.has("path") && !table.has("belt");
             table.refuse_if(
                 is_idle,

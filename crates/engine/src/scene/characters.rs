@@ -6,11 +6,13 @@ use surefoot_controller::Tuning;
 use surefoot_files::Location;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::limits::{POSITION, SPEED};
-use surefoot_schema::{Link, Read, SceneError, Section, Source, Table, keys, syntax};
+use surefoot_schema::{Field, Link, Read, SceneError, Section, Source, Table, keys, syntax};
 
 use super::tuning;
 use crate::PLAYER;
 use crate::scene::art::MapPiece;
+
+pub const MAX_HEALTH: u32 = 1_000;
 
 keys! {
     pub struct CharacterKeys {
@@ -18,6 +20,8 @@ keys! {
         at: Point = Point::origin(), within(POSITION).unit("m");
         /// The character's velocity at the start.
         velocity: Vector = Vector::zeros(), within(SPEED).unit("m/s");
+        /// How much damage the character can take before it dies. With more than 1, it is shown as hearts.
+        health: u32 = 1, within(1.0..=MAX_HEALTH as f64);
         /// The JSON file of a sprite sheet that Aseprite exported.
         sheet: Option<String> = None, links_to(Link::File);
         /// The piece of the `[art]` map that is drawn as the character. Importing a map sets this key.
@@ -34,6 +38,7 @@ pub struct CharacterDef {
     pub name: Arc<str>,
     pub at: Point,
     pub velocity: Vector,
+    pub health: u32,
     pub tuning: Tuning,
     pub sheet: Option<Location>,
     pub art: Option<MapPiece>,
@@ -41,7 +46,7 @@ pub struct CharacterDef {
 
 impl CharacterDef {
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self { name: name.into(), health: 1, ..Self::default() }
     }
 
     pub fn read(table: &Table, name: &str) -> Read<Self> {
@@ -51,12 +56,12 @@ impl CharacterDef {
 
     /// Takes the values that `table` gives, and keeps the rest.
     pub fn update(&mut self, table: &Table) -> Read<()> {
-        let mut keys =
-            CharacterKeys { at: self.at, velocity: self.velocity, sheet: None, art: self.art.take(), tuning: None };
+        let Self { at, velocity, health, .. } = *self;
+        let mut keys = CharacterKeys { at, velocity, health, sheet: None, art: self.art.take(), tuning: None };
         keys.update(table)?;
-        (self.at, self.velocity, self.art) = (keys.at, keys.velocity, keys.art);
-        self.sheet = keys.sheet.map(|file| table.source.location.sibling(&file)).or(self.sheet.take());
-        if let Some(location) = keys.tuning.map(|file| table.source.location.sibling(&file)) {
+        (self.at, self.velocity, self.health, self.art) = (keys.at, keys.velocity, keys.health, keys.art);
+        self.sheet = table.get(CharacterKeys::sheet.name, Field::location)?.or(self.sheet.take());
+        if let Some(location) = table.get(CharacterKeys::tuning.name, Field::location)? {
             let field = table.field(&CharacterKeys::tuning)?;
             let text = location.text().map_err(|cause| field.unreadable(&location, &cause))?;
             apply_tuning_file(&Source { location, text }, &mut self.tuning)?;

@@ -8,7 +8,8 @@ use surefoot_schema::{Bounds, Field, Key, Read, Table, ValueKind};
 
 use super::Scene;
 use crate::event::{EventKind, Namespace};
-use crate::world::{BodyKind, JUNK_KINDS};
+use crate::parts::zone::ZoneKind;
+use crate::world::{BodyId, BodyKind, JUNK_KINDS};
 
 const ANY_NUMBER: Bounds = f64::MIN..=f64::MAX;
 /// The relative tolerance when an event's field is compared with a number. Lowering it fails on `f32` rounding.
@@ -45,23 +46,27 @@ pub(super) fn keys(samples: &[EventKind], taken: &[Key]) -> &'static [Key] {
 
 /// Reads a name, which must belong to something in `scene` that the event could be about.
 fn read_name(field: Field, namespace: Namespace, scene: &Scene) -> Read<String> {
-    let bodies = || scene.body_names.iter().map(|(name, id)| (name.as_str(), *id));
+    let created =
+        scene.body_templates.iter().filter_map(|(id, it)| Some((it.name.as_deref()?, BodyId::of_template(*id))));
+    let bodies = || scene.body_names.iter().map(|(name, id)| (name.as_str(), *id)).chain(created.clone());
     let (what, mut names): (&str, Vec<&str>) = match namespace {
+        Namespace::Anything => return field.text(),
         Namespace::Junk => {
-            let junk = bodies().filter(|(_, id)| scene.body(*id).kind == BodyKind::Junk);
-            ("junk has that name", junk.map(|(name, _)| name).collect())
+            let can_be_about = |id| scene.body(id).kind == BodyKind::Junk || scene.parts.breakables.breaks(id);
+            ("junk has that name", bodies().filter(|(_, id)| can_be_about(*id)).map(|(name, _)| name).collect())
         }
-        Namespace::Look if scene.mode.adds_junk() => {
-            ("junk has that `look`", JUNK_KINDS.iter().map(|it| it.name).collect())
+        Namespace::Look => {
+            let listed = scene.bodies.iter().chain(scene.body_templates.values()).filter_map(|it| it.look);
+            let looks = listed.chain(JUNK_KINDS.iter().filter(|_| scene.mode.adds_junk())).map(|it| it.name);
+            ("junk has that `look`", looks.chain(created.clone().map(|(name, _)| name)).collect())
         }
-        Namespace::Look => ("junk has that `look`", scene.bodies.iter().filter_map(|it| Some(it.look?.name)).collect()),
         Namespace::CrumblingBody => {
             let crumbling = bodies().filter(|(_, id)| scene.parts.presence.crumbles(*id));
             ("body with `breaks_after` has that name", crumbling.map(|(name, _)| name).collect())
         }
         Namespace::Switch => ("switch has that name", scene.switch_names.keys().map(String::as_str).collect()),
-        Namespace::Pickup => ("pickup has that name", scene.parts.zones.pickup_names()),
-        Namespace::Checkpoint => ("checkpoint has that name", scene.parts.zones.checkpoint_names()),
+        Namespace::Pickup => ("pickup has that name", scene.parts.zones.names_of(ZoneKind::Pickup)),
+        Namespace::Checkpoint => ("checkpoint has that name", scene.parts.zones.names_of(ZoneKind::Checkpoint)),
     };
     let name = field.text()?;
     if names.contains(&name.as_str()) {

@@ -32,6 +32,7 @@ pub enum Quantity {
     Narrow,
     CanJump,
     Grounded,
+    Health,
 }
 
 impl Quantity {
@@ -81,6 +82,12 @@ pub struct Solvable {
     pub all_pickups: bool,
     pub budget: u64,
     pub without: Vec<String>,
+}
+
+impl Default for Solvable {
+    fn default() -> Self {
+        Self { is_solvable: true, all_pickups: false, budget: BUDGET, without: Vec::new() }
+    }
 }
 
 keys! {
@@ -158,6 +165,8 @@ keys! {
         can_jump: Option<bool> = None;
         /// Whether a character is standing on something.
         grounded: Option<bool> = None;
+        /// The health that a character has left. With `event = "hurt"`, it counts only events that leave this much.
+        health: Option<Count> = None, within(COUNT);
     }
 }
 
@@ -223,8 +232,8 @@ fn read_solvable(table: &Table, scene: &Scene) -> Read<Claim> {
 }
 
 fn read_who(table: &Table, scene: &Scene) -> Read<String> {
-    let names =
-        scene.has_player().then_some(PLAYER).into_iter().chain(scene.other_characters.iter().map(|other| &*other.name));
+    let creatures = scene.other_characters.iter().chain(scene.creature_templates.values()).map(|other| &*other.name);
+    let names = scene.has_player().then_some(PLAYER).into_iter().chain(creatures);
     let who = table.value(&Keys::who)?.unwrap_or_else(|| PLAYER.to_owned());
     let mut alike = names.clone().filter(|name| name.to_lowercase() == who.trim().to_lowercase());
     let only_alike = alike.next().filter(|_| alike.next().is_none());
@@ -241,8 +250,11 @@ fn read_who(table: &Table, scene: &Scene) -> Read<String> {
 
 /// Reads `who`, and refuses a character that events of type `kind` never happen to.
 fn read_who_of_event(table: &Table, scene: &Scene, kind: &str) -> Read<String> {
-    let is_only_for =
-        |who| scene.loader.events().iter().filter(|it| it.name() == kind).all(|it| it.happens_to() == who);
+    let subjects = || scene.loader.events().iter().filter(|it| it.name() == kind).map(EventKind::happens_to);
+    let is_only_for = |who| subjects().all(|it| it == who || (it, who) == (Who::Level, Who::Player));
+    if !table.has(Keys::who.name) && subjects().any(|it| it == Who::Level) {
+        return Ok(PLAYER.into());
+    }
     let who = read_who(table, scene);
     let is_player = who.as_ref().map_or(!table.has(Keys::who.name), |who| who == PLAYER);
     if is_player && is_only_for(Who::Creature) {
@@ -328,6 +340,7 @@ fn read_state(table: &Table, keys: Keys, scene: &Scene) -> Read<Claim> {
         (Keys::narrow, Quantity::Narrow, count(keys.narrow)),
         (Keys::can_jump, Quantity::CanJump, flag(keys.can_jump)),
         (Keys::grounded, Quantity::Grounded, flag(keys.grounded)),
+        (Keys::health, Quantity::Health, count(keys.health)),
     ];
     let subject = match scene.body_named(table, &Keys::body)? {
         Some(id) => {

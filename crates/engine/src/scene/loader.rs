@@ -6,9 +6,13 @@ use std::sync::LazyLock;
 use surefoot_files::{FileSystem, Location};
 use surefoot_schema::{Layout, Read, Section, Source, Table};
 
-use super::{FORMAT, Scene, SceneKeys, TOP, WORLD, art, characters, expect, inputs, matrix, roles, tuning, without};
+use super::arrival::ArrivalKeys;
+use super::{
+    FORMAT, Scene, SceneKeys, TOP, WORLD, art, characters, expect, inputs, matrix, roles, templates, tuning, without,
+};
 use crate::event::EventKind;
 use crate::modes::ModeRegistration;
+use crate::parts::script::ScriptKeys;
 use crate::parts::{Part, Parts};
 
 /// Converts another kind of file, such as a map, into scene text. It returns `None` for a file that it does not handle.
@@ -40,6 +44,7 @@ impl SceneLoader {
         events.sort_by_key(EventKind::name);
 
         let mut sections = vec![TOP, TOP.with(art::SceneryKeys::KEYS), TOP.with(without::WithoutKeys::KEYS), WORLD];
+        sections.extend([ScriptKeys::KEYS, templates::TopKeys::KEYS, ArrivalKeys::KEYS].map(|keys| TOP.with(keys)));
         sections.extend([characters::TABLE, characters::TABLE.with(tuning::KEYS)]);
         sections.extend(Parts::sections().into_iter().chain(art::SECTIONS));
         sections.extend(modes.iter().flat_map(|mode| mode.sections));
@@ -99,9 +104,10 @@ impl SceneLoader {
         Vec::from_iter(self.modes.iter().map(|mode| Section::header(mode.table()))).join(" or ")
     }
 
-    pub(super) fn read_mode(&self, root: &Table, scene: &mut Scene) -> Read<()> {
+    /// `root` is the base scene's top level, and `resolved` is the whole scene's with its templates applied.
+    pub(super) fn read_mode(&self, root: &Table, resolved: &Table, scene: &mut Scene) -> Read<()> {
         match Vec::from_iter(self.modes.iter().filter(|mode| root.has(mode.table().table)))[..] {
-            [] => crate::modes::read_level(root, scene),
+            [] => crate::modes::read_level(resolved, scene),
             [mode] => (mode.read)(root, scene),
             [first, second, ..] => {
                 let (first, second) = (first.table(), second.table());

@@ -1,5 +1,6 @@
 //! Scene files, read into checked definitions.
 
+mod arrival;
 pub mod art;
 pub mod characters;
 mod event_fields;
@@ -10,12 +11,15 @@ mod loader;
 mod matrix;
 pub mod music;
 pub mod roles;
+pub mod templates;
 pub mod tuning;
 pub(crate) mod without;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub(crate) use arrival::COLLECTED;
+pub use arrival::{Arrival, is_collected_key};
 use art::Art;
 pub use characters::{CharacterDef, apply_setting, apply_tuning_file, setting_line};
 pub use inputs::{Button, Hold};
@@ -23,6 +27,7 @@ pub use loader::{BASIC_LOADER, Converter, SceneLoader};
 pub use matrix::{Matrix, Variant};
 use surefoot_audio::{DecodeError, MusicLoop, Soundtrack};
 use surefoot_files::Location;
+use surefoot_physics::Point;
 use surefoot_schema::limits::{DURATION, SEED};
 use surefoot_schema::{Key, Link, Read, SceneError, Section, Source, Table, keys, syntax};
 use surefoot_time::{DT, Seconds};
@@ -30,7 +35,7 @@ use surefoot_time::{DT, Seconds};
 use crate::PLAYER;
 use crate::modes::Mode;
 use crate::parts::Parts;
-use crate::world::{BodyDef, BodyId};
+use crate::world::{BodyDef, BodyId, TemplateId};
 
 /// The newest version of the file format that this program reads.
 const FORMAT: u64 = 1;
@@ -105,6 +110,14 @@ pub struct Scene {
     /// A body's index here is its id.
     pub bodies: Vec<Arc<BodyDef>>,
     pub body_names: BTreeMap<String, BodyId>,
+    /// The templates that things can be created from. A template's index here is its id.
+    pub templates: Vec<templates::Template>,
+    /// The names of the shared and stock templates that are not among those.
+    pub unused_templates: Vec<String>,
+    pub body_templates: BTreeMap<TemplateId, Arc<BodyDef>>,
+    pub creature_templates: BTreeMap<TemplateId, CharacterDef>,
+    pub scripts: Arc<crate::parts::script::Library>,
+    pub arrival: Arrival,
     /// Each switch's index among the signals, by name.
     pub switch_names: BTreeMap<String, usize>,
     /// The parts in their initial state.
@@ -133,6 +146,10 @@ impl Scene {
             return Err(SceneError::plain(format!("{} is a tuning file, not a scene", source.location.label()))
                 .help("name it as `tuning` under a scene's [player]"));
         }
+        if templates::is_templates_file(&source.location.label()) {
+            return Err(SceneError::plain(format!("{} is a file of templates, not a scene", source.location.label()))
+                .help("name it as `templates` at the top of a scene"));
+        }
         let document = syntax::parse(source)?;
         let own = Table::root(source, &document, "the scene");
         loader.check_layout(&own)?;
@@ -145,6 +162,16 @@ impl Scene {
         layers.push(own.clone());
         layers[1..].iter().try_for_each(|layer| extends::check_tables(loader.layout(), layer))?;
         extends::check_roles(&layers)?;
+        let root = layers[1..].iter().fold(layers[0].clone(), |base, layer| layer.clone().inheriting(base, Vec::new()));
+        let shared = templates::shared_file(&root)?;
+        let shared_document = shared.as_ref().map(syntax::parse).transpose()?;
+        let shared_root = shared
+            .as_ref()
+            .zip(shared_document.as_ref())
+            .map(|(it, text)| Table::root(it, text, "a file of templates"));
+        let mode_tables = Vec::from_iter(loader.mode_sections().map(|section| section.table));
+        let templates::Resolved { root, templates, unused, scripts } =
+            templates::resolve(loader.layout(), root, &layers, shared_root, &mode_tables)?;
 
         let (mut top, mut world) = (SceneKeys::read(&layers[0])?, WorldKeys::read(&layers[0].table_or_empty(&WORLD)?)?);
         let (mut player, mut next, mut tune) = (None, None, None);
@@ -179,6 +206,12 @@ impl Scene {
             other_characters: Vec::new(),
             bodies: Vec::new(),
             body_names: BTreeMap::new(),
+            templates,
+            unused_templates: unused,
+            body_templates: BTreeMap::new(),
+            creature_templates: BTreeMap::new(),
+            scripts: scripts.linked(&layers[0].source.location, shared.clone()).into(),
+            arrival: Arrival::read(&root)?,
             switch_names: BTreeMap::new(),
             parts: Parts::default(),
             mode: Arc::new(crate::modes::Free),
@@ -190,7 +223,7 @@ impl Scene {
             matrix: matrix::read(&own)?,
             without: Default::default(),
         };
-        loader.read_mode(&layers[0], &mut scene)?;
+        loader.read_mode(&layers[0], &root, &mut scene)?;
         let input_end = scene.inputs.iter().map(|hold| hold.at.0 + hold.length.0.max(DT.into())).fold(0.0, f64::max);
         scene.duration = top.duration.unwrap_or(Seconds(scene.duration.0.max(input_end).min(*DURATION.end())));
         let (error, fix) = (
@@ -203,12 +236,17 @@ impl Scene {
                 .error_at(PLAYER, "this game has a player of its own, and takes no `[player]`")
                 .help("remove [player]"));
         }
-        scene.parts = Parts::read(&layers[0], &mut scene)?;
-        let mut art = Art::read(&layers, &Parts::skinned_tables(), scene.characters())?;
+        scene.parts = Parts::read(&root, &mut scene)?;
+        let characters = scene.creature_templates.values().chain(scene.characters());
+        let mut art = Art::read(&layers, &root, &Parts::skinned_tables(), characters)?;
         art.warnings.extend(scene.mode.warnings());
         (scene.tune, scene.art) = (scene.tune.or(art.scenery.tune.clone()), art.into());
         for layer in &layers {
             without::read(layer, &scene)?.iter().try_for_each(|name| scene.exclude(name))?;
+        }
+        if let Some(entry) = &scene.arrival.entry {
+            let unknown = root.error_at("entry", format!("`entry` is \"{entry}\", but nothing has that name"));
+            scene.entrance(entry).ok_or_else(|| unknown.suggest(entry, scene.thing_names()))?;
         }
         scene.expectations = expect::read(&own, &scene)?;
         Ok(scene)
@@ -220,9 +258,9 @@ impl Scene {
         chain.pop().filter(|base| surefoot_maps::is_map(&base.location)).map(|base| (&base.location, chain))
     }
 
-    /// Whether both scenes were read from the same text, including that of their bases.
+    /// Whether both scenes were read from the same text, including that of their bases, templates and scripts.
     pub fn has_text_of(&self, other: &Self) -> bool {
-        self.source.text == other.source.text && self.bases == other.bases
+        self.source.text == other.source.text && self.bases == other.bases && self.scripts.has_text_of(&other.scripts)
     }
 
     /// Refuses an empty file. It would be a valid scene, but is more likely a failed save.
@@ -244,7 +282,34 @@ impl Scene {
     }
 
     pub fn body(&self, id: BodyId) -> &BodyDef {
-        &self.bodies[id.0 as usize]
+        id.template().map_or_else(|| &self.bodies[id.0 as usize], |template| &self.body_templates[&template])
+    }
+
+    pub(crate) fn body_mut(&mut self, id: BodyId) -> &mut BodyDef {
+        let template = id.template().and_then(|template| self.body_templates.get_mut(&template));
+        Arc::make_mut(template.unwrap_or_else(|| &mut self.bodies[id.0 as usize]))
+    }
+
+    pub fn template_named(&self, name: &str) -> Option<TemplateId> {
+        self.templates.binary_search_by(|template| template.name.as_str().cmp(name)).ok().map(TemplateId)
+    }
+
+    /// The body that a template makes, at the origin.
+    pub fn body_template(&self, template: TemplateId) -> Option<&Arc<BodyDef>> {
+        self.body_templates.get(&template)
+    }
+
+    /// The names of the bodies, zones and creatures that the scene starts with.
+    pub fn thing_names(&self) -> impl Iterator<Item = &str> + Clone {
+        let creatures = self.other_characters.iter().map(|it| &*it.name);
+        self.body_names.keys().map(String::as_str).chain(self.parts.zones.names()).chain(creatures)
+    }
+
+    /// Where the feet are put when the player enters at the thing of this name.
+    pub fn entrance(&self, name: &str) -> Option<Point> {
+        let on_body = |id: &BodyId| Point::new(self.body(*id).at.x, self.body(*id).top());
+        let at_creature = || self.other_characters.iter().find(|it| &*it.name == name).map(|it| it.at);
+        self.parts.zones.entrance(name).or_else(|| self.body_names.get(name).map(on_body)).or_else(at_creature)
     }
 
     pub fn has_player(&self) -> bool {
@@ -255,7 +320,7 @@ impl Scene {
     pub fn missing_for_solving(&self) -> Option<(&'static str, &'static str)> {
         match (&self.player, self.parts.zones.goals().next()) {
             (None, _) => Some(("player to steer", "add [player]")),
-            (_, None) => Some(("goal", "add a [[zone]] with kind = \"goal\"")),
+            (_, None) if !self.scripts.can_end_level() => Some(("goal", "add a [[zone]] with kind = \"goal\"")),
             _ => None,
         }
     }
@@ -283,7 +348,9 @@ impl Scene {
             SceneError::plain(format!("{}: its `music` cannot be played: {cause}", self.source.location.label()))
                 .help(cause.fix())
         };
-        self.mode.playability_error().cloned().or_else(|| self.tune.as_ref()?.decode_error().map(of_music))
+        let of_mode =
+            self.mode.playability_error().cloned().or_else(|| self.tune.as_ref()?.decode_error().map(of_music));
+        of_mode.or_else(|| self.parts.scripts.mistakes(self).into_iter().next())
     }
 
     /// Every character, starting with the player if there is one.
@@ -303,7 +370,8 @@ impl Scene {
 
 /// Whether a file that is found in a folder, rather than named by the user, is treated as a scene.
 pub fn is_scene_file(name: &str) -> bool {
-    name.to_lowercase().ends_with(".toml") && !is_tuning_file(name) && !crate::scene::art::is_scenery_file(name)
+    let is_other = is_tuning_file(name) || art::is_scenery_file(name) || templates::is_templates_file(name);
+    name.to_lowercase().ends_with(".toml") && !is_other
 }
 
 pub fn is_tuning_file(name: &str) -> bool {

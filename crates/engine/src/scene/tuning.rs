@@ -130,6 +130,11 @@ tuning_keys! {
         /// 0 turns climbing off.
         climb_speed: f32, unit("m/s").slider(0.0..=10.0);
     }
+    "Swim" {
+        /// The speed in water.
+        /// With 0, the character sinks, and walks on the bottom.
+        swim_speed: f32, unit("m/s").slider(0.0..=10.0);
+    }
     "Walls" {
         /// Allows sliding down walls and jumping off them.
         wall_jump: bool;

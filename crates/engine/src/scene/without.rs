@@ -36,16 +36,23 @@ pub struct Without {
     pub jump: bool,
 }
 
+impl Without {
+    /// Turns the removed moves off in a tuning of the player's.
+    pub(crate) fn apply(&self, tuning: &mut Tuning) {
+        let removed = MOVES.iter().filter(|(name, _)| self.names.iter().any(|it| it == name));
+        removed.for_each(|(_, turn_off)| turn_off(tuning));
+    }
+}
+
 impl Scene {
     /// Removes every body, switch and move that has this name.
     pub fn exclude(&mut self, name: &str) -> Result<(), SceneError> {
         self.check_name(name, SceneError::plain)?;
-        let turn_off = MOVES.iter().find(|(known, _)| *known == name);
-        self.player.iter_mut().zip(turn_off).for_each(|(player, (_, turn_off))| turn_off(&mut player.tuning));
         self.without.jump |= name == JUMP;
         self.without.bodies.extend(self.body_names.get(name));
         self.without.switches.extend(self.switch_names.get(name));
         self.without.names.extend((!self.without.names.iter().any(|known| known == name)).then(|| name.into()));
+        self.player.iter_mut().for_each(|player| self.without.apply(&mut player.tuning));
         Ok(())
     }
 

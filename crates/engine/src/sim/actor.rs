@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use surefoot_controller::{Actions, Character, Event as ControllerEvent, Intent, TuningError};
 use surefoot_physics::{Point, Vector};
+use surefoot_script::Values;
 use surefoot_time::{Seconds, Tick};
 
-use crate::PLAYER;
-use crate::event::{Event, EventKind, JunkName};
+use super::Health;
+use crate::event::{ActorId, Event, EventKind, JunkName};
 use crate::scene::CharacterDef;
 use crate::world::{BodyKind, World};
 
@@ -17,6 +18,7 @@ const SPAWN_CLEARANCE: f32 = 0.05;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Actor {
+    pub id: ActorId,
     pub name: Arc<str>,
     #[serde(serialize_with = "memory")]
     pub character: Character,
@@ -26,6 +28,11 @@ pub struct Actor {
     pub hostility: Hostility,
     /// Whether the actor has died, and is out of the world until its spawn point is safe.
     pub is_waiting: bool,
+    pub health: Health,
+    /// Whether the actor comes back after a death, rather than leaving the level.
+    pub(crate) respawns: bool,
+    /// The tuning keys that scripts have changed, with their values.
+    pub tuned: Values,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -43,24 +50,38 @@ pub fn player_of(actors: &mut [Actor]) -> Option<&mut Actor> {
     actors.first_mut().filter(|actor| actor.is_player())
 }
 
+/// The index of the actor with this id. Actors are in the order of their ids.
+pub fn index_of(actors: &[Actor], id: ActorId) -> Option<usize> {
+    actors.binary_search_by_key(&id, |actor| actor.id).ok()
+}
+
 impl Actor {
-    pub(super) fn spawn(world: &mut World, def: &CharacterDef) -> Result<Self, TuningError> {
+    pub(crate) fn spawn(id: ActorId, world: &mut World, def: &CharacterDef) -> Result<Self, TuningError> {
         let mut character = world.add_character(def.tuning.clone(), def.at)?;
         if def.velocity != Vector::zeros() {
             character.launch(&mut world.physics, def.velocity);
         }
         Ok(Self {
+            id,
             name: def.name.clone(),
             character,
             start: def.at,
             run: 0.0,
             hostility: Hostility::Harmless,
             is_waiting: false,
+            health: Health::full(def.health),
+            respawns: true,
+            tuned: Values::new(),
         })
     }
 
     pub fn is_player(&self) -> bool {
-        &*self.name == PLAYER
+        self.id == ActorId::PLAYER
+    }
+
+    /// The middle of the body.
+    pub fn centre(&self) -> Point {
+        self.character.feet() + Vector::y() * self.character.tuning().size.y / 2.0
     }
 
     pub fn steer(&mut self, world: &mut World, intent: Intent, actions: Actions) {
@@ -91,7 +112,7 @@ impl Actor {
             world.overlapping(self.start + Vector::y() * SPAWN_CLEARANCE, size.add_scalar(-2.0 * SPAWN_CLEARANCE));
         let is_blocked =
             !self.is_player() && inside.iter().any(|it| it.def.kind == BodyKind::Moving && !it.def.material.one_way);
-        self.is_waiting = is_harmful || is_blocked;
+        (self.is_waiting, self.health) = (is_harmful || is_blocked, Health::full(self.health.max));
         world.physics.bodies[self.character.body()].set_enabled(!self.is_waiting);
         match self.is_waiting {
             true => self.character.stop_in_air(&mut world.physics),
@@ -101,7 +122,7 @@ impl Actor {
     }
 
     pub fn event(&self, kind: EventKind, time: Seconds) -> Event {
-        Event { kind, who: self.name.clone(), time, at: self.character.feet() }
+        Event { kind, actor: self.id, who: self.name.clone(), time, at: self.character.feet() }
     }
 
     pub(super) fn sense(&mut self, world: &mut World, tick: Tick, events: &mut Vec<Event>) {

@@ -13,6 +13,7 @@ pub struct CharacterState {
     pub narrow: usize,
     pub can_jump: bool,
     pub grounded: bool,
+    pub health: u32,
 }
 
 impl Actor {
@@ -25,6 +26,7 @@ impl Actor {
             narrow: character.footing().narrow.len(),
             can_jump: character.can_jump(),
             grounded: character.is_grounded(),
+            health: self.health.left,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 use surefoot_time::{Seconds, Tick};
 
-use super::{Assists, Input, PlayStatus, Progress, Simulation, Stage, hash, player_of};
+use super::{Assists, Health, Input, PlayStatus, Progress, Simulation, Stage, hash, player_of};
 use crate::parts::handles::SceneObject;
 
 /// An idle player must live this long after a respawn. Lowering it leaves less time to react, and raising it discards
@@ -64,9 +64,11 @@ impl Checkpoint {
     }
 
     /// Saves the player and their load at rest, so that they do not respawn running toward whatever killed them.
+    /// They respawn with full health.
     fn at_rest(mut stage: Stage, checkpoint_zone: Option<usize>) -> Self {
         if let Some(player) = player_of(&mut stage.actors) {
             stage.world.halt(&mut player.character);
+            player.health = Health::full(player.health.max);
         }
         Self::new(stage, checkpoint_zone)
     }

@@ -56,16 +56,24 @@ pub struct RecordedInput {
     held_through: [Tick; Button::COUNT],
     /// Presses that share a tick take one tick each, so that none is lost.
     presses: VecDeque<Seconds>,
+    /// The ticks of the recording that came before the simulation's first.
+    skipped: Tick,
 }
 
 impl RecordedInput {
     pub fn new(holds: &[Hold]) -> Self {
         let mut upcoming = holds.to_vec();
         upcoming.sort_by(|a, b| b.at.0.total_cmp(&a.at.0));
-        Self { upcoming, held_through: Default::default(), presses: VecDeque::new() }
+        Self { upcoming, held_through: Default::default(), presses: VecDeque::new(), skipped: Tick(0) }
+    }
+
+    /// Goes on in a simulation that starts afresh after `ticks` more of the recording.
+    pub fn skip(&mut self, ticks: Tick) {
+        self.skipped.0 += ticks.0;
     }
 
     pub fn input(&mut self, tick: Tick) -> Input {
+        let tick = Tick(tick.0 + self.skipped.0);
         while let Some(hold) = self.upcoming.pop_if(|hold| hold.at.tick() <= tick) {
             let through = &mut self.held_through[hold.button as usize];
             *through = (hold.at + hold.length).last_tick().max(tick).max(*through);
@@ -74,7 +82,7 @@ impl RecordedInput {
             }
         }
         let held = self.held_through.map(|through| tick <= through);
-        Input { held, press: self.presses.pop_front(), assists: Assists::default() }
+        Input { held, press: self.presses.pop_front().map(|at| at - self.skipped.end()), assists: Assists::default() }
     }
 }
 

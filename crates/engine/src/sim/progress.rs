@@ -6,9 +6,11 @@ use serde::Serialize;
 use surefoot_time::{Seconds, Tick};
 
 use super::checkpoints::Checkpoints;
+use super::doors::Rooms;
 use super::{Input, Stage};
 use crate::event::EventKind;
 use crate::parts::handles::SceneObject;
+use crate::parts::script::ScriptLog;
 use crate::scene::Button;
 
 /// The time from a death to the respawn. Raising it shows the death for longer, but slows retries.
@@ -24,6 +26,8 @@ pub enum PlayStatus {
     Finished {
         at: Tick,
     },
+    /// The player has gone through a door. [`Simulation::follow_door`](super::Simulation::follow_door) goes on from here.
+    Left,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -33,9 +37,15 @@ pub struct Progress {
     pub deaths: u32,
     /// The pickups, keys and checkpoints that the player has reached.
     pub reached: BTreeSet<SceneObject>,
+    /// How many of those were collected on an earlier visit to this room.
+    pub(super) collected_before: usize,
     pub(super) checkpoints: Checkpoints,
     pub last_input: Input,
     pub(super) has_spent_extra_jump: bool,
+    #[serde(skip)]
+    pub script_log: ScriptLog,
+    #[serde(skip)]
+    pub(super) rooms: Rooms,
 }
 
 impl Progress {
@@ -47,9 +57,8 @@ impl Progress {
         self.last_input.holds(Button::Up) != self.last_input.holds(Button::Down)
     }
 
-    pub(crate) fn die(&mut self) -> EventKind {
+    pub(super) fn die(&mut self) {
         (self.status, self.deaths) = (PlayStatus::Dying { since: self.tick }, self.deaths + 1);
-        EventKind::Died
     }
 
     pub fn finish(&mut self) -> EventKind {
@@ -64,7 +73,7 @@ impl Progress {
         match self.status {
             PlayStatus::Playing => input.holds(Button::Retry) && !was_held,
             PlayStatus::Dying { since } => self.tick.0 >= since.0 + DEATH_TIME.last_tick().0,
-            PlayStatus::Finished { .. } => false,
+            PlayStatus::Finished { .. } | PlayStatus::Left => false,
         }
     }
 }

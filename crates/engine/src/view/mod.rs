@@ -3,7 +3,9 @@
 pub mod backdrop;
 
 mod camera_height;
+mod camera_zone;
 pub mod character_sprite;
+mod hearts;
 pub mod overlay;
 mod presenter;
 mod room_theme;

@@ -1,19 +1,22 @@
 //! Watches a simulation tick by tick, and draws it at any moment in between.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use nalgebra::Isometry2;
 use surefoot_draw::colour::{SKY, WHITE};
 use surefoot_draw::{Area, Camera, Canvas, Effects, Framing, Viewport};
 use surefoot_physics::{Point, Vector};
 
+use super::camera_zone::ZoneZoom;
 use super::character_sprite::{CharacterSkin, CharacterSprite, Mood};
-use super::overlay;
 use super::overlay::{Overlay, OverlayLayers};
-use crate::event::{Event, EventKind};
+use super::{hearts, overlay};
+use crate::event::{ActorId, Event, EventKind};
 use crate::parts::handles::SceneObject;
 use crate::scene::art::{DrawContext, Placement};
-use crate::sim::{Hostility, PlayStatus, Simulation};
+use crate::sim::{Actor, Hostility, PlayStatus, Simulation, index_of};
 use crate::world::{Body, BodyId, BodyKind};
 
 /// Junk that loses this many metres a second in one tick makes a sound and dust. Lowering it makes settling heaps
@@ -57,11 +60,17 @@ impl DrawState<'_> {
 
     /// The interpolated position of the feet of the actor at this index.
     pub fn feet(&self, actor: usize) -> Point {
-        self.presenter.sprites[actor].feet(self.blend)
+        self.sprite(actor).feet(self.blend)
     }
 
     pub fn facing(&self, actor: usize) -> f32 {
-        self.presenter.sprites[actor].facing()
+        self.sprite(actor).facing()
+    }
+
+    /// An actor that the presenter has not watched yet is shown standing.
+    fn sprite(&self, actor: usize) -> Cow<'_, CharacterSprite> {
+        let actor = &self.sim.stage.actors[actor];
+        self.presenter.sprites.get(&actor.id).map_or_else(|| Cow::Owned(CharacterSprite::of(actor)), Cow::Borrowed)
     }
 
     /// Simulated seconds.
@@ -140,7 +149,8 @@ pub struct Presenter {
     camera: Camera,
     /// The area that the game's camera stays inside, and the point that it must keep on screen.
     bounds: Option<(Area, Point)>,
-    sprites: Vec<CharacterSprite>,
+    zone_zoom: ZoneZoom,
+    sprites: BTreeMap<ActorId, CharacterSprite>,
     overlay: Overlay,
     /// Each moving body's pose and velocity before the last tick.
     before: BTreeMap<BodyId, (Isometry2<f32>, Vector)>,
@@ -158,7 +168,8 @@ impl Presenter {
             is_flat: false,
             camera: Camera::default(),
             bounds: None,
-            sprites: sim.stage.actors.iter().map(CharacterSprite::of).collect(),
+            zone_zoom: ZoneZoom::default(),
+            sprites: sim.stage.actors.iter().map(|actor| (actor.id, CharacterSprite::of(actor))).collect(),
             overlay: Overlay::default(),
             before: BTreeMap::new(),
         }
@@ -167,15 +178,21 @@ impl Presenter {
     /// Runs one tick by calling `step`, and updates the sprites and effects from the result.
     pub fn watch(&mut self, sim: &mut Simulation, step: impl FnOnce(&mut Simulation) -> Vec<Event>) -> Vec<Event> {
         self.before = sim.stage.world.moving_bodies().map(|body| (body.id, (body.pose(), body.velocity()))).collect();
+        let scene = sim.scene.clone();
         let events = step(sim);
-        for (sprite, actor) in self.sprites.iter_mut().zip(&sim.stage.actors) {
+        if !Arc::ptr_eq(&scene, &sim.scene) {
+            self.change_scene(sim);
+        }
+        self.sprites.retain(|id, _| index_of(&sim.stage.actors, *id).is_some());
+        for actor in &sim.stage.actors {
+            let sprite = self.sprites.entry(actor.id).or_insert_with(|| CharacterSprite::of(actor));
             sprite.follow_actor(actor);
             if actor.character.is_wall_sliding() && sim.tick().0.is_multiple_of(10) {
                 let toe = Vector::x() * actor.character.facing() * actor.character.tuning().size.x / 2.0;
                 self.effects.dust(actor.character.feet() + toe, 0.0);
             }
             let weight = (actor.character.tuning().mass / 60.0).min(1.0);
-            for event in events.iter().filter(|event| event.who == actor.name) {
+            for event in events.iter().filter(|event| event.actor == actor.id) {
                 sprite.react(&event.kind);
                 match event.kind {
                     EventKind::Dash => self.effects.dust(event.at, 0.5 * weight),
@@ -190,8 +207,17 @@ impl Presenter {
         self.find_impacts(sim);
         self.overlay.follow(events.iter());
         events.iter().for_each(|event| sim.stage.parts.each().for_each(|part| part.react(event, &mut self.effects)));
+        events.iter().for_each(|event| hearts::react(event, &mut self.effects));
         self.theme.follow(sim, &events, &mut self.effects);
         events
+    }
+
+    /// Starts afresh in the level behind a door, and keeps only the viewer's own choices.
+    fn change_scene(&mut self, sim: &Simulation) {
+        let old = std::mem::replace(self, Self::new(sim));
+        (self.pan, self.layers, self.is_in_workbench, self.is_flat) =
+            (old.pan, old.layers, old.is_in_workbench, old.is_flat);
+        self.effects.reduced_motion = old.effects.reduced_motion;
     }
 
     /// Gives the overlay the jumps and refusals that happened before this presenter was created.
@@ -236,11 +262,11 @@ impl Presenter {
 
     /// Advances the camera and the effects by `dt` seconds of real time.
     pub fn animate(&mut self, sim: &Simulation, canvas: Vector, blend: f32, dt: f32) {
-        let framing = self.theme.framing(&self.frame(sim, canvas, blend));
-        let middle = |(sprite, actor): (&CharacterSprite, &crate::sim::Actor)| {
-            sprite.feet(blend) + Vector::y() * actor.character.tuning().size.y / 2.0
-        };
-        let subject = self.sprites.iter().zip(&sim.stage.actors).next().map_or(framing.centre, middle);
+        let frame = self.frame(sim, canvas, blend);
+        let framing = self.theme.framing(&frame);
+        let middle = |actor: &Actor| frame.feet(0) + Vector::y() * actor.character.tuning().size.y / 2.0;
+        let subject = sim.stage.actors.first().map_or(framing.centre, middle);
+        let framing = self.zone_zoom.apply(framing, sim, subject, canvas, dt);
         self.bounds = sim.scene.art.bounds.map(|bounds| (bounds, subject));
         self.camera.follow(framing, dt);
         self.effects.advance(dt);
@@ -278,8 +304,9 @@ impl Presenter {
         sim.stage.parts.each().for_each(|part| part.draw_behind(canvas, &frame));
         sim.stage.parts.each().for_each(|part| part.draw(canvas, &frame));
         // The player is drawn last, and so in front.
-        for (index, (sprite, actor)) in self.sprites.iter().zip(&sim.stage.actors).enumerate().rev() {
-            let opacity = self.theme.actor_opacity(sim, index);
+        for (index, actor) in sim.stage.actors.iter().enumerate().rev() {
+            let (sprite, opacity) =
+                (frame.sprite(index), self.theme.actor_opacity(sim, index) * hearts::opacity(actor, &frame));
             if actor.is_waiting || opacity <= 0.0 {
                 continue;
             }
@@ -296,6 +323,8 @@ impl Presenter {
         art.draw_in_front(canvas, &frame);
         self.theme.foreground(canvas, &frame);
         self.effects.draw(canvas, &frame.view);
+        sim.stage.parts.each().for_each(|part| part.draw_in_front(canvas, &frame));
+        hearts::draw(canvas, &frame);
     }
 
     pub fn draw_overlay(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32) {

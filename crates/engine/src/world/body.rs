@@ -39,7 +39,7 @@ keys! {
         /// The mass of junk. By default, 25 kg for each square metre, or the mass of its `look` if the body gives no
         /// shape of its own.
         mass: Option<f32> = None, within(0.001..=10_000_000.0).unit("kg");
-        /// The time at which the body is removed.
+        /// The time at which the body is removed. For a body that is created, it counts from then.
         remove_at: Option<Seconds> = None, within(TIME).unit("s");
         /// The built-in art to draw the body with. It also sets the default size and mass.
         look: Option<&'static JunkKind> = None;
@@ -48,18 +48,30 @@ keys! {
 
 keys! {
     /// A body's surface properties.
-    #[derive(Clone, Copy, Debug, Default)]
+    #[derive(Clone, Copy, Debug)]
     pub struct Material {
-        /// The friction coefficient for junk. When two bodies touch, the higher value is used. Characters ignore it:
-        /// their grip comes from their own `run_up_time`, `stop_time` and `max_slope`.
+        /// The friction coefficient for junk. When two bodies touch, the higher value is used. Characters ignore it, and
+        /// use `grip` instead.
         friction: f32 = 0.0, within(0.0..=100.0);
         /// The restitution: the fraction of its speed that junk keeps in a collision. When two bodies touch, the higher
         /// value is used. Characters do not bounce.
         bounce: f32 = 0.0, within(0.0..=1.0);
         /// Whether the body is a one-way platform, which is solid only from above.
         one_way: bool = false;
+        /// The fraction of its usual acceleration and braking that a character has on the body. Ice is about 0.05.
+        grip: f32 = 1.0, within(0.0..=1.0);
     }
 }
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { friction: 0.0, bounce: 0.0, one_way: false, grip: 1.0 }
+    }
+}
+
+/// A template's index among its scene's templates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub struct TemplateId(pub usize);
 
 #[derive(Clone, Debug)]
 pub struct BodyDef {
@@ -81,8 +93,10 @@ pub struct BodyDef {
     pub has_custom_draw: bool,
     /// Whether the body is safe to respawn on: it does not crumble, blink, hurt or launch.
     pub is_safe_ground: bool,
-    /// Whether the body kills a character that touches it.
+    /// Whether the body hurts a character that touches it.
     pub hurts: bool,
+    /// The template that the body was created from while the scene ran.
+    pub created_from: Option<TemplateId>,
     pub look: Option<&'static JunkKind>,
 }
 
@@ -103,6 +117,7 @@ impl BodyDef {
             has_custom_draw: false,
             is_safe_ground: true,
             hurts: false,
+            created_from: None,
             look: None,
         }
     }
@@ -119,6 +134,11 @@ impl BodyDef {
         let plain = Self::new(kind, at, shape);
         let mass = mass.or(look.filter(|_| !is_own).map(|look| look.mass)).unwrap_or(plain.mass);
         Ok(Self { name, angle, velocity, spin, mass, material: Material::read(table)?, remove_at, look, ..plain })
+    }
+
+    /// A copy of a template's body, to be added to the world at `at`, at the time `now`.
+    pub fn created_at(&self, at: Point, now: Seconds) -> Self {
+        Self { at, remove_at: self.remove_at.map(|time| now + time), ..self.clone() }
     }
 
     pub(super) fn builders(&self) -> (RigidBodyBuilder, ColliderBuilder) {
@@ -141,7 +161,15 @@ impl BodyDef {
 
     /// The height of its lowest corner at the start.
     pub fn bottom(&self) -> f32 {
+        self.heights().fold(f32::MAX, f32::min)
+    }
+
+    pub fn top(&self) -> f32 {
+        self.heights().fold(f32::MIN, f32::max)
+    }
+
+    fn heights(&self) -> impl Iterator<Item = f32> {
         let (sin, cos) = libm::sincosf(self.angle.to_radians());
-        self.shape.outline.iter().map(|point| self.at.y + point.x * sin + point.y * cos).fold(f32::MAX, f32::min)
+        self.shape.outline.iter().map(move |point| self.at.y + point.x * sin + point.y * cos)
     }
 }

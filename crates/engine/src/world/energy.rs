@@ -4,7 +4,7 @@
 //! So after each step every fast body has to account for the energy that it has gained. It may have come from:
 //!
 //! - a lift, a belt or a motor, which speeds up only what is slower than itself;
-//! - a spring joint that has relaxed;
+//! - a spring joint that has relaxed, or water or wind;
 //! - itself or other bodies, if they have lately lost as much, each joule of which can be spent once.
 //!
 //! What is not accounted for is taken off the change that the solver made to the body's velocity. A body that
@@ -77,9 +77,9 @@ struct Before {
 struct Change {
     start: Motion,
     change: Motion,
-    /// The part of `change` that is due to gravity.
+    /// The part of `change` that is due to gravity, water and wind.
     pull: Motion,
-    /// The work that gravity did.
+    /// The work that they did.
     fall: f32,
 }
 
@@ -88,8 +88,11 @@ impl Change {
         let (gravity, radius) = (physics.gravity * body.gravity_scale(), gyration(body));
         let motion = |velocity: Vector, spin: f32| Motion::new(velocity.x, velocity.y, spin * radius);
         let start = motion(before.velocity, before.spin);
-        let fall = gravity.dot(body.center_of_mass() - before.pose * body.local_center_of_mass());
-        Self { start, change: motion(body.linvel(), body.angvel()) - start, pull: motion(gravity * DT, 0.0), fall }
+        let inverse_mass = body.mass_properties().local_mprops.inv_mass;
+        let pull = gravity + body.user_force() * inverse_mass;
+        let turning = body.user_torque() * inverse_mass * (before.spin + body.angvel()) / 2.0 * DT;
+        let fall = pull.dot(body.center_of_mass() - before.pose * body.local_center_of_mass()) + turning;
+        Self { start, change: motion(body.linvel(), body.angvel()) - start, pull: motion(pull * DT, 0.0), fall }
     }
 
     fn gain(&self) -> f32 {

@@ -3,10 +3,11 @@
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::{
     ActiveHooks, ColliderBuilder, ColliderHandle, Group, InteractionGroups, QueryFilter, RigidBodyActivation,
+    RigidBodyBuilder, RigidBodyType,
 };
 use surefoot_physics::{Vector, to_rapier};
 
-use super::{BodyId, CHARACTERS, GROUND, World};
+use super::{BodyDef, BodyId, CHARACTERS, GROUND, World};
 
 /// An overlap under this many metres does not stop a body from reappearing. Raising it lets bodies reappear inside
 /// junk.
@@ -46,14 +47,46 @@ impl World {
         }
         self.enable(entry.collider, true);
         self.entries.extend(self.hidden.remove_entry(&id));
-        // The body has no contacts yet, so its neighbours are woken by area. It may be a spring or a belt under them.
-        let bounds = self.physics.colliders[entry.collider].compute_aabb().loosened(ALLOWED_OVERLAP);
+        self.wake_near(entry.collider);
+        true
+    }
+
+    /// Wakes the junk round a body that has no contacts yet. It may be a spring or a belt under that junk.
+    pub(super) fn wake_near(&mut self, collider: ColliderHandle) {
+        let bounds = self.physics.colliders[collider].compute_aabb().loosened(ALLOWED_OVERLAP);
         self.settling.wake_within(&mut self.physics, bounds);
         let near = self.physics.intersect_aabb_conservative(bounds, QueryFilter::only_dynamic());
         for body in Vec::from_iter(near.filter_map(|(_, it)| it.parent())) {
             self.physics.bodies[body].wake_up(true);
         }
-        true
+    }
+
+    /// Adds a body while the scene runs.
+    pub(crate) fn create(&mut self, def: BodyDef) -> BodyId {
+        let id = self.add(def.into());
+        self.wake_near(self.entries[&id].collider);
+        id
+    }
+
+    /// Lets a moving body be given a velocity, even if it has been still or parked so far.
+    pub(crate) fn set_in_motion(&mut self, id: BodyId) {
+        let Some((collider, handle)) = self.collider_of(id).zip(self.handle(id)) else { return };
+        self.forget_seams(id, collider);
+        if self.physics.bodies[handle].is_fixed() {
+            self.physics.bodies[handle].set_body_type(RigidBodyType::KinematicVelocityBased, true);
+            self.wake_around(id);
+        }
+        *self.physics.bodies[handle].activation_mut() = RigidBodyActivation::cannot_sleep();
+    }
+
+    /// A body's position, even if the body is hidden.
+    pub(crate) fn position_of(&self, id: BodyId) -> Option<surefoot_physics::Point> {
+        Some(surefoot_physics::from_rapier(self.physics.colliders[self.collider_of(id)?].translation()).into())
+    }
+
+    /// A body's definition, even if the body is hidden.
+    pub(crate) fn def_of(&self, id: BodyId) -> Option<&BodyDef> {
+        self.entries.get(&id).or(self.hidden.get(&id)).map(|entry| &*entry.def)
     }
 
     fn enable(&mut self, collider: ColliderHandle, is_enabled: bool) {
@@ -127,12 +160,30 @@ impl World {
 
     /// Adds a box that collides with nothing, and that only a query without collision groups finds.
     pub(crate) fn add_marker(&mut self, pose: &nalgebra::Isometry2<f32>, size: Vector) -> ColliderHandle {
-        let turn = rapier2d::math::Rotation::from_cos_sin_unchecked(pose.rotation.re, pose.rotation.im);
         let marker = ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0)
             .sensor(true)
             .collision_groups(InteractionGroups::none());
-        let pose = rapier2d::prelude::Pose::from_parts(to_rapier(pose.translation.vector), turn);
-        self.physics.insert_collider(marker.position(pose).user_data(u64::MAX.into()), None)
+        self.physics.insert_collider(marker.position(pose_of(pose)).user_data(u64::MAX.into()), None)
+    }
+
+    /// Puts a marker at `pose`, from where it moves at `velocity`.
+    pub(crate) fn move_marker(&mut self, marker: ColliderHandle, pose: &nalgebra::Isometry2<f32>, velocity: Vector) {
+        let physics = &mut *self.physics;
+        let body = physics.colliders[marker].parent().unwrap_or_else(|| {
+            let body = physics.insert_body(RigidBodyBuilder::kinematic_velocity_based().pose(pose_of(pose)));
+            physics.colliders.set_parent(marker, Some(body), &mut physics.bodies);
+            body
+        });
+        physics.bodies[body].set_position(pose_of(pose), true);
+        physics.bodies[body].set_linvel(to_rapier(velocity), true);
+        physics.colliders[marker].set_position(pose_of(pose));
+    }
+
+    pub(crate) fn remove_marker(&mut self, marker: ColliderHandle) {
+        match self.physics.colliders[marker].parent() {
+            Some(body) => _ = self.physics.remove_body(body),
+            None => _ = self.physics.remove_collider(marker),
+        }
     }
 
     /// The bounding box of each character, lift and piece of junk that is awake.
@@ -150,4 +201,9 @@ impl World {
         let others = pairs.map(move |pair| if pair.collider1 == collider { pair.collider2 } else { pair.collider1 });
         others.filter_map(|other| self.physics.colliders.get(other)).map(BodyId::of)
     }
+}
+
+pub(super) fn pose_of(pose: &nalgebra::Isometry2<f32>) -> rapier2d::prelude::Pose {
+    let turn = rapier2d::math::Rotation::from_cos_sin_unchecked(pose.rotation.re, pose.rotation.im);
+    rapier2d::prelude::Pose::from_parts(to_rapier(pose.translation.vector), turn)
 }

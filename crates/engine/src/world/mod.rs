@@ -4,6 +4,7 @@ mod body;
 mod body_view;
 mod contacts;
 mod energy;
+mod fields;
 mod hooks;
 mod junk;
 mod machines;
@@ -19,8 +20,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use body::BodyKeys;
-pub use body::{BodyDef, BodyKind, Material};
+pub use body::{BodyDef, BodyKind, Material, TemplateId};
 pub use body_view::Body;
+pub(crate) use fields::{Field, FieldKind};
 pub use junk::{JUNK_KINDS, JunkKind};
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::*;
@@ -53,6 +55,17 @@ impl BodyId {
     fn of(collider: &Collider) -> Self {
         Self(collider.user_data as u64)
     }
+
+    /// The first of the ids that stand for templates. No body in a world has one.
+    pub(crate) const FIRST_TEMPLATE: Self = Self(1 << 62);
+
+    pub(crate) fn of_template(template: TemplateId) -> Self {
+        Self(Self::FIRST_TEMPLATE.0 + template.0 as u64)
+    }
+
+    pub(crate) fn template(self) -> Option<TemplateId> {
+        self.0.checked_sub(Self::FIRST_TEMPLATE.0).map(|index| TemplateId(index as usize))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -76,6 +89,12 @@ pub struct World {
     pub(crate) passing: BTreeSet<(BodyId, BodyId)>,
     /// The blocked moving bodies, each with the ticks of progress that it has just lost: 1, or 2 if it backed off.
     pub stalled: BTreeMap<BodyId, u64>,
+    /// The water and the wind.
+    fields: fields::Fields,
+    /// The bodies that have been added from templates, until the parts are told of them.
+    pub(crate) arrivals: Vec<BodyId>,
+    /// The bodies that have been removed, until the parts are told of them.
+    pub(crate) departures: Vec<(BodyId, ColliderHandle)>,
     workload: solver::Workload,
     reserves: energy::Reserves,
     /// Whether any body has been given a velocity since the last step.
@@ -101,6 +120,10 @@ impl Serialize for World {
             seams: _,
             passing,
             stalled,
+            // The zones set the fields, and the two lists are empty between ticks.
+            fields: _,
+            arrivals: _,
+            departures: _,
             workload: _,
             reserves,
             is_pushed: _,
@@ -141,6 +164,9 @@ impl World {
             seams: Arc::default(),
             passing: BTreeSet::new(),
             stalled: BTreeMap::new(),
+            fields: Default::default(),
+            arrivals: Vec::new(),
+            departures: Vec::new(),
             workload: Default::default(),
             reserves: Default::default(),
             is_pushed: false,
@@ -176,8 +202,14 @@ impl World {
         if settles {
             self.settling.add(&self.physics, collider, def.shape.radius());
         }
+        self.arrivals.extend(def.created_from.map(|_| id));
         self.entries.insert(id, Entry { def, collider });
         id
+    }
+
+    /// The id that the next body to be added will have.
+    pub(crate) fn next_id(&self) -> BodyId {
+        BodyId(self.next_id)
     }
 
     /// Makes a body permanently static where it is.
@@ -215,6 +247,15 @@ impl World {
         self.set_pose(id, Pose::new(to_rapier(def.at.coords), def.angle.to_radians()));
     }
 
+    /// Teleports a body, and wakes the junk at both places. It keeps its velocity and its angle.
+    pub(crate) fn move_to(&mut self, id: BodyId, at: Point) {
+        self.wake_around(id);
+        let Some(collider) = self.collider_of(id) else { return };
+        self.forget_seams(id, collider);
+        self.set_pose(id, Pose::from_parts(to_rapier(at.coords), self.physics.colliders[collider].rotation()));
+        self.wake_near(collider);
+    }
+
     pub(crate) fn set_pose(&mut self, id: BodyId, pose: Pose) {
         self.handle(id).into_iter().for_each(|handle| self.physics.bodies[handle].set_position(pose, true));
         let PhysicsWorld { bodies, colliders, .. } = &mut *self.physics;
@@ -244,14 +285,26 @@ impl World {
         self.handle(id)
     }
 
-    /// Adds a character that knows the world's one-way platforms.
+    /// Adds a character that knows the world's one-way platforms, ice and belts.
     pub(crate) fn add_character(&mut self, tuning: Tuning, feet: Point) -> Result<Character, TuningError> {
         let mut character = Character::spawn(&mut self.physics, tuning, feet)?;
         self.treat_as_character(character.collider());
-        for entry in self.entries.values().filter(|entry| entry.def.material.one_way) {
-            character.mark(entry.collider, Surface::OneWay);
-        }
+        self.entries.keys().chain(self.hidden.keys()).for_each(|id| self.introduce(*id, &mut character));
         Ok(character)
+    }
+
+    /// Tells a character what kind of surface a body has.
+    pub(crate) fn introduce(&self, id: BodyId, character: &mut Character) {
+        let Some(Entry { def, collider }) = self.entries.get(&id).or(self.hidden.get(&id)) else { return };
+        def.material.one_way.then(|| character.mark(*collider, Surface::OneWay));
+        (def.material.grip < 1.0).then(|| character.set_grip(*collider, def.material.grip));
+        self.belts.get(&id).into_iter().for_each(|speed| character.set_belt(*collider, *speed));
+    }
+
+    pub(crate) fn remove_character(&mut self, character: Character) {
+        self.settling.wake_around(&mut self.physics, character.collider());
+        self.settling.forget_character(character.collider());
+        character.remove(&mut self.physics);
     }
 
     /// Lets characters pass through `collider`, and keeps it from being mistaken for a body.
@@ -267,6 +320,10 @@ impl World {
         };
         self.settling.wake_around(&mut self.physics, collider);
         self.settling.forget(collider);
+        self.departures.push((id, collider));
+        if self.belts.contains_key(&id) {
+            Arc::make_mut(&mut self.belts).remove(&id);
+        }
         match self.physics.colliders[collider].parent() {
             Some(body) => _ = self.physics.remove_body(body),
             None => _ = self.physics.remove_collider(collider),
@@ -339,6 +396,7 @@ impl World {
         if self.settles {
             self.settling.before_step(&mut self.physics);
         }
+        self.apply_fields();
         let was_guarded = !self.is_plain_crowd();
         self.configure_solver(characters);
         let before = if self.is_plain_crowd() {

@@ -28,9 +28,13 @@ impl World {
 
     /// The bodies that overlap a box standing at `feet`, in the order of their ids.
     pub fn overlapping(&self, feet: Point, size: Vector) -> Vec<Body<'_>> {
-        let middle = Pose::from_translation(to_rapier(feet.coords + Vector::y() * size.y / 2.0));
+        self.within(&nalgebra::Isometry2::translation(feet.x, feet.y + size.y / 2.0), size)
+    }
+
+    /// The bodies that overlap a rectangle of `size` that is centred on `pose`, in the order of their ids.
+    pub(crate) fn within(&self, pose: &nalgebra::Isometry2<f32>, size: Vector) -> Vec<Body<'_>> {
         let shape = Cuboid::new(to_rapier(size / 2.0));
-        let found = self.physics.intersect_shape(middle, &shape, QueryFilter::new());
+        let found = self.physics.intersect_shape(super::machines::pose_of(pose), &shape, QueryFilter::new());
         let mut bodies: Vec<Body> = found.filter_map(|(collider, _)| self.body_of(collider)).collect();
         bodies.sort_by_key(|body| body.id);
         bodies

@@ -19,6 +19,7 @@ const SAME_FACE: f32 = 0.9994;
 type Faces = [(Vector, bool); 2];
 
 /// A corner of one convex subshape that touches another.
+#[derive(Clone)]
 struct Seam {
     at: Point,
     subshape: u32,
@@ -62,8 +63,21 @@ impl Seam {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Seams(BTreeMap<BodyId, Vec<Seam>>);
+
+impl World {
+    /// Drops the seams of a fixed body that is about to move.
+    pub(super) fn forget_seams(&mut self, id: BodyId, collider: ColliderHandle) {
+        let is_fixed = self.physics.colliders[collider].parent().is_some_and(|it| self.physics.bodies[it].is_fixed());
+        let has_any = || self.seams.has(id) || self.seams.0.values().flatten().any(|it| it.neighbour == collider);
+        if is_fixed && has_any() {
+            let Seams(all) = std::sync::Arc::make_mut(&mut self.seams);
+            all.remove(&id);
+            all.values_mut().for_each(|seams| seams.retain(|it| it.neighbour != collider));
+        }
+    }
+}
 
 impl Seams {
     /// Finds the seams between the current bodies, and enables the hooks of the colliders that have any.

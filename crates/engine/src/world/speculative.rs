@@ -6,7 +6,9 @@
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::{ShapeCastOptions, cast_shapes, contact};
-use rapier2d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyHandle, Vector};
+use rapier2d::prelude::{
+    Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyHandle, Vector,
+};
 use surefoot_time::DT;
 
 use super::{CHARACTERS, GROUND, ONE_WAY_FLAG};

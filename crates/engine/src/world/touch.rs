@@ -30,6 +30,11 @@ pub struct Touch<'a> {
 }
 
 impl World {
+    /// Whether the solver pushed two colliders apart in the last step. They may have bounced away since.
+    pub(crate) fn has_pressed(&self, first: ColliderHandle, second: ColliderHandle) -> bool {
+        self.physics.contact_pair(first, second).is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
+    }
+
     /// One touch for each pair of subshapes that are within `reach` of each other, in a deterministic order.
     pub fn touches(&self, own: ColliderHandle, reach: f32) -> Vec<Touch<'_>> {
         let collider = &self.physics.colliders[own];

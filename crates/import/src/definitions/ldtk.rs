@@ -45,6 +45,7 @@ impl ProjectBuilder {
             }
             // LDtk's own colours cannot be left unset.
             FieldType::Text | FieldType::Colour => plain("String", "F_String"),
+            FieldType::Lines => plain("String", "F_Text"),
             FieldType::File => plain("FilePath", "F_Path"),
             FieldType::Link => {
                 json!({ "__type": "EntityRef", "type": "F_EntityRef", "editorDisplayMode": "RefLinkBetweenCenters" })
@@ -75,7 +76,10 @@ impl ProjectBuilder {
     }
 
     fn entity(&mut self, role: Role) -> Value {
-        let fields: Vec<_> = members(role).into_iter().map(|member| self.field(member)).collect();
+        // An entity has no name of its own in LDtk, and a door in another level needs one to lead to.
+        let help = "The name that a door gives as its `to`, to lead here.".into();
+        let name = (role == Role::ScriptDoor).then_some(Member { name: "name", help, input: FieldType::Text });
+        let fields: Vec<_> = name.into_iter().chain(members(role)).map(|member| self.field(member)).collect();
         let height = if matches!(role, Role::Player | Role::Goal) { 27 } else { GRID_SIZE };
         self.make("entity", json!({ "identifier": capitalised(role.name()), "color": colour(role), "height": height, "fieldDefs": fields }))
     }

@@ -23,7 +23,9 @@ pub fn project() -> String {
             FieldType::Link | FieldType::Route => json!({ "name": name, "type": "object", "value": 0 }),
             FieldType::File => json!({ "name": name, "type": "file", "value": "" }),
             FieldType::Colour => json!({ "name": name, "type": "color", "value": "" }),
-            FieldType::Number(None) | FieldType::Text => json!({ "name": name, "type": "string", "value": "" }),
+            FieldType::Number(None) | FieldType::Text | FieldType::Lines => {
+                json!({ "name": name, "type": "string", "value": "" })
+            }
         };
         let members: Vec<_> = members(role).into_iter().map(&mut member).collect();
         let (colour, uses) = (colour(role).replace('#', "#ff"), ["object", "tile", "layer"]);

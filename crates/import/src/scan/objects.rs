@@ -188,7 +188,7 @@ impl Scanner<'_> {
         if let Some(stops) = track::points(object, self.map.cell).filter(|_| role == Role::Moving) {
             let (outline, path) = track::lift(&Vec::from_iter(stops.into_iter().map(place)), self.map.cell);
             entity.outlines = vec![outline];
-            entity.settings.insert("path", path);
+            entity.settings.insert("path".into(), path);
         }
         self.add(entity)
     }

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use surefoot_engine::parts::script::stock;
 use surefoot_maps::{Layer, MapPoint, Object, ObjectShape, PropertyValue};
 use surefoot_schema::{Key, Link, Read, SceneError, ValueKind, edit};
-use toml_edit::Value;
+use surefoot_script::Data;
+use toml_edit::{InlineTable, Value};
 
 use super::SceneWriter;
-use crate::settings::{ROUTES, UNLESS, parse_value, route_id};
+use crate::settings::{ROUTES, UNLESS, VARS, parse_value, route_id};
 use crate::tables::{Lines, in_metres, list};
 use crate::{Entity, Role};
 
@@ -45,7 +47,7 @@ fn attach_joints_to_junk(entities: &mut [Entity]) {
         let at = at.unwrap_or(entities[index].middle());
         let holds = |it: &&Entity| it.role.template().1 == Some("junk") && it.bounds().0 <= at && at <= it.bounds().1;
         if let Some(id) = entities.iter().filter(holds).find_map(|junk| junk.id.clone()) {
-            entities[index].settings.entry("body").or_insert(PropertyValue::Link(id));
+            entities[index].settings.entry("body".into()).or_insert(PropertyValue::Link(id));
         }
     }
 }
@@ -100,8 +102,49 @@ impl<'a> Linker<'a> {
                 }
             }
         }
+        let declared = stock::vars(
+            entity
+                .settings
+                .get("script")
+                .and_then(PropertyValue::text)
+                .or(entity.role.stock_script())
+                .unwrap_or_default(),
+        );
+        let var = |(key, value): (&String, _)| {
+            let name = key.strip_prefix(VARS)?.to_owned();
+            let is_text =
+                declared.iter().any(|var| var.name == name && matches!(var.default, Data::Text(_) | Data::List(_)));
+            Some((name, self.var(value, is_text)))
+        };
+        let vars = InlineTable::from_iter(entity.settings.iter().filter_map(var));
+        if !vars.is_empty() {
+            lines.retain(|(key, _)| *key != "vars");
+            lines.push(("vars", vars.to_string()));
+        }
         lines.sort();
         Ok(lines)
+    }
+
+    /// An editor's fields do not say their types here, so text that reads as a number or a flag is one, unless `is_text`.
+    fn var(&self, property_value: &PropertyValue, is_text: bool) -> Value {
+        let SceneWriter { location, home, pixels_per_metre, .. } = self.writer;
+        match property_value {
+            PropertyValue::File(file) => file.name_from(home.path()).into(),
+            PropertyValue::Link(_) => self.name(property_value).into(),
+            PropertyValue::List(items) => edit::list(items.iter().map(|it| self.var(it, is_text))),
+            &PropertyValue::Point([x, y]) => edit::list(
+                in_metres(MapPoint::new(x as f64, y as f64), *pixels_per_metre).iter().map(|it| (*it).into()),
+            ),
+            PropertyValue::Text(name)
+                if name.contains('.') && location.sibling(name).exists() && !name.ends_with('.') =>
+            {
+                location.sibling(name).name_from(home.path()).into()
+            }
+            PropertyValue::Text(text) => {
+                let is_plain = |it: &Value| !is_text && (it.is_integer() || it.is_float() || it.is_bool());
+                text.trim().parse().ok().filter(is_plain).unwrap_or_else(|| text.into())
+            }
+        }
     }
 
     fn name(&self, property_value: &PropertyValue) -> String {

@@ -16,7 +16,7 @@ use toml_edit::Value;
 use super::coverage::{Appearance, Coverage};
 use super::role::keys_of;
 use super::tables::{Lines, in_metres, list, number, pair};
-use super::{Entity, Notes, Role, outline, tables};
+use super::{Entity, Notes, Role, outline, settings, tables};
 
 /// A bad value for one of these keys stops the import of a body with an explicit role.
 /// Any other bad value may be meant for another engine, and is dropped with a note.
@@ -24,7 +24,7 @@ const STRICT_KEYS: [&str; 11] =
     ["one_way", "friction", "mass", "chamfer", "velocity", "spin", "remove_at", "look", "speed", "wait", "circuit"];
 
 /// The keys of the top level that the map's own properties may set.
-pub(super) const TOP_LEVEL_KEYS: [&str; 5] = ["name", "about", "music", "bpm", "next"];
+pub(super) const TOP_LEVEL_KEYS: [&str; 8] = ["name", "about", "music", "bpm", "next", "script", "vars", "templates"];
 
 /// The most invalid properties or tables that are dropped before the import fails.
 /// Each one costs another parse of the whole scene.
@@ -105,7 +105,7 @@ impl SceneWriter<'_> {
         entries.iter().filter_map(|entry| entry.role).for_each(|role| *counts.entry(role).or_default() += 1);
         let heading =
             format!("# Imported from {:?}, at {} pixels a metre.\n", self.location.file_name(), self.pixels_per_metre);
-        Ok((heading + &entries.iter().map(Entry::text).collect::<String>(), counts))
+        Ok((std::iter::once(heading).chain(entries.iter().map(Entry::text)).collect(), counts))
     }
 
     /// The entries for the top level, the world and the camera.
@@ -128,7 +128,9 @@ impl SceneWriter<'_> {
                 .keys
                 .iter()
                 .copied()
-                .filter(|key| TOP_LEVEL_KEYS.contains(&key.name))
+                .filter(|key| {
+                    TOP_LEVEL_KEYS.contains(&key.name) && (key.name != "script" || settings::is_ours(&property.value))
+                })
                 .map(|key| (0, key));
             match of_top.chain(keys_of("world").map(|key| (1, key))).find(|(_, key)| normalise_name(key.name) == *name)
             {

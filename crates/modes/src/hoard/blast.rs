@@ -44,7 +44,7 @@ impl Blast {
         let is_stopped = self.has_begun && velocity.y < 1.0 && smashed.is_empty();
         for (id, def, at) in smashed {
             world.remove(id);
-            let (piece, body) = (LookName(def.look.map(|kind| kind.name)), JunkName(def.name.clone()));
+            let (piece, body) = (LookName::of(&def), JunkName(def.name.clone()));
             events.push((HoardEvent::Smashed { piece, body }, at));
         }
         self.clear_time = if is_covered { 0.0 } else { self.clear_time + DT };

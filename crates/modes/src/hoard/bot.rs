@@ -5,7 +5,6 @@ use surefoot_engine::world::World;
 use surefoot_physics::Vector;
 
 use super::dig::Dig;
-use super::girders::stuns;
 use super::trap::{Confinement, ReachabilityGrid};
 use super::{FallingPiece, Hoard, LootKind};
 
@@ -159,7 +158,7 @@ impl Observation<'_> {
             fall.threatens(x, size.x / 2.0 + DODGE_MARGIN, [height, height + size.y + 1.0], [from, to], self.world)
         };
         let threats = self.hoard.rain.falls.iter().filter(is_threat);
-        threats.map(|fall| if stuns(fall.kind) { 9.0 } else { 4.0 + fall.kind.mass / 40.0 }).fold(0.0, f32::max)
+        threats.map(|fall| if fall.kind.stuns() { 9.0 } else { 4.0 + fall.kind.body.mass / 40.0 }).fold(0.0, f32::max)
     }
 
     fn loot_near(&self, x: f32, height: f32) -> f32 {

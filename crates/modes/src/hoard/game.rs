@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use surefoot_controller::{Character, Intent};
-use surefoot_engine::sim::Actor;
+use surefoot_engine::event::ActorId;
+use surefoot_engine::scene::Scene;
+use surefoot_engine::sim::{Actor, index_of};
 use surefoot_engine::world::World;
 use surefoot_physics::Point;
 use surefoot_time::{DT, Tick};
@@ -46,10 +48,10 @@ pub struct Hoard {
     #[serde(skip)]
     pub(crate) storeys: Arc<Storeys>,
     pub(crate) ledges: Ledges,
-    /// The steering state of each creature, by its index among the actors.
-    cats: BTreeMap<usize, Cat>,
-    /// The digging state of each creature, by its index among the actors.
-    pub(super) burrows: BTreeMap<usize, Burrow>,
+    /// The steering state of each creature.
+    cats: BTreeMap<ActorId, Cat>,
+    /// The digging state of each creature.
+    pub(super) burrows: BTreeMap<ActorId, Burrow>,
     pub super_jumps: u8,
     /// The greatest height at which the player has stood, in metres.
     pub height: f32,
@@ -62,13 +64,14 @@ pub struct Hoard {
 
 impl Hoard {
     /// Starts a run, and adds the room's floor and walls to `world`.
-    pub(crate) fn new(HoardMode { def, storeys }: &HoardMode, seed: u64, world: &mut World) -> Self {
+    pub(crate) fn new(mode: &HoardMode, scene: &Scene, world: &mut World) -> Self {
+        let HoardMode { def, storeys, .. } = mode;
         let room = HoardRoom::build(def.width, world);
         Self {
             skyline: Skyline::scan(&room, world),
             room,
-            rain: Rain::new(def.pieces_per_second, seed),
-            treasure: Treasure::new(seed),
+            rain: Rain::new(mode, scene),
+            treasure: Treasure::new(scene.seed),
             trap: Trap::default(),
             storeys: storeys.clone(),
             ledges: Ledges::default(),
@@ -113,15 +116,17 @@ impl Hoard {
         self.is_over
     }
 
-    /// The input for each creature, by its index among `actors`. Only followers with no route obey it.
-    pub(crate) fn steer_cats(&mut self, world: &World, actors: &[Actor]) -> BTreeMap<usize, Intent> {
+    /// The input for each creature. Only followers with no route obey it.
+    pub(crate) fn steer_cats(&mut self, world: &World, actors: &[Actor]) -> BTreeMap<ActorId, Intent> {
         let player = actors.first().filter(|it| it.is_player()).map(|it| it.character.feet());
         let mut cats = std::mem::take(&mut self.cats);
-        let steer = |(index, actor): (usize, &Actor)| match self.burrows.get(&index) {
-            Some(Burrow::Digging { .. }) => (index, Intent::default()),
-            _ => (index, cats.entry(index).or_default().steer(self, world, &actor.character, player)),
+        cats.retain(|id, _| index_of(actors, *id).is_some());
+        self.burrows.retain(|id, _| index_of(actors, *id).is_some());
+        let steer = |actor: &Actor| match self.burrows.get(&actor.id) {
+            Some(Burrow::Digging { .. }) => (actor.id, Intent::default()),
+            _ => (actor.id, cats.entry(actor.id).or_default().steer(self, world, &actor.character, player)),
         };
-        let intents = actors.iter().enumerate().filter(|(_, it)| !it.is_player()).map(steer).collect();
+        let intents = actors.iter().filter(|it| !it.is_player()).map(steer).collect();
         self.cats = cats;
         intents
     }
@@ -171,7 +176,7 @@ impl Hoard {
         if !self.is_over {
             self.rain.announce(tick.start(), &self.room, self.storeys.at(self.height), feet, events);
         }
-        self.rain.drop_pieces(&mut self.room, &self.skyline, world, feet);
+        self.rain.drop_pieces(tick.start(), &mut self.room, &self.skyline, world, feet);
         self.girders.record_speeds(world);
     }
 
@@ -205,14 +210,14 @@ impl Hoard {
         }
     }
 
-    /// Lets the actor at `index` dig if it is buried or left behind, and returns whether it has just come up.
+    /// Lets a creature dig if it is buried or left behind, and returns whether it has just come up.
     pub(crate) fn recover(
         &mut self,
-        index: usize,
+        id: ActorId,
         creature: &mut Character,
         world: &mut World,
         player: Option<Point>,
     ) -> bool {
-        self.burrows.entry(index).or_default().step(creature, world, &self.room, &self.skyline, player)
+        self.burrows.entry(id).or_default().step(creature, world, &self.room, &self.skyline, player)
     }
 }

@@ -13,6 +13,7 @@ mod game;
 mod girders;
 mod ledges;
 mod loot;
+mod piece;
 mod rain;
 mod random;
 mod room;
@@ -52,7 +53,7 @@ pub(super) const LISTING: ModeRegistration = ModeRegistration {
 
 impl Mode for HoardMode {
     fn start(&self, scene: &Scene, world: &mut World) -> Box<dyn Rules> {
-        Box::new(Hoard::new(self, scene.seed, world))
+        Box::new(Hoard::new(self, scene, world))
     }
 
     fn adds_junk(&self) -> bool {

@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use surefoot_engine::event::LookName;
-use surefoot_engine::world::{
-    BodyDef, BodyId, BodyKind, BodyShape, JUNK_CHAMFER, JUNK_KINDS, JunkKind, Material, World,
-};
+use surefoot_engine::scene::Scene;
+use surefoot_engine::world::{BodyDef, BodyId, BodyKind, JUNK_KINDS, Material, World};
 use surefoot_physics::{Point, Vector};
 use surefoot_time::{DT, Seconds};
 
-use super::girders::stuns;
+use super::piece::PieceKind;
 use super::room::HoardRoom;
 use super::skyline::Skyline;
-use super::storey::{Storey, junk_of};
-use super::{HoardEvent, SeededRng, TickEvents};
+use super::storey::Storey;
+use super::{HoardEvent, HoardMode, SeededRng, TickEvents};
 
 /// Seconds from a warning until the piece is dropped. With less, the player has less time to dodge.
 const WARNING_TIME: f32 = 0.8;
@@ -38,14 +37,14 @@ const UPENDED_FRACTION: f32 = 0.25;
 /// With less, the pile is flatter.
 const STORM_FRACTION: f32 = 0.55;
 
-/// Seconds before anything is aimed at the player. The first aimed piece is a girder.
+/// Seconds before anything is aimed at the player. The first aimed piece is a girder, if the game has any.
 /// With less, a beginner is hit sooner.
 const GRACE_PERIOD: Seconds = Seconds(9.0);
 
 /// A piece that has been announced and has not yet hit anything.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct FallingPiece {
-    pub kind: &'static JunkKind,
+    pub kind: PieceKind,
     pub x: f32,
     /// Whether the piece is rotated by a quarter turn, to stand on its end.
     pub(crate) is_upended: bool,
@@ -66,7 +65,7 @@ pub(crate) struct FallStyle {
 impl FallingPiece {
     /// The piece's width and height as it falls.
     pub fn size(&self) -> Vector {
-        if self.is_upended { self.kind.size().yx() } else { self.kind.size() }
+        if self.is_upended { self.kind.size.yx() } else { self.kind.size }
     }
 
     /// The width of the strip that it may hit, including its swing.
@@ -118,6 +117,9 @@ pub struct Rain {
     pub falls: Vec<FallingPiece>,
     /// The number of pieces that have been dropped.
     pub count: u64,
+    /// The kinds that fall below the first storey, and then in each storey, with the height at which they begin.
+    #[serde(skip)]
+    kinds: Arc<[(f32, Vec<PieceKind>)]>,
     steady_rate: Option<f32>,
     /// The accumulator of pieces to announce, including a fraction of the next one.
     due: f32,
@@ -139,21 +141,35 @@ fn rising_rate(time: Seconds) -> f32 {
 }
 
 /// The fraction of pieces of this kind that are aimed at the player, in a room of the default width.
-fn aimed_fraction(kind: &JunkKind, time: Seconds) -> f32 {
-    if stuns(kind) { 0.7 } else { 0.25 + 0.1 * minutes(time) }
+fn aimed_fraction(kind: &PieceKind, time: Seconds) -> f32 {
+    if kind.stuns() { 0.7 } else { 0.25 + 0.1 * minutes(time) }
 }
 
 /// Big pieces are the most common, because they make steps where small ones would fill them.
 /// The girder's weight scales with the number of `kinds`, so that it stays about as likely.
-fn spawn_weight(kind: &JunkKind, kinds: usize) -> f32 {
-    if stuns(kind) { 1.7 * (kinds as f32 / JUNK_KINDS.len() as f32) } else { kind.size().product() + 0.25 }
+fn spawn_weight(kind: &PieceKind, kinds: usize) -> f32 {
+    if kind.stuns() { 1.7 * (kinds as f32 / JUNK_KINDS.len() as f32) } else { kind.size.product() + 0.25 }
 }
 
 impl Rain {
-    pub(super) fn new(steady_rate: Option<f32>, seed: u64) -> Self {
-        let rng = SeededRng::new(seed, "rain");
+    pub(super) fn new(HoardMode { def, junk, storeys }: &HoardMode, scene: &Scene) -> Self {
+        let (rng, steady_rate) = (SeededRng::new(scene.seed, "rain"), def.pieces_per_second);
+        let of_storeys = storeys.all.iter().map(|it| (it.from, if it.pieces.is_empty() { junk } else { &it.pieces }));
+        let below = storeys.all.first().is_none_or(|first| first.from > 0.0).then_some((0.0, junk));
+        let kinds =
+            below.into_iter().chain(of_storeys).map(|(from, names)| (from, PieceKind::list(names, scene))).collect();
         let due = if steady_rate.is_some() { 0.0 } else { 0.5 };
-        Self { falls: Vec::new(), count: 0, steady_rate, due, storm: 0.0, storm_pieces: 0.0, has_aimed: false, rng }
+        Self {
+            falls: Vec::new(),
+            count: 0,
+            kinds,
+            steady_rate,
+            due,
+            storm: 0.0,
+            storm_pieces: 0.0,
+            has_aimed: false,
+            rng,
+        }
     }
 
     pub(super) fn announce(
@@ -169,7 +185,7 @@ impl Rain {
             self.due -= 1.0;
             let fall = self.choose(time, room, storey, player);
             let at = Point::new(fall.x, player.map_or(0.0, |feet| feet.y));
-            events.push((HoardEvent::Warning { piece: LookName(Some(fall.kind.name)), x: fall.x }, at));
+            events.push((HoardEvent::Warning { piece: LookName(Some(fall.kind.name.to_string())), x: fall.x }, at));
             self.falls.push(fall);
         }
     }
@@ -187,16 +203,17 @@ impl Rain {
             self.storm_pieces = self.rng.between(0.8, 1.6) * room.half_width;
         }
         self.storm_pieces -= 1.0;
-        let mut kind = self.pick_weighted(&junk_of(storey));
+        let (all, height) = (self.kinds.clone(), storey.map_or(0.0, |storey| storey.from));
+        let mut kind = self.pick_weighted(&all.iter().rfind(|(from, _)| *from <= height).unwrap_or(&all[0]).1);
         let is_first_aim = time >= GRACE_PERIOD && !std::mem::replace(&mut self.has_aimed, true);
         if is_first_aim {
-            kind = JUNK_KINDS.iter().find(|kind| stuns(kind)).unwrap_or(kind);
+            kind = all.iter().flat_map(|(_, kinds)| kinds).find(|kind| kind.stuns()).unwrap_or(kind);
         }
-        let is_long = kind.size().x > 1.3 * kind.size().y && !stuns(kind);
+        let is_long = kind.size.x > 1.3 * kind.size.y && !kind.stuns();
         let is_upended = self.rng.chance(UPENDED_FRACTION) && is_long;
         let swings = storey.is_some_and(|storey| storey.swing > 0.0 && self.rng.chance(storey.swing));
         let style = FallStyle { swings, bounce: storey.map_or(0.0, |storey| storey.bounce) };
-        let mut fall = FallingPiece { kind, x: 0.0, is_upended, age: 0.0, body: None, style };
+        let mut fall = FallingPiece { kind: kind.clone(), x: 0.0, is_upended, age: 0.0, body: None, style };
         // A wide room has more rain, so a smaller fraction of it is aimed at the player.
         let aimed = aimed_fraction(kind, time) / room.width_ratio().max(1.0);
         let (is_aimed, is_in_storm) = (self.rng.chance(aimed) || is_first_aim, self.rng.chance(STORM_FRACTION));
@@ -215,18 +232,19 @@ impl Rain {
         fall
     }
 
-    fn pick_weighted(&mut self, kinds: &[&'static JunkKind]) -> &'static JunkKind {
+    fn pick_weighted<'a>(&mut self, kinds: &'a [PieceKind]) -> &'a PieceKind {
         let mut roll = self.rng.between(0.0, kinds.iter().map(|kind| spawn_weight(kind, kinds.len())).sum());
-        let is_rolled = |kind: &&JunkKind| {
+        let is_rolled = |kind: &&PieceKind| {
             roll -= spawn_weight(kind, kinds.len());
             roll < 0.0
         };
-        kinds.iter().copied().find(is_rolled).unwrap_or(kinds[0])
+        kinds.iter().find(is_rolled).unwrap_or(&kinds[0])
     }
 
     /// Drops the pieces whose warning has ended, and holds the falling ones at their constant speed.
     pub(super) fn drop_pieces(
         &mut self,
+        now: Seconds,
         room: &mut HoardRoom,
         skyline: &Skyline,
         world: &mut World,
@@ -236,7 +254,7 @@ impl Rain {
             fall.age += DT;
             if fall.body.is_none() && fall.age >= WARNING_TIME {
                 let ground = skyline.rest_height(fall.x, fall.sweep()).max(player.map_or(f32::MIN, |feet| feet.y));
-                let def = place(fall, ground + DROP_HEIGHT, world);
+                let def = place(fall, ground + DROP_HEIGHT, now, world);
                 room.enclose(def.at.y, world);
                 fall.body = Some(world.add(Arc::new(def)));
                 self.count += 1;
@@ -262,18 +280,16 @@ impl Rain {
 }
 
 /// The piece's body with its underside at `height`, or higher if it would overlap something there.
-fn place(fall: &FallingPiece, height: f32, world: &World) -> BodyDef {
+fn place(fall: &FallingPiece, height: f32, now: Seconds, world: &World) -> BodyDef {
     let half = fall.size() / 2.0;
     let near = world.bodies().filter(|body| body.def.kind != BodyKind::Junk || body.at().y > height - DROP_HEIGHT);
     let below =
         near.map(|body| body.bounds()).filter(|[low, high]| low.x < fall.x + half.x && high.x > fall.x - half.x);
     let underside = below.map(|[_, high]| high.y + 0.2).fold(height, f32::max);
-    let shape = BodyShape::rectangle(fall.kind.size(), JUNK_CHAMFER);
+    let body = fall.kind.body.created_at(Point::new(fall.x, underside + half.y), now);
     BodyDef {
         angle: if fall.is_upended { 90.0 } else { 0.0 },
-        mass: fall.kind.mass,
-        look: Some(fall.kind),
-        material: Material { bounce: fall.style.bounce, ..Material::default() },
-        ..BodyDef::new(BodyKind::Junk, Point::new(fall.x, underside + half.y), shape)
+        material: Material { bounce: fall.style.bounce.max(body.material.bounce), ..body.material },
+        ..body
     }
 }

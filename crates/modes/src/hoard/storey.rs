@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use surefoot_engine::scene::Scene;
 use surefoot_engine::scene::art::Scenery;
-use surefoot_engine::world::{JUNK_KINDS, JunkKind};
 use surefoot_schema::limits::POSITION;
 use surefoot_schema::{Read, Section, Table, keys};
+
+use super::piece::{self, PieceName};
 
 keys! {
     #[derive(Debug)]
@@ -16,8 +18,8 @@ keys! {
         name: String = String::new();
         /// A subtitle that is shown under the name.
         about: String = String::new();
-        /// The kinds of junk that fall in this storey. By default, every kind falls.
-        junk: Vec<&'static JunkKind> = Vec::new(), example("[\"crate\", \"sofa\"]");
+        /// The built-in looks and the templates that fall in this storey. By default, those of `[hoard]`.
+        junk: Vec<String> = Vec::new(), example("[\"crate\", \"sofa\"]");
         /// The smallest vertical gap between ledges, which come out of the left and right walls in turn.
         /// By default, there are no ledges.
         ledges: Option<f32> = None, within(1.0..=1_000.0).unit("m");
@@ -41,6 +43,7 @@ pub(super) const TABLE: Section = Section::list(
 pub struct Storey {
     #[deref]
     keys: StoreyKeys,
+    pub(super) pieces: Vec<PieceName>,
     pub scenery: Scenery,
 }
 
@@ -52,7 +55,7 @@ pub(crate) struct Storeys {
 }
 
 impl Storeys {
-    pub(super) fn read(hoard: &Table) -> Read<Self> {
+    pub(super) fn read(hoard: &Table, scene: &Scene) -> Read<Self> {
         let mut storeys = Self::default();
         for table in hoard.tables(&TABLE)? {
             let keys = StoreyKeys::read(&table)?;
@@ -70,7 +73,8 @@ impl Storeys {
                 "a `belt` runs on ledges, and there are none",
                 "add `ledges = 4.0`",
             )?;
-            storeys.all.push(Storey { keys, scenery: Scenery::named_in(&table, &mut storeys.warnings)? });
+            let pieces = piece::read_list(&table, &StoreyKeys::junk, scene)?;
+            storeys.all.push(Storey { keys, pieces, scenery: Scenery::named_in(&table, &mut storeys.warnings)? });
         }
         Ok(storeys)
     }
@@ -78,12 +82,4 @@ impl Storeys {
     pub fn at(&self, height: f32) -> Option<&Storey> {
         self.all.iter().rfind(|storey| storey.from <= height)
     }
-}
-
-/// The kinds of junk that fall in `storey`.
-pub(super) fn junk_of(storey: Option<&Storey>) -> Vec<&'static JunkKind> {
-    storey
-        .map(|storey| storey.junk.clone())
-        .filter(|junk| !junk.is_empty())
-        .unwrap_or_else(|| JUNK_KINDS.iter().collect())
 }

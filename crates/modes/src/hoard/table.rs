@@ -6,6 +6,7 @@ use surefoot_engine::scene::characters::CharacterKeys;
 use surefoot_engine::scene::{Scene, characters};
 use surefoot_schema::{Read, Section, Table, keys};
 
+use super::piece::{self, PieceName};
 use super::storey::Storeys;
 use super::{DEFAULT_WIDTH, MAX_SUPER_JUMPS};
 
@@ -18,6 +19,8 @@ keys! {
         pieces_per_second: Option<f32> = None, within(0.0..=500.0);
         /// The number of super jumps that the player starts with.
         super_jumps: u64 = 0, within(0.0..=MAX_SUPER_JUMPS as f64);
+        /// The built-in looks and the templates that fall, where a storey lists none of its own. By default, every look.
+        junk: Vec<String> = Vec::new(), example("[\"crate\", \"sofa\"]");
     }
 }
 
@@ -28,6 +31,7 @@ pub(super) const TABLE: Section =
 #[derive(Debug)]
 pub struct HoardMode {
     pub(crate) def: HoardDef,
+    pub(crate) junk: Vec<PieceName>,
     pub(crate) storeys: Arc<Storeys>,
 }
 
@@ -51,6 +55,7 @@ pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<()> {
             format_args!("keep x from -{limit:.2} to {limit:.2} and y at 0 or above, or raise the room's `width`");
         player_table.refuse_if(is_outside, &CharacterKeys::at, problem, fix)?;
     }
-    scene.mode = Arc::new(HoardMode { def, storeys: Storeys::read(&table)?.into() });
+    let junk = piece::read_list(&table, &HoardDef::junk, scene)?;
+    scene.mode = Arc::new(HoardMode { def, junk, storeys: Storeys::read(&table, scene)?.into() });
     Ok(())
 }

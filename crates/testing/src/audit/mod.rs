@@ -53,6 +53,7 @@ pub const KINDS: &[SituationKind] = &[
     kind("wedge", must_jump::wedge),
     kind("pile", must_jump::pile),
     kind("moving-pile", must_jump::moving_pile),
+    kind("floating-pile", must_jump::floating_pile),
     kind("jostled", must_jump::jostled),
     kind("uneven", must_jump::uneven),
     kind("bump", must_jump::bump),
@@ -249,7 +250,7 @@ fn score(mut run: Run, rule: Rule, oracle: &Oracle, round: u32, buffer: Seconds)
 }
 
 /// Whether a press on the next tick jumps, either at once or within `buffer_ticks` more ticks.
-fn jumps(Run { mut sim, mut input_source }: Run, rule: Rule, buffer_ticks: usize) -> bool {
+fn jumps(Run { mut sim, mut input_source, .. }: Run, rule: Rule, buffer_ticks: usize) -> bool {
     (0..=buffer_ticks).any(|waited| {
         apply_ablation(&mut sim, rule);
         let mut input = input_source.input(&sim);
@@ -315,6 +316,7 @@ mod tests {
             wedge 1%
             pile 25%
             moving-pile 40%
+            floating-pile 38%
             jostled 0%
             uneven 0%
             bump 5%

@@ -133,6 +133,14 @@ pub(super) fn moving_pile(situation: &mut Situation) -> Oracle {
     heap(situation, &format!("kind = \"moving\"\nvelocity = {}", situation.pair(velocity)), velocity)
 }
 
+/// Drops onto a heap that floats in a tank, and still bobs. The player cannot swim, so only the junk can allow a jump.
+pub(super) fn floating_pile(situation: &mut Situation) -> Oracle {
+    (situation.warm_up, situation.duration, situation.moves) = (Seconds(1.3), 2.3, "swim_speed = 0\n");
+    let density = situation.between(60.0, 160.0);
+    situation.table("zone", &format!("kind = \"water\"\nat = [0, 1.2]\nsize = [8, 2.4]\ndensity = {density}"));
+    heap(situation, "", [0.0; 2])
+}
+
 fn heap(situation: &mut Situation, bin: &str, velocity: [f32; 2]) -> Oracle {
     let columns = 3 + situation.one_of(2);
     let half = f32::from(columns) * 0.7;

@@ -11,7 +11,8 @@ fn a_jump_leaves_on_the_tick_of_its_press_and_peaks_at_its_height_under_every_ru
         .flat_map(|rule| [(0.3, 40.0), (2.2, 40.0), (2.2, 9.81), (9.0, 120.0)].map(|case| (rule, case)))
     {
         let player = format!("jump_height = {height}, grounding = '{}'", rule.name());
-        let played = play(&(scene(2.0, &player, FLOOR, &jump(0.5, 5.0)) + &format!("world.gravity = {gravity}")));
+        let played =
+            play(&(scene(2.0, &player, FLOOR, &jump(0.5, 5.0)) + format!("world.gravity = {gravity}").as_str()));
         assert!(played.states[60].at.y.abs() < 1e-4 && played.states[61].at.y > 0.01);
         assert_near(played.peak(), height, height * 0.002);
         assert_eq!(played.count("jump"), 1, "holding the button must not jump again");

@@ -11,7 +11,7 @@ fn zone(kind: &str, at: [f32; 2]) -> String {
 #[test]
 fn a_goal_ends_the_run_and_a_pickup_counts_once() {
     let zones = format!("zone = [{}, {}]", zone("pickup", [2.0, 1.0]), zone("goal", [6.0, 1.0]));
-    let played = play(&(scene(5.0, "", FLOOR, RIGHT) + &zones));
+    let played = play(&(scene(5.0, "", FLOOR, RIGHT) + zones.as_str()));
     assert_eq!((played.count("pickup"), played.count("finished")), (1, 1));
     assert_near(played.last().at.x, 6.0 - 0.65 - 0.4, 0.06);
 }
@@ -19,7 +19,8 @@ fn a_goal_ends_the_run_and_a_pickup_counts_once() {
 #[test]
 fn a_zone_is_never_ground() {
     for kind in ["goal", "hazard", "pickup", "checkpoint"] {
-        let played = play(&(scene(0.3, "", "", &jump(0.0, 0.1)) + &format!("zone = [{}]", zone(kind, [0.0, -0.2]))));
+        let played =
+            play(&(scene(0.3, "", "", &jump(0.0, 0.1)) + format!("zone = [{}]", zone(kind, [0.0, -0.2])).as_str()));
         assert!(played.states.iter().all(|state| !state.can_jump && state.wide + state.narrow == 0), "{kind}");
     }
 }
@@ -35,7 +36,7 @@ fn a_death_or_a_retry_goes_back_to_the_checkpoint_with_the_junk_and_lifts_as_the
         zone("hazard", [9.0, 0.2])
     );
     for (inputs, deaths) in [(RIGHT.to_owned(), 1), (format!("{RIGHT}, {{ hold = 'retry', at = 1.2 }}"), 0)] {
-        let mut run = start(&(scene(5.0, "", &bodies, &inputs) + &zones));
+        let mut run = start(&(scene(5.0, "", &bodies, &inputs) + zones.as_str()));
         let mut until = |kind: &str| {
             while run.advance().unwrap().iter().all(|event| event.kind.name() != kind) {}
             run.sim.clone()
@@ -57,7 +58,8 @@ fn a_death_or_a_retry_goes_back_to_the_checkpoint_with_the_junk_and_lifts_as_the
 #[test]
 fn falling_out_of_a_level_goes_back_too() {
     let played = play(
-        &(scene(5.5, "", "{ at = [9, 0], kind = 'junk' }", "") + &format!("zone = [{}]", zone("goal", [50.0, 0.0]))),
+        &(scene(5.5, "", "{ at = [9, 0], kind = 'junk' }", "")
+            + format!("zone = [{}]", zone("goal", [50.0, 0.0])).as_str()),
     );
     assert_eq!((played.count("died"), played.count("respawned"), played.end.stage.world.bodies().count()), (1, 1, 1));
 }

@@ -25,7 +25,7 @@ fn a_plate_weighs_a_whole_stack_with_its_rider_and_load_and_notices_a_loss_at_re
         ("at = [-9, 0]", "mass = 10, remove_at = 2", 30, 2),
     ] {
         let text = scene(3.0, player, &format!("{FLOOR}, {}", stack(top)), "")
-            + &format!("switch = [{{ name = 'a', at = [0, 0], needs = {needs} }}]");
+            + format!("switch = [{{ name = 'a', at = [0, 0], needs = {needs} }}]").as_str();
         assert_eq!(play(&text).count("switched"), changes, "{text}");
     }
     let text = scene(

@@ -7,6 +7,7 @@ mod causes;
 mod creatures;
 mod feel;
 mod golden;
+mod health;
 mod idling;
 mod junk;
 mod levels;
@@ -16,9 +17,11 @@ mod moves;
 mod platforms;
 mod properties;
 mod running;
+mod scripts;
 mod settling;
 mod squeezing;
 mod starts;
+mod water;
 
 use std::sync::Arc;
 

@@ -212,7 +212,7 @@ fn a_rope_is_climbed_without_stretching_be_it_one_table_or_many() {
                 "at = [0.2, -0.5]",
                 &format!("{}, {bodies}", block([-9.0, 9.0], [-1.5, -0.5], "")),
                 &hold("up", 0.2, 1.0),
-            ) + &more),
+            ) + more.as_str()),
         );
         played.after(1.25).iter().for_each(|state| assert_near(state.at.y, 3.5, 0.1));
         let speeds = (0..50u8).map(|index| played.at(0.6 + f64::from(index) / 120.0).velocity.y);

@@ -133,6 +133,7 @@ impl Tracked {
 pub(super) struct Monitor {
     drive: f32,
     launch: f32,
+    water: Option<(f32, f32)>,
     junk: BTreeMap<BodyId, Tracked>,
     characters: Vec<Tracked>,
     /// The speed of the fastest lift in the last tick.
@@ -191,6 +192,7 @@ impl Monitor {
     pub fn new(sim: &Simulation, level: &Level) -> Self {
         let mut monitor = Self {
             drive: level.drive,
+            water: level.water,
             launch: (2.0 * GRAVITY * level.launch).sqrt(),
             junk: BTreeMap::new(),
             characters: Vec::new(),
@@ -283,8 +285,9 @@ impl Monitor {
             let starts = |name: &str| events.iter().any(|it| it.who == actor.name && it.kind.name() == name);
             let dash = f32::from(starts("dash")) * (speed + tuning.dash_distance / 0.15).powi(2) / 2.0;
             let jump = f32::from(starts("jump")) * GRAVITY * tuning.jump_height;
+            let stroke = f32::from(actor.character.is_swimming()) * 2.0 * GRAVITY * speed * DT;
             self.pool += tuning.mass
-                * (run_work + dash + jump + (was.energy() - Tracked::of_character(actor).energy()).max(0.0));
+                * (run_work + dash + jump + stroke + (was.energy() - Tracked::of_character(actor).energy()).max(0.0));
         }
         let mut gains = Vec::new();
         for body in junk(world) {
@@ -304,6 +307,10 @@ impl Monitor {
             let push = now.velocity - was.velocity + Vector::y() * GRAVITY * DT;
             let gain = now.energy() - was.energy();
             self.pool += (-gain).max(0.0) * body.def.mass;
+            // Water does no more work than the weight that the whole body displaces, times the rise of any point of it.
+            let rise = (now.at.y - was.at.y).max(0.0) + body.spin().abs() * body.def.shape.radius() * DT;
+            let water = self.water.filter(|(surface, _)| body.bounds()[0].y - rise < *surface);
+            self.pool += water.map_or(0.0, |(_, density)| density * body.def.shape.area() * GRAVITY * rise);
             gains.push((body, gain - fastest * push.norm().hypot(now.spin - was.spin)));
             self.junk.insert(body.id, Tracked { unexplained_energy: 0.9 * was.unexplained_energy, ..now });
         }
@@ -362,7 +369,9 @@ impl Monitor {
             + f32::from(own_events.contains(&"launched")) * (self.launch + self.lift_speed);
         let slope = f32::from(it.is_grounded()) * 1.2 * (now.velocity.x.abs() + surface);
         let climb = f32::from(it.is_climbing()) * (tuning.climb_speed + 2.0);
-        let upward = was.velocity.y.max(0.0).max(surface + boost + slope + climb);
+        let is_wet = self.water.is_some_and(|(surface, _)| was.at.y < surface);
+        let stroke = f32::from(is_wet) * tuning.swim_speed;
+        let upward = was.velocity.y.max(0.0).max(surface + boost + slope + climb + stroke);
         let is_within =
             now.velocity.x.abs() <= sideways + SPEED_TOLERANCE && now.velocity.y <= upward + SPEED_TOLERANCE;
         let details = || {
@@ -373,7 +382,8 @@ impl Monitor {
         };
         require(is_within || is_leaping, Invariant::Speed, details)?;
 
-        let is_helped = boost > 0.0 || is_exempt || it.is_grounded() || surface > 0.0 || was.max_height == f32::MAX;
+        let is_helped =
+            boost > 0.0 || is_exempt || is_wet || it.is_grounded() || surface > 0.0 || was.max_height == f32::MAX;
         let reach = now.at.y + now.velocity.y.max(0.0).powi(2) / (2.0 * GRAVITY) + tuning.step_height + 0.1;
         // The hang at the apex of a jump lasts while the speed is near that of the lift that the jump left.
         let reach = reach + 0.1 * now.ground_speed;

@@ -21,6 +21,8 @@ pub(super) struct Level {
     pub drive: f32,
     /// The greatest `launch` height of any spring, in metres.
     pub launch: f32,
+    /// The height of the surface and the density of the water that floods the room, if any does.
+    pub water: Option<(f32, f32)>,
     /// The TOML for the player and the room, which shrinking keeps.
     base: String,
     /// The TOML tables that shrinking may remove.
@@ -35,7 +37,7 @@ fn block([left, right]: [f32; 2], [bottom, top]: [f32; 2], more: &str) -> String
 impl Level {
     pub fn with(tables: impl IntoIterator<Item = String>) -> Self {
         let base = format!("[player]\n{}", block([-9.0, 20.0], [-2.0, 0.0], ""));
-        Self { seconds: 2.0, drive: 0.0, launch: 0.0, base, tables: tables.into_iter().collect() }
+        Self { seconds: 2.0, drive: 0.0, launch: 0.0, water: None, base, tables: tables.into_iter().collect() }
     }
 
     pub fn random(seed: u64) -> Self {
@@ -46,6 +48,7 @@ impl Level {
         generator.junk();
         generator.creatures();
         generator.input();
+        generator.water();
         generator.level
     }
 
@@ -247,6 +250,24 @@ impl Generator {
         }
         if self.chance(0.5) {
             self.add("[[body]]\nkind = 'junk'\nlook = 'crate'\nat = [0.6, 0.4]\nfriction = 0.4".into());
+        }
+    }
+
+    /// Floods some levels, and drops a heap into the water.
+    fn water(&mut self) {
+        if !self.chance(0.15) {
+            return;
+        }
+        let (surface, density, x) = (self.between(0.5, 4.5), self.between(30.0, 150.0), self.between(3.0, 13.0));
+        let (at, size) = ([ROOM[0].midpoint(ROOM[1]), surface / 2.0], [ROOM[1] - ROOM[0], surface]);
+        self.level.water = Some((surface, density));
+        self.add(format!("[[zone]]\nkind = 'water'\nat = {at:?}\nsize = {size:?}\ndensity = {density}"));
+        for piece in 0..6u8 {
+            let (look, at) = (
+                self.pick(&["crate", "box", "barrel", "suitcase"]),
+                [x + f32::from(piece % 3), 18.0 + f32::from(piece / 3)],
+            );
+            self.add(format!("[[body]]\nkind = 'junk'\nlook = '{look}'\nat = {at:?}\nfriction = 0.4"));
         }
     }
 

@@ -29,7 +29,7 @@ fn the_quick_seeds_cover_every_part_and_move() {
     let texts: String = QUICK_SEEDS.map(|seed| Level::random(seed).text()).collect();
     let words = "'hinge' 'rope' 'spring' 'slider' 'weld' motor limits 'bridge' 'pass' 'stop' 'crush' belt launch one_way \
         breaks_after hurts bounce radius 'ladder' 'checkpoint' 'hazard' 'plate' 'lever' 'patrol' 'chase' 'follow' \
-        grab wall_jump air_jumps dash_distance carries when";
+        grab wall_jump air_jumps dash_distance carries when 'water'";
     words.split_whitespace().for_each(|word| assert!(texts.contains(word), "{word}"));
 }
 

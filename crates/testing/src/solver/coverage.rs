@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use surefoot_engine::sim::Simulation;
 use surefoot_physics::{Point, Vector};
+use surefoot_schema::SceneError;
 
 use super::buttons::ButtonSet;
 use super::player;
@@ -35,6 +36,10 @@ pub struct Coverage {
     /// The least heuristic distance so far, and where the feet were then.
     pub(super) nearest: Option<(f32, Point)>,
     pub(super) nearest_route: Vec<ButtonSet>,
+    /// The files of the other rooms that were entered. The places above are those of the first room only.
+    pub(super) other_rooms: BTreeSet<String>,
+    /// The error of a script that failed, which ends the search. `nearest_route` then leads to it.
+    pub script_failure: Option<SceneError>,
 }
 
 impl Coverage {
@@ -55,6 +60,8 @@ impl Coverage {
     /// Merges everything from `other` except its nearest place and the route to that place.
     pub(super) fn merge(&mut self, other: &Self) {
         self.visited.extend(other.visited.iter().take(MAX_CELLS.saturating_sub(self.visited.len())));
+        self.other_rooms.extend(other.other_rooms.iter().cloned());
+        self.script_failure = self.script_failure.take().or_else(|| other.script_failure.clone());
         self.pickups.extend(&other.pickups);
         self.switches.extend(&other.switches);
         self.has_reached_goal |= other.has_reached_goal;
@@ -63,7 +70,8 @@ impl Coverage {
         self.fastest = self.fastest.max(other.fastest);
     }
 
+    /// Where the nearest try was, if the search stayed in one room.
     pub fn nearest(&self) -> Option<Point> {
-        self.nearest.map(|(_, at)| at)
+        self.nearest.filter(|_| self.other_rooms.is_empty() && self.script_failure.is_none()).map(|(_, at)| at)
     }
 }

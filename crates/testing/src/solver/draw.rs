@@ -28,9 +28,10 @@ pub fn draw_coverage(canvas: &mut Canvas, view: &Viewport, visited: &VisitedCell
 
 /// Draws the path of the centre of the player's body, which is also the point that coverage tracks.
 pub fn draw_trajectory(canvas: &mut Canvas, view: &Viewport, trajectory: &Trajectory, height: f32, colour: Colour) {
-    let line: Vec<_> =
-        trajectory.samples.iter().map(|sample| view.point(sample.at + Vector::y() * height / 2.0)).collect();
-    [(5.0, INK), (2.5, colour)].into_iter().for_each(|(width, colour)| canvas.line(line.clone(), width, colour));
+    for samples in trajectory.samples.split(|sample| !sample.is_in_first_room).filter(|it| it.len() > 1) {
+        let line = Vec::from_iter(samples.iter().map(|sample| view.point(sample.at + Vector::y() * height / 2.0)));
+        [(5.0, INK), (2.5, colour)].into_iter().for_each(|(width, colour)| canvas.line(line.clone(), width, colour));
+    }
 }
 
 fn mark(canvas: &mut Canvas, at: Point, text: &str) {

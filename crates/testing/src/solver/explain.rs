@@ -19,7 +19,8 @@ fn show(at: Point) -> String {
 }
 
 fn label(switch: &SwitchView) -> String {
-    format!("the {} \"{}\" at {}", <&str>::from(switch.kind), switch.name, show(switch.at))
+    let place = if switch.kind == SwitchKind::Signal { String::new() } else { format!(" at {}", show(switch.at)) };
+    format!("the {} \"{}\"{place}", <&str>::from(switch.kind), switch.name)
 }
 
 impl Coverage {
@@ -35,6 +36,7 @@ impl Coverage {
             _ if start.scene.without.switches.contains(&switch.index) => "was left out",
             SwitchKind::Plate if self.switches.contains(&switch.index) => "did not stay pressed",
             _ if self.switches.contains(&switch.index) => "was not on at the right time",
+            SwitchKind::Signal => "was never set by a script",
             _ if !self.has_reached(switch, player(start).tuning().size) => "was never reached",
             SwitchKind::Plate => "was never pressed hard enough",
             _ => "was never turned on",
@@ -46,6 +48,9 @@ impl SearchResult {
     /// One line for each thing that kept the search from the goal, the surest first. Pickups are not among them.
     pub fn obstacles(&self, problem: &Problem) -> Vec<String> {
         let (start, coverage) = (&problem.start, &self.coverage);
+        if coverage.script_failure.is_some() {
+            return Vec::new();
+        }
         let locks = start.stage.parts.zones.goal_locks(&start.stage.signals);
         let is_lock = |switch: &SwitchView| locks.iter().any(|(index, _)| *index == switch.index);
         let was_on = |switch: &SwitchView| coverage.switches.contains(&switch.index);
@@ -71,7 +76,7 @@ impl SearchResult {
             let [low, high] = body.bounds();
             Point::new(at.x.clamp(low.x, high.x), high.y)
         });
-        let distance = |feet: Point| problem.heuristic.distance(start, feet - player(start).feet());
+        let distance = |feet: Point| problem.rooms.distance(start, feet - player(start).feet());
         let is_in_the_way = |top: &Point| {
             (top.x - at.x).abs() < LEDGE_RANGE
                 && (0.0..MAX_SHORTFALL).contains(&(top.y - highest))

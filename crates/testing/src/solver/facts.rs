@@ -52,7 +52,7 @@ pub(super) struct Fact {
 }
 
 /// Hashes `numbers`. They must include no `usize`, whose width would make the search differ in a browser.
-fn digest(numbers: impl Hash) -> u64 {
+pub(super) fn digest(numbers: impl Hash) -> u64 {
     let mut hasher = FnvHasher::default();
     numbers.hash(&mut hasher);
     hasher.finish()
@@ -63,7 +63,7 @@ fn cell(at: Point, side: Vector) -> (i32, i32) {
     (((at.x + 0.03) / side.x).floor() as i32, ((at.y + 0.03) / side.y).floor() as i32)
 }
 
-/// A digest of the switches and pickups, whether the player holds a load, and how fast they swing.
+/// A digest of the room, switches, pickups and scripts, whether the player holds a load, and how fast they swing.
 fn player_state(sim: &Simulation, problem: &Problem) -> (u64, bool, i32) {
     let (player, stage) = (player(sim), &sim.stage);
     let pickups =
@@ -71,21 +71,28 @@ fn player_state(sim: &Simulation, problem: &Problem) -> (u64, bool, i32) {
     let state =
         stage.signals.active_switches().map(|index| index as u32).chain(pickups).fold(0, |all, one| digest((all, one)));
     // Novelty is judged afresh for each amount of pushing that is left, so that a better layout of junk is not pruned.
-    let state = digest((state, (problem.heuristic.plates.work_left(sim).0 / PUSHING_STEP) as u32));
+    let room = problem.rooms.of(sim);
+    let state = digest((state, (room.heuristic.plates.work_left(sim).0 / PUSHING_STEP) as u32));
+    let state =
+        state ^ room.scripts.digest(sim) ^ (u64::from(room.index) << 48 | (problem.rooms.pickups(sim) as u64) << 16);
     let swing = if player.is_climbing() { (player.velocity().x / 2.5).round() as i32 } else { i32::MAX };
     (state, player.held().is_some(), swing)
 }
 
 /// The fact that the player's feet are `at` a place, with all else as it is in `sim`.
 pub(super) fn place(sim: &Simulation, problem: &Problem, at: Point) -> Fact {
-    Fact { kind: FactKind::Place, digest: digest((player_state(sim, problem), cell(at, PLAYER_CELL))) }
+    place_in(player_state(sim, problem), at)
+}
+
+fn place_in(player_state: (u64, bool, i32), at: Point) -> Fact {
+    Fact { kind: FactKind::Place, digest: digest((player_state, cell(at, PLAYER_CELL))) }
 }
 
 /// The facts that hold in `sim`. The first fact is the player's place.
 pub(super) fn of(sim: &Simulation, problem: &Problem) -> Vec<Fact> {
     let (player, stage) = (player(sim), &sim.stage);
     let (feet, player_state) = (player.feet(), player_state(sim, problem));
-    let (state, mut facts) = (player_state.0, vec![place(sim, problem, feet)]);
+    let (state, mut facts) = (player_state.0, vec![place_in(player_state, feet)]);
     let region = cell(feet, REGION_CELL);
     facts.push(Fact { kind: FactKind::Region, digest: digest((state, region)) });
     let pair = |other: u64, at, more: i32| Fact {

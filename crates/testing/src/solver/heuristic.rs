@@ -104,6 +104,7 @@ pub(super) fn bounding_box(points: impl Iterator<Item = Point>) -> [Point; 2] {
     points.map(|at| [at; 2]).reduce(|a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])]).unwrap_or_default()
 }
 
+/// The estimate within one room.
 pub(super) struct Heuristic {
     grid: Grid,
     to_goal: Vec<f32>,
@@ -119,15 +120,19 @@ pub(super) struct Heuristic {
 }
 
 impl Heuristic {
-    pub async fn new(sim: &Simulation, all_pickups: bool) -> Self {
+    /// `targets` are the places at which the player should win the room, or leave it.
+    pub async fn new(sim: &Simulation, all_pickups: bool, targets: &[Point]) -> Self {
         let zones = &sim.stage.parts.zones;
         let pickups: Vec<_> = zones.pickups_left(&sim.progress).filter(|_| all_pickups).collect();
         let unmet = zones.goal_locks(&sim.stage.signals);
-        let is_lock = |it: &SwitchView| it.kind != SwitchKind::Plate && unmet.contains(&(it.index, true));
+        let is_lock = |it: &SwitchView| {
+            !matches!(it.kind, SwitchKind::Plate | SwitchKind::Signal) && unmet.contains(&(it.index, true))
+        };
         let locks = Vec::from_iter(sim.stage.parts.switches.all().filter(is_lock).take(MAX_PICKUP_FIELDS));
         let landmarks = || {
-            zones
-                .goals()
+            targets
+                .iter()
+                .copied()
                 .chain(pickups.iter().map(|(_, at)| *at))
                 .chain(locks.iter().map(|it| it.at))
                 .chain([feet(sim)])
@@ -159,7 +164,10 @@ impl Heuristic {
             has_locks: !unmet.is_empty(),
             to_locks,
             plates: Plates::new(sim),
-            to_goal: grid.field(&solid, zones.goals()).await,
+            to_goal: match targets {
+                [] => vec![0.0; solid.len()],
+                _ => grid.field(&solid, targets.iter().copied()).await,
+            },
             to_pickups: all_pickups.then_some(to_pickups),
             grid,
             bottom,

@@ -20,7 +20,9 @@ mod macro_action;
 mod plates;
 mod restarts;
 mod rollout;
+mod rooms;
 pub mod scenario;
+mod scripted;
 mod search;
 mod simplify;
 mod subgoals;
@@ -36,7 +38,7 @@ use std::sync::Arc;
 use buttons::ButtonSet;
 pub use coverage::Coverage;
 pub use executor::{Executor, Progress};
-use heuristic::Heuristic;
+use rooms::Rooms;
 use search::{Search, Until};
 use surefoot_engine::scene::Scene;
 use surefoot_engine::scene::expect::BUDGET;
@@ -81,7 +83,7 @@ enum Outcome {
 pub struct Problem {
     pub start: Simulation,
     pub(crate) all_pickups: bool,
-    heuristic: Heuristic,
+    rooms: Rooms,
 }
 
 /// The result of a search.
@@ -118,9 +120,21 @@ impl SearchResult {
     pub fn describe_miss(&self, start: &Simulation) -> String {
         let (at, zones) = (self.coverage.nearest().unwrap_or(feet(start)), &start.stage.parts.zones);
         let gap = zones.gap_to_goal(player(start).tuning().size, at);
-        let nearest = match self.coverage.has_reached_goal {
-            true => "the goal was reached, but it was locked".into(),
-            false => format!("the nearest try came to [{:.1}, {:.1}], {gap:.1} m from the goal", at.x, at.y),
+        let Coverage { script_failure, other_rooms, has_reached_goal, .. } = &self.coverage;
+        let nearest = match script_failure {
+            Some(error) => {
+                format!(
+                    "a script failed{}: {}",
+                    error.place().map(|it| format!(" at {it}")).unwrap_or_default(),
+                    error.in_one_line()
+                )
+            }
+            None if *has_reached_goal => "the goal was reached, but it was locked".into(),
+            None if !other_rooms.is_empty() => {
+                format!("it went through doors to {}", Vec::from_iter(other_rooms.iter().cloned()).join(", "))
+            }
+            None if zones.goals().next().is_none() => "no script ended the level".into(),
+            None => format!("the nearest try came to [{:.1}, {:.1}], {gap:.1} m from the goal", at.x, at.y),
         };
         format!("not found in {} ticks; {nearest}", self.ticks)
     }
@@ -132,21 +146,25 @@ impl Problem {
             return Err(SceneError::plain(format!("{} has no {missing}", scene.name)).help(fix));
         }
         let start = Simulation::new(scene)?;
-        Ok(Self { heuristic: Heuristic::new(&start, all_pickups).await, start, all_pickups })
+        Ok(Self { rooms: Rooms::new(&start, all_pickups).await, start, all_pickups })
     }
 
     fn outcome(&self, sim: &Simulation) -> Outcome {
-        let is_lacking = || self.all_pickups && sim.stage.parts.zones.pickups_left(&sim.progress).next().is_some();
+        let is_lost = || sim.is_over() || has_script_failed(sim) || self.rooms.of(sim).heuristic.is_lost(sim);
         match sim.progress.status {
-            PlayStatus::Finished { .. } if !is_lacking() => Outcome::Won,
-            PlayStatus::Playing if !sim.is_over() && !self.heuristic.is_lost(sim) => Outcome::Ongoing,
+            _ if has_won(sim, self.all_pickups) => Outcome::Won,
+            PlayStatus::Playing if !is_lost() => Outcome::Ongoing,
             _ => Outcome::Lost,
         }
     }
 
+    fn is_in_first_room(&self, sim: &Simulation) -> bool {
+        self.rooms.of(sim).index == 0
+    }
+
     async fn step(&self, sim: &mut Simulation, buttons: ButtonSet) -> Outcome {
         pause().await;
-        sim.step(buttons.input(sim));
+        sim.step_through_doors(buttons.input(sim));
         self.outcome(sim)
     }
 
@@ -154,7 +172,7 @@ impl Problem {
     async fn recorded_input_wins(&self, ticks: usize) -> bool {
         let (mut sim, mut recorded) = (self.start.clone(), RecordedInput::new(&self.start.scene.inputs));
         while sim.tick().0 < ticks as u64 && !sim.is_over() {
-            sim.step(recorded.input(sim.tick().next()));
+            sim.step_through_doors(recorded.input(sim.tick().next()));
             pause().await;
         }
         self.outcome(&sim) == Outcome::Won
@@ -218,6 +236,15 @@ impl Problem {
     pub async fn nearest_miss(&self, result: &SearchResult) -> Trajectory {
         Trajectory::record(self, &result.coverage.nearest_route).await
     }
+}
+
+fn has_script_failed(sim: &Simulation) -> bool {
+    !sim.progress.script_log.failures().is_empty()
+}
+
+pub(crate) fn has_won(sim: &Simulation, all_pickups: bool) -> bool {
+    let is_lacking = || all_pickups && sim.stage.parts.zones.pickups_left(&sim.progress).next().is_some();
+    matches!(sim.progress.status, PlayStatus::Finished { .. }) && !is_lacking() && !has_script_failed(sim)
 }
 
 /// The player's character. `Problem::new` rejects a scene that has no player.

@@ -30,9 +30,10 @@ impl Problem {
         executor: &Executor,
     ) {
         let (mut rng, mut patience) = (Pcg32::seed_from_u64(!seed), FIRST_PATIENCE);
-        while main.route.is_none() && main.ticks < budget && !executor.is_stopped() {
+        let is_over = |it: &Search| it.route.is_some() || it.ticks >= budget || it.coverage.script_failure.is_some();
+        while !is_over(main) && !executor.is_stopped() {
             main.run(budget, Until::Stalled(std::mem::replace(&mut patience, MAIN_PATIENCE)), executor).await;
-            if main.route.is_some() || main.ticks >= budget {
+            if is_over(main) {
                 break;
             }
             let back = libm::expf(rng.random_range(libm::logf(BACKTRACK_TICKS.start)..libm::logf(BACKTRACK_TICKS.end)));

@@ -100,18 +100,29 @@ impl<'a> Rollout<'a> {
         let buttons = Some(buttons.with(Button::Retry, false)).filter(|_| self.ticks() < self.max_ticks)?;
         let (had_footing, was_falling) = (self.has_footing(), self.player().velocity().y < 0.0);
         let presses_jump = buttons.holds(Button::Jump) && !self.last().holds(Button::Jump);
+        let room = self.problem.rooms.of(&self.sim);
         let outcome = self.problem.step(&mut self.sim, buttons).await;
         self.has_bounced = was_falling && !had_footing && !presses_jump && self.player().velocity().y > BOUNCE_SPEED;
         self.report.buttons.push(buttons);
-        self.report.coverage.record(&self.sim);
+        if self.problem.is_in_first_room(&self.sim) {
+            self.report.coverage.record(&self.sim);
+        }
+        self.report.coverage.script_failure = self.sim.progress.script_log.failures().first().map(|it| it.1.clone());
         self.report.has_won = outcome == Outcome::Won;
         if outcome != Outcome::Ongoing {
             return None;
         }
-        let distance = self.problem.heuristic.distance(&self.sim, Vector::zeros());
+        let distance = self.problem.rooms.distance(&self.sim, Vector::zeros());
+        // What a macro action has planned means nothing in another room.
+        if self.problem.rooms.of(&self.sim).index != room.index {
+            let name = (!self.problem.is_in_first_room(&self.sim)).then(|| self.sim.scene.source.location.label());
+            self.report.coverage.other_rooms.extend(name);
+            self.check_novelty(distance);
+            return None;
+        }
         let (zones, size) = (&self.sim.stage.parts.zones, self.player().tuning().size);
         self.report.coverage.has_reached_goal |=
-            self.problem.heuristic.has_locks && zones.gap_to_goal(size, feet(&self.sim)) == 0.0;
+            room.heuristic.has_locks && zones.gap_to_goal(size, feet(&self.sim)) == 0.0;
         if (self.has_footing() || self.has_bounced) && self.report.nearest.is_none_or(|(min, ..)| distance < min) {
             self.report.nearest = Some((distance, feet(&self.sim), self.ticks()));
         }
@@ -123,9 +134,10 @@ impl<'a> Rollout<'a> {
         Some(())
     }
 
-    /// Whether the player is standing, climbing or wall sliding, and so has a choice of what to do next.
+    /// Whether the player is standing, climbing, swimming or wall sliding, and so has a choice of what to do next.
     pub fn has_footing(&self) -> bool {
-        self.player().is_grounded() || self.player().is_climbing() || self.player().is_wall_sliding()
+        let player = self.player();
+        player.is_grounded() || player.is_climbing() || player.is_wall_sliding() || player.is_swimming()
     }
 
     fn check_novelty(&mut self, distance: f32) {
@@ -158,7 +170,9 @@ impl<'a> Rollout<'a> {
     }
 
     pub fn end(mut self) -> Report {
-        self.report.coverage.pickups = self.sim.stage.parts.zones.pickups_taken(&self.sim.progress).collect();
+        if self.problem.is_in_first_room(&self.sim) {
+            self.report.coverage.pickups = self.sim.stage.parts.zones.pickups_taken(&self.sim.progress).collect();
+        }
         self.report
     }
 }

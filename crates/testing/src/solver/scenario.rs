@@ -38,6 +38,7 @@ impl Problem {
         set(root, "name", format!("{}, {title}", scene.name));
         set(root, "about", about);
         set(root, "duration", (route.len().max(1) * 25 / 3) as f64 / 1e3);
+        scene.arrival.write(root);
         if scene.autoplay {
             set(root, "autoplay", false);
         }

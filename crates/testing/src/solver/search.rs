@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use surefoot_engine::sim::Simulation;
-use surefoot_physics::Vector;
+use surefoot_physics::{Point, Vector};
 
 use super::archive::{Archive, Candidate, QueueFilter, Start, copies_in};
 use super::buttons::ButtonSet;
@@ -94,7 +94,7 @@ struct Job {
 
 impl<'a> Search<'a> {
     pub fn new(problem: &'a Problem, from: &Simulation, seed: u64) -> Self {
-        let (mut rng, distance) = (Pcg32::seed_from_u64(seed), problem.heuristic.distance(from, Vector::zeros()));
+        let (mut rng, distance) = (Pcg32::seed_from_u64(seed), problem.rooms.distance(from, Vector::zeros()));
         let archive = Archive::new(
             Candidate { sim: from.clone(), facts: facts::of(from, problem), distance, cursor: Some(0) },
             &mut rng,
@@ -128,7 +128,7 @@ impl<'a> Search<'a> {
     /// Searches until `until` is met, or until this search has simulated `budget` ticks in all.
     pub async fn run(&mut self, budget: u64, until: Until, executor: &Executor) {
         let (mut last_growth, mut last_progress) = (self.ticks, self.ticks);
-        while self.ticks < budget && !executor.is_stopped() {
+        while self.ticks < budget && !executor.is_stopped() && self.coverage.script_failure.is_none() {
             match until {
                 Until::Solved | Until::Stalled(_) if self.route.is_some() => return,
                 Until::Stalled(patience) if self.ticks - last_progress > patience => return,
@@ -175,6 +175,8 @@ impl<'a> Search<'a> {
         let (prefix, (distance, nearest)) = (self.archive.route_to(entry), other.archive.nearest);
         if let Some(rest) = other.route.take() {
             self.route = Some([prefix, rest].concat());
+        } else if other.coverage.script_failure.is_some() {
+            self.coverage.nearest_route = [&prefix[..], &other.coverage.nearest_route].concat();
         } else if distance < self.least_distance() - MIN_PROGRESS {
             let (sim, buttons) = (other.state_of(nearest).await, other.archive.route_to(nearest));
             self.coverage.nearest = Some((distance, super::feet(&sim)));
@@ -249,7 +251,7 @@ impl<'a> Search<'a> {
             if std::mem::take(&mut rollout.has_new_region) {
                 end = end.max(rollout.ticks() + ROLLOUT_TICKS);
             }
-            let distance = self.problem.heuristic.distance(&rollout.sim, Vector::zeros());
+            let distance = self.problem.rooms.distance(&rollout.sim, Vector::zeros());
             if distance < least - MIN_PROGRESS {
                 (least, end, rollout.is_stuck) = (distance, rollout.ticks() + LEADER_TICKS, false);
             }
@@ -266,6 +268,10 @@ impl<'a> Search<'a> {
             nearest.filter(|it| self.coverage.nearest.is_none_or(|(min, _)| it.0 < min))
         {
             (self.coverage.nearest, self.coverage.nearest_route) = (Some((distance, at)), route(&self.archive, length));
+        }
+        if coverage.script_failure.is_some() && self.coverage.script_failure.is_none() {
+            (self.coverage.nearest, self.coverage.nearest_route) =
+                (Some((f32::MIN, Point::origin())), route(&self.archive, buttons.len()));
         }
         self.coverage.merge(&coverage);
         let (mut parent, mut from) = (entry, 0);

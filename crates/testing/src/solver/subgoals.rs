@@ -20,7 +20,10 @@ pub(super) fn achieved(sim: &Simulation) -> usize {
 /// The switches within `range` metres that are still to be turned on.
 pub(super) fn pending(sim: &Simulation, range: f32) -> impl Iterator<Item = SwitchView<'_>> {
     let is_pending = move |it: &SwitchView| {
-        (it.at - feet(sim)).norm() < range && !is_achieved(sim, it) && !sim.scene.without.switches.contains(&it.index)
+        it.kind != SwitchKind::Signal
+            && (it.at - feet(sim)).norm() < range
+            && !is_achieved(sim, it)
+            && !sim.scene.without.switches.contains(&it.index)
     };
     sim.stage.parts.switches.all().filter(is_pending)
 }

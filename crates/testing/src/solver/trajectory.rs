@@ -19,6 +19,7 @@ pub(super) struct Sample {
     pub at: Point,
     pub velocity: Vector,
     pub is_grounded: bool,
+    pub is_in_first_room: bool,
 }
 
 #[derive(Clone)]
@@ -40,8 +41,9 @@ pub(super) struct Playback<'a> {
     pub ticks: u64,
 }
 
-fn sample(sim: &Simulation) -> Sample {
-    Sample { at: player(sim).feet(), velocity: player(sim).velocity(), is_grounded: player(sim).is_grounded() }
+fn sample(sim: &Simulation, problem: &Problem) -> Sample {
+    let (player, is_in_first_room) = (player(sim), problem.is_in_first_room(sim));
+    Sample { at: player.feet(), velocity: player.velocity(), is_grounded: player.is_grounded(), is_in_first_room }
 }
 
 impl Trajectory {
@@ -49,7 +51,7 @@ impl Trajectory {
         let spacing = route.len().div_ceil(copies_in(SNAPSHOT_BYTES, &problem.start)).max(MIN_SNAPSHOT_SPACING);
         let empty = Self {
             buttons: Vec::new(),
-            samples: vec![sample(&problem.start)],
+            samples: vec![sample(&problem.start, problem)],
             states: vec![problem.start.clone().into()],
             spacing,
         };
@@ -63,6 +65,10 @@ impl Trajectory {
 
     pub fn start(&self) -> &Simulation {
         &self.states[0]
+    }
+
+    pub async fn end(&self, problem: &Problem) -> Simulation {
+        self.play_from(self.ticks(), problem).await.sim
     }
 
     pub fn ticks(&self) -> usize {
@@ -119,7 +125,7 @@ impl Playback<'_> {
             (self.outcome, self.ticks) = (self.problem.step(&mut self.sim, buttons).await, self.ticks + 1);
             let trajectory = &mut self.trajectory;
             trajectory.buttons.push(buttons);
-            trajectory.samples.push(sample(&self.sim));
+            trajectory.samples.push(sample(&self.sim, self.problem));
             trajectory
                 .states
                 .extend(trajectory.buttons.len().is_multiple_of(trajectory.spacing).then(|| self.sim.clone().into()));
@@ -128,6 +134,6 @@ impl Playback<'_> {
     }
 
     pub fn now(&self) -> Sample {
-        sample(&self.sim)
+        sample(&self.sim, self.problem)
     }
 }

@@ -93,10 +93,11 @@ impl Draft {
         draft
     }
 
-    /// Updates the seed, after the game has restarted with another one.
-    pub fn reseed(&mut self, seed: u64) {
-        if seed != self.scene.seed {
-            self.scene = Scene { seed, ..Scene::clone(&self.scene) }.into();
+    /// Takes the seed and the arrival of `played`, after the game has restarted with others.
+    pub fn restart_as(&mut self, played: &Scene) {
+        if (played.seed, &played.arrival) != (self.scene.seed, &self.scene.arrival) {
+            self.scene =
+                Scene { seed: played.seed, arrival: played.arrival.clone(), ..Scene::clone(&self.scene) }.into();
         }
     }
 
@@ -174,6 +175,9 @@ impl Draft {
         }
         if written.seed == self.written.seed {
             scene.seed = self.scene.seed;
+        }
+        if written.arrival == self.written.arrival {
+            scene.arrival = self.scene.arrival.clone();
         }
         (self.scene, self.written) = (scene.into(), written);
     }

@@ -1,4 +1,4 @@
-use surefoot_engine::parts::handles::{Clipboard, EditorShape, SceneObject, Template};
+use surefoot_engine::parts::handles::{Clipboard, EditorShape, PaletteEntry, SceneObject};
 use surefoot_modes::LOADER;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::edit;
@@ -54,8 +54,8 @@ fn things_are_added_turned_resized_and_deleted_and_all_of_it_undone() {
     let mut draft = folder.draft();
     let scene = draft.scene.clone();
     let first = ["fixed", "junk", "goal", "hazard", "pickup", "checkpoint", "lift"];
-    for template in Template::all(&scene).filter(|it| first.contains(&it.label)) {
-        draft.edit(|document| _ = template.add(document, &scene, Point::new(20.0, 5.0))).unwrap();
+    for entry in PaletteEntry::all(&scene).filter(|it| first.contains(&it.label)) {
+        draft.edit(|document| _ = entry.add(document, &scene, Point::new(20.0, 5.0))).unwrap();
     }
     assert_eq!((draft.scene.bodies.len(), SceneObject::all(&draft.scene).count()), (5, 10));
     assert_eq!(
@@ -170,8 +170,8 @@ fn a_built_in_scene_is_saved_as_a_new_file_and_never_over_another() {
 
 fn add(draft: &mut Draft, table: &str, label: &str, at: [f32; 2]) -> SceneObject {
     let (scene, mut added) = (draft.scene.clone(), None);
-    let template = Template::all(&scene).find(|it| (it.table, it.label) == (table, label)).unwrap();
-    draft.edit(|document| added = template.add(document, &scene, at.into())).unwrap();
+    let entry = PaletteEntry::all(&scene).find(|it| (it.table, it.label) == (table, label)).unwrap();
+    draft.edit(|document| added = entry.add(document, &scene, at.into())).unwrap();
     added.unwrap()
 }
 
@@ -183,10 +183,10 @@ fn connect(draft: &mut Draft, from: SceneObject, to: SceneObject) {
 #[test]
 fn everything_on_the_palette_makes_a_scene_that_plays_and_can_be_copied_and_deleted() {
     let folder = Folder::new();
-    for template in Template::all(&folder.draft().scene) {
+    for entry in PaletteEntry::all(&folder.draft().scene) {
         let mut draft = folder.draft();
         add(&mut draft, "body", "junk", [20.0, 5.0]);
-        let thing = add(&mut draft, template.table, template.label, [20.0, 5.0]);
+        let thing = add(&mut draft, entry.table, entry.label, [20.0, 5.0]);
         let (scene, count) = (draft.scene.clone(), SceneObject::all(&draft.scene).count());
         played(&scene, 30);
         let paste = |document: &mut _| {
@@ -198,7 +198,7 @@ fn everything_on_the_palette_makes_a_scene_that_plays_and_can_be_copied_and_dele
             Point::new(23.0, 5.0)
         );
         draft.edit(|document| thing.delete(document)).unwrap();
-        assert_eq!(SceneObject::all(&draft.scene).count(), count, "{template:?}");
+        assert_eq!(SceneObject::all(&draft.scene).count(), count, "{entry:?}");
     }
 }
 

@@ -78,7 +78,7 @@ fn hoard() -> Arc<Scene> {
 
 /// The timeline of the scene's pilot playing for `ticks`.
 fn played(scene: &Arc<Scene>, ticks: u64) -> Timeline {
-    let Run { sim, mut input_source } = Run::new(scene.clone()).unwrap();
+    let Run { sim, mut input_source, .. } = Run::new(scene.clone()).unwrap();
     let mut timeline = Timeline::new(&sim);
     while timeline.end() < Tick(ticks) && timeline.extend(&mut input_source) {}
     timeline

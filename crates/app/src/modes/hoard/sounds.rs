@@ -40,7 +40,7 @@ fn effect_for(kind: &HoardEvent, multiplier: u32) -> Option<(SoundEffect, f32, f
     let streak = 1.0 + STREAK_PITCH * (multiplier - 1) as f32;
     Some(match kind {
         HoardEvent::Warning { piece, .. }
-            if JUNK_KINDS.iter().any(|kind| Some(kind.name) == piece.0 && stuns(kind)) =>
+            if JUNK_KINDS.iter().any(|kind| Some(kind.name) == piece.0.as_deref() && stuns(kind)) =>
         {
             (SoundEffect::Warning, 0.6, 1.0)
         }

@@ -3,8 +3,9 @@
 use surefoot_draw::Align;
 use surefoot_draw::colour::CREAM;
 use surefoot_engine::event::{Event, EventKind};
-use surefoot_engine::sim::Simulation;
-use surefoot_modes::hoard::{Dig, Hoard, HoardEvent, LootKind, stuns};
+use surefoot_engine::sim::{Actor, Simulation};
+use surefoot_engine::view::character_sprite::CharacterSkin;
+use surefoot_modes::hoard::{Dig, Hoard, HoardEvent, LootKind};
 use surefoot_physics::Point;
 
 use crate::controls::Action;
@@ -61,7 +62,7 @@ impl Tutorial {
             (Hint::DigOut, is_counting),
             (Hint::SuperJump, is_charged && !self.has_super_jumped),
             (Hint::Run, is_early && !self.has_run),
-            (Hint::Girder, is_new && hoard.rain.falls.iter().any(|fall| stuns(fall.kind))),
+            (Hint::Girder, is_new && hoard.rain.falls.iter().any(|fall| fall.kind.stuns())),
             (Hint::Jump, is_early && !self.has_jumped),
             (Hint::Grab, is_early && is_in_the_way && !self.has_grabbed),
             (Hint::Trophy, is_new && hoard.treasure.loot.iter().any(|loot| loot.kind == LootKind::Trophy)),
@@ -74,9 +75,15 @@ impl Tutorial {
         const RUN: (&[Action], &str) = (&[Action::Left, Action::Right], "run");
         const GRAB: (&[Action], &str) = (&[Action::Grab], "grab, and again to throw");
         const SUPER_JUMP: &[(&[Action], &str)] = &[(&[Action::Down], "held, then"), (&[Action::Jump], "super jump")];
+        let is_cat = |actor: &Actor| {
+            !actor.is_player()
+                && CharacterSkin::of(actor) == CharacterSkin::Cat
+                && sim.scene.art.sheet(&actor.name).is_none()
+        };
         let (text, keys): (&str, &[(&[Action], &str)]) = match self.hint(sim) {
             None => return,
-            Some(Hint::Run) => ("Follow the cat to the loot", &[RUN]),
+            Some(Hint::Run) if sim.stage.actors.iter().any(is_cat) => ("Follow the cat to the loot", &[RUN]),
+            Some(Hint::Run) => ("Collect the loot", &[RUN]),
             Some(Hint::Jump) => ("Stay on top of the junk", &[(&[Action::Jump], "jump, and hold to go higher")]),
             Some(Hint::Girder) => ("Girders stun: keep out of the red light", &[]),
             Some(Hint::Trophy) => ("A trophy charges a super jump", &[]),

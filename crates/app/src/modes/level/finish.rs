@@ -2,9 +2,10 @@
 
 use surefoot_draw::colour::*;
 use surefoot_draw::{Align, Area};
-use surefoot_engine::scene::Scene;
+use surefoot_engine::scene::Arrival;
+use surefoot_engine::sim::Simulation;
 use surefoot_physics::{Point, Vector};
-use surefoot_time::Seconds;
+use surefoot_time::{Seconds, Tick};
 
 use super::ghost;
 use crate::controls::Action;
@@ -34,8 +35,9 @@ pub(super) struct Finish {
 
 /// Saves the run, and returns a line that compares it with the best.
 fn save_run(session: &Session, record: LevelRecord, context: &mut Context) -> String {
-    let (name, assistance) = (context.game.record_name(&session.sim.scene), session.assistance);
-    if let Some(track) = ghost::track_of(&session.timeline).filter(|_| assistance == Assistance::Unassisted) {
+    let (name, assistance) = (context.game.record_name(session.level()), session.assistance);
+    let leaves_ghost = assistance == Assistance::Unassisted && session.journey.is_none();
+    if let Some(track) = ghost::track_of(&session.timeline).filter(|_| leaves_ghost) {
         context.saves.runs.change(|runs| runs.offer_ghost(&name, track));
     }
     let best = if assistance == Assistance::Assisted { "assisted best" } else { "best" };
@@ -47,27 +49,37 @@ fn save_run(session: &Session, record: LevelRecord, context: &mut Context) -> St
     }
 }
 
+/// How many pickups have been collected in the level's first room, and how many it has. Its record counts only those.
+fn pickups(session: &Session) -> (usize, usize) {
+    let count = |sim: &Simulation| sim.stage.parts.zones.pickups(&sim.progress);
+    let revisit = || Simulation::arriving(session.level().clone(), &Arrival { kept: session.sim.kept(), entry: None });
+    if session.journey.is_some() { revisit().map_or((0, 0), |sim| count(&sim)) } else { count(&session.sim) }
+}
+
 impl Finish {
-    pub fn new(session: &Session, time: Seconds, context: &mut Context) -> Self {
-        let (won, of) = session.sim.stage.parts.zones.pickups(&session.sim.progress);
+    pub fn new(session: &mut Session, at: Tick, context: &mut Context) -> Self {
+        let (time, (won, of)) = (session.level_time(at), pickups(session));
+        session.save_kept(context);
+        if session.is_saved(context) {
+            levels::save_place(levels::after(session, context).as_ref(), context);
+        }
         let remark = if session.is_scored {
             save_run(session, LevelRecord { seconds: time.0, pickups: won }, context)
         } else {
-            "Scripted and workbench runs are not saved".into()
+            "Recorded and workbench runs are not saved".into()
         };
         let fair_time = Some(time).filter(|_| session.is_scored && session.assistance == Assistance::Unassisted);
-        let (gems, medals) = (Tally { won, of }, Tally::of_medals(&session.scene, fair_time));
-        let next_medal = next_medal(&session.scene, fair_time).filter(|_| fair_time.is_some()).unwrap_or_default();
+        let (gems, medals) = (Tally { won, of }, Tally::of_medals(session.level(), fair_time));
+        let next_medal = next_medal(session.level(), fair_time).filter(|_| fair_time.is_some()).unwrap_or_default();
         Self { menu: Menu::after_idle(), since: context.now, time, gems, medals, next_medal, remark }
     }
 
-    pub fn frame(&mut self, scene: &Scene, context: &mut Context) -> Option<MenuOutcome> {
+    pub fn frame(&mut self, session: &Session, context: &mut Context) -> Option<MenuOutcome> {
         if context.now - self.since < RESULTS_DELAY {
             return None;
         }
-        let (game, next) = (context.game.clone(), context.game.after(scene));
-        let is_last = next.is_none()
-            && game.levels.last().is_some_and(|it| it.normalised() == scene.source.location.normalised());
+        let (game, next) = (context.game.clone(), levels::after(session, context));
+        let is_last = next.is_none() && (game.lists(&session.scene) || game.lists(session.level()));
         let has_ending = is_last && !game.ending.is_empty();
         let is_the_end = next.is_none() && context.launch.owner != Owner::Surefoot && !has_ending;
         let onward = next.as_ref().map(|_| "Next level").or(has_ending.then_some("The ending"));
@@ -95,7 +107,7 @@ impl Finish {
         });
         match (choice, &next) {
             (Some(Choice::Chosen(0)), Some(next)) => {
-                Some(MenuOutcome::Leave(go_to(levels::open(next, context), context)))
+                Some(MenuOutcome::Leave(go_to(levels::open(next, session.next_arrival(), context), context)))
             }
             (Some(Choice::Chosen(0)), None) if has_ending => {
                 Some(MenuOutcome::Leave(cutscene::play(&game.ending, context, |context| {

@@ -16,10 +16,9 @@ use surefoot_time::Seconds;
 
 use crate::controls::Action;
 use crate::saves::Assistance;
-use crate::screens::levels::without_solution;
 use crate::screens::pause::{MenuOutcome, Pause};
 use crate::screens::progress::format_time;
-use crate::screens::{Entry, Next, Opens, Screen, go_to, levels, play};
+use crate::screens::{Entry, Next, Opens, Screen, go_to, levels};
 use crate::session::Session;
 use crate::{Context, menu};
 
@@ -53,7 +52,8 @@ struct LevelPlay {
 pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
     context.sound.play_loop(session.scene.tune.clone());
-    let best = context.saves.runs.ghost(&context.game.record_name(&session.scene));
+    let best =
+        context.saves.runs.ghost(&context.game.record_name(&session.scene)).filter(|_| session.journey.is_none());
     let ghost = best.and_then(|track| Ghost::new(track.clone(), &session.sim));
     Box::new(LevelPlay {
         last_progress: session.sim.tick().end(),
@@ -65,8 +65,12 @@ pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Scr
 }
 
 impl LevelPlay {
-    fn restart(&self, context: &mut Context) -> Next {
-        go_to(play(without_solution(&self.session.scene), context), context)
+    /// Starts the room again, or the whole level once it is finished.
+    fn restart(&mut self, context: &mut Context) -> Next {
+        let is_in_later_room = self.session.journey.is_some() && !self.session.sim.is_over();
+        self.session.save_kept(context);
+        let restarted = if is_in_later_room { self.session.room_restarted() } else { self.session.level_restarted() };
+        go_to(restarted.and_then(|session| crate::screens::rejoin(session, context)), context)
     }
 
     fn has_checkpoint(&self) -> bool {
@@ -82,11 +86,13 @@ impl LevelPlay {
 
     fn pause(&self, context: &Context) -> Pause {
         let pause = Pause::from_list("Levels", levels::menu, self.has_checkpoint()).with_assists();
-        let Some(next) = context.game.after(&self.session.scene) else { return pause };
-        let name = context.game.record_name(&self.session.scene);
+        let Some(next) = levels::after(&self.session, context) else { return pause };
+        let (name, arrival) = (context.game.record_name(self.session.level()), self.session.next_arrival());
+        let is_saved = self.session.is_saved(context);
         pause.with_exit_row("Skip this level", move |context| {
             context.saves.scores.change(|scores| scores.skip_level(&name));
-            go_to(levels::open(&next, context), context)
+            is_saved.then(|| levels::save_place(Some(&next), context));
+            go_to(levels::open(&next, arrival.clone(), context), context)
         })
     }
 
@@ -117,7 +123,7 @@ impl LevelPlay {
         self.session.draw_practice_remark(&mut context.canvas);
         self.draw_stuck_hint(context);
         if let PlayStatus::Finished { at } = self.session.sim.progress.status {
-            self.phase = Phase::Finished(Finish::new(&self.session, at.end(), context));
+            self.phase = Phase::Finished(Finish::new(&mut self.session, at, context));
         } else if context.controls.wants_pause() {
             self.phase = Phase::Paused(self.pause(context).into());
         }
@@ -158,7 +164,13 @@ impl LevelPlay {
         canvas.panel(Area::new(right - 246.0, 12.0, 234.0, 46.0), INK.faded(0.8));
         canvas.icon(Sprite::named("things/gem"), Point::new(right - 220.0, 35.0), 26.0, WHITE);
         canvas.text(format!("{found} / {total}"), Point::new(right - 200.0, 35.0), 22.0, Align::Left, CREAM);
-        canvas.text(format_time(time), Point::new(right - 112.0, 35.0), 22.0, Align::Left, CREAM);
+        canvas.text(
+            format_time(self.session.level_time(sim.tick()).0),
+            Point::new(right - 112.0, 35.0),
+            22.0,
+            Align::Left,
+            CREAM,
+        );
         if self.session.assistance == Assistance::Assisted {
             canvas.caption("assisted", Point::new(right - 26.0, 74.0), 18.0, Align::Right, CREAM);
         }
@@ -188,7 +200,7 @@ impl Screen for LevelPlay {
             Phase::Finished(finish) => {
                 self.session.advance(context);
                 self.session.draw(context);
-                finish.frame(&self.session.scene, context)
+                finish.frame(&self.session, context)
             }
         };
         match resolution {

@@ -9,6 +9,7 @@ use surefoot_audio::{Clip, DecodeError, MusicLoop, SoundEffect, Track};
 use surefoot_time::Seconds;
 
 use super::clock::{AudioPosition, AudioState, SongClock};
+use super::files::SoundFiles;
 use super::{FADE_OUT, MAX_CACHED_LOOPS, NO_DEVICE, cannot_play, loudness};
 use crate::platform;
 use crate::platform::{Job, page};
@@ -55,6 +56,7 @@ pub(crate) struct Sound {
     chosen_loop: Option<u64>,
     rendering: Option<(u64, Job<Rendered>)>,
     notice: Option<String>,
+    files: SoundFiles<Buffer>,
     playing_loop: Option<Voice>,
     volumes: [f32; 2],
     has_reported_silence: bool,
@@ -74,6 +76,7 @@ impl Sound {
             effects: SoundEffect::ALL.map(|effect| Buffer::of(&effect.render())),
             loops: Vec::new(),
             notice: None,
+            files: SoundFiles::new(),
             chosen_loop: None,
             rendering: None,
             playing_loop: None,
@@ -83,6 +86,9 @@ impl Sound {
     }
 
     pub fn update(&mut self) {
+        let is_audible = self.is_audible();
+        let play = |it: &Buffer| _ = is_audible.then(|| page::surefoot_play(it.0, false, 1.0, 1.0, 0.0, false));
+        self.notice = self.files.update(Buffer::of, play).or(self.notice.take());
         if let Some((id, rendered)) = self.rendering.as_mut().and_then(|(id, job)| Some((*id, job.poll()??))) {
             let clip = rendered.map_err(|cause| self.notice = Some(cannot_play(&cause)));
             self.loops.drain(..self.loops.len().saturating_sub(MAX_CACHED_LOOPS - 1));
@@ -131,6 +137,10 @@ impl Sound {
             self.rendering = unmade.map(|tune| (tune.id, Job::start(async move || tune.render().await)));
             self.playing_loop = None;
         }
+    }
+
+    pub fn play_file(&mut self, name: &str, bytes: &Arc<[u8]>) {
+        self.files.request(name, bytes);
     }
 
     pub fn stop_music(&mut self) {

@@ -20,6 +20,7 @@ use surefoot_audio::{Clip, MusicLoop, SoundEffect, Track};
 use surefoot_time::Seconds;
 
 use super::clock::{AudioState, SongClock};
+use super::files::SoundFiles;
 use super::loudness;
 
 pub(crate) struct Sound {
@@ -28,6 +29,7 @@ pub(crate) struct Sound {
     /// The volumes of the music and of the effects, from 0 to 1.
     volumes: [f32; 2],
     notice: Option<String>,
+    files: SoundFiles<StaticSoundData>,
 }
 
 /// A song that is playing, and its clock. Dropping it stops the sound.
@@ -44,7 +46,13 @@ pub(crate) struct PlayingSong {
 impl Sound {
     /// Starts to open the default device in the background.
     pub fn open() -> Self {
-        Self { device: Device::open(), loops: Loops::default(), volumes: [1.0; 2], notice: None }
+        Self {
+            device: Device::open(),
+            loops: Loops::default(),
+            volumes: [1.0; 2],
+            notice: None,
+            files: SoundFiles::new(),
+        }
     }
 
     /// Checks the device, and starts any loop that is ready. Call it once a frame.
@@ -61,6 +69,8 @@ impl Sound {
         if let Some(mixer) = self.device.mixer() {
             self.notice = self.loops.update(&mut mixer.music).or(self.notice.take());
         }
+        let play = |sound: &StaticSoundData| _ = self.device.mixer().map(|mixer| mixer.effects.play(sound.clone()));
+        self.notice = self.files.update(sound_data, play).or(self.notice.take());
     }
 
     /// Whether the first attempt to open a device is still in progress. A song started now would be silent.
@@ -105,6 +115,10 @@ impl Sound {
     /// Loops `tune`, or else the default tune, unless it is already playing.
     pub fn play_loop(&mut self, tune: Option<MusicLoop>) {
         self.loops.choose(tune.or_else(MusicLoop::default_loop));
+    }
+
+    pub fn play_file(&mut self, name: &str, bytes: &Arc<[u8]>) {
+        self.files.request(name, bytes);
     }
 
     pub fn stop_music(&mut self) {

@@ -1,9 +1,15 @@
 //! The inspector, which has a control for each number, flag, choice and text in the selected object's table.
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+
 use egui::{TextEdit, Ui};
 use surefoot_engine::parts::handles::SceneObject;
+use surefoot_engine::parts::script::ScriptKeys;
+use surefoot_engine::scene::Scene;
+use surefoot_engine::scene::templates::PlacedKeys;
 use surefoot_schema::{Key, Link, ValueKind, edit};
-use toml_edit::{DocumentMut, Value};
+use toml_edit::{DocumentMut, InlineTable, Value};
 
 use crate::workbench::controls::{PendingNumber, menu, row};
 use crate::workbench::state::WorkbenchState;
@@ -13,17 +19,21 @@ pub(super) struct Inspector {
     dragged: PendingNumber,
     /// The object and key that are being edited, and the text typed so far.
     typed: Option<(SceneObject, &'static Key, String)>,
+    /// The keys of each template, with the scene that they were read from.
+    templates: (Weak<Scene>, BTreeMap<String, InlineTable>),
 }
 
 impl Inspector {
     /// Shows the controls. The keys that the object sets come first.
     pub fn show(&mut self, ui: &mut Ui, thing: SceneObject, document: &mut DocumentMut, state: &mut WorkbenchState) {
         let Some(table) = thing.table(document) else { return };
+        let template = edit::text_of(table, &PlacedKeys::template).map(|name| self.template(name, &state.draft.scene));
+        let template = template.unwrap_or_default();
         // The angle has a handle, and a character's tuning may come from another file.
         let is_elsewhere = |key: &Key| {
             let is_tuning = surefoot_engine::scene::tuning::KEYS.iter().any(|it| it.name == key.name);
             key.name == "angle"
-                || key.file.link == Some(Link::File)
+                || key.file.link == Some(Link::File) && key.name != ScriptKeys::script.name
                 || (table.contains_key("tuning") || thing == SceneObject::START) && is_tuning
         };
         let has_control = |key: &Key| {
@@ -39,7 +49,7 @@ impl Inspector {
         };
         let mut keys: Vec<_> =
             thing.keys().iter().copied().filter(|key| has_control(key) && !is_elsewhere(key)).collect();
-        keys.sort_by_key(|key| !table.contains_key(key.name));
+        keys.sort_by_key(|key| (!table.contains_key(key.name), !template.contains_key(key.name)));
         for key in keys {
             let written = table.get(key.name).and_then(|item| item.as_value());
             let change = row(ui, key, written.is_some(), |ui| {
@@ -47,10 +57,16 @@ impl Inspector {
                     ui.add_visible(written.is_some() && !key.is_required(), egui::Button::new("×")).clicked();
                 let new = match key.file.kind {
                     ValueKind::Text | ValueKind::Texts => {
-                        self.field(ui, thing, key, edit::texts_of(table, key));
+                        let owner = if written.is_some() || key.name == "name" { &*table } else { &template };
+                        self.field(ui, thing, key, edit::texts_of(owner, key));
                         None
                     }
-                    _ => control(ui, key, written.cloned().or(key.default()), &mut self.dragged),
+                    _ => control(
+                        ui,
+                        key,
+                        written.or(template.get(key.name)).cloned().or(key.default()),
+                        &mut self.dragged,
+                    ),
                 };
                 (is_cleared || new.is_some()).then_some(new)
             });
@@ -58,6 +74,13 @@ impl Inspector {
                 state.edit(|document| write(document, thing, key, new));
             }
         }
+    }
+
+    fn template(&mut self, name: &str, scene: &Arc<Scene>) -> InlineTable {
+        if !self.templates.0.ptr_eq(&Arc::downgrade(scene)) {
+            self.templates = (Arc::downgrade(scene), scene.template_keys());
+        }
+        self.templates.1.get(name).cloned().unwrap_or_default()
     }
 
     /// Applies the typed text once its field has lost focus, even if a click elsewhere has hidden the field.

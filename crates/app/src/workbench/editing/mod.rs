@@ -4,6 +4,7 @@ mod draw;
 mod inspector;
 mod panel;
 mod pointer;
+mod scripts;
 mod snap;
 
 use std::collections::BTreeSet;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use inspector::Inspector;
 use snap::Snap;
 use surefoot_draw::Viewport;
-use surefoot_engine::parts::handles::{Clipboard, EditorShape, SceneObject, Template, Vertex};
+use surefoot_engine::parts::handles::{Clipboard, EditorShape, PaletteEntry, SceneObject, Vertex};
 use surefoot_engine::scene::Scene;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::edit;
@@ -42,8 +43,8 @@ pub(super) struct Editor {
     selected: BTreeSet<SceneObject>,
     /// The selected vertex, which Delete removes.
     vertex: Option<Vertex>,
-    /// The template that the next click adds.
-    placing: Option<Template>,
+    /// The entry that the next click adds.
+    placing: Option<PaletteEntry>,
     /// The handle that is held, the world position where it was pressed, and where it has been dragged to.
     handle: Option<(Handle, Point, Option<Point>)>,
     /// The selected shapes as they will be when the drag ends.
@@ -52,6 +53,7 @@ pub(super) struct Editor {
     clipboard: Clipboard,
     snap: Snap,
     inspector: Inspector,
+    vars: scripts::VarsEditor,
     /// The cached TOML document, with the scene that it was parsed from.
     parsed: Option<(Arc<Scene>, DocumentMut)>,
 }

@@ -1,11 +1,11 @@
 //! The Edit tab: the palette, the selection's numbers, and snapping.
 
 use egui::{RichText, Ui};
-use surefoot_engine::parts::handles::{EditorShape, SceneObject, Template};
+use surefoot_engine::parts::handles::{EditorShape, PaletteEntry, SceneObject};
 use surefoot_modes::LOADER;
 
-use super::Editor;
 use super::snap::GRIDS;
+use super::{Editor, scripts};
 use crate::workbench::state::WorkbenchState;
 use crate::workbench::style;
 use crate::workbench::style::{choice, heading, help};
@@ -26,9 +26,11 @@ const HINTS: [(&str, &str); 10] = [
 impl Editor {
     pub fn panel(&mut self, ui: &mut Ui, state: &mut WorkbenchState) {
         if let Some(base) = state.draft.scene.bases.last() {
-            return help(ui, format!("This scene extends {}. Open that one to edit it.", base.location.label()));
+            help(ui, format!("This scene extends {}. Open that one to edit it.", base.location.label()));
+            return scripts::show_log(ui, &state.transport.session.sim);
         }
         self.inspector.finish_typing(ui, state);
+        self.vars.finish(ui, state);
         ui.scope(|ui| {
             ui.spacing_mut().button_padding = egui::vec2(5.0, 1.0);
             (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(3.0, 3.0), 20.0);
@@ -52,22 +54,25 @@ impl Editor {
             ),
             None => heading(ui, &format!("{} things", self.selected.len())),
         }
+        if self.selected.is_empty() {
+            scripts::show_log(ui, &state.transport.session.sim);
+        }
         ui.separator();
         style::key_hints(ui, HINTS);
     }
 
     fn offer(&mut self, ui: &mut Ui, table: &str, state: &WorkbenchState) {
-        let templates: Vec<_> = Template::all(&state.draft.scene).filter(|it| it.table == table).collect();
+        let templates: Vec<_> = PaletteEntry::all(&state.draft.scene).filter(|it| it.table == table).collect();
         if templates.is_empty() {
             return;
         }
         ui.horizontal_top(|ui| {
             ui.add_sized([52.0, 20.0], egui::Label::new(RichText::new(table).small()));
             ui.horizontal_wrapped(|ui| {
-                for template in templates {
-                    let is_chosen = self.placing == Some(template);
-                    if choice(ui, is_chosen, small(template.label)).clicked() {
-                        self.placing = (!is_chosen).then_some(template);
+                for entry in templates {
+                    let is_chosen = self.placing == Some(entry);
+                    if choice(ui, is_chosen, small(entry.label)).clicked() {
+                        self.placing = (!is_chosen).then_some(entry);
                     }
                 }
             });
@@ -96,6 +101,7 @@ impl Editor {
         if thing != SceneObject::START && ui.button("Delete").clicked() {
             return self.delete(state);
         }
+        self.vars.show(ui, thing, state);
         self.inspector.show(ui, thing, super::document(&mut self.parsed, &state.draft.scene.clone()), state);
         if is_changed && at.iter().chain(&size).chain([&angle]).all(|value| value.is_finite()) {
             self.preview = vec![(thing, EditorShape { at, angle, ..shown.resized(size) })];

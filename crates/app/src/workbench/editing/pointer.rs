@@ -2,7 +2,7 @@
 
 use egui::{Response, Ui};
 use surefoot_draw::Viewport;
-use surefoot_engine::parts::handles::{EditorShape, SceneObject, Template};
+use surefoot_engine::parts::handles::{EditorShape, PaletteEntry, SceneObject};
 use surefoot_engine::scene::Scene;
 use surefoot_physics::{Point, Vector};
 
@@ -47,11 +47,11 @@ impl Editor {
         was_dragging
     }
 
-    /// Where `template` goes for a click at `place`.
-    pub(super) fn place_for(&self, template: Template, place: Point, scene: &Scene, scale: f32) -> Point {
-        let is_body = template.table == surefoot_engine::parts::body::TABLE.table;
-        let half = if is_body || template.table == surefoot_engine::parts::zone::TABLE.table {
-            Vector::from(template.size) / 2.0
+    /// Where `entry` goes for a click at `place`.
+    pub(super) fn place_for(&self, entry: PaletteEntry, place: Point, scene: &Scene, scale: f32) -> Point {
+        let is_body = entry.table == surefoot_engine::parts::body::TABLE.table;
+        let half = if is_body || entry.table == surefoot_engine::parts::zone::TABLE.table {
+            Vector::from(entry.size) / 2.0
         } else {
             Vector::zeros()
         };
@@ -61,12 +61,12 @@ impl Editor {
     fn press(&mut self, point: Point, adds: bool, view: &Viewport, state: &mut WorkbenchState) {
         let (scene, place) = (state.draft.scene.clone(), view.to_world(point));
         self.vertex = None;
-        if let Some(template) = self.placing.take() {
-            let (mut added, at) = (None, self.place_for(template, place, &scene, view.scale));
-            if template.add(&mut super::document(&mut self.parsed, &scene).clone(), &scene, at).is_none() {
-                self.placing = Some(template);
+        if let Some(entry) = self.placing.take() {
+            let (mut added, at) = (None, self.place_for(entry, place, &scene, view.scale));
+            if entry.add(&mut super::document(&mut self.parsed, &scene).clone(), &scene, at).is_none() {
+                self.placing = Some(entry);
                 state.show_error("A joint must be attached to junk. Click on a junk body.");
-            } else if state.edit(|document| added = template.add(document, &scene, at)) {
+            } else if state.edit(|document| added = entry.add(document, &scene, at)) {
                 (self.selected, self.handle) = (added.into_iter().collect(), Some((Handle::Whole, place, None)));
             }
             return;

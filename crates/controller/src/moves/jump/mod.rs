@@ -46,13 +46,15 @@ pub enum JumpKind {
     Air,
     /// A jump off a ladder or a rope.
     Climb,
+    /// A stroke in water, or a jump out of it.
+    Water,
 }
 
 impl JumpKind {
     /// Whether this jump leaves a surface other than the last ground, so that sideways speed is no longer relative to
     /// that ground.
     pub(crate) fn has_own_surface(self) -> bool {
-        matches!(self, Self::Wall | Self::Climb)
+        matches!(self, Self::Wall | Self::Climb | Self::Water)
     }
 }
 

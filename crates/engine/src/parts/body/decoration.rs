@@ -1,22 +1,21 @@
 //! Helpers for parts that draw decorations on bodies, such as a belt's arrows.
 
-use std::collections::BTreeMap;
-
 use nalgebra::Isometry2;
 use surefoot_physics::Vector;
 
+use super::PerBody;
 use crate::view::DrawState;
-use crate::world::{Body, BodyId};
+use crate::world::Body;
 
 /// The bodies in `marked` that are on screen and have no skin, each with its interpolated pose.
 pub(crate) fn visible<'a, T>(
-    marked: &'a BTreeMap<BodyId, T>,
+    marked: &'a PerBody<T>,
     frame: &'a DrawState,
 ) -> impl Iterator<Item = (Body<'a>, Isometry2<f32>, &'a T)> {
-    let bodies = marked.iter().filter_map(|(id, value)| Some((frame.sim.stage.world.body(*id)?, value)));
+    let bodies = marked.iter().filter_map(|(id, value)| Some((frame.sim.stage.world.body(id)?, value)));
     bodies
         .filter(|(body, _)| frame.view.sees(body.at(), body.def.shape.radius() + 1.0))
-        .filter(|(body, _)| !frame.sim.scene.art.shows(super::object(body.id)))
+        .filter(|(body, _)| !frame.sim.scene.art.shows(super::object(body)))
         .map(|(body, value)| (body, frame.pose(&body), value))
 }
 

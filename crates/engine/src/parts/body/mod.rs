@@ -2,9 +2,12 @@
 
 pub(super) mod decoration;
 mod draw;
+mod per_body;
 
 use std::collections::BTreeMap;
 
+pub use draw::draw_unplaced;
+pub(crate) use per_body::PerBody;
 use serde::Serialize;
 use surefoot_draw::{Area, Canvas};
 use surefoot_physics::{Point, Vector, outline};
@@ -13,16 +16,17 @@ use surefoot_schema::{Key, Read, Section, Table, edit};
 use toml_edit::{DocumentMut, TableLike};
 
 use super::Part;
-use super::handles::{EditorShape, SceneObject, Template};
+use super::handles::{EditorShape, PaletteEntry, SceneObject};
 use crate::event::EventKind;
 use crate::scene::Scene;
 use crate::scene::art::Placement;
+use crate::scene::templates::{self, Makes, PlacedKeys};
 use crate::sim::Simulation;
 use crate::view::DrawState;
 use crate::world::{Body, BodyDef, BodyId, BodyKeys, BodyKind, BodyShape, Material, ShapeKeys, World};
 
 /// The most junk bodies that may start in one spot. Every pair of them is a contact, so the cost grows with the square.
-const MAX_COINCIDENT_JUNK: usize = 100;
+pub(super) const MAX_COINCIDENT_JUNK: usize = 100;
 /// An excerpt leaves out bodies that are more than this many metres from the player's path. Raising it makes excerpts
 /// more faithful, and larger.
 const EXCERPT_MARGIN: f32 = 6.0;
@@ -43,7 +47,7 @@ pub struct Bodies {
 
 impl Part for Bodies {
     fn sections(&self) -> &'static [Section] {
-        const { &[TABLE, TABLE.with(ShapeKeys::KEYS), TABLE.with(Material::KEYS)] }
+        const { &[TABLE, TABLE.with(ShapeKeys::KEYS), TABLE.with(Material::KEYS), TABLE.with(PlacedKeys::KEYS)] }
     }
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
@@ -65,6 +69,11 @@ impl Part for Bodies {
             scene.bodies.push(body.into());
         }
         self.count = scene.bodies.len();
+        for (id, table) in templates::tables(root, Makes::Body)? {
+            let def = BodyDef::read(&table)?;
+            let name = def.name.clone().or_else(|| Some(scene.templates[id.0].name.clone()));
+            scene.body_templates.insert(id, BodyDef { name, created_from: Some(id), ..def }.into());
+        }
         Ok(())
     }
 
@@ -82,24 +91,21 @@ impl Part for Bodies {
 
     fn placement(&self, index: usize, frame: &DrawState) -> Option<Placement> {
         let body = frame.sim.stage.world.body(BodyId(index as u64))?;
-        let (pose, corners) = (frame.pose(&body), body.def.shape.outline.iter());
-        let extent = corners
-            .map(|&min| Area { min, max: min })
-            .reduce(|a, b| Area { min: a.min.inf(&b.min), max: a.max.sup(&b.max) })?;
-        Some(Placement { turned: pose.rotation.angle() - body.def.angle.to_radians(), ..Placement::new(pose, extent) })
+        Some(Placement::of_body(body.def, frame.pose(&body)))
     }
 
-    fn palette(&self) -> &'static [Template] {
+    fn palette(&self) -> &'static [PaletteEntry] {
         const {
             &[
-                Template::new(TABLE.table, "fixed", [3.0, 0.5]),
-                Template::new(TABLE.table, "fixed", [3.0, 0.2]).labelled("shelf", "one_way = true"),
-                Template::marker(TABLE.table, "fixed", [3.0, 1.5])
+                PaletteEntry::new(TABLE.table, "fixed", [3.0, 0.5]),
+                PaletteEntry::new(TABLE.table, "fixed", [3.0, 0.2]).labelled("shelf", "one_way = true"),
+                PaletteEntry::marker(TABLE.table, "fixed", [3.0, 1.5])
                     .labelled("ramp", "points = [[-1.5, -0.75], [1.5, -0.75], [1.5, 0.75]]"),
-                Template::new(TABLE.table, "junk", [1.0, 1.0]),
-                Template::marker(TABLE.table, "junk", [0.8, 0.8]).labelled("crate", "look = 'crate'"),
-                Template::marker(TABLE.table, "junk", [0.8, 0.8])
+                PaletteEntry::new(TABLE.table, "junk", [1.0, 1.0]),
+                PaletteEntry::marker(TABLE.table, "junk", [0.8, 0.8]).labelled("crate", "look = 'crate'"),
+                PaletteEntry::marker(TABLE.table, "junk", [0.8, 0.8])
                     .labelled("ball", "radius = 0.4\nbounce = 0.6\nfriction = 0.5"),
+                PaletteEntry::new(TABLE.table, "fixed", [4.0, 0.5]).labelled("ice", "grip = 0.05"),
             ]
         }
     }
@@ -144,8 +150,18 @@ impl Part for Bodies {
     }
 }
 
-fn object(id: BodyId) -> SceneObject {
-    SceneObject { table: TABLE.table, index: id.0 as usize }
+impl Placement {
+    pub fn of_body(def: &BodyDef, pose: nalgebra::Isometry2<f32>) -> Self {
+        let corners = def.shape.outline.iter().map(|&min| Area { min, max: min });
+        let extent = corners.reduce(|a, b| Area { min: a.min.inf(&b.min), max: a.max.sup(&b.max) });
+        let plain = Self::new(pose, extent.unwrap_or(Area::around(Point::origin(), Vector::zeros())));
+        Self { turned: pose.rotation.angle() - def.angle.to_radians(), ..plain }
+    }
+}
+
+/// The table that gives a body its skin.
+fn object(body: &Body) -> SceneObject {
+    body.def.created_from.map_or(SceneObject { table: TABLE.table, index: body.id.0 as usize }, SceneObject::from)
 }
 
 /// The grid cell of a body's first corner, on a grid about as fine as the body is thin. Few bodies can share a cell
@@ -167,12 +183,9 @@ pub(super) fn require_moving(table: &Table, body: &BodyDef, keys: &[Key]) -> Rea
     })
 }
 
-/// The id and the table of each `[[body]]`.
+/// The id and the table of each `[[body]]`, and then of each template that makes a body.
 pub(super) fn tables<'a>(root: &Table<'a>) -> Read<impl Iterator<Item = (BodyId, Table<'a>)> + use<'a>> {
-    Ok((0..).map(BodyId).zip(root.tables(&TABLE)?))
-}
-
-/// Marks a body as unsafe to respawn on.
-pub(super) fn mark_unsafe(scene: &mut Scene, id: BodyId) {
-    std::sync::Arc::make_mut(&mut scene.bodies[id.0 as usize]).is_safe_ground = false;
+    let templates =
+        templates::tables(root, Makes::Body)?.into_iter().map(|(id, table)| (BodyId::of_template(id), table));
+    Ok((0..).map(BodyId).zip(root.tables(&TABLE)?).chain(templates))
 }

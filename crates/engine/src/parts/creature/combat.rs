@@ -1,4 +1,4 @@
-//! A creature that hurts the player, and is knocked out by a stomp or by thrown junk.
+//! A creature that hurts the player, and is knocked out or hurt by a stomp or by thrown junk.
 
 use serde::Serialize;
 use strum::{EnumIter, IntoStaticStr};
@@ -31,7 +31,8 @@ impl HappensTo for CombatEvent {
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Combat {
-    hurts: bool,
+    /// The damage that a touch does, if the creature hurts.
+    damage: Option<u32>,
     recovers_after: Option<Seconds>,
     out_until: Option<Tick>,
     /// Whether the player was in the air, with their feet above this creature's middle, before this step.
@@ -39,11 +40,15 @@ pub(super) struct Combat {
 }
 
 impl Combat {
-    pub fn new(hurts: bool, recovers_after: Option<Seconds>) -> Self {
-        Self { hurts, recovers_after, out_until: None, was_under: false }
+    pub fn new(damage: Option<u32>, recovers_after: Option<Seconds>) -> Self {
+        Self { damage, recovers_after, out_until: None, was_under: false }
     }
 
-    fn knock_out(&mut self, index: usize, stomped: bool, step: &mut Step) {
+    /// A creature with several hearts loses one. Any other is knocked out.
+    fn take_hit(&mut self, index: usize, stomped: bool, step: &mut Step) {
+        if step.actors[index].health.max > 1 {
+            return step.hurt(index, 1, None);
+        }
         let actor = &mut step.actors[index];
         (actor.hostility, self.out_until) =
             (Hostility::KnockedOut, self.recovers_after.map(|time| Tick(step.clock.0 + time.nearest_tick().0)));
@@ -74,7 +79,7 @@ impl Combat {
             && is_near_junk
             && world.touches(own.collider(), 0.5).iter().any(is_hit)
         {
-            self.knock_out(index, false, step);
+            self.take_hit(index, false, step);
         }
     }
 
@@ -95,9 +100,11 @@ impl Combat {
             let rise = (2.0 * step.world.physics.gravity.length() * player.tuning().jump_height * STOMP_BOUNCE).sqrt();
             let velocity = Vector::new(player.velocity().x, rise);
             step.actors[0].character.launch(&mut step.world.physics, velocity);
-            self.knock_out(index, true, step);
-        } else if self.hurts && !self.was_under {
-            step.kill(0);
+            self.take_hit(index, true, step);
+        } else if let Some(damage) =
+            self.damage.filter(|_| !self.was_under && !step.actors[index].health.is_safe(step.clock))
+        {
+            step.hurt(0, damage, Some(Vector::x() * -apart.x));
         }
     }
 }

@@ -4,7 +4,7 @@ use surefoot_controller::{Character, Intent, JumpArc};
 use surefoot_physics::{Point, Vector};
 use surefoot_time::DT;
 
-use super::{Obstacle, obstacle_ahead};
+use super::obstacle::{Obstacle, obstacle_ahead};
 use crate::sim::FollowTarget;
 use crate::world::World;
 

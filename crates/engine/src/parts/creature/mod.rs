@@ -2,7 +2,11 @@
 
 mod combat;
 mod follow;
+mod obstacle;
 mod patrol;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use combat::{Combat, CombatEvent};
 use serde::Serialize;
@@ -16,14 +20,16 @@ use surefoot_schema::limits::{POSITION, TIME};
 use surefoot_schema::{Link, Read, Section, Table, choices, keys};
 use surefoot_time::Seconds;
 
-use super::Part;
-use super::handles::{EditorShape, Template};
+use super::handles::{EditorShape, PaletteEntry};
+use super::harm::DamageKeys;
+use super::{Part, harm};
 use crate::PLAYER;
-use crate::event::{Event, EventKind};
+use crate::event::{ActorId, Event, EventKind};
 use crate::scene::characters::CharacterKeys;
+use crate::scene::templates::{self, Makes, PlacedKeys};
 use crate::scene::{CharacterDef, Scene};
-use crate::sim::{Actor, FollowTarget, Hostility, Signals, Step};
-use crate::world::World;
+use crate::sim::{Actor, FollowTarget, Hostility, Signals, Step, index_of};
+use crate::world::{TemplateId, World};
 
 /// Metres from the player at which a follower stops. Lowering it crowds the player.
 const FOLLOW_DISTANCE: f32 = 1.3;
@@ -42,6 +48,7 @@ enum Behaviour {
     Follow,
     Patrol,
     Chase,
+    Still,
 }
 choices!(Behaviour);
 
@@ -49,21 +56,28 @@ keys! {
     struct CreatureKeys {
         /// The creature's name in traces and expectations. By default, `creature1`, `creature2` and so on.
         name: Option<String> = None;
-        /// `follow` keeps near the player, `patrol` walks back and forth, and `chase` runs at the player.
+        /// `follow` keeps near the player, `patrol` walks back and forth, and `chase` runs at the player. A `still`
+        /// creature moves only as a script tells it to.
         behaviour: Behaviour = Behaviour::Follow;
         /// Waypoints that a `follow` creature leads the player through, instead of following.
         route: Vec<Point> = Vec::new(), within(POSITION).unit("m").links_to(Link::WorldPoint);
         /// How near the player must be for a `chase` creature to give chase.
         sight: f32 = 30.0, within(0.0..=100_000.0).unit("m");
-        /// Whether touching the creature kills the player. A stomp or thrown junk knocks out a creature that hurts or
-        /// chases.
+        /// Whether the creature takes `damage` from a player who touches it. A stomp or thrown junk knocks out a
+        /// creature that hurts or chases, or takes 1 from its `health` if that is over 1.
         hurts: bool = false;
         /// How long the creature stays knocked out. By default, it never recovers.
         recovers_after: Option<Seconds> = None, within(TIME).unit("s");
+        /// Whether the creature comes back at its start after a death. By default, it does so only if the scene lists it,
+        /// its `health` is 1, and no script has killed it.
+        respawns: Option<bool> = None;
     }
 }
 
-const TABLE: Section = Section::list("creature", 200, "A character that steers itself.", CreatureKeys::KEYS);
+pub(super) const MAX_CREATURES: usize = 200;
+
+pub(super) const TABLE: Section =
+    Section::list("creature", MAX_CREATURES, "A character that steers itself.", CreatureKeys::KEYS);
 
 #[derive(Clone, Debug, Serialize)]
 enum Ai {
@@ -72,21 +86,130 @@ enum Ai {
     Patrol(patrol::Patroller),
     /// The number is the sight range, in metres.
     Chase(follow::Follower, f32),
+    Still,
 }
 
-/// The AI of each creature. Creatures are the last entries among the actors, in this order.
+#[derive(Clone, Debug, Serialize)]
+struct Creature {
+    ai: Ai,
+    combat: Option<Combat>,
+    respawns: Option<bool>,
+    /// What a script has told the creature to do in the next tick: the run input, and whether to jump.
+    order: (Option<f32>, bool),
+}
+
+impl Creature {
+    fn read(table: &Table, at: Point) -> Read<Self> {
+        let CreatureKeys { behaviour, route, sight, hurts, recovers_after, respawns, .. } = CreatureKeys::read(table)?;
+        table.refuse_if(
+            !route.is_empty() && behaviour != Behaviour::Follow,
+            &CreatureKeys::route,
+            format_args!("a {} cannot have a `route`", <&str>::from(behaviour)),
+            "remove one of them",
+        )?;
+        let origin = templates::origin_of(table, &CreatureKeys::route, at);
+        let ai = match behaviour {
+            Behaviour::Chase => Ai::Chase(Default::default(), sight),
+            Behaviour::Follow => Ai::Follow(Default::default(), route.iter().rev().map(|stop| stop + origin).collect()),
+            Behaviour::Patrol => Ai::Patrol(Default::default()),
+            Behaviour::Still => Ai::Still,
+        };
+        let damage = harm::read_damage(table, hurts)?;
+        let combat = (hurts || behaviour == Behaviour::Chase).then(|| Combat::new(damage, recovers_after));
+        Ok(Self { ai, combat, respawns, order: Default::default() })
+    }
+
+    fn introduce(&self, actor: &mut Actor, is_listed: bool) {
+        actor.respawns = self.respawns.unwrap_or(is_listed && actor.health.max == 1);
+        actor.hostility = if self.combat.is_some() { Hostility::Hostile } else { Hostility::Harmless };
+    }
+
+    fn think(&mut self, body: &mut Character, world: &World, player: Option<Point>, given: Option<Intent>) -> Intent {
+        let (run, jump_pressed) = std::mem::take(&mut self.order);
+        let own = match (&mut self.ai, given) {
+            (Ai::Still, _) => Intent { jump_held: true, ..Intent::default() },
+            _ if run.is_some() => Intent { jump_held: true, ..Intent::default() },
+            (Ai::Chase(follower, sight), _) => {
+                let seen = player.filter(|at| (at - body.feet()).norm() < *sight);
+                seen.map_or(Intent::default(), |at| {
+                    follower.think(body, world, FollowTarget { at, within: CHASE_DISTANCE })
+                })
+            }
+            (Ai::Follow(_, route), Some(given)) if route.is_empty() => given,
+            (Ai::Follow(follower, route), _) => {
+                let target = next_waypoint(route, body, player)
+                    .or(player.map(|at| FollowTarget { at, within: FOLLOW_DISTANCE }));
+                target.map_or(Intent::default(), |target| follower.think(body, world, target))
+            }
+            (Ai::Patrol(patroller), _) => Intent { jump_held: true, ..patroller.think(body, world) },
+        };
+        Intent { run: run.unwrap_or(own.run), jump_pressed: own.jump_pressed || jump_pressed, ..own }
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Creatures(Vec<(Ai, Option<Combat>)>);
+pub struct Creatures {
+    all: BTreeMap<ActorId, Creature>,
+    #[serde(skip)]
+    templates: Arc<BTreeMap<TemplateId, Creature>>,
+    /// The highest id that has been given out.
+    last_id: u32,
+}
+
+impl Creatures {
+    /// The id that the next creature to be created will have.
+    pub(super) fn next_id(&self) -> ActorId {
+        ActorId(self.last_id + 1)
+    }
+
+    pub(super) fn create(&mut self, template: TemplateId, def: &CharacterDef, step: &mut Step) {
+        self.last_id += 1;
+        let Ok(mut actor) = Actor::spawn(ActorId(self.last_id), step.world, def) else { return };
+        let mut creature = self.templates[&template].clone();
+        if let Ai::Follow(_, route) = &mut creature.ai {
+            route.iter_mut().for_each(|stop| *stop += def.at.coords);
+        }
+        creature.introduce(&mut actor, false);
+        self.all.insert(actor.id, creature);
+        step.actors.push(actor);
+    }
+
+    /// Makes a creature run or jump in the next tick.
+    pub(super) fn order(&mut self, id: ActorId, run: Option<f32>, jumps: bool) {
+        self.all.entry(id).and_modify(|it| it.order = (run.or(it.order.0), jumps || it.order.1));
+    }
+
+    /// Whether the creature's own keys say that it comes back after any death.
+    pub(super) fn always_respawns(&self, id: ActorId) -> bool {
+        self.all.get(&id).is_some_and(|creature| creature.respawns == Some(true))
+    }
+
+    /// Each creature that is still in the level, with its index among `actors`.
+    fn placed(&mut self, actors: &[Actor]) -> impl Iterator<Item = (usize, &mut Creature)> + use<'_> {
+        if self.all.len() + usize::from(actors.first().is_some_and(Actor::is_player)) != actors.len() {
+            self.all.retain(|id, _| index_of(actors, *id).is_some());
+        }
+        (actors.len() - self.all.len()..).zip(self.all.values_mut())
+    }
+}
 
 impl Part for Creatures {
     fn sections(&self) -> &'static [Section] {
-        const { &[TABLE, TABLE.with(CharacterKeys::KEYS), TABLE.with(crate::scene::tuning::KEYS)] }
+        const {
+            &[
+                TABLE,
+                TABLE.with(DamageKeys::KEYS),
+                TABLE.with(PlacedKeys::KEYS),
+                TABLE.with(CharacterKeys::KEYS),
+                TABLE.with(crate::scene::tuning::KEYS),
+            ]
+        }
     }
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         for table in root.tables(&TABLE)? {
-            let CreatureKeys { name, behaviour, route, sight, hurts, recovers_after } = CreatureKeys::read(&table)?;
-            let name = name.unwrap_or_else(|| format!("creature{}", self.0.len() + 1));
+            self.last_id += 1;
+            let name = table.value(&CreatureKeys::name)?.unwrap_or_else(|| format!("creature{}", self.last_id));
             let is_taken = name == PLAYER || scene.other_characters.iter().any(|other| *other.name == name);
             table.refuse_if(
                 is_taken,
@@ -94,48 +217,39 @@ impl Part for Creatures {
                 format_args!("the `name` \"{name}\" is taken"),
                 "give each character its own name",
             )?;
-            let has_stray_route = !route.is_empty() && behaviour != Behaviour::Follow;
+            let def = CharacterDef::read(&table, &name)?;
+            self.all.insert(ActorId(self.last_id), Creature::read(&table, def.at)?);
+            scene.other_characters.push(def);
+        }
+        for (id, table) in templates::tables(root, Makes::Creature)? {
+            let name: String = table.value(&CreatureKeys::name)?.unwrap_or_else(|| scene.templates[id.0].name.clone());
             table.refuse_if(
-                has_stray_route,
-                &CreatureKeys::route,
-                format_args!("a {} cannot have a `route`", <&str>::from(behaviour)),
-                "remove one of them",
+                name == PLAYER,
+                &CreatureKeys::name,
+                "a creature cannot be called \"player\"",
+                "rename it",
             )?;
-            scene.other_characters.push(CharacterDef::read(&table, &name)?);
-            let ai = match behaviour {
-                Behaviour::Chase => Ai::Chase(Default::default(), sight),
-                Behaviour::Follow => Ai::Follow(Default::default(), route.into_iter().rev().collect()),
-                Behaviour::Patrol => Ai::Patrol(Default::default()),
-            };
-            self.0.push((ai, (hurts || behaviour == Behaviour::Chase).then(|| Combat::new(hurts, recovers_after))));
+            scene.creature_templates.insert(id, CharacterDef::read(&table, &name)?);
+            Arc::make_mut(&mut self.templates).insert(id, Creature::read(&table, Point::origin())?);
         }
         Ok(())
     }
 
     fn steer(&mut self, step: &mut Step) {
-        let (player, first) = (step.player.map(|player| player.at), step.actors.len() - self.0.len());
-        for (index, (_, combat)) in (first..).zip(&mut self.0) {
-            combat.iter_mut().for_each(|combat| combat.before_step(index, step));
+        for (index, creature) in self.placed(step.actors) {
+            creature.combat.iter_mut().for_each(|combat| combat.before_step(index, step));
         }
-        for (((ai, _), actor), index) in self.0.iter_mut().zip(&mut step.actors[first..]).zip(first..) {
-            let body = &mut actor.character;
-            let intent = match ai {
-                _ if actor.hostility == Hostility::KnockedOut => Intent::default(),
-                Ai::Chase(follower, sight) => {
-                    let seen = player.filter(|at| (at - body.feet()).norm() < *sight);
-                    seen.map_or(Intent::default(), |at| {
-                        follower.think(body, step.world, FollowTarget { at, within: CHASE_DISTANCE })
-                    })
-                }
-                Ai::Follow(_, route) if route.is_empty() && step.follower_inputs.contains_key(&index) => {
-                    step.follower_inputs[&index]
-                }
-                Ai::Follow(follower, route) => {
-                    let target = next_waypoint(route, body, player)
-                        .or(player.map(|at| FollowTarget { at, within: FOLLOW_DISTANCE }));
-                    target.map_or(Intent::default(), |target| follower.think(body, step.world, target))
-                }
-                Ai::Patrol(patroller) => patroller.think(body, step.world),
+        let player = step.player.map(|player| player.at);
+        for (index, creature) in self.placed(step.actors) {
+            let actor = &mut step.actors[index];
+            let intent = match actor.hostility {
+                Hostility::KnockedOut => Intent::default(),
+                _ => creature.think(
+                    &mut actor.character,
+                    step.world,
+                    player,
+                    step.follower_inputs.get(&actor.id).copied(),
+                ),
             };
             actor.steer(step.world, intent, Default::default());
         }
@@ -146,14 +260,12 @@ impl Part for Creatures {
     }
 
     fn begin(&mut self, _: &mut World, actors: &mut [Actor], _: &Signals) {
-        for (actor, _) in actors.iter_mut().rev().zip(self.0.iter().rev()).filter(|(_, (_, combat))| combat.is_some()) {
-            actor.hostility = Hostility::Hostile;
-        }
+        self.placed(actors).for_each(|(index, creature)| creature.introduce(&mut actors[index], true));
     }
 
     fn after_step(&mut self, step: &mut Step) {
-        for (index, (_, combat)) in (step.actors.len() - self.0.len()..).zip(&mut self.0) {
-            combat.iter_mut().for_each(|combat| combat.after_step(index, step));
+        for (index, creature) in self.placed(step.actors) {
+            creature.combat.iter_mut().for_each(|combat| combat.after_step(index, step));
         }
     }
 
@@ -167,9 +279,9 @@ impl Part for Creatures {
         event.kind.get().map(|CombatEvent::KnockedOut { .. }| SoundEffect::Stomp)
     }
 
-    fn palette(&self) -> &'static [Template] {
-        const fn of(label: &'static str, size: [f32; 2], extra_toml: &'static str) -> Template {
-            Template::new(TABLE.table, "", size).labelled(label, extra_toml)
+    fn palette(&self) -> &'static [PaletteEntry] {
+        const fn of(label: &'static str, size: [f32; 2], extra_toml: &'static str) -> PaletteEntry {
+            PaletteEntry::new(TABLE.table, "", size).labelled(label, extra_toml)
         }
         const {
             &[
@@ -192,27 +304,4 @@ fn next_waypoint(route: &mut Vec<Point>, body: &Character, player: Option<Point>
         route.pop_if(|place| (*place - body.feet()).norm() < WAYPOINT_RADIUS);
     }
     route.last().map(|&at| FollowTarget { at, within: WAYPOINT_RADIUS / 3.0 })
-}
-
-/// What stops a character from walking on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Obstacle {
-    Wall,
-    Edge,
-}
-
-fn obstacle_ahead(body: &Character, world: &World, heading: f32, distance: f32) -> Option<Obstacle> {
-    let tuning = body.tuning();
-    // The probes start high enough, and reach low enough, to accept a slope of 45 degrees.
-    let slack = tuning.step_height + distance + 0.02;
-    let raised = body.feet() + Vector::y() * slack;
-    let size = Vector::new(tuning.size.x - 0.02, (tuning.size.y - slack).max(0.05));
-    if world.sweep(raised, size, Vector::x() * heading * distance).is_some() {
-        return Some(Obstacle::Wall);
-    }
-    let toe = raised + Vector::x() * heading * (tuning.size.x / 2.0 + distance);
-    world
-        .sweep(toe, Vector::new(0.2, 0.02), -Vector::y() * (2.0 * slack + tuning.size.x * 1.2))
-        .is_none()
-        .then_some(Obstacle::Edge)
 }

@@ -2,7 +2,7 @@
 
 use surefoot_controller::{Character, Intent};
 
-use super::obstacle_ahead;
+use super::obstacle::obstacle_ahead;
 use crate::world::World;
 
 /// A patroller's speed, as a fraction of its run speed. Raising it leaves less in reserve for walking against a belt.

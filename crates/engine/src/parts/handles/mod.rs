@@ -1,21 +1,22 @@
 //! Editor handles: the objects that the mouse can move, and how each edit is written into the scene file.
 
 mod clipboard;
+mod palette;
 mod shape;
-mod template;
 mod without;
 
 pub use clipboard::Clipboard;
+pub use palette::PaletteEntry;
 pub use shape::EditorShape;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::edit::{number, pair, set};
 use surefoot_schema::{Key, Link, ValueKind, edit};
-pub use template::Template;
 use toml_edit::{DocumentMut, TableLike};
 
 use super::Part;
 use crate::PLAYER;
 use crate::scene::{BASIC_LOADER, Scene};
+use crate::world::TemplateId;
 
 /// One point of a path, a route or a polygon, or a rope's far end.
 #[derive(Clone, Copy)]
@@ -37,6 +38,13 @@ impl Vertex {
 pub struct SceneObject {
     pub table: &'static str,
     pub index: usize,
+}
+
+/// A template stands in for the table of each thing that is created from it.
+impl From<TemplateId> for SceneObject {
+    fn from(TemplateId(index): TemplateId) -> Self {
+        Self { table: "template", index }
+    }
 }
 
 impl SceneObject {
@@ -201,7 +209,7 @@ fn frame_of(key: &Key, shape: &EditorShape) -> Option<nalgebra::Isometry2<f32>> 
     match key.file.link? {
         Link::WorldPoint => Some(nalgebra::Isometry2::identity()),
         Link::LocalPoint => Some(shape.pose()),
-        Link::File | Link::Body | Link::Switch => None,
+        Link::File | Link::Body | Link::Switch | Link::Template => None,
     }
 }
 

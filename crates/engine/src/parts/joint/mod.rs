@@ -18,7 +18,7 @@ use surefoot_schema::limits::{MAX_SCENE_BODIES, POSITION};
 use surefoot_schema::{Bounds, Link, Read, Section, Table, choices, edit, keys};
 use toml_edit::DocumentMut;
 
-use super::handles::{EditorShape, SceneObject, Template};
+use super::handles::{EditorShape, PaletteEntry, SceneObject};
 use super::wiring::{WireEvent, Wiring};
 use super::{Part, wiring};
 use crate::event::EventKind;
@@ -304,9 +304,12 @@ impl Part for Joints {
         self.all.iter().for_each(|joint| draw::draw_pin(canvas, frame, joint));
     }
 
-    fn palette(&self) -> &'static [Template] {
-        const fn of(kind: &'static str, label: &'static str, extra_toml: &'static str) -> Template {
-            Template { holds_junk: true, ..Template::marker(TABLE.table, kind, [0.3, 0.3]).labelled(label, extra_toml) }
+    fn palette(&self) -> &'static [PaletteEntry] {
+        const fn of(kind: &'static str, label: &'static str, extra_toml: &'static str) -> PaletteEntry {
+            PaletteEntry {
+                holds_junk: true,
+                ..PaletteEntry::marker(TABLE.table, kind, [0.3, 0.3]).labelled(label, extra_toml)
+            }
         }
         const {
             &[

@@ -4,10 +4,9 @@ mod door;
 mod path;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use door::Door;
-use path::Path;
+pub(crate) use path::Path;
 use serde::Serialize;
 use surefoot_draw::Canvas;
 use surefoot_draw::colour::STEEL;
@@ -16,18 +15,19 @@ use surefoot_schema::limits::{POSITION, SPEED, TIME};
 use surefoot_schema::{Link, Read, Section, Table, keys};
 use surefoot_time::{DT, Seconds, Tick};
 
-use super::handles::Template;
+use super::body::PerBody;
+use super::handles::PaletteEntry;
 use super::wiring::{WireEvent, Wiring};
 use super::{Part, body, rhythm, wiring};
 use crate::event::EventKind;
-use crate::scene::Scene;
+use crate::scene::{Scene, templates};
 use crate::sim::{Actor, Signals, Step, SwitchCondition};
 use crate::view::DrawState;
 use crate::world::{Body, BodyId, BodyKind, World};
 
 keys! {
-    struct LiftKeys {
-        /// The stops that a moving body visits after `at`.
+    pub(super) struct LiftKeys {
+        /// The stops that a moving body or a zone visits after `at`.
         path: Option<Vec<Point>> = None, within(POSITION).unit("m").links_to(Link::WorldPoint);
         /// The speed at which the body travels along `path`.
         speed: f32 = 2.0, within(0.01..=400.0).unit("m/s");
@@ -43,6 +43,19 @@ keys! {
     }
 }
 
+/// The path of a body or a zone that starts at `at`, if it has one.
+pub(super) fn read_path(table: &Table, at: Point) -> Read<Option<Path>> {
+    let LiftKeys { path: Some(stops), speed, wait, ease, circuit, .. } = LiftKeys::read(table)? else {
+        for key in LiftKeys::KEYS {
+            let error = format_args!("`{}` has no meaning without a `path`", key.name);
+            table.refuse_if(table.has(key.name), key, error, "add a `path`, or use `velocity`")?;
+        }
+        return Ok(None);
+    };
+    let origin = templates::origin_of(table, &LiftKeys::path, at);
+    Ok(Some(Path::new(at, &Vec::from_iter(stops.iter().map(|stop| stop + origin)), speed, wait, ease, circuit)))
+}
+
 #[derive(Clone, Debug)]
 struct Lift {
     path: Path,
@@ -55,7 +68,7 @@ struct Lift {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Lifts {
     #[serde(skip)]
-    all: Arc<BTreeMap<BodyId, Lift>>,
+    all: PerBody<Lift>,
     /// The lifts that are not parked.
     running: BTreeSet<BodyId>,
     /// How long each looping lift has been running.
@@ -67,7 +80,7 @@ pub struct Lifts {
 impl Lifts {
     /// Whether any part of a moving body might ever come within `reach` of `at`.
     pub(super) fn may_come_near(&self, body: &Body, at: Point, reach: f32) -> bool {
-        let Some(lift) = self.all.get(&body.id) else { return body.def.kind == BodyKind::Moving && !body.is_fixed() };
+        let Some(lift) = self.all.get(body.id) else { return body.def.kind == BodyKind::Moving && !body.is_fixed() };
         let (min, max) = lift.path.stops().fold((body.at(), body.at()), |(a, b), stop| (a.inf(&stop), b.sup(&stop)));
         (at.sup(&min).inf(&max) - at).norm() < body.def.shape.radius() + reach
     }
@@ -76,6 +89,11 @@ impl Lifts {
     pub fn looping(&self, at: Point) -> impl Iterator<Item = (BodyId, Point)> {
         let looping = self.running.iter().filter(|id| self.all[id].when.is_none());
         looping.map(move |id| (*id, self.all[id].path.nearest_to(at)))
+    }
+
+    /// Moves the path of a body that has been teleported.
+    pub(super) fn shift(&mut self, id: BodyId, shift: Vector) {
+        self.all.get_mut(id).into_iter().for_each(|lift| lift.path.shift(shift));
     }
 
     fn should_move(&self, id: BodyId, signals: &Signals) -> bool {
@@ -96,14 +114,8 @@ impl Part for Lifts {
             let table = &table;
             let [when, runs_when] = [Wiring::when, Wiring::runs_when].map(|key| wiring::condition(table, &key, scene));
             let beat = rhythm::beat_for(table, &LiftKeys::leg_beats, scene)?;
-            let body = &mut scene.bodies[id.0 as usize];
-            let LiftKeys { path: Some(stops), speed, wait, ease, circuit, leg_beats } = LiftKeys::read(table)? else {
-                for key in LiftKeys::KEYS {
-                    let error = format_args!("`{}` has no meaning without a `path`", key.name);
-                    table.refuse_if(table.has(key.name), key, error, "add a `path`, or use `velocity`")?;
-                }
-                continue;
-            };
+            let Some(mut path) = read_path(table, scene.body(id).at)? else { continue };
+            let (body, leg_beats) = (scene.body_mut(id), LiftKeys::read(table)?.leg_beats);
             let (error, fix) = (
                 "a `path` is for a moving body with no `velocity`",
                 "set kind = \"moving\", and give its speed as `speed`",
@@ -114,8 +126,7 @@ impl Part for Lifts {
                 error,
                 fix,
             )?;
-            Arc::make_mut(body).is_steered = true;
-            let mut path = Path::new(body.at, &stops, speed, wait, ease, circuit);
+            body.is_steered = true;
             if let Some(leg) = leg_beats.map(|beats| Seconds(beats * beat.0)) {
                 let key = &LiftKeys::leg_beats;
                 for other in [&LiftKeys::speed, &Wiring::when, &Wiring::runs_when] {
@@ -132,8 +143,8 @@ impl Part for Lifts {
                     "raise it, or lower `wait`",
                 )?;
             }
-            Arc::make_mut(&mut self.all)
-                .insert(id, Lift { path, when: when?, runs_when: runs_when?, is_on_the_beat: leg_beats.is_some() });
+            self.all
+                .set(id, Some(Lift { path, when: when?, runs_when: runs_when?, is_on_the_beat: leg_beats.is_some() }));
         }
         Ok(())
     }
@@ -143,8 +154,26 @@ impl Part for Lifts {
     }
 
     fn begin(&mut self, world: &mut World, _: &mut [Actor], signals: &Signals) {
-        self.running = self.all.keys().copied().filter(|id| self.should_move(*id, signals)).collect();
-        self.all.keys().filter(|id| !self.running.contains(id)).for_each(|id| world.park(*id, true));
+        self.running = self.all.ids().filter(|id| self.should_move(*id, signals)).collect();
+        self.all.ids().filter(|id| !self.running.contains(id)).for_each(|id| world.park(id, true));
+    }
+
+    fn body_added(&mut self, template: BodyId, id: BodyId, step: &mut Step) {
+        let Some((lift, def)) = self.all.copy(template, id).zip(step.world.def_of(id)) else { return };
+        lift.path.shift(def.at.coords);
+        // Its legs still last whole beats, but it has no lost time to catch up.
+        lift.is_on_the_beat = false;
+        match self.should_move(id, step.signals) {
+            true => _ = self.running.insert(id),
+            false => step.world.park(id, true),
+        }
+    }
+
+    fn body_removed(&mut self, id: BodyId) {
+        self.all.remove(id);
+        self.running.remove(&id);
+        self.clocks.remove(&id);
+        self.doors.remove(&id);
     }
 
     fn before_step(&mut self, step: &mut Step) {
@@ -153,11 +182,8 @@ impl Part for Lifts {
             self.doors.entry(*id).and_modify(|door| door.undo_ticks(*lost));
         }
         let all = self.all.clone();
-        let reviewed: Vec<_> = if step.signals.have_changed() {
-            all.keys().copied().collect()
-        } else {
-            self.running.iter().copied().collect()
-        };
+        let reviewed: Vec<_> =
+            if step.signals.have_changed() { all.ids().collect() } else { self.running.iter().copied().collect() };
         for id in reviewed {
             let (lift, goes) = (&all[&id], self.should_move(id, step.signals));
             let Some(at) = step.world.body(id).map(|body| body.at()) else { continue };
@@ -180,18 +206,18 @@ impl Part for Lifts {
     fn draw_behind(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
         let is_seen = |lift: &Lift| view.sees(lift.path.position_along(0.0), lift.path.length());
         for (_, Lift { path, .. }) in
-            self.all.iter().filter(|(id, lift)| is_seen(lift) && sim.stage.world.body(**id).is_some())
+            self.all.iter().filter(|(id, lift)| is_seen(lift) && sim.stage.world.body(*id).is_some())
         {
             let stops: Vec<Point> = path.stops().map(|stop| view.point(stop)).collect();
             stops.windows(2).for_each(|leg| canvas.dashes(leg[0], leg[1], 2.5, STEEL.faded(0.35)));
         }
     }
 
-    fn palette(&self) -> &'static [Template] {
+    fn palette(&self) -> &'static [PaletteEntry] {
         const {
             &[
-                Template::new(body::TABLE.table, "moving", [3.0, 0.4]).labelled("lift", "path = [[0.0, 3.0]]"),
-                Template::new(body::TABLE.table, "moving", [0.5, 3.0])
+                PaletteEntry::new(body::TABLE.table, "moving", [3.0, 0.4]).labelled("lift", "path = [[0.0, 3.0]]"),
+                PaletteEntry::new(body::TABLE.table, "moving", [0.5, 3.0])
                     .labelled("door", "path = [[0.0, 3.0]]\nspeed = 5.0\nsqueeze = 'stop'"),
             ]
         }

@@ -44,6 +44,10 @@ impl Path {
         self.speed = longest / (leg.0 - self.wait) as f32;
     }
 
+    pub(crate) fn shift(&mut self, shift: Vector) {
+        self.stops.iter_mut().map(|(_, stop)| stop).chain(&mut self.outward).for_each(|stop| *stop += shift);
+    }
+
     /// The length of the outward half, in metres.
     pub fn length(&self) -> f32 {
         self.outward.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum()

@@ -4,24 +4,22 @@ mod pinning;
 mod strain;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use pinning::{PinSearch, required_speed};
 use rapier2d::prelude::ColliderHandle;
 use serde::Serialize;
 use strum::{EnumIter, IntoStaticStr, VariantArray};
 use surefoot_audio::SoundEffect;
-use surefoot_draw::Effects;
-use surefoot_draw::colour::WOOD_LIGHT;
 use surefoot_physics::half_planes::HalfPlane;
 use surefoot_physics::{Point, from_rapier};
 use surefoot_schema::{Read, Section, Table, choices, keys};
 use surefoot_time::{DT, Tick};
 
-use super::{Part, body};
-use crate::event::{Event, EventKind, HappensTo, JunkName, LookName, Who};
+use super::body::PerBody;
+use super::{Part, body, breakable};
+use crate::event::{ActorId, Event, EventKind, HappensTo, Who};
 use crate::scene::Scene;
-use crate::sim::Step;
+use crate::sim::{Step, index_of};
 use crate::world::{Body, BodyId, BodyKind, Solid, Touch, World};
 
 /// Ticks that a character must be free before another `squeezed` event. Lowering it repeats the event in one squeeze.
@@ -51,25 +49,21 @@ keys! {
 #[strum(serialize_all = "snake_case")]
 enum SqueezeEvent {
     Squeezed,
-    Smashed { piece: LookName, body: JunkName },
 }
 
 impl HappensTo for SqueezeEvent {
     fn happens_to(&self) -> Who {
-        match self {
-            Self::Squeezed => Who::Anyone,
-            Self::Smashed { .. } => Who::Player,
-        }
+        Who::Anyone
     }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Squeezes {
     #[serde(skip)]
-    movers: Arc<BTreeMap<BodyId, Squeeze>>,
-    /// Pairs of a moving body and the index of an actor that it is passing through.
-    passing: BTreeSet<(BodyId, usize)>,
-    last_squeezed: BTreeMap<usize, Tick>,
+    movers: PerBody<Squeeze>,
+    /// Pairs of a moving body and an actor that it is passing through.
+    passing: BTreeSet<(BodyId, ActorId)>,
+    last_squeezed: BTreeMap<ActorId, Tick>,
     strains: strain::Strains,
     /// Each jammed moving body, with the collider that jams it and where that was at the time.
     jammed: BTreeMap<BodyId, (ColliderHandle, Point)>,
@@ -108,13 +102,13 @@ impl Squeezes {
             .filter(|(_, body)| body.is_kinematic());
         awake
             .filter_map(|(_, body)| Some(world.body_of(*body.colliders().first()?)?.id))
-            .filter(|id| self.movers.contains_key(id))
+            .filter(|id| self.movers.contains(*id))
             .collect()
     }
 
     fn squeeze(&mut self, actor: usize, step: &mut Step) {
         let (tick, who) = (step.progress.tick, &step.actors[actor]);
-        if self.last_squeezed.insert(actor, tick).is_none_or(|last| tick.0 > last.0 + EVENT_COOLDOWN_TICKS) {
+        if self.last_squeezed.insert(who.id, tick).is_none_or(|last| tick.0 > last.0 + EVENT_COOLDOWN_TICKS) {
             step.events.push(who.event(EventKind::own(SqueezeEvent::Squeezed), tick.start()));
         }
     }
@@ -132,7 +126,8 @@ impl Squeezes {
             |&(mover, junk): &(_, _)| world.body(junk).is_some_and(|it| is_within(world, mover, it.collider(world)));
         world.passing = world.passing.iter().copied().filter(is_in_junk).collect();
         self.passing.retain(|&(mover, actor)| {
-            let character = &mut step.actors[actor].character;
+            let Some(index) = index_of(step.actors, actor) else { return false };
+            let character = &mut step.actors[index].character;
             let goes_on = is_within(world, mover, character.collider());
             world
                 .body(mover)
@@ -150,10 +145,10 @@ impl Part for Squeezes {
     }
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
-        for ((table, body), id) in root.tables(&body::TABLE)?.iter().zip(&scene.bodies).zip(0..) {
-            body::require_moving(table, body, SqueezeKeys::KEYS)?;
-            if body.kind == BodyKind::Moving {
-                Arc::make_mut(&mut self.movers).insert(BodyId(id), SqueezeKeys::read(table)?.squeeze);
+        for (id, table) in body::tables(root)? {
+            body::require_moving(&table, scene.body(id), SqueezeKeys::KEYS)?;
+            if scene.body(id).kind == BodyKind::Moving {
+                self.movers.set(id, Some(SqueezeKeys::read(&table)?.squeeze));
             }
         }
         Ok(())
@@ -161,6 +156,14 @@ impl Part for Squeezes {
 
     fn events(&self) -> Vec<EventKind> {
         EventKind::each_of::<SqueezeEvent>()
+    }
+
+    fn body_added(&mut self, template: BodyId, id: BodyId, _: &mut Step) {
+        self.movers.copy(template, id);
+    }
+
+    fn body_removed(&mut self, id: BodyId) {
+        self.movers.remove(id);
     }
 
     fn before_step(&mut self, step: &mut Step) {
@@ -177,7 +180,8 @@ impl Part for Squeezes {
             |step: &Step, collider| step.actors.iter().position(|actor| actor.character.collider() == collider);
         let passes = |mover, solid: Solid| match solid.body {
             Some(junk) => step.world.passing.contains(&(mover, junk.id)),
-            None => actor_of(step, solid.collider).is_some_and(|actor| self.passing.contains(&(mover, actor))),
+            None => actor_of(step, solid.collider)
+                .is_some_and(|actor| self.passing.contains(&(mover, step.actors[actor].id))),
         };
         // A jam lasts until the piece moves, the mover passes through it, or the mover turns away.
         let world = &*step.world;
@@ -217,19 +221,16 @@ impl Part for Squeezes {
                 actors.into_iter().for_each(|actor| self.squeeze(actor, step));
             } else if let Some(actor) = actor_of(step, pinned) {
                 self.squeeze(actor, step);
-                self.passing.insert((mover, actor));
+                self.passing.insert((mover, step.actors[actor].id));
                 step.actors[actor].character.set_collision_exception(collider, true);
                 if squeeze == Squeeze::Crush {
                     step.kill(actor);
                 }
-            } else if let Some((junk, def, at)) = step.world.body_of(pinned).map(|it| (it.id, it.def.clone(), it.at()))
-            {
+            } else if let Some(junk) = step.world.body_of(pinned).map(|it| it.id) {
                 if squeeze == Squeeze::Pass {
                     step.world.passing.insert((mover, junk));
                 } else {
-                    step.world.remove(junk);
-                    let (piece, body) = (LookName(def.look.map(|look| look.name)), JunkName(def.name.clone()));
-                    step.report(EventKind::own(SqueezeEvent::Smashed { piece, body }), at);
+                    breakable::smash(junk, step);
                 }
             }
         }
@@ -246,14 +247,7 @@ impl Part for Squeezes {
         self.strains.after_step(world, &awake);
     }
 
-    fn react(&self, event: &Event, effects: &mut Effects) {
-        if let Some(SqueezeEvent::Smashed { .. }) = event.kind.get() {
-            effects.burst(event.at, WOOD_LIGHT, 16, 9.0);
-            effects.shake(0.5);
-        }
-    }
-
     fn sound_of(&self, event: &Event) -> Option<SoundEffect> {
-        Some(if let SqueezeEvent::Squeezed = event.kind.get()? { SoundEffect::Thud } else { SoundEffect::Crash })
+        event.kind.get().map(|SqueezeEvent::Squeezed| SoundEffect::Thud)
     }
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::Isometry2;
 use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Canvas, Sprite, Viewport};
+use surefoot_draw::{Align, Area, Canvas, Sprite, Viewport};
 use surefoot_physics::{Point, Vector};
 
 use super::{Switch, SwitchKind};
@@ -20,7 +20,7 @@ pub(super) fn draw(
     let (ink, lamp) = (0.035 * view.scale, if is_on { GREEN } else { CORAL });
     match switch.kind {
         SwitchKind::Plate => {
-            let (half, top) = (switch.width / 2.0, if is_on { 0.015 } else { 0.09 });
+            let (half, top) = (switch.size.x / 2.0, if is_on { 0.015 } else { 0.09 });
             let socket = [[-half - 0.06, -0.2], [half + 0.06, -0.2], [half + 0.06, 0.0], [-half - 0.06, 0.0]];
             let pad = [[-half, -0.07], [half, -0.07], [half - 0.06, top], [0.06 - half, top]];
             for (corners, colour) in [(socket, STEEL.mixed(INK, 0.3)), (pad, lamp)] {
@@ -48,6 +48,7 @@ pub(super) fn draw(
             }
             view.upright_sprite(canvas, Sprite::named("things/lever-base"), switch.at + Vector::y() * 0.16, 1.0, WHITE);
         }
+        SwitchKind::Area | SwitchKind::Signal => {}
         SwitchKind::Key if is_on => {}
         SwitchKind::Key => {
             let at = switch.at
@@ -61,6 +62,10 @@ pub(super) fn draw(
 
 pub(super) fn label(canvas: &mut Canvas, view: &Viewport, switch: &Switch, is_on: bool) {
     let (state, colour) = if is_on { ("on", GREEN) } else { ("off", STEEL) };
+    if switch.kind == SwitchKind::Area {
+        let area = Area::around(switch.at + Vector::y() * switch.size.y / 2.0, switch.size);
+        canvas.outline(view.points(&Isometry2::identity(), &area.corners()), 1.5, colour);
+    }
     canvas.caption(
         format!("{}: {state}", switch.name),
         view.point(switch.at - Vector::y() * 0.85),

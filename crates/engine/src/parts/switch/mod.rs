@@ -1,26 +1,30 @@
-//! Switches: pressure plates, levers and keys.
+//! Switches: pressure plates, levers, keys, areas and signals.
 
+mod def;
 mod draw;
+mod index;
 mod plate;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use plate::Plate;
+use def::Switch;
+pub(crate) use def::read_names;
+pub use def::{SwitchKind, TABLE};
+use index::SwitchIndex;
 use serde::Serialize;
-use strum::{EnumIter, IntoStaticStr, VariantArray};
+use strum::{EnumIter, IntoStaticStr};
 use surefoot_audio::SoundEffect;
 use surefoot_controller::{Character, GRAB_REACH};
 use surefoot_draw::colour::MUSTARD;
 use surefoot_draw::{Area, Canvas, Effects};
 use surefoot_physics::{Point, Vector};
-use surefoot_schema::limits::{MAX_SCENE_BODIES, POSITION, SIZE, TIME};
-use surefoot_schema::{Read, Section, Table, choices, edit, keys};
-use surefoot_time::{Seconds, Tick};
+use surefoot_schema::{Read, Section, Table, edit};
+use surefoot_time::Tick;
 use toml_edit::DocumentMut;
 
 use super::Part;
-use super::handles::{EditorShape, SceneObject, Template};
+use super::handles::{EditorShape, PaletteEntry, SceneObject};
 use super::wiring::Wiring;
 use crate::event::{Event, EventKind, HappensTo, SwitchName, Who};
 use crate::scene::Scene;
@@ -33,101 +37,21 @@ use crate::world::{BodyKind, World};
 /// load later.
 const REWEIGH_TICKS: u64 = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum SwitchKind {
-    Plate,
-    Lever,
-    Key,
-}
-choices!(SwitchKind);
-
-keys! {
-    #[derive(Clone, Debug)]
-    struct Switch {
-        /// The name by which `when` and `runs_when` refer to the switch.
-        name: String, example("\"gate\"");
-        /// A `plate` is on while something rests on it. A `lever` is toggled with the grab button. A `key` stays on
-        /// once the player has touched it.
-        kind: SwitchKind = SwitchKind::Plate;
-        /// The middle of the switch's base. A plate snaps to ground that is up to 25 cm below this point or 50 cm above
-        /// it.
-        at: Point, within(POSITION).unit("m").example("[4.0, 0.0]");
-        /// The width of a plate.
-        width: f32 = 1.5, within(SIZE).unit("m");
-        /// The load that turns a plate on. By default, any load does.
-        needs: f32 = 0.0, within(0.0..=1e9).unit("kg");
-        /// How long a plate stays on after its load has gone. If this is set on a lever, the lever turns itself off
-        /// after this time.
-        stay: Seconds = Seconds(0.0), within(TIME).unit("s");
-    }
-}
-
-pub(super) const TABLE: Section = Section::list(
-    "switch",
-    MAX_SCENE_BODIES,
-    "A pressure plate, a lever or a key, which `when` and `runs_when` can refer to.",
-    Switch::KEYS,
-);
-
-impl Switch {
-    fn size(&self) -> Vector {
-        match self.kind {
-            SwitchKind::Plate => Vector::new(self.width, 0.3),
-            SwitchKind::Lever => Vector::new(0.6, 1.0),
-            SwitchKind::Key => Vector::new(0.7, 0.8),
-        }
-    }
-
-    /// Whether solid ground lies between the switch and a character of `size` at `feet`.
-    fn is_hidden(&self, feet: Point, size: Vector, world: &World) -> bool {
-        let middle = self.at + Vector::y() * self.size().y / 2.0;
-        world.is_walled_off(Point::new(feet.x, middle.y.clamp(feet.y + 0.1 * size.y, feet.y + 0.95 * size.y)), middle)
-    }
-
-    /// Whether a character of `size` at `feet` is within `reach` of the switch.
-    fn is_reached(&self, feet: Point, size: Vector, reach: f32) -> bool {
-        let (own, apart) = (self.size(), self.at - feet);
-        apart.x.abs() < (own.x + size.x) / 2.0 + reach && (-own.y..size.y).contains(&apart.y)
-    }
-}
-
 #[derive(Clone, Debug, Serialize, IntoStaticStr, EnumIter)]
 #[serde(untagged)]
 #[strum(serialize_all = "snake_case")]
 enum SwitchEvent {
-    Switched { name: SwitchName, on: bool },
+    Switched {
+        name: SwitchName,
+        on: bool,
+        #[serde(skip)]
+        is_visible: bool,
+    },
 }
 
 impl HappensTo for SwitchEvent {
     fn happens_to(&self) -> Who {
-        Who::Player
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-struct SwitchIndex {
-    all: Vec<Switch>,
-    /// The gradient of the ground under each plate. Plates that found no ground are left out.
-    laid: BTreeMap<usize, f32>,
-    /// Indices into `all`, sorted from left to right, so that distant switches can be skipped.
-    by_x: Vec<usize>,
-    widest: f32,
-    highest: f32,
-    has_plate: bool,
-    has_lever: bool,
-}
-
-impl SwitchIndex {
-    fn plate(&self, index: usize) -> Plate {
-        let Switch { at, width, .. } = self.all[index];
-        Plate { at, width, gradient: self.laid.get(&index).copied().unwrap_or(0.0) }
-    }
-
-    fn between(&self, left: f32, right: f32) -> impl Iterator<Item = (usize, &Switch)> {
-        let first = self.by_x.partition_point(|&index| self.all[index].at.x < left - self.widest / 2.0);
-        let rest = self.by_x[first..].iter().map(|&index| (index, &self.all[index]));
-        rest.take_while(move |(_, switch)| switch.at.x <= right + self.widest / 2.0)
+        Who::Level
     }
 }
 
@@ -165,7 +89,7 @@ impl Switches {
     /// Every switch, including any that `without` has removed.
     pub fn all(&self) -> impl Iterator<Item = SwitchView<'_>> {
         let all = self.lookup.all.iter().enumerate();
-        all.map(|(index, it)| SwitchView { index, name: &it.name, kind: it.kind, at: it.at, size: it.size() })
+        all.map(|(index, it)| SwitchView { index, name: &it.name, kind: it.kind, at: it.at, size: it.size })
     }
 
     pub fn has_lever(&self) -> bool {
@@ -181,14 +105,41 @@ impl Switches {
         levers.min_by(|a, b| (a.1.at - feet).norm().total_cmp(&(b.1.at - feet).norm())).map(|(index, _)| index)
     }
 
-    pub(super) fn place(&self, switch: usize) -> Point {
-        self.lookup.all[switch].at
+    pub(super) fn place(&self, switch: usize) -> Option<Point> {
+        Some(&self.lookup.all[switch]).filter(|it| it.is_placed).map(|it| it.at)
+    }
+
+    /// Sets a switch as a pull of a lever would.
+    pub(super) fn operate(&mut self, index: usize, on: bool, step: &mut Step) {
+        let stay = self.lookup.all[index].stay.nearest_tick().0;
+        self.set_switch(index, on, step);
+        self.staying.remove(&index);
+        self.staying.extend((on && stay > 0).then_some((index, Tick(step.clock.0 + stay))));
+    }
+
+    /// Turns a plate or an area on, or lets it turn off once its `stay` is over.
+    fn hold(&mut self, index: usize, is_held: bool, step: &mut Step) {
+        if is_held {
+            self.staying.remove(&index);
+            self.set_switch(index, true, step);
+        } else if step.signals.is_on(index) {
+            self.staying.entry(index).or_insert(Tick(step.clock.0 + self.lookup.all[index].stay.nearest_tick().0));
+        }
+    }
+
+    fn watch_areas(&mut self, step: &mut Step) {
+        let lookup = self.lookup.clone();
+        let player = player_of(step.actors).map(|it| (it.character.feet(), it.character.tuning().size));
+        for &index in &lookup.areas {
+            self.hold(index, player.is_some_and(|(feet, size)| lookup.all[index].is_reached(feet, size, 0.0)), step);
+        }
     }
 
     fn set_switch(&self, index: usize, on: bool, step: &mut Step) {
-        let Switch { name, at, .. } = &self.lookup.all[index];
+        let switch = &self.lookup.all[index];
         if step.signals.set(index, on) {
-            step.report(EventKind::own(SwitchEvent::Switched { name: SwitchName(Some(name.clone())), on }), *at);
+            let (name, is_visible) = (SwitchName(Some(switch.name.clone())), switch.is_visible());
+            step.report(EventKind::own(SwitchEvent::Switched { name, on, is_visible }), switch.at);
         }
     }
 
@@ -203,7 +154,7 @@ impl Switches {
         for [low, high] in step.world.awake_bounds().filter(can_matter) {
             let is_over = |(index, plate): &(usize, &Switch)| {
                 let rise = lookup.plate(*index).rise();
-                let is_near = (low.x - plate.width / 2.0..high.x + plate.width / 2.0).contains(&plate.at.x)
+                let is_near = (low.x - plate.size.x / 2.0..high.x + plate.size.x / 2.0).contains(&plate.at.x)
                     && high.y > plate.at.y - rise;
                 is_near && (low.y < plate.at.y + rise + 0.5 || self.loads.contains_key(index))
             };
@@ -215,12 +166,7 @@ impl Switches {
             let load = lookup.plate(index).load(step.world, step.actors);
             self.loads.remove(&index);
             self.loads.extend((load > 0.0).then_some((index, load)));
-            if load > 0.0 && load >= plate.needs * (1.0 - 1e-5) {
-                self.staying.remove(&index);
-                self.set_switch(index, true, step);
-            } else if step.signals.is_on(index) {
-                self.staying.entry(index).or_insert(Tick(step.clock.0 + plate.stay.nearest_tick().0));
-            }
+            self.hold(index, load > 0.0 && load >= plate.needs * (1.0 - 1e-5), step);
         }
     }
 
@@ -244,41 +190,17 @@ impl Part for Switches {
         &[TABLE]
     }
 
-    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
-        let mut all = Vec::new();
-        for table in root.tables(&TABLE)? {
-            let switch = Switch::read(&table)?;
-            let name = &switch.name;
-            let is_unusable = name.trim() != name || name.is_empty() || name.starts_with('!') || name.contains('|');
-            table.refuse_if(
-                is_unusable,
-                &Switch::name,
-                "a switch's `name` cannot be empty, contain `|`, start with `!` or have spaces at its ends",
-                "choose a plain name, like \"gate\"",
-            )?;
-            let is_taken = scene.switch_names.insert(name.clone(), all.len()).is_some();
-            table.refuse_if(
-                is_taken,
-                &Switch::name,
-                format_args!("two switches have the `name` \"{name}\""),
-                "rename one, and wire both with \"a|b\"",
-            )?;
-            let is_misplaced = switch.kind != SwitchKind::Plate && switch.needs > 0.0;
-            table.refuse_if(
-                is_misplaced,
-                &Switch::needs,
-                "only a plate `needs` a load",
-                "remove it, or set kind = \"plate\"",
-            )?;
-            all.push(switch);
-        }
+    fn read(&mut self, root: &Table, _: &mut Scene) -> Read<()> {
+        let all: Vec<_> = root.tables(&TABLE)?.iter().map(Switch::read).collect::<Read<_>>()?;
+        let areas = (0..all.len()).filter(|&index| all[index].kind == SwitchKind::Area).collect();
         let mut by_x = Vec::from_iter(0..all.len());
         by_x.sort_by(|&a, &b| all[a].at.x.total_cmp(&all[b].at.x));
         let [has_plate, has_lever] =
             [SwitchKind::Plate, SwitchKind::Lever].map(|kind| all.iter().any(|it| it.kind == kind));
-        let widest = all.iter().map(|it| it.size().x).fold(0.0, f32::max);
+        let widest = all.iter().map(|it| it.size.x).fold(0.0, f32::max);
         let highest = all.iter().map(|it| it.at.y).fold(f32::MIN, f32::max);
-        self.lookup = Arc::new(SwitchIndex { all, laid: BTreeMap::new(), by_x, widest, highest, has_plate, has_lever });
+        self.lookup =
+            Arc::new(SwitchIndex { all, laid: BTreeMap::new(), by_x, areas, widest, highest, has_plate, has_lever });
         Ok(())
     }
 
@@ -288,7 +210,8 @@ impl Part for Switches {
 
     fn build(&mut self, scene: &Scene, _: &mut World) {
         if !scene.without.switches.is_empty() {
-            Arc::make_mut(&mut self.lookup).by_x.retain(|index| !scene.without.switches.contains(index));
+            let SwitchIndex { by_x, areas, .. } = Arc::make_mut(&mut self.lookup);
+            [by_x, areas].into_iter().for_each(|list| list.retain(|index| !scene.without.switches.contains(index)));
         }
     }
 
@@ -308,14 +231,15 @@ impl Part for Switches {
         let (scene, world) = (&start.scene, &start.stage.world);
         let junk = scene.bodies.iter().filter(|body| body.kind == BodyKind::Junk).map(|body| body.mass);
         let mass: f32 = junk.chain(scene.characters().map(|it| it.tuning.mass)).sum();
-        let error = |index: usize, Switch { at, needs, width, .. }: &Switch| {
+        let error = |index: usize, Switch { at, needs, size, .. }: &Switch| {
+            let width = &size.x;
             // A lift or a bridge may bring a load to a plate that has no ground of its own.
             let may_pass = |body: crate::world::Body| {
                 let is_jointed =
                     body.has_joint(world) && (body.at() - at).norm() < 2.0 * body.def.shape.radius() + width;
                 is_jointed || start.stage.parts.lifts.may_come_near(&body, *at, *width)
             };
-            if *needs > mass * (1.0 + 1e-5) && !scene.mode.adds_junk() {
+            if *needs > mass * (1.0 + 1e-5) && !scene.mode.adds_junk() && scene.templates.is_empty() {
                 Some(format!("it needs {needs} kg, and all the junk and characters together have {mass:.0} kg"))
             } else if self.lookup.laid.contains_key(&index) || world.bodies().any(may_pass) {
                 None
@@ -345,14 +269,12 @@ impl Part for Switches {
             return;
         }
         if let Some(index) = self.pulled.take() {
-            let (on, stay) = (!step.signals.is_on(index), self.lookup.all[index].stay.nearest_tick().0);
-            self.set_switch(index, on, step);
-            self.staying.remove(&index);
-            self.staying.extend((on && stay > 0).then_some((index, Tick(step.clock.0 + stay))));
+            self.operate(index, !step.signals.is_on(index), step);
         }
         if self.lookup.has_plate {
             self.weigh_plates(step);
         }
+        self.watch_areas(step);
         self.take_keys(step);
         let ended: Vec<_> = self.staying.extract_if(.., |_, until| *until <= step.clock).collect();
         ended.into_iter().for_each(|(index, _)| self.set_switch(index, false, step));
@@ -377,7 +299,7 @@ impl Part for Switches {
     /// A switch that is on looks different: a plate sinks, a lever is mirrored and a key disappears.
     fn placement(&self, index: usize, DrawState { sim, .. }: &DrawState) -> Option<Placement> {
         let (switch, is_on) = (self.lookup.all.get(index)?, sim.stage.signals.is_on(index));
-        let (size, sunk) = (switch.size(), if is_on && switch.kind == SwitchKind::Plate { 0.15 } else { 0.0 });
+        let (size, sunk) = (switch.size, if is_on && switch.kind == SwitchKind::Plate { 0.15 } else { 0.0 });
         let pose = self.lookup.plate(index).pose() * nalgebra::Isometry2::translation(0.0, -sunk);
         let placement = Placement {
             is_mirrored: is_on && switch.kind == SwitchKind::Lever,
@@ -388,35 +310,44 @@ impl Part for Switches {
 
     fn draw_overlay(&self, canvas: &mut Canvas, frame: &DrawState) {
         let seen = frame.view.world();
-        for (index, switch) in self.lookup.between(seen.min.x, seen.max.x) {
+        for (index, switch) in self.lookup.between(seen.min.x, seen.max.x).filter(|(_, it)| it.is_placed) {
             draw::label(canvas, &frame.view, switch, frame.sim.stage.signals.is_on(index));
         }
     }
 
     fn react(&self, event: &Event, effects: &mut Effects) {
-        if let Some(SwitchEvent::Switched { on: true, .. }) = event.kind.get() {
+        if let Some(SwitchEvent::Switched { on: true, is_visible: true, .. }) = event.kind.get() {
             effects.burst(event.at + Vector::y() * 0.2, MUSTARD, 8, 4.0);
         }
     }
 
     fn sound_of(&self, event: &Event) -> Option<SoundEffect> {
-        event.kind.get::<SwitchEvent>().map(|_| SoundEffect::Switch)
+        event.kind.get().and_then(|SwitchEvent::Switched { is_visible, .. }| is_visible.then_some(SoundEffect::Switch))
     }
 
-    fn palette(&self) -> &'static [Template] {
-        const fn of(kind: &'static str, size: [f32; 2]) -> Template {
-            Template { is_named: true, ..Template::marker(TABLE.table, kind, size) }
+    fn palette(&self) -> &'static [PaletteEntry] {
+        const fn of(kind: &'static str, size: [f32; 2]) -> PaletteEntry {
+            PaletteEntry { is_named: true, ..PaletteEntry::marker(TABLE.table, kind, size) }
         }
-        const { &[of("plate", [1.5, 0.3]), of("lever", [0.6, 1.0]), of("key", [0.7, 0.8])] }
+        const {
+            &[
+                of("plate", [1.5, 0.3]),
+                of("lever", [0.6, 1.0]),
+                of("key", [0.7, 0.8]),
+                of("area", [2.0, 2.0]).labelled("trigger", "size = [2.0, 2.0]"),
+                of("signal", [0.7, 0.8]),
+            ]
+        }
     }
 
     fn shape(&self, index: usize, _: &Scene) -> Option<EditorShape> {
         let switch = self.lookup.all.get(index)?;
-        Some(EditorShape {
-            name: Some(switch.name.clone()),
-            has_connector: true,
-            ..EditorShape::standing(switch.at, switch.size())
-        })
+        let centre = switch.at + Vector::y() * switch.size.y / 2.0;
+        let shape = match switch.kind {
+            SwitchKind::Area => EditorShape::marker(centre, switch.size),
+            _ => EditorShape::standing(switch.at, switch.size),
+        };
+        Some(EditorShape { name: Some(switch.name.clone()), has_connector: true, ..shape })
     }
 
     /// Adds the switch to the object's condition, or removes it if it is already there.

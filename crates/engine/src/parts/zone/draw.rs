@@ -2,11 +2,13 @@
 
 use nalgebra::Isometry2;
 use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Canvas, Effects, Sprite, Viewport};
+use surefoot_draw::{Align, Area, Canvas, Effects, Sprite, Viewport};
 use surefoot_physics::{Point, Vector, outline};
+use surefoot_time::DT;
 
-use super::{Zone, ZoneEvent, ZoneKind};
+use super::{Zone, ZoneEvent, ZoneKind, Zones, object};
 use crate::event::{Event, EventKind};
+use crate::scene::art::Placement;
 use crate::view::DrawState;
 
 /// Spikes are drawn this many times as tall as their zone, so that their tips are harmless.
@@ -15,16 +17,33 @@ const SPIKE_HEIGHT_SCALE: f32 = 1.2;
 /// Metres between the rungs of a ladder.
 const RUNG_SPACING: f32 = 0.4;
 
-pub(super) fn react(zones: &[Zone], event: &Event, effects: &mut Effects) {
+/// A copy of the zone, moved back to where it was at the frame's moment.
+pub(super) fn blended(zone: &Zone, frame: &DrawState) -> Zone {
+    let mut zone = zone.clone();
+    zone.pose.translation.vector -= zone.velocity * (1.0 - frame.blend) * DT;
+    zone
+}
+
+pub(super) fn visible<'a>(zones: &'a Zones, frame: &'a DrawState) -> impl Iterator<Item = Zone> + 'a {
+    zones.iter().filter(|it| frame.view.sees(it.centre(), it.def.size.sum() + 2.0)).map(|zone| blended(zone, frame))
+}
+
+pub(super) fn placement(zone: &Zone, DrawState { sim, .. }: &DrawState) -> Option<Placement> {
+    let is_there = zone.def.kind == ZoneKind::Goal || zone.is_active(&sim.stage.signals);
+    let placement = Placement::new(zone.pose, Area::around(Point::origin(), zone.def.size));
+    (is_there && !zone.is_collected(&sim.progress)).then_some(placement)
+}
+
+pub(super) fn react(event: &Event, effects: &mut Effects) {
     let middle = event.at + Vector::y() * 0.8;
     match event.kind.get() {
-        Some(ZoneEvent::Pickup { index, .. }) => effects.burst(zones[*index].centre(), TEAL, 14, 7.0),
-        Some(ZoneEvent::Checkpoint { index, .. }) => {
-            effects.burst(zones[*index].centre() + Vector::y() * 0.5, TEAL, 18, 6.0)
-        }
+        Some(ZoneEvent::Pickup { centre, .. }) => effects.burst(*centre, TEAL, 14, 7.0),
+        Some(ZoneEvent::Checkpoint { centre, .. }) => effects.burst(centre + Vector::y() * 0.5, TEAL, 18, 6.0),
+        Some(ZoneEvent::Splashed) => effects.burst(event.at + Vector::y() * 0.2, SKY.mixed(WHITE, 0.5), 18, 7.0),
         None => {}
     }
     match event.kind {
+        _ if !event.is_players() => {}
         EventKind::Finished => {
             [MUSTARD, CORAL, TEAL].into_iter().for_each(|colour| effects.burst(middle, colour, 20, 13.0))
         }
@@ -37,16 +56,20 @@ pub(super) fn react(zones: &[Zone], event: &Event, effects: &mut Effects) {
     }
 }
 
-pub(super) fn draw(canvas: &mut Canvas, frame: &DrawState, zone: &Zone, visited: bool) {
-    let view = &frame.view;
-    let standing = |sprite: Sprite| zone.centre() + Vector::y() * (sprite.size().y - zone.size.y) / 2.0;
-    match zone.kind {
-        ZoneKind::Goal if !frame.sim.stage.signals.satisfy(&zone.when) => {
+pub(super) fn draw(canvas: &mut Canvas, frame: &DrawState, zone: &Zone) {
+    let (view, skin) = (&frame.view, zone.def.template.map_or(object(zone.id), Into::into));
+    if frame.sim.scene.art.draw_skin_at(canvas, view, skin, || placement(zone, frame)) {
+        return draw_lock(canvas, frame, zone);
+    }
+    let visited = zone.is_reached(&frame.sim.progress);
+    let standing = |sprite: Sprite| zone.centre() + Vector::y() * (sprite.size().y - zone.def.size.y) / 2.0;
+    match zone.def.kind {
+        ZoneKind::Goal if !zone.is_active(&frame.sim.stage.signals) => {
             let at = standing(Sprite::named("things/door"));
             view.upright_sprite(canvas, Sprite::named("things/door"), at, 1.0, STEEL.mixed(INK, 0.35));
             draw_lock(canvas, frame, zone);
         }
-        _ if !frame.sim.stage.signals.satisfy(&zone.when) => {}
+        _ if !zone.is_active(&frame.sim.stage.signals) => {}
         ZoneKind::Ladder => draw_ladder(canvas, view, zone),
         ZoneKind::Goal => view.upright_sprite(
             canvas,
@@ -67,19 +90,20 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &DrawState, zone: &Zone, visited:
             view.upright_sprite(canvas, Sprite::named("things/gem"), zone.centre() + Vector::y() * bob, 1.4, WHITE);
         }
         ZoneKind::Hazard => draw_spikes(canvas, frame, zone),
+        ZoneKind::Water | ZoneKind::Wind | ZoneKind::Camera | ZoneKind::Area => {}
     }
 }
 
 /// Draws a lock on a goal whose condition does not hold.
-pub(super) fn draw_lock(canvas: &mut Canvas, frame: &DrawState, zone: &Zone) {
-    if zone.kind == ZoneKind::Goal && !frame.sim.stage.signals.satisfy(&zone.when) {
+fn draw_lock(canvas: &mut Canvas, frame: &DrawState, zone: &Zone) {
+    if zone.def.kind == ZoneKind::Goal && !zone.is_active(&frame.sim.stage.signals) {
         frame.view.upright_sprite(canvas, Sprite::named("things/lock"), zone.centre(), 1.2, WHITE);
     }
 }
 
 fn draw_ladder(canvas: &mut Canvas, view: &Viewport, zone: &Zone) {
-    let (half, count) = (zone.size / 2.0, (zone.size.y / RUNG_SPACING).round().max(1.0));
-    let (pitch, nearest) = (zone.size.y / count, zone.pose.inverse_transform_point(&view.centre).y + half.y);
+    let (half, count) = (zone.def.size / 2.0, (zone.def.size.y / RUNG_SPACING).round().max(1.0));
+    let (pitch, nearest) = (zone.def.size.y / count, zone.pose.inverse_transform_point(&view.centre).y + half.y);
     let [first, last] =
         [-1.0, 1.0].map(|side| ((nearest + side * view.world().size().norm()) / pitch).clamp(0.0, count) as u32);
     let rungs =
@@ -93,29 +117,28 @@ fn draw_ladder(canvas: &mut Canvas, view: &Viewport, zone: &Zone) {
 
 /// Draws a row of spikes along the top of the zone, over a solid bed if the zone is deep.
 fn draw_spikes(canvas: &mut Canvas, DrawState { view, .. }: &DrawState, zone: &Zone) {
-    let height = zone.size.y.min(0.6);
-    let count = (zone.size.x / (height * SPIKE_HEIGHT_SCALE).max(0.3)).ceil();
-    let size = Vector::new(zone.size.x / count, height * SPIKE_HEIGHT_SCALE);
-    if zone.size.y > height {
+    let height = zone.def.size.y.min(0.6);
+    let count = (zone.def.size.x / (height * SPIKE_HEIGHT_SCALE).max(0.3)).ceil();
+    let size = Vector::new(zone.def.size.x / count, height * SPIKE_HEIGHT_SCALE);
+    if zone.def.size.y > height {
         let bed = zone.pose * Isometry2::translation(0.0, -height / 2.0);
-        canvas.fill(view.points(&bed, &outline::rectangle(zone.size - Vector::y() * height)), CORAL.mixed(INK, 0.6));
+        canvas
+            .fill(view.points(&bed, &outline::rectangle(zone.def.size - Vector::y() * height)), CORAL.mixed(INK, 0.6));
     }
     // Only the visible stretch is drawn, so a very long zone costs no more.
-    let nearest = (zone.pose.inverse_transform_point(&view.centre).x + zone.size.x / 2.0) / size.x;
+    let nearest = (zone.pose.inverse_transform_point(&view.centre).x + zone.def.size.x / 2.0) / size.x;
     let visible = view.world().size().norm() / 2.0 / size.x + 1.0;
     for spike in (nearest - visible).max(0.0) as u32..(nearest + visible).min(count) as u32 {
         let place = Isometry2::translation(
-            (spike as f32 + 0.5) * size.x - zone.size.x / 2.0,
-            zone.size.y / 2.0 - height + size.y / 2.0,
+            (spike as f32 + 0.5) * size.x - zone.def.size.x / 2.0,
+            zone.def.size.y / 2.0 - height + size.y / 2.0,
         );
         view.sprite(canvas, Sprite::named("things/spike"), &(zone.pose * place), size, WHITE);
     }
 }
 
-pub(super) fn draw_overlay(canvas: &mut Canvas, view: &Viewport, zones: &[Zone]) {
-    for zone in zones.iter().filter(|zone| view.sees(zone.centre(), zone.size.norm())) {
-        canvas.outline(view.points(&zone.pose, &outline::rectangle(zone.size)), 1.5, SKY);
-        let label = zone.name.clone().unwrap_or_else(|| <&str>::from(zone.kind).into());
-        canvas.caption(label, view.point(zone.centre()), 13.0, Align::Centre, SKY);
-    }
+pub(super) fn draw_overlay(canvas: &mut Canvas, view: &Viewport, zone: &Zone) {
+    canvas.outline(view.points(&zone.pose, &outline::rectangle(zone.def.size)), 1.5, SKY);
+    let label = zone.def.name.clone().unwrap_or_else(|| <&str>::from(zone.def.kind).into());
+    canvas.caption(label, view.point(zone.centre()), 13.0, Align::Centre, SKY);
 }

@@ -16,8 +16,9 @@ use map_art::MapArt;
 pub use piece::MapPiece;
 pub use scenery::{Scenery, SceneryKeys, is_scenery_file};
 pub(crate) use sheet::SpriteSheet;
+pub use skin::Placement;
+pub(crate) use skin::SkinKeys;
 use skin::{ObjectSkin, SkinKind};
-pub(crate) use skin::{Placement, SkinKeys};
 use surefoot_draw::colour::INK;
 use surefoot_draw::{Area, Bitmap, BitmapError, Canvas, Viewport};
 use surefoot_files::Location;
@@ -27,8 +28,10 @@ use surefoot_schema::{Key, Read, SceneError, Section, Table, keys};
 
 use crate::parts::handles::SceneObject;
 use crate::scene::CharacterDef;
+use crate::scene::templates::{self, Makes};
 
 keys! {
+    #[allow(dead_code)]
     struct CameraKeys {
         /// Two opposite corners of the area that the camera may show. Anything that falls 3 m below both this area and
         /// the scene's lowest object is out of the world.
@@ -105,22 +108,27 @@ impl ImageLoader {
 
     /// The image that `key` names, if `table` has that key.
     fn named(&mut self, table: &Table, key: &Key) -> Read<Option<Bitmap>> {
-        table
-            .value::<String>(key)?
-            .map_or(Ok(None), |name| self.load(&table.source.location.sibling_or_built_in(&name)))
+        let beside = &table.owner(key.name).source.location;
+        table.value::<String>(key)?.map_or(Ok(None), |name| self.load(&beside.sibling_or_built_in(&name)))
     }
 }
 
 impl Art {
-    /// `layers` is the chain of `extends`, base scene first. `skinned_tables` are the tables that take the skin keys.
+    /// `layers` is the chain of `extends`, base scene first, and `root` is the whole scene with its templates applied.
+    /// `skinned_tables` are the tables that take the skin keys.
     pub fn read<'a>(
         layers: &[Table],
+        root: &Table,
         skinned_tables: &[Section],
         characters: impl Iterator<Item = &'a CharacterDef>,
     ) -> Read<Self> {
         let (mut art, mut loader) = (Self::default(), ImageLoader::default());
         let last_with = |section: &Section| layers.iter().rfind(|layer| layer.has(section.table)).unwrap_or(&layers[0]);
-        art.bounds = last_with(&CAMERA).table(&CAMERA)?.map(|table| read_bounds(&table)).transpose()?.flatten();
+        art.bounds = last_with(&CAMERA)
+            .table(&CAMERA)?
+            .map(|table| read_bounds(&table, &CameraKeys::bounds))
+            .transpose()?
+            .flatten();
         if let Some(layer) = layers.iter().rfind(|layer| layer.has(SceneryKeys::scenery.name)) {
             art.scenery = Scenery::named_in(layer, &mut loader.warnings)?;
         }
@@ -129,11 +137,16 @@ impl Art {
             art.map = MapArt::read(&table, &mut loader)?;
         }
         for section in skinned_tables {
-            for (index, table) in layers[0].tables(section)?.iter().enumerate() {
+            for (index, table) in root.tables(section)?.iter().enumerate() {
                 let object = SceneObject { table: section.table, index };
                 let skin = ObjectSkin::read(table, object, art.map.as_mut(), &mut loader)?;
                 art.skins.extend(skin.map(|skin| (object, skin)));
             }
+        }
+        for (template, table) in [templates::tables(root, Makes::Body)?, templates::tables(root, Makes::Zone)?].concat()
+        {
+            let skin = ObjectSkin::read(&table, template.into(), None, &mut loader)?;
+            art.skins.extend(skin.map(|skin| (template.into(), skin)));
         }
         for character in characters {
             let still =
@@ -177,15 +190,29 @@ impl Art {
 
     /// Draws the object's image, if it has one. Returns the same as [`shows`](Self::shows).
     pub(crate) fn draw_skin(&self, canvas: &mut Canvas, frame: &dyn DrawContext, object: SceneObject) -> bool {
-        self.skins.get(&object).into_iter().for_each(|skin| skin.draw(canvas, frame, object));
+        self.draw_skin_at(canvas, &frame.view(), object, || frame.placement_of(object))
+    }
+
+    /// Like [`draw_skin`](Self::draw_skin), for an object or a template that is shown at `placement`.
+    pub fn draw_skin_at(
+        &self,
+        canvas: &mut Canvas,
+        view: &Viewport,
+        object: SceneObject,
+        placement: impl FnOnce() -> Option<Placement>,
+    ) -> bool {
+        if let Some((skin, placement)) = self.skins.get(&object).and_then(|skin| Some((skin, placement()?))) {
+            skin.draw(canvas, view, placement);
+        }
         self.shows(object)
     }
 }
 
-fn read_bounds(table: &Table) -> Read<Option<Area>> {
-    let corners = CameraKeys::read(table)?.bounds;
+/// Reads an area that is given by two opposite corners.
+pub(crate) fn read_bounds(table: &Table, key: &Key) -> Read<Option<Area>> {
+    let corners: Vec<Point> = table.value(key)?.unwrap_or_default();
     let bounds = corners.first().zip(corners.get(1)).map(|(a, b)| Area { min: a.inf(b), max: a.sup(b) });
-    let is_wrong = table.has(CameraKeys::bounds.name) && bounds.is_none_or(|area| area.size().min() < 0.1);
+    let is_wrong = table.has(key.name) && bounds.is_none_or(|area| area.size().min() < 0.1);
     let error = "`bounds` needs two opposite corners, at least 0.1 m apart each way";
-    table.refuse_if(is_wrong, &CameraKeys::bounds, error, "write something like [[0, -20], [80, 0]]").map(|()| bounds)
+    table.refuse_if(is_wrong, key, error, "write something like [[0, -20], [80, 0]]").map(|()| bounds)
 }

@@ -2,23 +2,34 @@
 
 use nalgebra::Isometry2;
 use surefoot_draw::colour::WHITE;
-use surefoot_draw::{Area, Bitmap, Canvas, Colour, ImageQuad};
+use surefoot_draw::{Area, Bitmap, Canvas, Colour, ImageQuad, Sprite, Viewport};
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::limits::POSITION;
-use surefoot_schema::{Link, Read, Table, keys};
+use surefoot_schema::{Choice, Link, Read, Table, keys};
 
 use super::map_art::MapArt;
 use super::{ImageLoader, MapPiece};
 use crate::parts::handles::SceneObject;
-use crate::scene::art::DrawContext;
 
 /// A repeated image is stretched instead if more copies than this would be visible. Raising it costs drawing time.
 const MAX_COPIES: f32 = 20_000.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct BuiltInSprite(&'static str);
+
+impl Choice for BuiltInSprite {
+    fn all() -> Vec<(&'static str, Self)> {
+        let names = "bomb cannon clock coin doorway funnel gate gem heart key lock portal shot star trophy";
+        names.split(' ').map(|name| (name, Self(name))).collect()
+    }
+}
 
 keys! {
     pub struct SkinKeys {
         /// A PNG, JPEG, BMP or SVG file, which is stretched over the object's bounding box.
         image: Option<String> = None, links_to(Link::File);
+        /// A built-in drawing, which is stretched over the object's bounding box if it has no `image`.
+        sprite: Option<BuiltInSprite> = None;
         /// Tiles `image` at this width, instead of stretching it.
         image_width: Option<f32> = None, within(0.05..=100_000.0).unit("m");
         /// A colour as `#rrggbb` or `#rrggbbaa`. It tints `image`, or fills a body that has no image.
@@ -55,6 +66,7 @@ pub(super) enum SkinKind {
         bitmap: Bitmap,
         width: Option<f32>,
     },
+    Sprite(Sprite),
     /// The map's art draws the object.
     Map,
 }
@@ -72,17 +84,22 @@ impl ObjectSkin {
         map: Option<&mut MapArt>,
         loader: &mut ImageLoader,
     ) -> Read<Option<Self>> {
-        let SkinKeys { image_width: width, colour, art, art_offset, .. } = SkinKeys::read(table)?;
+        let SkinKeys { image_width: width, sprite, colour, art, art_offset, .. } = SkinKeys::read(table)?;
         let image = loader.named(table, &SkinKeys::image)?.map(|bitmap| SkinKind::Image { bitmap, width });
         let attachment = (image.is_none() && colour.is_none()).then_some((object, art_offset));
         let is_shown = art.zip(map).is_some_and(|(piece, map)| map.attach(piece, attachment));
-        let kind = image.or(is_shown.then_some(SkinKind::Map)).or(colour.map(|_| SkinKind::Paint));
+        let sprite = sprite.map(|BuiltInSprite(name)| SkinKind::Sprite(Sprite::named(&format!("things/{name}"))));
+        let kind = image.or(is_shown.then_some(SkinKind::Map)).or(sprite).or(colour.map(|_| SkinKind::Paint));
         Ok(kind.map(|kind| Self { kind, colour }))
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, frame: &dyn DrawContext, object: SceneObject) {
-        let (SkinKind::Image { bitmap, width }, view) = (&self.kind, &frame.view()) else { return };
-        let Some(Placement { pose, extent, is_mirrored, .. }) = frame.placement_of(object) else { return };
+    pub fn draw(&self, canvas: &mut Canvas, view: &Viewport, Placement { pose, extent, is_mirrored, .. }: Placement) {
+        if let SkinKind::Sprite(sprite) = self.kind {
+            let size = extent.size().component_mul(&Vector::new(if is_mirrored { -1.0 } else { 1.0 }, 1.0));
+            let middle = pose * Isometry2::translation(extent.centre().x, extent.centre().y);
+            view.sprite(canvas, sprite, &middle, size, self.colour.unwrap_or(WHITE));
+        }
+        let SkinKind::Image { bitmap, width } = &self.kind else { return };
         // Copies are laid from the top left corner, rightward and down.
         let (origin, size) = (Point::new(extent.min.x, extent.max.y), extent.size());
         let (nearest, sight) = (pose.inverse_transform_point(&view.centre) - origin, view.world().size().norm() / 2.0);

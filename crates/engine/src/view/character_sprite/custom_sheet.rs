@@ -13,6 +13,7 @@ impl CharacterSprite {
         let tags: &[&str] = match self.special_move {
             Some(SpecialMove::Dashing) => &["dash", "run", "walk"],
             Some(SpecialMove::Climbing) => &["climb"],
+            Some(SpecialMove::Swimming) => &["swim", "fall", "jump"],
             Some(SpecialMove::Sliding) => &["slide", "fall", "jump"],
             _ if !self.state.grounded && self.state.velocity.y > 0.0 => &["jump", "rise"],
             _ if !self.state.grounded => &["fall", "jump"],

@@ -74,6 +74,7 @@ enum SpecialMove {
     Dashing,
     Carrying,
     Hauling,
+    Swimming,
 }
 
 #[derive(Clone, Debug)]
@@ -131,12 +132,15 @@ impl CharacterSprite {
             (SpecialMove::Sliding, body.is_wall_sliding()),
             (SpecialMove::Carrying, body.carried().is_some()),
             (SpecialMove::Hauling, body.held().is_some()),
+            (SpecialMove::Swimming, body.is_swimming() && !body.is_grounded()),
         ];
         self.special_move = special_moves.into_iter().find_map(|(special_move, is_on)| is_on.then_some(special_move));
+        self.size = body.tuning().size;
         self.follow(actor.character_state(), run);
         let lean = match self.special_move {
             Some(SpecialMove::Dashing) => 0.45,
             Some(SpecialMove::Hauling) => 0.22 * run * body.facing(),
+            Some(SpecialMove::Swimming) => 0.1 + 0.45 * run.abs(),
             Some(SpecialMove::Carrying | SpecialMove::Sliding) => -0.08,
             Some(SpecialMove::Climbing) | None => 0.0,
         };
@@ -201,6 +205,7 @@ impl CharacterSprite {
                 format!("run-{}", (self.stride.fract() * 4.0) as usize * usize::from(self.running))
             }
             _ if self.special_move == Some(SpecialMove::Dashing) => "run-2".into(),
+            _ if self.special_move == Some(SpecialMove::Swimming) => format!("run-{}", beat(7.0) % 6),
             _ if self.special_move == Some(SpecialMove::Climbing) => {
                 ["run-1", "run-3", "run-5"][(self.state.at.y * 4.0).rem_euclid(3.0) as usize % 3].into()
             }
@@ -240,7 +245,7 @@ impl CharacterSprite {
             Some(SpecialMove::Hauling) => ([0.28, 0.48], [0.6, 0.44]),
             Some(SpecialMove::Sliding) => ([0.3, 0.6], [0.46, 0.78]),
             Some(SpecialMove::Climbing) => ([0.34, 0.62], [0.3, 0.84 + 0.08 * (self.state.at.y * 8.0).sin()]),
-            Some(SpecialMove::Dashing) | None => return,
+            Some(SpecialMove::Dashing | SpecialMove::Swimming) | None => return,
         };
         let place = |[x, y]: [f32; 2]| view.point(feet + Vector::new(x * self.facing, y).component_mul(&self.size));
         let (arm, width) = ([[0.08, 0.55], elbow, hand].map(place), 0.16 * self.size.x * view.scale);

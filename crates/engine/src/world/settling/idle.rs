@@ -45,6 +45,10 @@ impl Settling {
         }
     }
 
+    pub fn forget_character(&mut self, collider: ColliderHandle) {
+        self.characters.retain(|character| character.collider != collider);
+    }
+
     pub(super) fn is_idle(&self, collider: ColliderHandle) -> bool {
         self.characters
             .iter()

@@ -108,6 +108,16 @@ impl Settling {
         detach_body(physics, collider);
     }
 
+    /// Wakes a piece if it is at rest, and keeps it from resting for a moment.
+    pub fn disturb(&mut self, physics: &mut PhysicsWorld, collider: ColliderHandle) {
+        let steps = self.steps;
+        let Some(piece) = self.piece_mut(collider) else { return };
+        (piece.last_disturbed, piece.last_driven) = (piece.last_disturbed.max(steps), steps);
+        if piece.state == State::Resting {
+            self.wake(physics, vec![collider]);
+        }
+    }
+
     /// Whether the piece is at rest, and would wake if it were disturbed.
     pub fn is_resting(&self, collider: ColliderHandle) -> bool {
         self.piece(collider).is_some_and(|piece| piece.state == State::Resting)

@@ -5,7 +5,7 @@ mod tests;
 
 use surefoot_controller::{Cause, Causes};
 use surefoot_engine::PLAYER;
-use surefoot_engine::event::{Event, EventKind};
+use surefoot_engine::event::{ActorId, Event, EventKind};
 use surefoot_engine::modes::{PressFeedback, Rules, SkippedIntro};
 use surefoot_engine::sim::{Bot, CharacterState, Input, Simulation, Step};
 use surefoot_time::{Beats, Seconds};
@@ -25,7 +25,7 @@ fn event(Report { kind, time, at }: Report) -> Event {
         Outcome::Finished => EventKind::Finished,
         Outcome::Game(kind) => EventKind::own(kind),
     };
-    Event { kind, who: PLAYER.into(), time, at: at.cast() }
+    Event { kind, actor: ActorId::PLAYER, who: PLAYER.into(), time, at: at.cast() }
 }
 
 impl Rules for Runner {
@@ -45,6 +45,7 @@ impl Rules for Runner {
         Some(CharacterState {
             at: at.cast(),
             velocity: velocity.cast(),
+            health: 1,
             wide,
             narrow,
             can_jump: self.can_jump(),

@@ -5,11 +5,11 @@ use std::f32::consts::TAU;
 use nalgebra::Isometry2;
 use surefoot_draw::colour::*;
 use surefoot_draw::{Align, Area, Canvas, Colour, Sprite, Viewport};
+use surefoot_engine::parts::body::draw_unplaced;
 use surefoot_engine::view::DrawState;
 use surefoot_physics::{Point, Vector};
 
 use super::spacing::spread;
-use crate::hoard::girders::stuns;
 use crate::hoard::{COUNTDOWN, FallingPiece, Hoard};
 
 /// A warning badge's radius, in canvas units.
@@ -27,7 +27,7 @@ pub(super) fn draw_gauge(canvas: &mut Canvas, centre: Point, radius: f32, fracti
 }
 
 fn warning_colour(fall: &FallingPiece) -> Colour {
-    if stuns(fall.kind) { CORAL } else { CREAM }
+    if fall.kind.stuns() { CORAL } else { CREAM }
 }
 
 /// The height of a piece's underside, or `None` if it has not been dropped yet.
@@ -47,7 +47,7 @@ pub(super) fn draw_beams(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) 
             max: view.point(Point::new(fall.x + half, bottom)),
         };
         let strength =
-            (fall.age / FADE_IN_TIME).min(1.0) * (0.6 + 0.4 * fall.age) * if stuns(fall.kind) { 0.5 } else { 0.2 };
+            (fall.age / FADE_IN_TIME).min(1.0) * (0.6 + 0.4 * fall.age) * if fall.kind.stuns() { 0.5 } else { 0.2 };
         canvas.gradient(beam, warning_colour(fall).faded(0.2 * strength), warning_colour(fall).faded(strength));
         if let Some(body) = fall.body.filter(|_| fall.style.swings).and_then(|id| drawn.sim.stage.world.body(id)) {
             let knot = Point::from(drawn.pose(&body).translation.vector);
@@ -83,8 +83,8 @@ pub(super) fn draw_warnings(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoar
             area: Area::around(centre, Vector::repeat(60.0)),
         };
         let pose = Isometry2::rotation(if fall.is_upended { TAU / 4.0 } else { 0.0 });
-        inside.sprite(canvas, Sprite::named(&format!("junk/{}", fall.kind.name)), &pose, fall.kind.size(), WHITE);
-        if stuns(fall.kind) {
+        draw_unplaced(canvas, drawn, &inside, &fall.kind.body, &pose);
+        if fall.kind.stuns() {
             canvas.icon(Sprite::named("things/warning"), centre + Vector::new(20.0, 16.0), 30.0, WHITE);
         }
     }

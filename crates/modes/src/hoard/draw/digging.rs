@@ -30,7 +30,7 @@ pub(super) fn emit_trails(sim: &Simulation, hoard: &Hoard, effects: &mut Effects
 
 /// A creature that hurts stays in sight, since its body can still be touched.
 pub(super) fn opacity(sim: &Simulation, hoard: &Hoard, actor: usize) -> f32 {
-    match hoard.burrows.get(&actor) {
+    match hoard.burrows.get(&sim.stage.actors[actor].id) {
         Some(Burrow::Digging { elapsed, .. }) if sim.stage.actors[actor].hostility != Hostility::Hostile => {
             (1.0 - elapsed / FADE_TIME).max(0.0)
         }

@@ -68,7 +68,7 @@ impl EventEffects {
                 effects.burst(at, MUSTARD, 30, 11.0);
                 effects.shake(0.8);
             }
-            HoardEvent::Smashed { piece: LookName(piece), .. } => {
+            HoardEvent::Smashed { piece: LookName(ref piece), .. } => {
                 effects.burst(at, WOOD_LIGHT, 10, 9.0);
                 effects.shake(0.7);
                 self.debris_count += 1;

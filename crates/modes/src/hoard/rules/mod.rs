@@ -48,8 +48,8 @@ impl Rules for Hoard {
         let player = player_of(step.actors).map(|actor| &actor.character);
         let feet = player.map(|player| player.feet());
         Hoard::after_step(self, step.progress.tick, step.world, player, &mut events);
-        for (index, creature) in step.actors.iter_mut().enumerate().filter(|(_, actor)| !actor.is_player()) {
-            if self.recover(index, &mut creature.character, step.world, feet) {
+        for creature in step.actors.iter_mut().filter(|actor| !actor.is_player()) {
+            if self.recover(creature.id, &mut creature.character, step.world, feet) {
                 step.events.push(creature.event(EventKind::own(HoardEvent::Returned), step.progress.tick.start()));
             }
         }

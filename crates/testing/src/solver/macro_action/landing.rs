@@ -141,7 +141,7 @@ impl Rollout<'_> {
             let safest = if row.len() < 5 { row.len() / 2 } else { nearest };
             let index = if self.chance(NEAR_END_PROBABILITY) { safest } else { self.below(row.len()) };
             let (at, landing) = row[index];
-            let distance = |shift| self.problem.heuristic.distance(&self.sim, shift);
+            let distance = |shift| self.problem.rooms.distance(&self.sim, shift);
             let gain = (distance(Vector::zeros()) - distance(at - from)).clamp(-6.0, 6.0);
             let novelty = if self.is_new_place(at) { NOVELTY_WEIGHT } else { 1.0 };
             choices.push((

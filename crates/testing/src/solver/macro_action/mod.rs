@@ -4,6 +4,7 @@
 mod join;
 mod landing;
 mod travel;
+mod visit;
 mod wait;
 
 use rand::RngExt;
@@ -59,6 +60,9 @@ enum MacroAction {
     Ride,
     /// Waits for ground that comes and goes.
     WaitForGround,
+    /// Goes to a scripted thing, a pickup or a tough creature, and touches, uses or stomps it.
+    Visit,
+    Swim,
 }
 
 /// Returns a test, to be called on each tick, for whether a run has stalled against an obstacle.
@@ -105,8 +109,13 @@ impl Rollout<'_> {
         3 + (fraction * fraction * range as f32) as u32
     }
 
+    /// The estimated distance to a win from a metre to the left, and from a metre to the right.
+    fn distances_to_each_side(&self) -> [f32; 2] {
+        [-1.0, 1.0].map(|side| self.problem.rooms.distance(&self.sim, Vector::x() * side))
+    }
+
     fn random_direction(&mut self) -> f32 {
-        let [left, right] = [-1.0, 1.0].map(|side| self.problem.heuristic.distance(&self.sim, Vector::x() * side));
+        let [left, right] = self.distances_to_each_side();
         match self.rng.random::<f32>() {
             roll if roll < KEEP_DIRECTION_PROBABILITY && self.last().direction() != 0.0 => self.last().direction(),
             roll if roll > 1.0 - TOWARD_GOAL_PROBABILITY && left != right => (left - right).signum(),
@@ -146,6 +155,8 @@ impl Rollout<'_> {
             (MacroAction::Board, 2.0, stands && !wait::passing_lifts(&self.sim).is_empty()),
             (MacroAction::Ride, 3.0, wait::ridden(&self.sim).is_some()),
             (MacroAction::WaitForGround, 2.0, stands && !wait::periodic_ground(&self.sim).is_empty()),
+            (MacroAction::Visit, 6.0, stands && !visit::targets(&self.sim).is_empty()),
+            (MacroAction::Swim, 6.0, body.is_swimming()),
         ];
         let choices = choices.map(|(action, weight, is_possible)| (action, if is_possible { weight } else { 0.0 }));
         self.weighted(&choices).unwrap_or(MacroAction::Wait)
@@ -220,6 +231,12 @@ impl Rollout<'_> {
             MacroAction::Board => self.board().await?,
             MacroAction::Ride => self.ride().await?,
             MacroAction::WaitForGround => self.wait_for_ground().await?,
+            MacroAction::Visit => self.visit().await?,
+            MacroAction::Swim => {
+                let stroke = [Button::Down, Button::Up][self.below(2)];
+                let buttons = if self.chance(0.8) { run } else { rest }.with(stroke, true);
+                self.hold(buttons, 2 * ticks, |sim| !player(sim).is_swimming()).await?;
+            }
             MacroAction::Dash => {
                 self.tap(run, Button::Dash).await?;
                 self.hold(run, MAX_TICKS, |sim| !player(sim).is_dashing()).await?;
@@ -289,8 +306,10 @@ impl Rollout<'_> {
             dash.take_if(|dash| *dash + 8 < tick);
             let from = feet(&self.sim);
             self.press(buttons.with(Button::Up, catch.is_some_and(|catch| tick > catch))).await?;
+            let is_afloat = tick > 30 && self.player().is_swimming();
             let is_wedged = tick > 30 && from == feet(&self.sim);
-            if self.has_bounced || self.player().is_grounded() || self.player().is_climbing() || is_wedged {
+            if self.has_bounced || self.player().is_grounded() || self.player().is_climbing() || is_wedged || is_afloat
+            {
                 break;
             }
             tick += 1;

@@ -136,21 +136,20 @@ impl Rollout<'_> {
         Some(())
     }
 
-    async fn travel_to(&mut self, x: f32, pushes: bool) -> Option<()> {
+    pub(super) async fn travel_to(&mut self, x: f32, pushes: bool) -> Option<()> {
         self.travel(x, 2 * MAX_TICKS, pushes).await
     }
 
     /// Runs in the direction that the heuristic prefers, for at most `ticks`.
     pub(super) async fn travel_toward_goal(&mut self, ticks: u32) -> Option<()> {
-        let problem = self.problem;
-        let [left, right] = [-1.0, 1.0].map(|side| problem.heuristic.distance(&self.sim, Vector::x() * side));
+        let [left, right] = self.distances_to_each_side();
         let (direction, pushes) = (if left < right { -1.0 } else { 1.0 }, self.chance(0.5));
         self.travel(direction * f32::MAX, ticks, pushes).await
     }
 
     /// Pushes or carries a piece of junk toward the goal until something is in the way, and jumps on to it there.
     pub(super) async fn make_step(&mut self) -> Option<()> {
-        let [left, right] = [-1.0, 1.0].map(|side| self.problem.heuristic.distance(&self.sim, Vector::x() * side));
+        let [left, right] = self.distances_to_each_side();
         let way = if (left < right) != self.chance(0.1) { -1.0 } else { 1.0 };
         let held = |sim: &Simulation| player(sim).held().and_then(|it| sim.stage.world.body_of(it)).map(|it| it.id);
         let junk = match held(&self.sim) {

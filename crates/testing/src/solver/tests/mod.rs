@@ -38,7 +38,7 @@ fn level(player: &str, bodies: &str, goal: [f32; 2]) -> Scene {
 fn gap(width: f32) -> Problem {
     problem(level(
         "",
-        &(block([-5.0, 5.0], [-2.0, 0.0], "") + &block([5.0 + width, 25.0], [-2.0, 0.0], "")),
+        &(block([-5.0, 5.0], [-2.0, 0.0], "") + block([5.0 + width, 25.0], [-2.0, 0.0], "").as_str()),
         [20.0, 1.0],
     ))
 }
@@ -48,7 +48,7 @@ fn it_crosses_and_climbs_nearly_all_that_can_be_and_no_more() {
     let ledge = |top| {
         problem(level(
             "",
-            &(block([-5.0, 25.0], [-2.0, 0.0], "") + &block([5.0, 25.0], [0.0, top], "")),
+            &(block([-5.0, 25.0], [-2.0, 0.0], "") + block([5.0, 25.0], [0.0, top], "").as_str()),
             [20.0, top + 1.0],
         ))
     };
@@ -108,9 +108,10 @@ fn a_crate_in_the_pit_is_a_trap_and_a_level_with_no_pit_has_none() {
         )
         .traps
     };
-    let pit = block([-9.0, -6.0], [-3.0, -1.5], "") + &block([-10.0, -9.0], [-3.0, 9.0], "");
+    let pit = block([-9.0, -6.0], [-3.0, -1.5], "") + block([-10.0, -9.0], [-3.0, 9.0], "").as_str();
     assert!(traps(&pit).iter().any(|trap| trap.culprit == "\"crate\"" && trap.at.is_some_and(|at| at.y < -0.5)));
-    let open = level("", &(block([-6.0, 14.0], [-3.0, 0.0], "") + &block([8.0, 14.0], [0.0, 2.0], "")), [12.0, 3.0]);
+    let open =
+        level("", &(block([-6.0, 14.0], [-3.0, 0.0], "") + block([8.0, 14.0], [0.0, 2.0], "").as_str()), [12.0, 3.0]);
     assert!(
         search(&problem(open), SearchOptions { finds_traps: true, budget: 160_000, ..SearchOptions::default() })
             .traps

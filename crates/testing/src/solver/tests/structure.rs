@@ -25,9 +25,12 @@ fn every_generated_level_has_a_witness_and_the_solver_finds_its_own_route() {
 fn it_waits_for_a_slow_lift_that_starts_far_away() {
     for (width, speed) in [(16.0, 2.0), (40.0, 1.5)] {
         let keys = format!("kind = 'moving', path = [[5.5, -0.2]], speed = {speed}, wait = 1");
-        let banks = block([-4.0, 4.0], [-2.0, 0.0], "") + &block([4.0 + width, 12.0 + width], [-2.0, 0.0], "");
+        let banks = block([-4.0, 4.0], [-2.0, 0.0], "") + block([4.0 + width, 12.0 + width], [-2.0, 0.0], "").as_str();
         let lift = block([1.0 + width, 4.0 + width], [-0.4, 0.0], &keys);
-        assert!(within(100_000, &problem(level("", &(banks + &lift), [8.0 + width, 1.0]))).is_solved(), "{width}");
+        assert!(
+            within(100_000, &problem(level("", &(banks + lift.as_str()), [8.0 + width, 1.0]))).is_solved(),
+            "{width}"
+        );
     }
 }
 
@@ -57,7 +60,7 @@ fn a_miss_names_the_lock_or_the_ledge() {
         ["the goal is locked by the lever \"bell\" at [0.0, 9.0], which was never reached"]
     );
 
-    let high = problem(level("", &(floor + &block([5.0, 10.0], [0.0, 2.7], "")), [8.0, 3.7]));
+    let high = problem(level("", &(floor + block([5.0, 10.0], [0.0, 2.7], "").as_str()), [8.0, 3.7]));
     assert_eq!(
         within(10_000, &high).obstacles(&high),
         ["the ledge at [5.0, 2.7] is 0.50 m higher than the feet ever rose there"]
@@ -67,7 +70,7 @@ fn a_miss_names_the_lock_or_the_ledge() {
 #[test]
 fn a_climb_with_height_to_spare_has_wide_windows_on_any_seed() {
     let steps = [(3.0, 1.2), (6.0, 2.4), (9.0, 3.6)].map(|(x, top)| block([x, 14.0], [0.0, top], "")).concat();
-    let problem = problem(level("", &(block([-4.0, 14.0], [-2.0, 0.0], "") + &steps), [12.0, 4.6]));
+    let problem = problem(level("", &(block([-4.0, 14.0], [-2.0, 0.0], "") + steps.as_str()), [12.0, 4.6]));
     for seed in 1..=3 {
         let (result, executor) =
             (search(&problem, SearchOptions { seed, ..SearchOptions::default() }), Executor::default());

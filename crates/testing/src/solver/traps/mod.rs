@@ -85,14 +85,21 @@ pub(super) async fn find(
 ) -> Vec<Trap> {
     let movable_bodies = movable_bodies(&problem.start);
     let winning = Trajectory::record(problem, explored.route.as_deref().unwrap_or_default()).await;
-    let mut safe: Vec<Layout> = winning.states().map(|sim| layout(sim, &movable_bodies)).collect();
+    let mut safe: Vec<Layout> =
+        winning.states().filter(|sim| problem.is_in_first_room(sim)).map(|sim| layout(sim, &movable_bodies)).collect();
     let mut known = vec![winning];
     let stride = explored.archive.states().count().div_ceil(MAX_SUSPECTS).max(1);
     let suspect = |(entry, sim): (usize, &Simulation)| {
         let own = layout(sim, &movable_bodies);
         (entry, sim.tick().end().0 as f32, safe.iter().map(|it| difference(it, &own)).fold(f32::MAX, f32::min), own)
     };
-    let mut suspects: Vec<_> = explored.archive.states().step_by(stride).map(suspect).collect();
+    let mut suspects: Vec<_> = explored
+        .archive
+        .states()
+        .step_by(stride)
+        .filter(|(_, sim)| problem.is_in_first_room(sim))
+        .map(suspect)
+        .collect();
     let (mut traps, ticks) = (Vec::<Trap>::new(), (BUDGET_FACTOR * solve_ticks).max(MIN_SEARCH_TICKS).min(budget / 3));
     while budget >= ticks && ticks > 0 && traps.len() < MAX_TRAPS && !executor.is_stopped() {
         suspects.retain(|(_, _, novelty, _)| *novelty > SAME_LAYOUT_DISTANCE);
@@ -111,7 +118,7 @@ pub(super) async fn find(
         let distance_from_safe =
             |slot: &usize| safe.iter().map(|it| weighted_distance(it[*slot], end[*slot])).fold(f32::MAX, f32::min);
         let slot = (0..end.len()).max_by(|a, b| distance_from_safe(a).total_cmp(&distance_from_safe(b))).unwrap_or(0);
-        if problem.outcome(&playback.sim) == Outcome::Ongoing {
+        if problem.outcome(&playback.sim) == Outcome::Ongoing && problem.is_in_first_room(&playback.sim) {
             let mut search = Search::new(problem, &playback.sim, entry as u64).with_known_routes(&known);
             search.run(ticks.min(budget), Until::Solved, executor).await;
             // A search that is still finding new places gets a second turn.
@@ -123,7 +130,9 @@ pub(super) async fn find(
             budget -= spent;
             if let Some(way_out) = way_out {
                 let whole = Trajectory::record(problem, &[&trajectory.buttons[..], &way_out].concat()).await;
-                judged.extend(whole.states().map(|sim| layout(sim, &movable_bodies)));
+                judged.extend(
+                    whole.states().filter(|sim| problem.is_in_first_room(sim)).map(|sim| layout(sim, &movable_bodies)),
+                );
                 safe.extend_from_slice(&judged);
                 known.truncate(MAX_KNOWN_ROUTES - 1);
                 known.push(whole);

@@ -52,7 +52,7 @@ pub(crate) fn add_songs(files: Vec<Location>, context: &mut Context) -> Box<dyn 
         let mut reasons = left_out.iter().map(|(file, error)| about(file, error));
         if let Some(reason) = songs.is_empty().then(|| reasons.next()).flatten() {
             let more = (left_out.len() > 1).then(|| format!(". Nor could the other {} be played.", left_out.len() - 1));
-            return Err(SceneError::plain(reason.in_one_line() + &more.unwrap_or_default()));
+            return Err(SceneError::plain(reason.in_one_line() + more.unwrap_or_default().as_str()));
         }
         context.saves.settings.change(|settings| songs.iter().rev().for_each(|song| song.list(settings)));
         context.notices.extend((songs.len() > 1).then(|| format!("Added {} songs.", songs.len())));

@@ -1,4 +1,4 @@
-//! The templates for new objects in the workbench's palette.
+//! The objects that the workbench's palette can add.
 
 use surefoot_physics::Point;
 use surefoot_schema::edit;
@@ -12,7 +12,7 @@ use crate::scene::Scene;
 use crate::world::BodyKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Template {
+pub struct PaletteEntry {
     pub table: &'static str,
     pub label: &'static str,
     /// The value of the `kind` key, or empty if the table has no such key.
@@ -26,12 +26,12 @@ pub struct Template {
     pub holds_junk: bool,
 }
 
-impl Template {
+impl PaletteEntry {
     pub const fn new(table: &'static str, kind: &'static str, size: [f32; 2]) -> Self {
         Self { table, label: kind, kind, size, writes_size: true, extra_toml: "", is_named: false, holds_junk: false }
     }
 
-    /// A template whose size is used only for the placement preview, and is not written to the table.
+    /// An entry whose size is used only for the placement preview, and is not written to the table.
     pub(crate) const fn marker(table: &'static str, kind: &'static str, size: [f32; 2]) -> Self {
         Self { writes_size: false, ..Self::new(table, kind, size) }
     }
@@ -45,7 +45,7 @@ impl Template {
         player.into_iter().chain(scene.parts.each().flat_map(Part::palette).copied())
     }
 
-    /// Appends the template's table to the scene. Returns `None` if it must be placed on junk and there is none at
+    /// Appends the entry's table to the scene. Returns `None` if it must be placed on junk and there is none at
     /// `at`.
     pub fn add(self, document: &mut DocumentMut, scene: &Scene, at: Point) -> Option<SceneObject> {
         let (mut table, object) =

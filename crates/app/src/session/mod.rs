@@ -1,7 +1,11 @@
 //! A scene being played in the window.
 
+mod doors;
+
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub(crate) use doors::Journey;
 use surefoot_draw::{Canvas, Effects};
 use surefoot_engine::event::Event;
 use surefoot_engine::scene::{Button, Scene};
@@ -9,6 +13,7 @@ use surefoot_engine::sim::{Assists, Input, InputSource, Run, Simulation};
 use surefoot_engine::view::Presenter;
 use surefoot_engine::view::overlay::{DIMMING, OverlayLayer, OverlayLayers};
 use surefoot_schema::SceneError;
+use surefoot_script::Values;
 use surefoot_testing::write_trace_line;
 use surefoot_time::{Beats, DT, Seconds, Tick};
 
@@ -42,6 +47,12 @@ pub(crate) struct Session {
     /// Whether the run may set a record. A pilot, a practice speed or a workbench change clears this.
     pub is_scored: bool,
     pub assistance: Assistance,
+    /// What came before, if the player entered this scene by a door.
+    pub journey: Option<Journey>,
+    /// The kept values as they were when they were last saved.
+    saved: Values,
+    /// The failures of scripts that the player has been told of.
+    reported: BTreeSet<String>,
     assists: Assists,
     /// Simulated seconds per real second.
     speed: f32,
@@ -56,7 +67,7 @@ pub(crate) struct Session {
 impl Session {
     pub fn new(scene: Arc<Scene>) -> Result<Self, SceneError> {
         let is_piloted = scene.autoplay || !scene.inputs.is_empty();
-        let Run { sim, input_source } = Run::new(scene)?;
+        let Run { sim, input_source, .. } = Run::new(scene)?;
         Ok(Self::starting(sim, is_piloted.then_some(input_source)))
     }
 
@@ -66,6 +77,9 @@ impl Session {
             presenter: Presenter::new(&sim),
             timeline: Timeline::new(&sim),
             is_scored: input_source.is_none(),
+            journey: None,
+            saved: sim.scene.arrival.kept.clone(),
+            reported: BTreeSet::new(),
             sim,
             input_source,
             assistance: Assistance::default(),
@@ -97,11 +111,16 @@ impl Session {
             InputSource::RecordedInput(_) => (beat <= Beats(0.0)).then(|| InputSource::recorded_input(&sim)),
             _ => InputSource::bot(&sim),
         });
-        Ok(Self { is_scored: input_source.is_none() && beat <= Beats(0.0), ..Self::starting(sim, input_source) })
+        let journey = self.journey.clone();
+        let is_scored = input_source.is_none() && beat <= Beats(0.0) && journey.is_none();
+        Ok(Self { is_scored, journey, ..Self::starting(sim, input_source) })
     }
 
     /// Abandons the run, and lets its mode save what it has earned.
     pub fn abandon(&mut self, context: &mut Context) {
+        if !self.sim.is_over() {
+            self.save_kept(context);
+        }
         if std::mem::take(&mut self.is_scored) && !self.sim.is_over() {
             (crate::modes::of(&self.scene).abandon)(&self.sim, context);
         }
@@ -214,8 +233,11 @@ impl Session {
     pub fn uses(&self, action: Action) -> bool {
         let player = self.sim.player().map(|player| &player.character);
         match action {
-            Action::Up => player.is_some_and(|it| it.has_anything_to_climb() || it.tuning().grab),
-            Action::Grab => player.is_some_and(|it| it.tuning().grab || self.sim.stage.parts.switches.has_lever()),
+            Action::Up => player.is_some_and(|it| it.has_anything_to_climb() || it.tuning().grab || it.is_swimming()),
+            Action::Grab => {
+                let has_use = self.sim.stage.parts.switches.has_lever() || self.scene.scripts.use_grab();
+                player.is_some_and(|it| it.tuning().grab || has_use)
+            }
             Action::Dash => player.is_some_and(|it| it.tuning().dash_distance > 0.0),
             _ => true,
         }
@@ -269,7 +291,8 @@ impl Session {
     fn simulate(&mut self, input: Input) -> Vec<Event> {
         self.presenter.watch(&mut self.sim, |sim| {
             let began = platform::now();
-            let events = if self.is_background { sim.step(input) } else { self.timeline.step(sim, input) };
+            let events =
+                if self.is_background { sim.step_through_doors(input) } else { self.timeline.step(sim, input) };
             self.costs.add(platform::now() - began);
             events
         })
@@ -280,6 +303,8 @@ impl Session {
         let events = self.simulate(input);
         if !self.is_background {
             event_sounds::play(&mut context.sound, &self.sim, &self.presenter, &events);
+            self.report_script_failures(context);
+            self.save_kept_if_due(context);
             if let Some(Err(error)) =
                 context.launch.trace.as_mut().map(|trace| write_trace_line(trace, &self.sim, &events, false))
             {
