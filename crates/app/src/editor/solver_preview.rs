@@ -141,7 +141,7 @@ impl Ghost {
     fn play(&mut self, dt: f32) {
         self.accumulator += dt;
         while let Some(input) = self.trajectory.input(&self.sim).filter(|_| self.accumulator >= DT) {
-            self.sim.step(input);
+            self.sim.step_through_doors(input);
             self.sprite.follow_actor(&self.sim.stage.actors[0]);
             self.accumulator -= DT;
         }

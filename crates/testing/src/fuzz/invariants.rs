@@ -259,9 +259,9 @@ impl Monitor {
                 let has_lived = last.is_none_or(|last| event.time.0 - last > 3.0 * f64::from(DT));
                 require(has_lived, Invariant::Respawn, || format!("{} dies on every tick", event.who))?;
             } else if let Some(mut idle) = dying.take_if(|_| event.kind == EventKind::Respawned && event.is_players()) {
+                let deaths = idle.progress.deaths;
                 (0..=48).for_each(|_| _ = idle.step(Input::default()));
-                let has_lived =
-                    idle.progress.deaths == sim.progress.deaths && idle.progress.status == PlayStatus::Playing;
+                let has_lived = idle.progress.deaths == deaths && idle.progress.status == PlayStatus::Playing;
                 require(has_lived, Invariant::Respawn, || "an idle player dies straight after respawning".into())?;
             }
         }

@@ -149,7 +149,12 @@ impl Move for Climb {
     }
 
     fn offer_jump(&self, context: &MoveContext) -> Option<JumpOffer> {
-        let base = if let Some(Hold::Ladder(ladder)) = self.near { ladder.velocity } else { context.velocity };
+        let base = match self.near {
+            Some(Hold::Ladder(ladder)) => ladder.velocity,
+            _ if self.is_on() => context.velocity,
+            // After letting go, the velocity includes the character's own run, which must not count twice.
+            _ => Vector::x() * context.ground_speed,
+        };
         let (sideways, lift) = (context.velocity.x, base.y.max(0.0));
         let offer = JumpOffer { kind: JumpKind::Climb, sideways, ground_speed: base.x, lift };
         (self.is_on() || self.coyote > 0.0).then_some(offer)

@@ -26,14 +26,21 @@ fn above(thing: Thing, frame: &DrawState) -> Option<Point> {
     frame.view.sees(top, 1.0).then(|| frame.view.point(top))
 }
 
-fn draw_bubble(canvas: &mut Canvas, text: &str, tip: Point) {
+/// `drawn` has the bubbles so far. A bubble that would cover one of them goes above it.
+fn draw_bubble(canvas: &mut Canvas, text: &str, mut tip: Point, drawn: &mut Vec<Area>) {
     let size = canvas.legible(SPEECH_SIZE);
     let lines = font::wrap(text, size, SPEECH_WIDTH.min(canvas.size.x - 3.0 * size));
     let width = lines.iter().map(|line| font::width(line, size)).fold(size, f32::max);
     let half = Vector::new(width + 1.4 * size, (lines.len() as f32 * font::LINE_HEIGHT + 0.7) * size) / 2.0;
     let on_screen =
         |centre: Point| centre.inf(&(canvas.size - half).add_scalar(-8.0).into()).sup(&half.add_scalar(8.0).into());
-    let bubble = Area::around(on_screen(tip - Vector::y() * (half.y + 12.0)), 2.0 * half);
+    let over = |tip: Point| Area::around(on_screen(tip - Vector::y() * (half.y + 12.0)), 2.0 * half);
+    for other in drawn.iter() {
+        let is_covered = over(tip).min < other.max && other.min < over(tip).max;
+        tip.y = if is_covered { other.min.y - 4.0 } else { tip.y };
+    }
+    let bubble = over(tip);
+    drawn.push(bubble);
     let root = Point::new(tip.x.min(bubble.max.x - 22.0).max(bubble.min.x + 22.0), bubble.max.y - 2.0);
     let tail = vec![root - Vector::x() * 9.0, root + Vector::x() * 9.0, Point::new(root.x, root.y + 14.0)];
     canvas.outline(tail.clone(), 5.0, INK);
@@ -57,13 +64,14 @@ fn draw_prompt(canvas: &mut Canvas, frame: &DrawState, tip: Point) {
 pub(super) fn draw(scripts: &Scripts, canvas: &mut Canvas, frame: &DrawState) {
     let usable = scripts.within_reach(frame.sim).filter(|thing| !scripts.speech.contains_key(thing));
     usable.and_then(|thing| above(thing, frame)).into_iter().for_each(|tip| draw_prompt(canvas, frame, tip));
+    let mut drawn = Vec::new();
     for (&thing, Speech { text, at, .. }) in &scripts.speech {
         let left_behind = || match thing {
             Thing::Level => Some(canvas.area().centre()),
             _ => (thing.bounds(frame.sim).is_none() && frame.view.sees(*at, 1.0))
                 .then(|| frame.view.point(at + Vector::y())),
         };
-        above(thing, frame).or_else(left_behind).into_iter().for_each(|tip| draw_bubble(canvas, text, tip));
+        above(thing, frame).or_else(left_behind).into_iter().for_each(|tip| draw_bubble(canvas, text, tip, &mut drawn));
     }
     for (row, text) in scripts.captions.values().take(MAX_CAPTIONS).enumerate() {
         let at = Point::new(canvas.size.x / 2.0, CAPTION_TOP + row as f32 * 1.4 * CAPTION_SIZE);

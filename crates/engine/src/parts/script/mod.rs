@@ -83,6 +83,7 @@ struct Instance {
     /// What touches the thing, with the name that it had. `left` needs that name if it has since been removed.
     touching: BTreeMap<Thing, Option<String>>,
     /// The thing's name and its last position, for its last call after it has been smashed or killed.
+    #[serde(skip)]
     last_seen: (Option<Arc<str>>, Point),
 }
 
