@@ -5,6 +5,8 @@ const VARS = #{
     every: 2.0,       // The seconds between shots.
     speed: 6.0,       // The speed of a shot.
     range: 10.0,      // How near the player must be, in metres.
+    aims: true,       // Whether it aims at the player.
+    angle: 180.0,     // If it does not, the way that it fires, in degrees counter-clockwise from the right.
 };
 
 fn start() {
@@ -21,6 +23,10 @@ fn tick() {
     let distance = max(hypot(dx, dy), 0.01);
     if distance > this.range {
         return;
+    }
+    if !this.aims {
+        dx = distance * cos(this.angle.to_radians());
+        dy = distance * sin(this.angle.to_radians());
     }
     // The shot starts outside the shooter, or it would hit that first.
     let clear = hypot(me().width, me().height) / 2 + 0.3;

@@ -1,4 +1,4 @@
-// Greets the player when they come near, and says its next line each time that they press grab.
+// Greets the player on touch, and says its next line each time that they press grab.
 
 const VARS = #{
     lines: ["Hello!"], // What it says, in order.

@@ -43,6 +43,27 @@ fn a_new_game_passes_its_tests_and_packs_only_what_it_uses() {
 }
 
 #[test]
+fn the_adventure_passes_its_tests_and_packs_the_room_behind_its_door() {
+    let dir = game("");
+    dir.run("new --game quest --adventure").exits(0);
+    assert_eq!(dir.run("check quest").exits(0).stderr, "");
+    dir.run("pack quest --out site --web web").exits(0).prints(&["13 passed"]);
+    let files = packed_files(&dir, "site");
+    assert!(["levels/cave.toml", "scripts/chest.rhai"].iter().all(|it| files.contains(&(*it).into())), "{files:?}");
+    dir.run("new templates.toml").exits(0);
+    assert!(dir.text("templates.toml").contains("[template.boss]"));
+}
+
+#[test]
+fn a_search_that_is_cut_short_names_the_earlier_level_that_it_could_not_finish() {
+    let level = "player = {}\nbody = [{ at = [0, -0.5], size = [900, 1] }]
+        zone = [{ kind = 'goal', at = [0, 40] }, { template = 'power_up', at = [3, 1] }]";
+    let dir = TestDir::new().with_file("game.toml", "levels = ['a.toml', 'b.toml']");
+    let dir = dir.with_file("a.toml", level).with_file("b.toml", level);
+    dir.run("solve b.toml --time 0.3 --budget 1000000000").exits(1).prints(&["no route was found through a.toml"]);
+}
+
+#[test]
 fn a_folder_of_maps_becomes_a_game_of_them() {
     let dir = TestDir::new().with_file("p/package.json", "{}");
     dir.run("new p/world.ldtk").exits(0);

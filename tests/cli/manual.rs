@@ -57,7 +57,8 @@ fn run_line(folder: &Path, line: &str, is_parse_only: bool) -> Result<(), String
     Ok(())
 }
 
-fn load_file(folder: &Path, text: &str, mark: &str) -> Result<(), String> {
+/// A named file is added to `unchecked`, since it may name one that the page shows next.
+fn load_file(folder: &Path, text: &str, mark: &str, unchecked: &mut Vec<String>) -> Result<(), String> {
     let (name, earlier) = match mark.split_once('=') {
         Some(("file", name)) => (name, String::new()),
         Some(("append", name)) => (name, fs::read_to_string(folder.join(name)).map_err(|error| error.to_string())?),
@@ -70,30 +71,38 @@ fn load_file(folder: &Path, text: &str, mark: &str) -> Result<(), String> {
     let path = folder.join(name);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(&path, earlier + text).unwrap();
-    if !name.ends_with(".toml") && !name.ends_with(".rhai") {
+    if !mark.is_empty() {
+        unchecked.extend((name.ends_with(".toml") || name.ends_with(".rhai")).then(|| name.into()));
         return Ok(());
     }
     let checked = surefoot(folder, &["check", name]);
-    if name == "example.toml" {
-        fs::remove_file(path).unwrap();
-    }
+    fs::remove_file(path).unwrap();
     checked.map(drop)
 }
 
 /// Follows one page from top to bottom in an empty folder. Returns how many examples it tried, and their errors.
 fn follow(page: &Path) -> (usize, Vec<String>) {
     let (folder, mut errors, mut tried) = (tempfile::tempdir().unwrap(), Vec::new(), 0);
+    let mut unchecked = Vec::new();
+    let check = |names: &mut Vec<String>| {
+        let errors = names.drain(..).filter_map(|name| surefoot(folder.path(), &["check", &name]).err());
+        Vec::from_iter(errors.map(|error| format!("{}: {error}", page.display())))
+    };
     for Fence { line, info, text } in fences(&fs::read_to_string(page).unwrap()) {
+        if info.first().is_some_and(|language| language == "sh") {
+            errors.extend(check(&mut unchecked));
+        }
         let mark = info.get(1).map_or("", String::as_str);
         let outcome = match info.first().map(String::as_str) {
-            Some("toml") => load_file(folder.path(), &text, mark),
-            Some("text" | "rhai") if !mark.is_empty() => load_file(folder.path(), &text, mark),
+            Some("toml") => load_file(folder.path(), &text, mark, &mut unchecked),
+            Some("text" | "rhai") if !mark.is_empty() => load_file(folder.path(), &text, mark, &mut unchecked),
             Some("sh") => text.lines().try_for_each(|line| run_line(folder.path(), line.trim(), mark == "parse-only")),
             _ => continue,
         };
         tried += 1;
         errors.extend(outcome.err().map(|error| format!("{}:{line}: {error}", page.display())));
     }
+    errors.extend(check(&mut unchecked));
     (tried, errors)
 }
 

@@ -84,7 +84,9 @@ impl Program {
             let declares =
                 |line: &str| line.trim_start().strip_prefix(name.as_str()).is_some_and(|it| it.starts_with(':'));
             let (number, line) = text[start..].lines().enumerate().find(|(_, line)| declares(line)).unwrap_or_default();
-            let help = line.rsplit_once(" // ").map_or("", |(_, help)| help.trim()).to_owned();
+            let is_outside_text = |(at, _): &(usize, &str)| line[..*at].matches(['"', '`']).count() % 2 == 0;
+            let comment = line.match_indices("//").find(is_outside_text);
+            let help = comment.map_or("", |(at, _)| line[at + 2..].trim()).to_owned();
             let default = Data::from_script(value).map_err(|clause| error(&clause))?;
             vars.push((number, Var { name: name.to_string(), default, help }));
         }

@@ -96,7 +96,7 @@ fn an_error_has_its_line_and_a_fix() {
         ("this.count += 1;", "`+` cannot take ((), whole number)"),
         ("gret(`a`);", "did you mean `greet`?"),
         ("count += 1;", "write `this.count`"),
-        ("greet(`a`).x = 1;", "let it = me()"),
+        ("greet(`a`).x = 1;", "`()` has no `x`"),
         ("throw `no luck`;", "no luck"),
         ("1 / (2 - 2 * this.len() - 2);", "division by zero"),
     ];

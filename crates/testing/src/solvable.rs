@@ -59,6 +59,7 @@ pub(super) fn attempt(
     claim: &Solvable,
     scene: &Scene,
     stored: Option<Stored>,
+    executor: &Executor,
     warnings: &mut Vec<String>,
 ) -> Result<Attempt, SceneError> {
     let (&Solvable { all_pickups, budget, .. }, mut scene) = (claim, scene.clone());
@@ -75,7 +76,7 @@ pub(super) fn attempt(
         SearchOptions { seed: scene.seed, budget, fixes_input: true, ..SearchOptions::default() },
         finish(Problem::new(scene.into(), all_pickups))?,
     );
-    let result = finish(problem.search(&options, &Executor::default()));
+    let result = finish(problem.search(&options, executor));
     if let Some((stored, route)) = stored.filter(|it| it.is_writable).zip(finish(problem.route(&result))) {
         warnings.extend(stored.file.write(&problem, &route).err());
     }
@@ -89,7 +90,9 @@ pub(super) fn check_solvable(
     stored: Option<Stored>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<SolvableFailure>, SceneError> {
-    let Attempt::Searched(problem, result) = attempt(claim, scene, stored, warnings)? else { return Ok(None) };
+    let Attempt::Searched(problem, result) = attempt(claim, scene, stored, &Executor::default(), warnings)? else {
+        return Ok(None);
+    };
     let (&Solvable { all_pickups, budget, .. }, has_failed) = (claim, result.coverage.script_failure.is_some());
     let happened = if result.is_solved() {
         format!("one was found in {} ticks", result.ticks)

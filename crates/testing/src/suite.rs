@@ -56,7 +56,11 @@ impl GameLevels {
         Self {
             manifest: game.location.clone(),
             levels: game.levels.iter().map(Location::normalised).chain(following).collect(),
-            carried: game.levels.last().map(|last| Carried::up_to(game, last, true)).unwrap_or_default(),
+            carried: game
+                .levels
+                .last()
+                .map(|last| Carried::up_to(game, last, true, &Default::default()))
+                .unwrap_or_default(),
         }
     }
 

@@ -16,8 +16,20 @@ use toml_edit::Value;
 use super::SCHEMA_FILE;
 use crate::files;
 
-static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/new/starter-game");
-const STARTER_LEVELS: [&str; 2] = ["levels/one.toml", "maps/two.tmx"];
+/// A game to start from.
+pub(super) struct Starter {
+    files: Dir<'static>,
+    levels: [&'static str; 2],
+}
+
+static PLAIN: Starter = Starter {
+    files: include_dir!("$CARGO_MANIFEST_DIR/src/new/starter-game"),
+    levels: ["levels/one.toml", "maps/two.tmx"],
+};
+pub(super) static ADVENTURE: Starter = Starter {
+    files: include_dir!("$CARGO_MANIFEST_DIR/src/new/adventure-game"),
+    levels: ["levels/meadow.toml", "levels/castle.toml"],
+};
 
 const WORKFLOW: &str = include_str!("workflow.yml");
 
@@ -29,8 +41,9 @@ fn files_in(folder: &Dir<'static>) -> Vec<(PathBuf, Vec<u8>)> {
         .collect()
 }
 
-/// Creates a game from the maps in `folder`, or from the starter game if it has none. Returns the message to print.
-pub(super) fn create(files: &FileSystem, folder: &Path) -> Read<String> {
+/// Creates a game from the `chosen` starter, or else from the maps in `folder`, or else from the plain starter. Returns
+/// the message to print.
+pub(super) fn create(files: &FileSystem, folder: &Path, chosen: Option<&Starter>) -> Read<String> {
     let manifest = folder.join(MANIFEST);
     if manifest.exists() {
         return Err(SceneError::plain(format!("{} already exists", manifest.display())).help("name another folder"));
@@ -43,13 +56,14 @@ pub(super) fn create(files: &FileSystem, folder: &Path) -> Read<String> {
     let in_worlds = worlds().map(map::levels).collect::<Read<Vec<_>>>()?.concat();
     let loose = present.iter().filter(|it| is_level(it) && !in_worlds.iter().any(|map| map.is_same_file(it)));
     let maps = Vec::from_iter(worlds().chain(loose).map(|map| map.name_from(&manifest)));
-    let mut to_write = if maps.is_empty() { files_in(&STARTER) } else { Vec::new() };
-    if maps.is_empty() {
+    let starter = chosen.or(maps.is_empty().then_some(&PLAIN));
+    let mut to_write = starter.map(|it| files_in(&it.files)).unwrap_or_default();
+    if to_write.iter().any(|(path, _)| path.starts_with("maps")) {
         to_write.push(("maps/parts.tiled-project".into(), definitions::tiled_project().into()));
-        to_write.push((Path::new("levels").join(SCHEMA_FILE), LOADER.json_schema().into()));
     }
+    to_write.extend(starter.map(|_| (Path::new("levels").join(SCHEMA_FILE), LOADER.json_schema().into())));
     to_write.push((".github/workflows/surefoot.yml".into(), WORKFLOW.into()));
-    let levels = if maps.is_empty() { STARTER_LEVELS.map(String::from).into() } else { maps };
+    let levels = starter.map_or(maps, |it| it.levels.map(String::from).into());
     let name = std::path::absolute(folder)
         .ok()
         .and_then(|it| Some(it.file_name()?.to_string_lossy().into_owned()))

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use surefoot_engine::parts::script;
+use surefoot_engine::scene::templates::is_templates_file;
 use surefoot_files::FileSystem;
 use surefoot_import::definitions;
 use surefoot_modes::LOADER;
@@ -26,23 +27,27 @@ A new Tiled or LDtk project defines Surefoot's kinds of object, so that you can 
 #[command(after_help = HELP_FOOTER)]
 pub(super) struct Arguments {
     /// The file to create: a level (.toml, added if there is no extension), a .tiled-project, an .ldtk project, or
-    /// a .rhai script. A script that is named after a stock script, such as boss.rhai, is a copy of it.
+    /// a .rhai script. A script that is named after a stock script, such as boss.rhai, is a copy of it, and
+    /// templates.toml is a copy of the stock templates.
     #[arg(default_value = "level.toml")]
     file: PathBuf,
     /// Create a playable game in the folder NAME. If the folder already has maps, they become the game's levels.
     #[arg(long, value_name = "NAME", conflicts_with_all = ["file", "force"])]
     game: Option<PathBuf>,
+    /// With --game, start from an adventure with hearts, rooms, water, scripts and a boss.
+    #[arg(long, requires = "game")]
+    adventure: bool,
     /// Overwrite the file if it already exists.
     #[arg(long)]
     force: bool,
 }
 
-pub(super) fn new(files: &FileSystem, Arguments { file, game, force }: Arguments) -> CommandResult {
+pub(super) fn new(files: &FileSystem, Arguments { file, game, adventure, force }: Arguments) -> CommandResult {
     let create_project = |text: String, advice: &str| {
         files::write_new(&file, text.as_bytes(), force).map(|()| format!("wrote {}\n\n  {advice}\n", file.display()))
     };
     print(&match (game, files::extension(&file).as_str()) {
-        (Some(folder), _) => game::create(files, &folder),
+        (Some(folder), _) => game::create(files, &folder, adventure.then_some(&game::ADVENTURE)),
         (_, "tiled-project") => create_project(
             definitions::tiled_project(),
             "Open it in Tiled 1.9 or later, and keep your maps in its folder or a subfolder.",
@@ -52,6 +57,10 @@ pub(super) fn new(files: &FileSystem, Arguments { file, game, force }: Arguments
             &format!("surefoot play {}", files::shell_quote(&file.to_string_lossy())),
         ),
         (_, script::EXTENSION) => create_script(&file, force),
+        _ if is_templates_file(&file.to_string_lossy()) => create_project(
+            surefoot_assets::STOCK_TEMPLATES.into(),
+            "It is a copy of the stock templates. Name it as `templates` at the top of a level.",
+        ),
         (_, "") => create_scene(&file.with_extension("toml"), force),
         _ => create_scene(&file, force),
     }?)?;

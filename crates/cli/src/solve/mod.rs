@@ -13,6 +13,8 @@ use report::SolveReport;
 use surefoot_engine::scene::expect::BUDGET;
 use surefoot_files::FileSystem;
 use surefoot_modes::LOADER;
+use surefoot_schema::Read;
+use surefoot_testing::Carried;
 use surefoot_testing::solver::{Executor, Problem, SearchOptions};
 use surefoot_time::slices::finish;
 
@@ -78,8 +80,6 @@ pub(super) fn solve(files: &FileSystem, arguments: &Arguments) -> CommandResult 
         scene.exclude(name).map_err(|error| error.about("--without"))?;
     }
     outputs::check(arguments, &scene)?;
-    surefoot_testing::Carried::to_level(&scene.source.location)?.apply(&mut scene);
-    let problem = finish(Problem::new(scene.into(), arguments.all_pickups))?;
     let Arguments { seed, budget, repair_input, traps, .. } = *arguments;
     let search_options = SearchOptions {
         seed,
@@ -92,7 +92,13 @@ pub(super) fn solve(files: &FileSystem, arguments: &Arguments) -> CommandResult 
     let on_interrupt = work.clone();
     // If the handler cannot be set, Ctrl-C still ends the process, but the best result so far is lost.
     _ = ctrlc::set_handler(move || on_interrupt.stop());
-    let report = progress::watch(&work, arguments.time, || finish(SolveReport::find(&problem, &search_options, &work)));
+    let (problem, report) = progress::watch(&work, arguments.time, || {
+        let carried = Carried::to_level(&scene.source.location, &work)?;
+        carried.apply(&mut scene);
+        let problem = finish(Problem::new(scene.into(), arguments.all_pickups))?;
+        let report = finish(SolveReport::find(&problem, &search_options, &carried, &work));
+        Read::Ok((problem, report))
+    })?;
     let written = outputs::write(arguments, &problem, &report)?;
     super::print(&if arguments.json {
         report.as_json(&problem, &written)

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use surefoot_physics::Point;
 use surefoot_testing::solver::{Executor, Problem, SearchOptions, SearchResult, TimingWindow, Trajectory, Trap};
-use surefoot_testing::wrong_guess;
+use surefoot_testing::{Carried, wrong_guess};
 use surefoot_time::{Seconds, Tick};
 
 use super::outputs::WrittenFiles;
@@ -42,7 +42,7 @@ pub(super) fn describe_trap(Trap { culprit, at, ticks, trajectory, is_decided }:
 }
 
 impl SolveReport {
-    pub async fn find(problem: &Problem, search_options: &SearchOptions, work: &Executor) -> Self {
+    pub async fn find(problem: &Problem, search_options: &SearchOptions, carried: &Carried, work: &Executor) -> Self {
         let search_result = problem.search(search_options, work).await;
         let (trajectory, windows) = match problem.simplify(&search_result, work).await {
             Some(trajectory) => problem.widen(trajectory, work).await,
@@ -50,6 +50,9 @@ impl SolveReport {
         };
         let (was_stopped, mut obstacles) = (work.is_stopped(), Vec::new());
         if !search_result.is_solved() {
+            obstacles.extend(carried.unfinished.iter().map(|level| {
+                format!("no route was found through {}, so what the player keeps from it is missing", level.label())
+            }));
             obstacles.extend(wrong_guess::in_scene(problem, search_result.ticks, work));
             obstacles.extend(search_result.obstacles(problem));
         }
@@ -62,7 +65,10 @@ impl SolveReport {
 
     pub fn as_text(&self, problem: &Problem, search_options: &SearchOptions, written: &WrittenFiles) -> String {
         let mut lines = vec![self.headline(problem)];
-        lines.extend(self.was_stopped.then(|| "stopped early; this is the best result so far".into()));
+        lines.extend(self.was_stopped.then(|| match self.search_result.is_solved() {
+            true => "stopped early; the route works, but more time would make it simpler and easier to play".into(),
+            false => "stopped early; this is the best result so far".into(),
+        }));
         lines.extend(self.obstacles.clone());
         let milliseconds = |time: Seconds| (time.0 * 1e3).round();
         if let Some(it) = TimingWindow::tightest(&self.windows) {

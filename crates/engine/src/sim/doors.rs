@@ -13,6 +13,11 @@ use crate::parts::handles::SceneObject;
 use crate::parts::{switch, zone};
 use crate::scene::{Arrival, COLLECTED, Scene, is_collected_key};
 
+/// A room's collected things are kept as a text, with one of these letters for each.
+const PICKUP: char = 'x';
+const KEY: char = 'k';
+const NOT_COLLECTED: char = '.';
+
 /// The level that a door leads to, and the name of the thing at which the player enters it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exit {
@@ -66,7 +71,7 @@ impl Scene {
         self.collectables()
             .into_iter()
             .zip(marks.chars())
-            .filter(|(_, mark)| *mark == 'x')
+            .filter(|(_, mark)| *mark != NOT_COLLECTED)
             .map(|((it, _), _)| it)
             .collect()
     }
@@ -77,18 +82,22 @@ impl Simulation {
     pub fn kept(&self) -> Values {
         let mut kept = self.stage.parts.scripts.kept().clone();
         if self.scene.scripts.has_doors() {
-            let mark = |(object, _)| if self.progress.reached.contains(&object) { 'x' } else { '.' };
+            let mark = |(object, _): (SceneObject, _)| match self.progress.reached.contains(&object) {
+                true if object.table == zone::TABLE.table => PICKUP,
+                true => KEY,
+                false => NOT_COLLECTED,
+            };
             let marks = String::from_iter(self.scene.collectables().into_iter().map(mark));
-            kept.extend(marks.contains('x').then(|| (self.scene.collected_key(), Data::Text(marks))));
+            kept.extend(marks.contains([PICKUP, KEY]).then(|| (self.scene.collected_key(), Data::Text(marks))));
         }
         kept
     }
 
-    /// The pickups and keys that have been collected in rooms other than this one.
-    pub fn collected_elsewhere(&self) -> usize {
+    /// The pickups that have been collected in all the rooms of this level.
+    pub fn pickups_collected(&self) -> usize {
         let rooms = self.stage.parts.scripts.kept().iter().filter(|(key, _)| is_collected_key(key));
-        let marks: usize = rooms.filter_map(|(_, marks)| Some(marks.as_text()?.matches('x').count())).sum();
-        marks - self.progress.collected_before
+        let on_arrival: usize = rooms.filter_map(|(_, marks)| Some(marks.as_text()?.matches(PICKUP).count())).sum();
+        on_arrival + self.stage.parts.zones.collected(&self.progress) - self.progress.collected_before
     }
 
     /// The scene that a door to `level` leads to. It is the same value each time in a run.

@@ -89,7 +89,7 @@ impl Simulation {
 
         let stage = Stage { clock: Tick(0), world, actors, parts, signals, game };
         let mut progress = Progress::new(scene.mode.uses_checkpoints().then(|| stage.clone()));
-        progress.collected_before = collected.len();
+        progress.collected_before = collected.iter().filter(|it| it.table == crate::parts::zone::TABLE.table).count();
         progress.reached.extend(collected);
         Ok(Self { progress, stage, scene })
     }

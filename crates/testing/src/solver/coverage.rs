@@ -38,6 +38,8 @@ pub struct Coverage {
     pub(super) nearest_route: Vec<ButtonSet>,
     /// The files of the other rooms that were entered. The places above are those of the first room only.
     pub(super) other_rooms: BTreeSet<String>,
+    /// The keys that scripts kept and the names that they emitted, on any try.
+    pub(super) achievements: BTreeSet<String>,
     /// The error of a script that failed, which ends the search. `nearest_route` then leads to it.
     pub script_failure: Option<SceneError>,
 }
@@ -61,6 +63,7 @@ impl Coverage {
     pub(super) fn merge(&mut self, other: &Self) {
         self.visited.extend(other.visited.iter().take(MAX_CELLS.saturating_sub(self.visited.len())));
         self.other_rooms.extend(other.other_rooms.iter().cloned());
+        self.achievements.extend(other.achievements.iter().cloned());
         self.script_failure = self.script_failure.take().or_else(|| other.script_failure.clone());
         self.pickups.extend(&other.pickups);
         self.switches.extend(&other.switches);

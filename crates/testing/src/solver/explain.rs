@@ -63,7 +63,11 @@ impl SearchResult {
             locks.map(|it| format!("the goal is locked by {}, which {}", label(&it), coverage.describe(&it, start)));
         let others = switches().filter(|it| !is_lock(it) && !was_on(it));
         let others = others.map(|it| format!("{} {}", label(&it), coverage.describe(&it, start)));
-        locks.take(MAX_SWITCHES).chain(self.ledge(problem)).chain(others.take(MAX_SWITCHES)).collect()
+        let scripted = (!start.scene.scripts.is_empty()).then(|| match Vec::from_iter(coverage.achievements.clone()) {
+            names if names.is_empty() => "no script kept or emitted anything".into(),
+            names => format!("scripts kept or emitted only these: {}", names.join(", ")),
+        });
+        locks.take(MAX_SWITCHES).chain(self.ledge(problem)).chain(others.take(MAX_SWITCHES)).chain(scripted).collect()
     }
 
     /// The lowest ledge beside the nearest try that the feet never rose to, and that is on the way to the goal.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rand_pcg::Pcg32;
 use surefoot_controller::Character;
 use surefoot_engine::scene::Button;
+use surefoot_engine::scene::is_collected_key;
 use surefoot_engine::sim::Simulation;
 use surefoot_physics::{Point, Vector};
 
@@ -108,6 +109,12 @@ impl<'a> Rollout<'a> {
             self.report.coverage.record(&self.sim);
         }
         self.report.coverage.script_failure = self.sim.progress.script_log.failures().first().map(|it| it.1.clone());
+        let scripts = &self.sim.stage.parts.scripts;
+        for name in scripts.kept().keys().filter(|key| !is_collected_key(key)).chain(scripts.emitted()) {
+            if !self.report.coverage.achievements.contains(name) {
+                self.report.coverage.achievements.insert(name.clone());
+            }
+        }
         self.report.has_won = outcome == Outcome::Won;
         if outcome != Outcome::Ongoing {
             return None;

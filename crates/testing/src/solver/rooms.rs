@@ -31,20 +31,31 @@ pub(super) struct Rooms {
     counts_pickups: bool,
 }
 
-/// The start of each room that `start` leads to, and for each the doors, as a place and the index of the room behind.
-fn discover(start: &Simulation) -> Vec<(Simulation, Vec<(Option<Point>, usize)>)> {
+struct Door {
+    at: Option<Point>,
+    /// The index of the room behind it.
+    behind: usize,
+    /// Where the feet arrive there, measured from that room's own start.
+    arrival: Vector,
+}
+
+/// The start and the doors of each room that `start` leads to.
+fn discover(start: &Simulation) -> Vec<(Simulation, Vec<Door>)> {
     let mut rooms = vec![(start.clone(), Vec::new())];
     for index in (0..).take(MAX_ROOMS) {
         let Some(sim) = rooms.get(index).map(|(sim, _)| sim.clone()) else { break };
-        for (thing, level) in sim.stage.parts.scripts.doors(&sim.scene) {
+        for (thing, level, texts) in sim.stage.parts.scripts.doors(&sim.scene) {
             // A room that does not load is a failure of its door's script, if the search gets there.
             let Some(scene) = start.room(level).ok().filter(|scene| scene.player.is_some()) else { continue };
             let behind = rooms.iter().position(|(it, _)| Arc::ptr_eq(&it.scene, &scene)).unwrap_or(rooms.len());
+            let entrance = texts.iter().find_map(|name| scene.entrance(name));
             if behind == rooms.len() {
                 let Some(room) = Simulation::new(scene).ok().filter(|_| behind < MAX_ROOMS) else { continue };
                 rooms.push((room, Vec::new()));
             }
-            rooms[index].1.push((thing.bounds(&sim).map(|[low, high]| nalgebra::center(&low, &high)), behind));
+            let arrival = entrance.map(|at| at - super::feet(&rooms[behind].0)).unwrap_or_default();
+            let at = thing.bounds(&sim).map(|[low, high]| nalgebra::center(&low, &high));
+            rooms[index].1.push(Door { at, behind, arrival });
         }
     }
     rooms
@@ -60,16 +71,19 @@ impl Rooms {
         loop {
             let can_win =
                 |sim: &Simulation| sim.stage.parts.zones.goals().next().is_some() || sim.scene.scripts.can_finish();
+            let through = |door: &Door| {
+                let left = |room: &Room| room.beyond + room.heuristic.distance(&found[door.behind].0, door.arrival);
+                all[door.behind].as_ref().map_or(f32::MAX, |room| left(room) + DOOR_COST)
+            };
             let onward = |index: usize| match &found[index] {
                 (sim, _) if can_win(sim) => 0.0,
-                (_, doors) => doors.iter().map(|(_, behind)| from_start[*behind] + DOOR_COST).fold(f32::MAX, f32::min),
+                (_, doors) => doors.iter().map(through).fold(f32::MAX, f32::min),
             };
             let waiting = (0..found.len()).filter(|index| all[*index].is_none()).map(|index| (index, onward(index)));
             let Some((index, beyond)) = waiting.min_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             let (sim, doors) = &found[index];
-            let leads_on =
-                |behind: usize| !can_win(sim) && from_start[behind] + DOOR_COST == beyond && beyond < f32::MAX;
-            let exits = doors.iter().filter_map(|(at, behind)| at.filter(|_| leads_on(*behind)));
+            let leads_on = |door: &&Door| !can_win(sim) && through(door) == beyond && beyond < f32::MAX;
+            let exits = doors.iter().filter(leads_on).filter_map(|door| door.at);
             let targets = Vec::from_iter(sim.stage.parts.zones.goals().chain(exits));
             let heuristic = Heuristic::new(sim, all_pickups, &targets).await;
             // A room with no way on is a side room, which is worth as much as the furthest of the others.
@@ -89,7 +103,7 @@ impl Rooms {
 
     /// The pickups that have been collected in all rooms, if a script cares how many they are.
     pub fn pickups(&self, sim: &Simulation) -> usize {
-        if self.counts_pickups { sim.stage.parts.zones.collected(&sim.progress) + sim.collected_elsewhere() } else { 0 }
+        if self.counts_pickups { sim.pickups_collected() } else { 0 }
     }
 
     /// The estimated metres left to a win, if the player's feet were moved by `shift`. Achievements can make it negative.

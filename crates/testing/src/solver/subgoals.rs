@@ -13,6 +13,10 @@ fn is_achieved(sim: &Simulation, switch: &SwitchView) -> bool {
 }
 
 pub(super) fn achieved(sim: &Simulation) -> usize {
+    // A room forgets these when it is left, so counting them would hold the search back from every door.
+    if sim.scene.scripts.has_doors() {
+        return 0;
+    }
     let switches = sim.stage.parts.switches.all().filter(|it| is_achieved(sim, it)).count();
     switches + sim.stage.parts.zones.checkpoints(&sim.progress)
 }

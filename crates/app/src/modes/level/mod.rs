@@ -163,7 +163,13 @@ impl LevelPlay {
         let (found, total) = sim.stage.parts.zones.pickups(&sim.progress);
         canvas.panel(Area::new(right - 246.0, 12.0, 234.0, 46.0), INK.faded(0.8));
         canvas.icon(Sprite::named("things/gem"), Point::new(right - 220.0, 35.0), 26.0, WHITE);
-        canvas.text(format!("{found} / {total}"), Point::new(right - 200.0, 35.0), 22.0, Align::Left, CREAM);
+        // The other rooms' pickups are not known until they are entered.
+        let count = if sim.scene.scripts.has_doors() {
+            sim.pickups_collected().to_string()
+        } else {
+            format!("{found} / {total}")
+        };
+        canvas.text(count, Point::new(right - 200.0, 35.0), 22.0, Align::Left, CREAM);
         canvas.text(
             format_time(self.session.level_time(sim.tick()).0),
             Point::new(right - 112.0, 35.0),

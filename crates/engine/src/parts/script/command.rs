@@ -126,7 +126,12 @@ impl Command {
                 let time = Seconds(SPEECH_TIME + LETTER_TIME * text.chars().count() as f64);
                 parts.scripts.speech.insert(
                     thing,
-                    Speech { text: text.clone(), until: Tick(step.clock.0 + time.nearest_tick().0), at },
+                    Speech {
+                        text: text.clone(),
+                        since: step.clock,
+                        until: Tick(step.clock.0 + time.nearest_tick().0),
+                        at,
+                    },
                 );
                 step.report(EventKind::own(ScriptEvent::Said { text: AnyText(Some(text)) }), at);
             }
@@ -161,6 +166,7 @@ fn create(Ordered { thing, template, at }: Ordered, scene: &Scene, parts: &mut P
 fn remove(thing: Thing, parts: &mut Parts, step: &mut Step) {
     parts.scripts.instances.remove(&thing);
     parts.scripts.captions.remove(&thing);
+    parts.scripts.speech.retain(|speaker, speech| *speaker != thing || speech.since == step.clock);
     match thing {
         Thing::Level => {}
         Thing::Body(id) => step.world.remove(id),

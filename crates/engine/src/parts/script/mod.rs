@@ -97,8 +97,9 @@ impl Instance {
 #[derive(Clone, Debug, Serialize)]
 struct Speech {
     text: String,
+    since: Tick,
     until: Tick,
-    /// Where the speaker was. The bubble stays there if the speaker goes.
+    /// Where the speaker was. The bubble stays there if the speaker goes as it speaks.
     at: Point,
 }
 
@@ -163,16 +164,16 @@ impl Scripts {
         self.exit.as_ref()
     }
 
-    /// Each thing whose script names another level, with that level.
-    pub fn doors<'a>(&self, scene: &'a Scene) -> Vec<(Thing, &'a Location)> {
-        let levels = |it: &Instance| {
+    /// Each thing whose script names another level, with that level and the other texts that the script has.
+    pub fn doors<'a>(&self, scene: &'a Scene) -> Vec<(Thing, &'a Location, Vec<String>)> {
+        let mut doors = Vec::new();
+        for (thing, it) in self.instances.iter().filter(|_| scene.scripts.has_doors()) {
             let vars = it.this.values().into_values().filter_map(|value| value.as_text().map(String::from));
-            Vec::from_iter(
-                it.program.texts().into_iter().chain(vars).filter_map(|text| scene.scripts.levels.get(&text)),
-            )
-        };
-        let all = self.instances.iter().filter(|_| scene.scripts.has_doors());
-        all.flat_map(|(thing, it)| levels(it).into_iter().map(|level| (*thing, level))).collect()
+            let texts = Vec::from_iter(vars.chain(it.program.texts()));
+            let levels = texts.iter().filter_map(|text| scene.scripts.levels.get(text));
+            doors.extend(levels.map(|level| (*thing, level, texts.clone())));
+        }
+        doors
     }
 
     /// Takes over the names that were emitted in the room that the player has left.

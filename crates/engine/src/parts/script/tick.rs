@@ -79,7 +79,7 @@ impl News {
         let repeats = Vec::from_iter(forgotten.filter_map(|id| zones.get(id)).map(repeat));
         let mut all = std::mem::take(&mut scripts.pending);
         if scripts.has_listeners() {
-            all.extend(events.iter().chain(&repeats).map(described));
+            all.extend(repeats.iter().chain(events).map(described));
         }
         Self {
             events: all.iter().map(event_argument).collect(),

@@ -89,9 +89,11 @@ pub(super) fn declare(api: &mut Api) {
     api.function("is_on(name)", "It says whether a switch is on.", |name: &str| {
         context::with(|sim, _| Ok(sim.stage.signals.is_on(switch("is_on", name, sim)?)))
     });
-    api.function("pickups()", "It gives the number of pickups that have been collected in this level.", || {
-        context::with(|sim, _| Ok(sim.stage.parts.zones.collected(&sim.progress) as i32))
-    });
+    api.function(
+        "pickups()",
+        "It gives the number of pickups that have been collected in all the rooms of this level.",
+        || context::with(|sim, _| Ok(sim.pickups_collected() as i32)),
+    );
     api.function(
         "keep(key, value)",
         "It stores a value that lasts from level to level, and is saved with the game. `()` deletes it. A key such as \
