@@ -96,3 +96,13 @@ fn only_the_app_depends_on_window_audio_or_gamepad_crates() {
     };
     assert_eq!(Vec::from_iter(crates().into_iter().filter(uses_platform_crate)), [Path::new("crates/app")]);
 }
+
+#[test]
+fn each_sign_in_the_playground_has_a_scenario_of_its_claim() {
+    let playground: toml_edit::DocumentMut = fs::read_to_string("scenes/playground.toml").unwrap().parse().unwrap();
+    for sign in playground["sign"].as_array_of_tables().unwrap() {
+        let heading = sign["text"].as_str().unwrap().lines().next().unwrap();
+        let name = heading.to_lowercase().replace(',', "").replace(' ', "-");
+        assert!(Path::new(&format!("tests/regressions/playground/{name}.toml")).exists(), "{heading}");
+    }
+}

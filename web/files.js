@@ -4,7 +4,7 @@
 const files = (() => {
   // At most one byte more than the game's largest limit is read, which is enough for it to refuse the file by its size.
   const MAX_FILE_BYTES = (512 << 20) + 1;
-  const LEVEL = /\.(toml|tmx|tmj|ldtk|world)$|^[^/]*\.json$/i;
+  const LEVEL = /\.(toml|tmx|tmj|ldtk|world|zip)$|^[^/]*\.json$/i;
 
   // Each file's name and then its bytes, for the game to take. A song's bytes are left out until the game asks for them.
   const dropped = [];

@@ -25,10 +25,33 @@
   }
 
   addEventListener("surefoot-download", ({ detail }) => {
-    const [download] = detail.split("\n", 1), href = URL.createObjectURL(new Blob([detail.slice(download.length + 1)]));
+    const [download, base64] = detail.split("\n");
+    const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
     Object.assign(document.createElement("a"), { download, href }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });
+
+  addEventListener("surefoot-copy-link", async ({ detail }) => {
+    const link = Object.assign(new URL(location), { search: "", hash: detail }).href;
+    // A page has no clipboard on plain HTTP, and may have none inside a frame.
+    try {
+      await navigator.clipboard.writeText(link);
+    } catch {
+      prompt("Copy this link:", link);
+    }
+  });
+
+  // The address names the level that is being edited, so that a reload comes back to it.
+  addEventListener("surefoot-address", ({ detail }) => {
+    const { level, isUnsaved } = JSON.parse(detail), url = Object.assign(new URL(location), { hash: "" });
+    for (const name of ["level", "unsaved", "scene"]) url.searchParams.delete(name);
+    if (level) url.searchParams.set("level", level);
+    if (isUnsaved) url.searchParams.set("unsaved", "");
+    history.replaceState(null, "", url);
+    onbeforeunload = isUnsaved ? (event) => event.preventDefault() : null;
+  });
+  // A browser does not load the page again for a link that differs only in its fragment.
+  addEventListener("hashchange", () => isPacked || location.reload());
 
   if (!isPacked) files.accept();
   // Without this, Ctrl+S would make the browser offer to save the page.
@@ -43,10 +66,14 @@
     }
   }
 
+  addEventListener("surefoot-unstore", ({ detail }) => withStorage((storage) => storage.removeItem(detail)));
+
   Object.assign(importObject.env, soundImports, padImports, {
     surefoot_now: () => performance.now() / 1000,
     surefoot_option: (...name) => setPendingText(new URLSearchParams(location.search).get(read(...name))),
     surefoot_stored: (...key) => setPendingText(withStorage((storage) => storage.getItem(read(...key)), null)),
+    surefoot_stored_keys: () => setPendingText(withStorage((storage) => Object.keys(storage).join("\n"), "")),
+    surefoot_fragment: () => setPendingText(location.hash.slice(1)),
     surefoot_dropped: () => (pendingBytes = files.dropped.shift())?.length ?? -1,
     surefoot_fetched(...path) {
       pendingBytes = files.fetched(read(...path));

@@ -64,7 +64,7 @@ fn launch(files: FileSystem, build: &'static str) -> Result<(), SceneError> {
                 build,
                 owner,
                 scene: run.map(|run| run.sim.scene),
-                dropped: None,
+                dropped: Vec::new(),
                 adjust: Box::new(move |scene| {
                     scene.seed = seed.unwrap_or(scene.seed);
                     Ok(())

@@ -216,6 +216,10 @@ impl Gui {
         self.egui.egui_wants_keyboard_input()
     }
 
+    pub(crate) fn is_pointer_down(&self) -> bool {
+        self.egui.input(|input| input.pointer.any_down())
+    }
+
     pub(crate) fn modifiers(&self) -> Modifiers {
         self.queue.modifiers
     }
@@ -241,17 +245,19 @@ impl Gui {
     /// Begins an egui pass. Lay out widgets on the returned `Ui`, then pass it to `end`.
     pub(crate) fn begin(&mut self, context: &Context) -> Ui {
         let (canvas, is_typing) = (&context.canvas, self.is_typing());
-        let pastes = is_typing && self.keys().iter().any(|(key, modifiers)| *key == Key::V && modifiers.command);
+        let is_typed =
+            |wanted| is_typing && self.keys().iter().any(|(key, modifiers)| *key == wanted && modifiers.command);
+        let copied = is_typed(Key::C).then_some(Event::Copy).or(is_typed(Key::X).then_some(Event::Cut));
         // Otherwise Tab would give a button the focus, and the jump key would press it.
         let is_for_egui =
             |event: &&Event| is_typing || !matches!(event, Event::Key { pressed: true, .. } | Event::Text(_));
-        let pasted = pastes.then(window::clipboard_get).flatten().map(Event::Paste);
+        let pasted = is_typed(Key::V).then(window::clipboard_get).flatten().map(Event::Paste);
         let mut input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(canvas.size.x, canvas.size.y))),
             max_texture_side: Some(FONT_TEXTURE_SIDE),
             time: Some(context.now.0),
             modifiers: self.queue.modifiers,
-            events: self.events.iter().filter(is_for_egui).cloned().chain(pasted).collect(),
+            events: self.events.iter().filter(is_for_egui).cloned().chain(pasted).chain(copied).collect(),
             ..Default::default()
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
@@ -267,9 +273,16 @@ impl Gui {
     pub(crate) fn end(&mut self, ui: Ui) {
         drop(ui);
         let output = self.egui.end_pass();
-        // The glyphs are the only texture.
+        for command in &output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                window::clipboard_set(text);
+            }
+        }
+        // The glyphs are the only texture that egui manages.
         let glyphs = (!output.textures_delta.set.is_empty()).then(|| self.egui.fonts(|fonts| fonts.image()));
-        self.panels = Some(Panels { meshes: self.egui.tessellate(output.shapes, output.pixels_per_point), glyphs });
+        let images = crate::thumbnail::take_shown(&self.egui);
+        self.panels =
+            Some(Panels { meshes: self.egui.tessellate(output.shapes, output.pixels_per_point), glyphs, images });
     }
 
     pub(super) fn take_panels(&mut self) -> Option<Panels> {

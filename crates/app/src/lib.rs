@@ -1,6 +1,5 @@
 //! The window, devices, screens and workbench. This is the only crate that uses macroquad, a device or a real clock.
 
-mod autosave;
 #[cfg(target_arch = "wasm32")]
 pub mod browser;
 mod controls;
@@ -9,9 +8,11 @@ mod event_sounds;
 mod focus;
 mod frame_rate;
 mod gui;
+mod library;
 mod menu;
 mod modes;
 mod music_sync;
+mod my_levels;
 mod pacing;
 mod painter;
 mod platform;
@@ -19,6 +20,7 @@ mod saves;
 mod screens;
 mod session;
 mod sound;
+mod thumbnail;
 mod window;
 mod workbench;
 
@@ -60,8 +62,8 @@ pub struct Launch {
     pub owner: Owner,
     /// The scene to play. `None` opens the title menu.
     pub scene: Option<Arc<Scene>>,
-    /// A file to open as if it had been dropped on the window.
-    pub dropped: Option<Location>,
+    /// Files to open as if they had been dropped on the window.
+    pub dropped: Vec<Location>,
     /// The overrides for scenes that are opened from the menus.
     pub adjust: Adjust,
     /// Whether a seed was given, which every run then uses.
@@ -85,12 +87,20 @@ pub(crate) struct Context {
     pub sound: Sound,
     pub music_sync: music_sync::MusicSync,
     pub saves: Saves,
+    pub library: library::Library,
     /// Messages that are waiting to be shown.
     pub notices: Vec<String>,
     /// A lower limit on the music's volume for this frame, from 0 to 1, which overrides the settings.
     pub min_music_volume: f32,
     pub launch: Launch,
     pub game: Arc<Game>,
+}
+
+impl Context {
+    /// Opens the file chooser. The chosen files are treated as if they had been dropped.
+    pub fn choose_files(&mut self) {
+        self.launch.dropped.extend(platform::choose_files().into_iter().map(|path| self.launch.files.on_disk(path)));
+    }
 }
 
 #[cfg(test)]

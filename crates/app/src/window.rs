@@ -11,9 +11,9 @@ use surefoot_physics::Vector;
 use surefoot_schema::SceneError;
 use surefoot_time::Seconds;
 
-use super::autosave::Autosaver;
 use super::controls::{Action, Controls, physical_keys};
-use super::focus::Focus;
+use super::focus::{Address, Focus};
+use super::library::Library;
 use super::painter::Painter;
 use super::{Context, Gui, Launch, Owner, Saves, Sound, menu, platform};
 
@@ -105,13 +105,14 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
         sound: Sound::open(),
         music_sync: Default::default(),
         saves,
+        library: Library::new(platform::save_folders().map(|[_, data]| data), launch.files.clone()),
         notices: Vec::new(),
         min_music_volume: 0.0,
         launch,
         game: game.into(),
     };
     let (mut focus, mut gui) = (Focus::first(&mut context), Gui::new());
-    let (mut autosave, mut notice_age, mut full_screen_requested) = (Autosaver::default(), 0.0, Seconds(0.0));
+    let (mut address, mut notice_age, mut full_screen_requested) = (Address::default(), 0.0, Seconds(0.0));
     loop {
         let now = platform::now() - opened;
         (context.dt, context.now, context.canvas) = ((now - context.now).0 as f32, now, blank_canvas());
@@ -120,7 +121,8 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
         gui.poll(&context.canvas);
         let Some(next) = focus.frame(&mut context, &mut gui, quad::is_quit_requested()) else { break };
         focus = next;
-        autosave.follow(focus.draft(), &mut context);
+        focus.autosave(&mut context, &gui);
+        address.follow(focus.draft(), &context.library);
         context.launch.overlay ^= context.controls.pressed(Action::Overlay) && context.launch.owner != Owner::Player;
         context.sound.set_volumes(
             context.saves.settings.music_volume.max(std::mem::take(&mut context.min_music_volume)),
@@ -130,8 +132,8 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
         context.music_sync.stop_unless_followed();
         context.sound.update();
         context.notices.extend(context.sound.take_notice().into_iter().chain(platform::take_notice()));
-        context.notices.extend(context.saves.take_notices());
-        if let Some(notice) = context.notices.first() {
+        context.notices.extend(context.saves.take_notices().chain(context.library.notices.drain(..)));
+        if let Some(notice) = context.notices.first().filter(|_| !focus.shows_notices()) {
             menu::draw_notice(&mut context.canvas, notice);
             notice_age += context.dt.min(0.1);
             if notice_age > NOTICE_DURATION {

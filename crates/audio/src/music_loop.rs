@@ -38,6 +38,10 @@ impl MusicLoop {
         TEMPOS.into_iter().find(|(known, _)| *known == name).map_or(DEFAULT_TEMPO, |(_, bpm)| bpm)
     }
 
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        SONGS.files().filter_map(|file| file.path().to_str())
+    }
+
     pub fn built_in_text(name: &str) -> Option<&'static str> {
         SONGS.get_file(name)?.contents_utf8()
     }

@@ -74,7 +74,7 @@ pub(super) fn play(
             build,
             owner,
             scene,
-            dropped: song,
+            dropped: song.into_iter().collect(),
             adjust: Box::new(move |scene| overrides.apply(scene)),
             keeps_seed,
             overlay,

@@ -97,6 +97,14 @@ impl Bitmap {
         })
     }
 
+    /// An image that has been drawn by the rasteriser.
+    pub fn of_pixmap(pixmap: &Pixmap) -> Result<Self, BitmapError> {
+        let size = check_size([pixmap.width(), pixmap.height()])?;
+        Self::shared([pixmap.data(), &size[0].to_le_bytes()], |id| {
+            Ok(Pixels { id, size, premultiplied: pixmap.data().to_vec().into(), svg: None })
+        })
+    }
+
     fn shared(source: [&[u8]; 2], make: impl FnOnce(u64) -> Result<Pixels, BitmapError>) -> Result<Self, BitmapError> {
         let mut hasher = fnv::FnvHasher::default();
         source.into_iter().for_each(|part| hasher.write(part));

@@ -27,9 +27,11 @@ struct Mounts {
     memory: Mutex<BTreeMap<PathBuf, Vec<u8>>>,
     /// A sandbox folder. If it is set, no file outside it can be read, even through a link.
     root: Option<PathBuf>,
+    /// Whether the files in memory are all that there is, apart from the built-in ones.
+    is_sealed: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 enum BuiltIn {
     #[default]
     Nothing,
@@ -49,6 +51,20 @@ impl FileSystem {
         Self(Mounts { built_in: BuiltIn::Folder(folder.into()), ..Mounts::default() }.into())
     }
 
+    /// A file system that has the same built-in scenes and `files`, and cannot reach the disk.
+    pub fn sealed(&self, files: BTreeMap<PathBuf, Vec<u8>>) -> Self {
+        Self(Mounts { built_in: self.0.built_in.clone(), memory: files.into(), root: None, is_sealed: true }.into())
+    }
+
+    pub fn is_sealed(&self) -> bool {
+        self.0.is_sealed
+    }
+
+    /// Whether both are handles to one file system.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The file at `path` on the disk, or in memory.
     pub fn on_disk(&self, path: impl Into<PathBuf>) -> Location {
         Location::new(self, location::Mount::Disk, path.into())
@@ -65,7 +81,9 @@ impl FileSystem {
         let names = [inside.to_owned(), inside.with_extension("toml")];
         match names.into_iter().find(|name| self.read_built_in(name).is_some()) {
             // A missing `yard.toml` is a mistake to report, and not a request for the built-in yard.
-            Some(name) if !path.is_file() && (inside != path || path.extension().is_none()) => self.built_in(name),
+            Some(name) if (self.is_sealed() || !path.is_file()) && (inside != path || path.extension().is_none()) => {
+                self.built_in(name)
+            }
             _ => self.on_disk(path),
         }
     }
@@ -79,7 +97,7 @@ impl FileSystem {
         match &self.0.built_in {
             BuiltIn::Nothing => None,
             BuiltIn::Embedded(scenes) => Some(scenes.get_file(path)?.contents().into()),
-            BuiltIn::Folder(_) if path.is_absolute() => None,
+            BuiltIn::Folder(_) if path.is_absolute() || normalise_path(path).starts_with("..") => None,
             BuiltIn::Folder(folder) => std::fs::read(folder.join(path)).ok().map(Cow::from),
         }
     }

@@ -161,9 +161,14 @@ impl Location {
     pub fn exists(&self) -> bool {
         let path = self.file().path;
         match self.mount {
-            Mount::Disk => self.files.in_memory().contains_key(&normalise_path(&path)) || path.exists(),
+            Mount::Disk if self.files.in_memory().contains_key(&normalise_path(&path)) => true,
+            Mount::Disk => !self.files.is_sealed() && path.exists(),
             Mount::BuiltIn => self.files.read_built_in(&path).is_some(),
         }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        !self.is_built_in() && !self.files.is_sealed() && self.path.is_dir()
     }
 
     /// Whether the file is outside the folder that a packed game is confined to.
@@ -184,7 +189,8 @@ impl Location {
             return self.label();
         }
         let absolute = |folder: &Path| {
-            normalise_path(&folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or(folder.into()))
+            let real = || folder.canonicalize().or_else(|_| std::path::absolute(folder)).ok();
+            normalise_path(&(!self.files.is_sealed()).then(real).flatten().unwrap_or(folder.into()))
         };
         let own = absolute(folder_of(&self.path)).join(self.file_name());
         pathdiff::diff_paths(&own, absolute(folder_of(path))).unwrap_or(own).to_string_lossy().replace('\\', "/")
@@ -210,11 +216,14 @@ impl Location {
             return self.files.read_built_in(&path).map(Vec::from).ok_or("it is not built in".into());
         } else if self.files.is_outside_root(&path) {
             return Err("it is outside the game's folder".into());
-        } else if path.is_dir() {
+        } else if self.is_folder() {
             return Err("it is a folder, not a file".into());
         }
         if let Some(bytes) = self.files.in_memory().get(&normalise_path(&path)) {
             return (bytes.len() as u64 <= max_bytes).then(|| bytes.clone()).ok_or_else(too_large);
+        }
+        if self.files.is_sealed() {
+            return Err("it is not built in, and did not come with the level".into());
         }
         let mut bytes = Vec::new();
         match std::fs::File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)) {
@@ -239,7 +248,7 @@ impl Location {
         }
         let path = &self.path;
         let listed = Some(folder_of(path))
-            .filter(|folder| !self.files.is_outside_root(folder))
+            .filter(|folder| !self.files.is_sealed() && !self.files.is_outside_root(folder))
             .and_then(|folder| folder.read_dir().ok());
         let in_memory: Vec<_> =
             self.files.in_memory().keys().filter(|it| it.parent() == normalise_path(path).parent()).cloned().collect();

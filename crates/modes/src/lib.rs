@@ -35,7 +35,7 @@ pub fn is_level(file: &Location) -> bool {
 
 /// Refuses a file that is plainly of another kind, such as a picture. A scene may have any name, so text is let through.
 pub fn refuse_unknown_format(file: &Location) -> Read<()> {
-    if is_level(file) || beat::import::is_song(file) || !file.exists() || file.path().is_dir() {
+    if is_level(file) || beat::import::is_song(file) || !file.exists() || file.is_folder() {
         return Ok(());
     }
     // No TOML starts as XML or a PDF does.

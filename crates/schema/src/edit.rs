@@ -56,9 +56,13 @@ pub fn set_in(document: &mut DocumentMut, table: &str, key: &str, value: impl In
     }
 }
 
-/// The tables under `key`, whether they have headers or are inline. A dotted `key` names a nested table.
+/// The tables under `key`, whether they have headers or are inline. A dotted `key` names a nested table, and an
+/// empty one names the top level.
 pub fn tables<'a>(document: &'a mut DocumentMut, key: &str) -> Vec<&'a mut dyn TableLike> {
-    match key.split('.').try_fold(document.as_item_mut(), |item, name| item.as_table_like_mut()?.get_mut(name)) {
+    match key
+        .split_terminator('.')
+        .try_fold(document.as_item_mut(), |item, name| item.as_table_like_mut()?.get_mut(name))
+    {
         Some(Item::ArrayOfTables(tables)) => tables.iter_mut().map(|table| table as _).collect(),
         Some(Item::Value(Value::Array(values))) => {
             values.iter_mut().filter_map(Value::as_inline_table_mut).map(|table| table as _).collect()

@@ -95,15 +95,15 @@ impl<'a> Field<'a> {
         items.try_into().map_err(|_| self.error("needs two numbers").help("write something like [1.0, 2.0]"))
     }
 
-    /// The file that this value names.
+    /// The file that this value names, which is built in if it is missing and its path starts with `scenes/`.
     pub fn location(self) -> Read<surefoot_files::Location> {
-        Ok(self.source.location.sibling(&self.text()?))
+        Ok(self.source.location.sibling_or_built_in(&self.text()?))
     }
 
     /// The file that this value names, which must exist. The file is not read.
     pub fn existing_file(self) -> Read<surefoot_files::Location> {
         let location = self.location()?;
-        match (location.exists(), location.path().is_dir()) {
+        match (location.exists(), location.is_folder()) {
             (false, _) => Err(self.unreadable(&location, "there is no such file")),
             (_, true) => Err(self.unreadable(&location, "it is a folder, not a file")),
             _ => Ok(location),

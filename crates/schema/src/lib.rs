@@ -69,6 +69,12 @@ pub struct KeySyntax {
     /// The most items that the value may have, if it is a list.
     pub max_items: usize,
     pub link: Option<Link>,
+    /// The values of its table's `kind` for which the key does something. If there are none, it does for all.
+    pub kinds: &'static [&'static str],
+    /// Another key without which this one does nothing.
+    pub needs: Option<&'static str>,
+    /// What an editor calls the key, if its name is not plain enough.
+    label: Option<&'static str>,
 }
 
 impl Key {
@@ -87,6 +93,9 @@ impl Key {
                 example: "",
                 max_items: limits::MAX_LIST_ITEMS,
                 link: None,
+                kinds: &[],
+                needs: None,
+                label: None,
             },
         }
     }
@@ -140,6 +149,28 @@ impl Key {
         self
     }
 
+    /// Says that the key is only for these values of its table's `kind`, so that editors offer it only there.
+    pub const fn for_kinds(mut self, kinds: &'static [&'static str]) -> Self {
+        self.file.kinds = kinds;
+        self
+    }
+
+    /// Says that the key does nothing without another, so that editors offer it only beside that one.
+    pub const fn needing(mut self, key: &'static str) -> Self {
+        self.file.needs = Some(key);
+        self
+    }
+
+    pub const fn labelled(mut self, label: &'static str) -> Self {
+        self.file.label = Some(label);
+        self
+    }
+
+    /// The key's name as an editor shows it.
+    pub fn label(&self) -> String {
+        self.file.label.map_or_else(|| in_words(self.name), String::from)
+    }
+
     pub fn is_required(&self) -> bool {
         self.file.default.is_none()
     }
@@ -165,4 +196,10 @@ impl Key {
     pub fn help(&self) -> String {
         self.lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ")
     }
+}
+
+/// Turns a name such as `one_way` into "One way".
+pub fn in_words(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -4,10 +4,8 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use surefoot_files::disk::IfExists;
-use surefoot_files::{Location, disk};
+use surefoot_files::{Location, disk, normalise_path};
 use surefoot_schema::{SceneError, Source};
-
-use crate::platform;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SaveError {
@@ -50,7 +48,8 @@ pub(super) fn stamp(location: &Location) -> Option<String> {
 /// Writes `text` atomically. An existing file keeps its permissions, its line endings and links to it.
 pub(super) fn write(file: &Location, text: &str, overwrite: bool) -> Result<(), SaveError> {
     let path = file.path();
-    if platform::download(file, text) {
+    if file.files().is_sealed() {
+        file.files().in_memory().insert(normalise_path(path), text.into());
         return Ok(());
     }
     let has_returns = fs::read(path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));

@@ -43,14 +43,14 @@ pub(crate) fn unused_path(scene: &Location, suffix: &str) -> PathBuf {
     paths.find(|path| !scene.files().on_disk(path).exists()).unwrap_or_default()
 }
 
-/// Writes the timeline as a test of `scene`, and returns a message for the user. `focus` is the press that matters
-/// most.
+/// Writes the timeline as a test of `scene`, and returns the end of a sentence that describes it. `focus` is the
+/// press that matters most.
 pub(crate) fn record(scene: &Scene, timeline: &mut Timeline, focus: Tick, path: &Path) -> Result<String, SaveError> {
     while timeline.catch_up() {}
     if !scene.has_player() || timeline.end() == Tick(0) {
         return Err(SceneError::plain("nothing has been played yet, or the scene has no player").into());
     }
-    if path.exists() {
+    if scene.source.location.files().on_disk(path).exists() {
         return Err(SaveError::Exists(path.into()));
     }
     let mut recording = Recording::new(scene, timeline, Tick(0)..timeline.end(), path)?;
@@ -59,11 +59,7 @@ pub(crate) fn record(scene: &Scene, timeline: &mut Timeline, focus: Tick, path: 
             recording = Recording::new(scene, timeline, span, path)?;
         }
     }
-    let mut line = format!(
-        "Recorded {} with {} expectations",
-        path.display(),
-        LOADER.parse(&recording.source)?.expectations.len()
-    );
+    let mut line = format!("with {} expectations", LOADER.parse(&recording.source)?.expectations.len());
     file::write(&recording.source.location, &recording.source.text, false)?;
     if recording.span.start > Tick(0) {
         line += &format!(", from {:.2} s to {:.2} s", recording.span.start.end().0, recording.span.end.end().0);
@@ -96,8 +92,10 @@ struct Recording {
 impl Recording {
     fn new(scene: &Scene, timeline: &mut Timeline, span: Range<Tick>, path: &Path) -> Result<Self, SaveError> {
         let (from, to) = (span.start, span.end.0 as usize);
-        let is_saved =
-            LOADER.source_of(scene.source.location.clone()).ok().map(|it| it.text).as_ref() == Some(&scene.source.text);
+        // A test of a level that has no file must stand alone.
+        let is_saved = !scene.source.location.files().is_sealed()
+            && LOADER.source_of(scene.source.location.clone()).ok().map(|it| it.text).as_ref()
+                == Some(&scene.source.text);
         let (mut document, base_location) =
             if from == Tick(0) && is_saved { extension_of(scene) } else { copy_of(scene) }?;
         if from > Tick(0) {
@@ -135,7 +133,7 @@ impl Recording {
         if from > Tick(0) {
             root.remove("entry");
         }
-        let mut source = move_text(document, base_location, scene, path)?;
+        let mut source = move_text(document, base_location, scene, &scene.source.location.files().on_disk(path))?;
         source.text = format!("{}\n{input_tables}", source.text.trim());
 
         let mut run = Run::new(LOADER.parse(&source)?.into())?;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 
 use strum::VariantArray;
 use surefoot_engine::parts::script::ScriptKeys;
@@ -17,8 +16,8 @@ use toml_edit::{DocumentMut, TableLike};
 use super::file;
 use super::file::SaveError;
 
-/// The keys that can name a built-in file from anywhere.
-const FOUND_BY_LABEL: [&str; 3] = ["extends", "scenery", "image"];
+/// The keys whose built-in files are not copied to the disk. The others' files are ones that a designer would edit.
+const KEPT_BUILT_IN: [&str; 3] = ["extends", "scenery", "image"];
 
 const TEMPLATES: &str = TopKeys::template.name;
 
@@ -45,20 +44,19 @@ fn tables_of<'a>(document: &'a mut DocumentMut, owner: &str) -> Vec<&'a mut dyn 
     }
 }
 
-pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -> Result<(), SaveError> {
-    if crate::platform::IS_BROWSER {
-        make_standalone(document, from);
-        return Ok(());
+/// Rewrites the paths in `document`, which are relative to `from`, for a scene at `to`.
+pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Location) -> Result<(), SaveError> {
+    let is_sealed = to.files().is_sealed();
+    if !is_sealed {
+        fs::create_dir_all(folder_of(to.path())).map_err(|error| SaveError::Unwritable(to.path().into(), error))?;
     }
-    let unwritable = |error| SaveError::Unwritable(to.to_owned(), error);
-    fs::create_dir_all(folder_of(to)).map_err(unwritable)?;
     for (owner, key) in file_keys() {
         for table in tables_of(document, owner) {
             if key.name == ScriptKeys::script.name {
                 relocate_vars(table, from, to);
             }
             let Some(location) = text_of(table, key).map(|name| from.sibling_or_built_in(name)) else { continue };
-            let in_checkout = from.files().on_disk(location.label());
+            let in_checkout = to.files().on_disk(location.label());
             match (location.is_built_in(), key.name) {
                 // If the tuning file is missing, the caller writes its values into the scene.
                 (_, "tuning") if !location.exists() => _ = table.remove(key.name),
@@ -68,11 +66,11 @@ pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -
                     if !location.exists()
                         && from.files().find(text_of(table, key).unwrap_or_default().as_ref()).exists() => {}
                 (_, "next") if !in_checkout.exists() => _ = table.remove(key.name),
-                (true, name) if FOUND_BY_LABEL.contains(&name) && !in_checkout.exists() => {
+                (true, name) if (is_sealed || KEPT_BUILT_IN.contains(&name)) && !in_checkout.exists() => {
                     set(table, name, location.label())
                 }
                 (true, _) if !in_checkout.exists() => set(table, key.name, write_out(location, to)?),
-                _ => set(table, key.name, in_checkout.name_from(to)),
+                _ => set(table, key.name, in_checkout.name_from(to.path())),
             }
         }
     }
@@ -80,36 +78,19 @@ pub(super) fn relocate(document: &mut DocumentMut, from: &Location, to: &Path) -
 }
 
 /// A script's `vars` may name files, such as the level behind a door.
-fn relocate_vars(table: &mut dyn TableLike, from: &Location, to: &Path) {
+fn relocate_vars(table: &mut dyn TableLike, from: &Location, to: &Location) {
     let Some(vars) = table.get_mut(ScriptKeys::vars.name).and_then(|it| it.as_table_like_mut()) else { return };
     let files = vars.iter().filter_map(|(name, value)| Some((name.to_owned(), from.sibling(value.as_str()?))));
     for (name, file) in Vec::from_iter(files.filter(|(_, file)| !file.extension().is_empty() && file.exists())) {
-        let in_checkout = from.files().on_disk(file.label());
-        set(vars, &name, if in_checkout.exists() { in_checkout.name_from(to) } else { file.label() });
-    }
-}
-
-/// Removes references to neighbouring files, which a download lacks. The caller then writes in the player's tuning.
-fn make_standalone(document: &mut DocumentMut, from: &Location) {
-    if !from.is_built_in() {
-        return;
-    }
-    document.remove("next");
-    for layout in &LOADER.layout().tables {
-        tables(document, layout.section.table).into_iter().for_each(|table| _ = table.remove("tuning"));
-    }
-    for (owner, key) in file_keys().filter(|(_, key)| FOUND_BY_LABEL.contains(&key.name)) {
-        for table in tables_of(document, owner) {
-            let label = text_of(table, key).map(|name| from.sibling_or_built_in(name).label());
-            label.into_iter().for_each(|label| set(table, key.name, label));
-        }
+        let in_checkout = to.files().on_disk(file.label());
+        set(vars, &name, if in_checkout.exists() { in_checkout.name_from(to.path()) } else { file.label() });
     }
 }
 
 /// Copies a built-in file beside `scene`, unless a file of that name is there, and returns its name.
-fn write_out(location: Location, scene: &Path) -> Result<String, SaveError> {
+fn write_out(location: Location, scene: &Location) -> Result<String, SaveError> {
     let name = location.file_name();
-    match file::write(&location.files().on_disk(scene.with_file_name(&name)), &Source::read(location)?.text, false) {
+    match file::write(&scene.sibling(&name), &Source::read(location)?.text, false) {
         Ok(()) | Err(SaveError::Exists(_)) => Ok(name),
         Err(error) => Err(error),
     }

@@ -11,6 +11,10 @@ use surefoot_schema::SceneError;
 use surefoot_time::{Beats, Tick};
 
 use super::Press;
+use crate::saves::{GHOST_INTERVAL, GhostTrack};
+
+/// The most samples in a ghost, which is ten minutes. Raising it grows the save file.
+const MAX_GHOST_SAMPLES: usize = 12_000;
 
 /// Ticks that can be scrubbed through (70 s). Raising it keeps more snapshots in memory.
 const HISTORY_TICKS: u64 = 8_400;
@@ -61,6 +65,14 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
+    /// The run as a ghost, unless it is too long for one.
+    pub fn ghost_track(&self) -> Option<GhostTrack> {
+        let centimetres = |metres: f32| (metres * 100.0).round() as i32;
+        let readings = self.samples.iter().step_by(GHOST_INTERVAL).map(|sample| sample.reading);
+        let track: GhostTrack = readings.map(|it| (centimetres(it.at.x), centimetres(it.at.y), it.grounded)).collect();
+        (track.len() <= MAX_GHOST_SAMPLES).then_some(track)
+    }
+
     pub fn new(start: &Simulation) -> Self {
         Self {
             inputs: Vec::new(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use macroquad::prelude as quad;
-use surefoot_draw::ImageQuad;
+use surefoot_draw::{Bitmap, ImageQuad};
 
 use super::shapes::fan;
 
@@ -29,18 +29,22 @@ impl ImageTextures {
         let (ImageQuad { bitmap, part, corners: [corner, right, below], tint }, is_smooth) =
             (print, print.is_smooth(scale));
         let size = bitmap.size();
-        let (texture, drawn) = self.textures.entry((bitmap.id(), is_smooth)).or_insert_with(|| {
-            let texture = quad::Texture2D::from_rgba8(size.x as u16, size.y as u16, bitmap.bytes());
-            texture.set_filter(if is_smooth { quad::FilterMode::Linear } else { quad::FilterMode::Nearest });
-            (texture, 0)
-        });
-        *drawn = self.frame;
         let mut mesh = fan([*corner, *right, right + (below - corner), *below].map(|point| (point, *tint)));
         // Texture coordinates are inset, so that no neighbouring tile's texel is sampled.
         for (vertex, texel) in mesh.vertices.iter_mut().zip(part.grown(if is_smooth { -0.5 } else { -0.01 }).corners())
         {
             vertex.uv = [texel.x / size.x, texel.y / size.y].into();
         }
-        (mesh, texture)
+        (mesh, self.texture(bitmap, is_smooth))
+    }
+
+    pub fn texture(&mut self, bitmap: &Bitmap, is_smooth: bool) -> &quad::Texture2D {
+        let (texture, drawn) = self.textures.entry((bitmap.id(), is_smooth)).or_insert_with(|| {
+            let texture = quad::Texture2D::from_rgba8(bitmap.size().x as u16, bitmap.size().y as u16, bitmap.bytes());
+            texture.set_filter(if is_smooth { quad::FilterMode::Linear } else { quad::FilterMode::Nearest });
+            (texture, 0)
+        });
+        *drawn = self.frame;
+        texture
     }
 }

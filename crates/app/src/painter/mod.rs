@@ -71,6 +71,8 @@ pub(super) struct Panels {
     pub meshes: Vec<epaint::ClippedPrimitive>,
     /// The panels' glyph atlas, if it has changed.
     pub glyphs: Option<epaint::ColorImage>,
+    /// The images that the meshes name as user textures, by their indices here.
+    pub images: Vec<surefoot_draw::Bitmap>,
 }
 
 pub(super) struct Painter {
@@ -203,7 +205,7 @@ impl Painter {
     }
 
     /// Paints the workbench's panels. `scale` is physical pixels per egui point.
-    pub fn paint_panels(&mut self, Panels { meshes, glyphs }: Panels, scale: f32) {
+    pub fn paint_panels(&mut self, Panels { meshes, glyphs, images }: Panels, scale: f32) {
         if let Some(image) = glyphs {
             self.panel_glyphs = glyph_texture(&image);
         }
@@ -211,7 +213,11 @@ impl Painter {
         for clipped in meshes {
             if let epaint::Primitive::Mesh(mesh) = &clipped.primitive {
                 clip_to(Some(clipped.clip_rect * scale));
-                draw(mesh, &self.panel_glyphs, scale / quad::screen_dpi_scale());
+                let texture = match mesh.texture_id {
+                    epaint::TextureId::User(index) => self.images.texture(&images[index as usize], true),
+                    epaint::TextureId::Managed(_) => &self.panel_glyphs,
+                };
+                draw(mesh, texture, scale / quad::screen_dpi_scale());
             }
         }
         clip_to(None);

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
 
+use base64::prelude::*;
 use surefoot_files::{FileSystem, Location};
 use surefoot_time::Seconds;
 
@@ -51,6 +52,16 @@ pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
     is_stored.then_some(()).ok_or_else(|| io::Error::other("the browser's storage is full or turned off"))
 }
 
+/// The storage keys that start with `folder`.
+pub fn list_saves(folder: &Path) -> Vec<PathBuf> {
+    page::stored_keys().lines().map(PathBuf::from).filter(|key| key.parent() == Some(folder)).collect()
+}
+
+pub fn remove_save(path: &Path) -> io::Result<()> {
+    page::send_event("unstore", &path.to_string_lossy());
+    Ok(())
+}
+
 /// Hides the touch buttons for this frame.
 pub fn hide_touch_buttons() {
     page::surefoot_menu_is_open();
@@ -69,11 +80,21 @@ pub fn show_move_buttons(shown: [bool; 3]) {
     page::surefoot_offer_buttons(shown.into_iter().zip(0..).map(|(is_shown, bit)| u32::from(is_shown) << bit).sum());
 }
 
-/// Offers a file as a download, and keeps it in memory for as long as the page is open.
-pub fn download(file: &Location, text: &str) -> bool {
-    file.files().in_memory().insert(file.path().into(), text.into());
-    page::send_event("download", &format!("{}\n{text}", file.file_name()));
+/// Offers a file as a download. Returns the name that it was offered under.
+pub fn export(name: &str, bytes: &[u8]) -> io::Result<String> {
+    page::send_event("download", &format!("{name}\n{}", BASE64_STANDARD.encode(bytes)));
+    Ok(name.into())
+}
+
+/// Puts a link to this page, with `fragment` after its `#`, on the clipboard. Returns whether it is a whole address.
+pub fn copy_link(fragment: &str) -> bool {
+    page::send_event("copy-link", fragment);
     true
+}
+
+/// Changes the page's address to one that opens this level of the library, or else to one that opens none.
+pub fn show_in_address(level: Option<&str>, is_unsaved: bool) {
+    page::send_event("address", &serde_json::json!({ "level": level, "isUnsaved": is_unsaved }).to_string());
 }
 
 /// Keeps a file in memory for as long as the page is open.
@@ -93,6 +114,19 @@ pub fn dropped_files(files: &FileSystem) -> Vec<Location> {
 
 /// The folder in which the page lists the songs that it holds. Each is an empty file until it is fetched.
 const SONGS: &str = "songs";
+
+/// Whether the page has taken a dropped file for a part of a song.
+pub fn is_part_of_song(file: &Location) -> bool {
+    file.path().starts_with(SONGS)
+}
+
+/// A dropped level, in a copy of the files that have been dropped so far, which no later drop can change.
+pub fn as_dropped(level: &Location) -> Location {
+    let all = level.files().in_memory();
+    let files =
+        all.iter().filter(|(path, _)| !path.starts_with(SONGS)).map(|(path, it)| (path.clone(), it.clone())).collect();
+    level.files().sealed(files).on_disk(level.path())
+}
 
 /// Reads the files of one song from the page, and frees the memory of any other's.
 pub async fn fetch_song(files: &[Location]) {
@@ -125,12 +159,22 @@ pub fn forget_song(file: &Location) {
     page::send_event("forget", &file.label());
 }
 
-/// Opens the browser's file chooser. The chosen files arrive as if they had been dropped.
-pub fn choose_files() {
+/// Opens the browser's file chooser. It returns no files, since they arrive later, as if they had been dropped.
+pub fn choose_files() -> Vec<PathBuf> {
     page::send_event("choose", "");
+    Vec::new()
 }
 
 pub fn take_notice() -> Option<String> {
     let notice = "The browser's storage is full or turned off, so this song lasts only until the page is closed.";
     page::surefoot_failed_to_keep().then(|| notice.into())
+}
+
+/// The value of a parameter in the page's address.
+pub fn address_option(name: &str) -> Option<String> {
+    page::option(name)
+}
+
+pub fn address_fragment() -> String {
+    page::fragment()
 }

@@ -68,6 +68,15 @@ pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
     disk::write(path, text.as_bytes(), disk::IfExists::Replace)
 }
 
+pub fn list_saves(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+pub fn remove_save(path: &Path) -> io::Result<()> {
+    _ = fs::remove_file(path.with_extension("lock"));
+    fs::remove_file(path)
+}
+
 /// Does nothing, since only a browser has touch buttons.
 pub fn hide_touch_buttons() {}
 
@@ -82,10 +91,36 @@ pub fn is_full_screen() -> Option<bool> {
 
 pub fn show_move_buttons(_shown: [bool; 3]) {}
 
-/// Returns false, since only a browser downloads files instead of writing them.
-pub fn download(_: &Location, _text: &str) -> bool {
-    false
+/// Writes a new file in the user's Downloads folder, or else in their home. Returns its path.
+pub fn export(name: &str, bytes: &[u8]) -> io::Result<String> {
+    let home = etcetera::home_dir().map_err(io::Error::other)?;
+    let folder = Some(home.join("Downloads")).filter(|folder| folder.is_dir()).unwrap_or(home);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
+    let mut paths = [name.to_owned()].into_iter().chain(numbered).map(|name| folder.join(name));
+    let path = paths.find(|path| !path.exists()).unwrap_or_default();
+    disk::write(&path, bytes, disk::IfExists::Refuse).map(|()| path.display().to_string())
 }
+
+/// Puts a link with `fragment` after its `#` on the clipboard. Returns whether it is a whole address, which it is only if
+/// `SUREFOOT_SITE` names the browser game, either now or when the program was built.
+pub fn copy_link(fragment: &str) -> bool {
+    let site =
+        std::env::var("SUREFOOT_SITE").ok().or(option_env!("SUREFOOT_SITE").map(String::from)).unwrap_or_default();
+    macroquad::miniquad::window::clipboard_set(&format!("{site}#{fragment}"));
+    !site.is_empty()
+}
+
+// Only a browser has an address.
+pub fn address_option(_name: &str) -> Option<String> {
+    None
+}
+
+pub fn address_fragment() -> String {
+    String::new()
+}
+
+pub fn show_in_address(_level: Option<&str>, _is_unsaved: bool) {}
 
 /// Writes a file of the game's own, with the folders that it needs.
 pub fn write_file(file: &Location, bytes: &[u8]) -> io::Result<()> {
@@ -108,8 +143,19 @@ pub fn keep_song(_: &Location) {}
 
 pub fn forget_song(_: &Location) {}
 
-/// Does nothing, since only a browser has a file chooser.
-pub fn choose_files() {}
+pub fn is_part_of_song(_: &Location) -> bool {
+    false
+}
+
+/// A dropped level stays where it is, so that the workbench can watch it and save it.
+pub fn as_dropped(level: &Location) -> Location {
+    level.clone()
+}
+
+/// Opens the system's file chooser, and waits for the answer.
+pub fn choose_files() -> Vec<PathBuf> {
+    rfd::FileDialog::new().pick_files().unwrap_or_default()
+}
 
 pub fn take_notice() -> Option<String> {
     None

@@ -27,9 +27,11 @@ unsafe extern "C" {
     pub safe fn surefoot_play(clip: u32, is_music: bool, gain: f32, rate: f64, when: f64, loops: bool) -> u32;
     pub safe fn surefoot_stop(voice: u32, fade: f64);
 
-    // These two return the length in bytes of a text for `surefoot_take_text`, or -1 if there is none.
+    // These four return the length in bytes of a text for `surefoot_take_text`, or -1 if there is none.
     fn surefoot_option(name: *const u8, length: usize) -> i32;
     fn surefoot_stored(key: *const u8, length: usize) -> i32;
+    safe fn surefoot_stored_keys() -> i32;
+    safe fn surefoot_fragment() -> i32;
     /// Returns the length of the next dropped file's name, and on the following call the length of its contents.
     safe fn surefoot_dropped() -> i32;
     /// Returns the length of a song file's contents, or -1 until they have been read, or -2 if they cannot be.
@@ -70,6 +72,16 @@ pub fn option(name: &str) -> Option<String> {
 
 pub fn stored(key: &str) -> Option<String> {
     take_text(unsafe { surefoot_stored(key.as_ptr(), key.len()) })
+}
+
+/// The keys in local storage, one on each line.
+pub fn stored_keys() -> String {
+    take_text(surefoot_stored_keys()).unwrap_or_default()
+}
+
+/// The part of the page's URL after `#`.
+pub fn fragment() -> String {
+    take_text(surefoot_fragment()).unwrap_or_default()
 }
 
 pub fn store(key: &str, text: &str) -> bool {

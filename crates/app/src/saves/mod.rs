@@ -7,7 +7,7 @@ mod settings;
 mod store;
 
 pub(crate) use adventure::{Adventure, Place};
-pub(crate) use runs::{GhostTrack, Replay, Runs};
+pub(crate) use runs::{GHOST_INTERVAL, GhostTrack, Replay, Runs};
 pub(crate) use scores::{Assistance, LevelRecord, ScoreRecord, Scores};
 pub(crate) use settings::{Settings, SongRecord};
 use store::Store;

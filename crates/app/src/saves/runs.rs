@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::store::Saved;
 
+/// Ticks between the samples of a ghost. Changing it makes saved ghosts play at the wrong speed.
+pub(crate) const GHOST_INTERVAL: usize = 6;
+
 /// The player's position at regular intervals: x and y in centimetres, and whether the player was grounded.
 pub(crate) type GhostTrack = Vec<(i32, i32, bool)>;
 

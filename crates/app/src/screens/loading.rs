@@ -51,6 +51,18 @@ pub(crate) fn open<T: Send + 'static>(
     Box::new(Loading { text, state, meter, then: Box::new(then), leave: Box::new(leave), menu: Menu::default() })
 }
 
+/// A screen that only says why something could not be opened.
+pub(crate) fn failure(heading: &'static str, error: &SceneError) -> Box<dyn Screen> {
+    Box::new(Loading::<()> {
+        text: LoadingText { title: "", subject: String::new(), failure: heading, back: "Title menu" },
+        state: State::Failed(error.in_one_line()),
+        meter: ProgressMeter::default(),
+        then: Box::new(|(), context| Ok(super::title(context))),
+        leave: Box::new(|_| Next::Title),
+        menu: Menu::default(),
+    })
+}
+
 impl<T: Send + 'static> Screen for Loading<T> {
     fn frame(&mut self, context: &mut Context) -> Next {
         if let State::Working(job) = &mut self.state

@@ -27,6 +27,9 @@ pub(crate) enum Next {
     Stay,
     Open(Box<dyn Screen>),
     Title,
+    MyLevels,
+    /// The editor, on the level that is being played.
+    Edit,
     Quit,
 }
 

@@ -16,11 +16,17 @@ use crate::saves::Adventure;
 use crate::session::Session;
 use crate::{Context, Owner};
 
-/// The height of a row, in canvas units.
+/// The height of a row, in canvas units, if the rows leave room for that.
 const ROW_HEIGHT: f32 = 46.0;
 
 const SCORES: &Entry =
     &Entry { name: "Best scores", about: "The top five of Hoard and of each song.", opens: Opens::Scores };
+
+const MAKE: &Entry = &Entry {
+    name: "Make a level",
+    about: "Build your own, and share it as a link.",
+    opens: Opens::Game(|_| Next::MyLevels),
+};
 
 const LAST_ENTRIES: &[Entry] = &[
     Entry { name: "Settings", about: "Sound, screen and keys.", opens: Opens::Settings },
@@ -90,7 +96,7 @@ fn draw_name(canvas: &mut Canvas, name: &str, content: Area) {
 impl Title {
     pub fn new(context: &mut Context) -> Self {
         let own: Vec<&Entry> = match context.launch.owner {
-            Owner::Surefoot => MODES.iter().flat_map(|mode| mode.entries).chain([SCORES]).collect(),
+            Owner::Surefoot => MODES.iter().flat_map(|mode| mode.entries).chain([MAKE, SCORES]).collect(),
             Owner::Designer | Owner::Player => {
                 let Adventure { kept, place } = &*context.saves.adventure;
                 let has_progress = !kept.is_empty() || place.as_ref().is_some_and(|it| it.room.is_some());
@@ -129,7 +135,8 @@ impl Title {
             &items,
             |Context { canvas, .. }| {
                 let centre = Point::new(if is_ours { 230.0 } else { canvas.size.x / 2.0 }, canvas.size.y / 2.0);
-                let board = Area::around(centre, Vector::new(420.0, 232.0 + ROW_HEIGHT * items.len() as f32));
+                let row_height = ROW_HEIGHT.min((canvas.size.y - 250.0) / items.len() as f32);
+                let board = Area::around(centre, Vector::new(420.0, 232.0 + row_height * items.len() as f32));
                 canvas.panel(board, INK);
                 canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
                 let heading = Area::around(Point::new(centre.x, board.min.y + 80.0), Vector::new(372.0, 120.0));
@@ -146,7 +153,7 @@ impl Title {
                     STEEL,
                 );
                 canvas.text(foot, Point::new(centre.x, board.max.y - 24.0), 15.0, Align::Centre, STEEL.faded(0.7));
-                Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, ROW_HEIGHT)
+                Area::new(board.min.x + 24.0, board.min.y + 152.0, 372.0, row_height)
             },
         )
     }

@@ -58,7 +58,7 @@ impl Session {
             false => self.level().arrival.clone(),
         };
         let session = Self::new(Scene { inputs: Vec::new(), arrival, ..Scene::clone(self.level()) }.into())?;
-        Ok(Self { saved: self.saved.clone(), ..session })
+        Ok(Self { saved: self.saved.clone(), purpose: self.purpose, ..session })
     }
 
     /// The session behind the door that the player has gone through, if they have.
@@ -72,6 +72,7 @@ impl Session {
             next.sim.progress.last_input = self.sim.progress.last_input;
             next.timeline = crate::editor::Timeline::new(&next.sim);
             (next.is_scored, next.assistance, next.saved) = (self.is_scored, self.assistance, self.saved.clone());
+            next.purpose = self.purpose;
             next.input_source = self.input_source.take();
             if let Some(InputSource::RecordedInput(recorded)) = &mut next.input_source {
                 recorded.skip(self.sim.tick());

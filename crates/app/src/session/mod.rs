@@ -36,6 +36,17 @@ pub(crate) trait TickDriver {
     fn draw_count_in(&self, context: &mut Context);
 }
 
+/// Why a scene is being played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    #[default]
+    Game,
+    /// The maker is trying it out, and goes back to the editor afterwards.
+    Playtest,
+    /// It came in a link.
+    Shared,
+}
+
 pub(crate) struct Session {
     /// The scene that a restart plays. After a rewind, `sim` may have an older tuning.
     pub scene: Arc<Scene>,
@@ -47,6 +58,7 @@ pub(crate) struct Session {
     /// Whether the run may set a record. A pilot, a practice speed or a workbench change clears this.
     pub is_scored: bool,
     pub assistance: Assistance,
+    pub purpose: Purpose,
     /// What came before, if the player entered this scene by a door.
     pub journey: Option<Journey>,
     /// The kept values as they were when they were last saved.
@@ -83,6 +95,7 @@ impl Session {
             sim,
             input_source,
             assistance: Assistance::default(),
+            purpose: Purpose::default(),
             assists: Assists::default(),
             speed: 1.0,
             timestep: FixedTimestep::default(),
@@ -128,7 +141,7 @@ impl Session {
 
     /// Tells the player if the run is not scored. A pilot's run has its own message.
     pub fn draw_practice_remark(&self, canvas: &mut Canvas) {
-        if !self.is_scored && self.input_source.is_none() && !self.sim.is_over() {
+        if !self.is_scored && self.input_source.is_none() && !self.sim.is_over() && self.purpose == Purpose::Game {
             super::menu::draw_remark(canvas, "Practice: this run is not scored", 0);
         }
     }
@@ -248,11 +261,17 @@ impl Session {
         let moves: [(&[Action], &str); 3] =
             [(&[Action::Up], "up"), (&[Action::Grab], "grab"), (&[Action::Dash], "dash")];
         let (first, rest) = common.split_at(common.len().min(2));
+        let reword = |(actions, what): (&'a [Action], &'a str)| match (self.purpose, actions) {
+            (Purpose::Playtest, [Action::Workbench]) => None,
+            (Purpose::Playtest, [Action::Pause]) => Some((actions, "back to editing")),
+            (Purpose::Shared, [Action::Workbench]) => Some((actions, "remix this level")),
+            _ => Some((actions, what)),
+        };
         first
             .iter()
             .copied()
             .chain(moves.into_iter().filter(|(actions, _)| self.uses(actions[0])))
-            .chain(rest.iter().copied())
+            .chain(rest.iter().copied().filter_map(reword))
             .collect()
     }
 
@@ -344,7 +363,7 @@ impl Session {
             self.forecast.update(&self.sim, &self.timeline, is_paused);
             self.forecast.draw(canvas, &view);
         }
-        self.presenter.layers = layers;
+        (self.presenter.has_trail, self.presenter.layers) = (layers.has(OverlayLayer::Trail), layers);
         self.presenter.draw_overlay(canvas, &self.sim, blend);
         if self.presenter.layers.has(OverlayLayer::Cost) {
             // In a game, the HUD and the overlay's cards are at the top.

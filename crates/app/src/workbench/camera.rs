@@ -64,6 +64,23 @@ impl WorkbenchCamera {
         (self.height, self.follows, self.recentres) = (FEET_HEIGHT, true, true);
     }
 
+    /// Shows all of `area`, in a viewport of about this size.
+    pub fn frame(&mut self, area: Area, viewport: Vector) {
+        let height = area.size().y.max(area.size().x * viewport.y / viewport.x);
+        (self.centre, self.height, self.follows) = (area.centre(), height.clamp(MIN_HEIGHT, MAX_HEIGHT), false);
+    }
+
+    pub fn centre_on(&mut self, centre: Point) {
+        (self.centre, self.follows) = (centre, false);
+    }
+
+    /// Pans by this many times the viewport's height.
+    pub fn pan(&mut self, heights: Vector) {
+        if heights != Vector::zeros() {
+            self.centre_on(self.centre + heights * self.height);
+        }
+    }
+
     pub fn reset(&mut self) {
         (self.height, self.follows, self.recentres) = (DEFAULT_HEIGHT, true, true);
     }
@@ -108,10 +125,13 @@ impl WorkbenchCamera {
     }
 
     /// Draws the camera's key hints and a scale bar, in the lower corners.
-    pub fn draw_ruler(&self, canvas: &mut Canvas) {
+    pub fn draw_ruler(&self, canvas: &mut Canvas, is_making: bool) {
         let scale = self.view(canvas.size).scale;
-        let hint =
-            if self.follows { "wheel: zoom,  drag: pan" } else { "wheel: zoom,  drag: pan,  F: follow the player" };
+        let hint = match () {
+            () if is_making => "wheel: zoom,  arrows or right drag: pan,  F: find the player",
+            () if self.follows => "wheel: zoom,  drag: pan",
+            () => "wheel: zoom,  drag: pan,  F: follow the player",
+        };
         canvas.caption(hint, Point::new(10.0, canvas.size.y - 15.0), 12.0, Align::Left, CREAM.mixed(STEEL, 0.5));
         let lengths = [0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0];
         let metres = lengths.into_iter().find(|metres| metres * scale >= 36.0).unwrap_or(30.0);

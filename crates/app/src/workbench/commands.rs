@@ -2,6 +2,8 @@
 
 use egui::{Key, Modifiers};
 
+use super::editing::Brush;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tab {
     Tuning,
@@ -41,6 +43,13 @@ pub(super) enum Command {
     /// Pauses, or else clears the selection, or else closes the workbench.
     Back,
     Close,
+    MyLevels,
+    CopyLink,
+    PlayFromStart,
+    PlayFromPointer,
+    /// Takes up a brush, or else goes back to selecting.
+    UseBrush(Option<Brush>),
+    FoldTimeline,
 }
 
 pub(super) const HINTS: &[(&str, &str)] = &[
@@ -56,6 +65,24 @@ pub(super) const HINTS: &[(&str, &str)] = &[
 ];
 
 impl Command {
+    /// The command for a key while the Edit tab has folded the timeline away.
+    pub fn while_editing(key: Key, modifiers: Modifiers) -> Option<Self> {
+        Some(match key {
+            _ if modifiers.command => return Self::of(key, modifiers, true),
+            Key::Enter => Self::PlayFromStart,
+            Key::H => Self::PlayFromPointer,
+            Key::V => Self::UseBrush(None),
+            Key::B => Self::UseBrush(Some(Brush::Ground)),
+            Key::E => Self::UseBrush(Some(Brush::Eraser)),
+            Key::J => Self::UseBrush(Some(Brush::Junk)),
+            Key::Num1 | Key::Num2 | Key::Num3 | Key::Num4 | Key::Delete | Key::Backspace | Key::Escape => {
+                Self::of(key, modifiers, true)?
+            }
+            Key::F | Key::G | Key::T => Self::of(key, modifiers, true)?,
+            _ => return None,
+        })
+    }
+
     /// The command for a key. The arrows and Space belong to the game while it plays.
     pub fn of(key: Key, modifiers: Modifiers, is_paused: bool) -> Option<Self> {
         let ticks = if modifiers.shift { 12 } else { 1 };

@@ -30,6 +30,7 @@ pub(crate) fn number<'a>(ui: &Ui, value: &'a mut impl egui::emath::Numeric) -> D
     let show_error = move |error| egui.data_mut(|data| data.insert_temp(egui::Id::new("complaint"), error));
     DragValue::new(value)
         .max_decimals(3)
+        .custom_formatter(|value, _| ((value * 1e3).round() / 1e3 + 0.0).to_string())
         .update_while_editing(false)
         .custom_parser(move |text| parse_number(text).map_err(&show_error).ok())
 }
@@ -41,8 +42,21 @@ pub(super) fn take_input_error(egui: &egui::Context) -> Option<String> {
 
 /// A row with the key's name at the left and `control` at the right.
 pub(crate) fn row<T>(ui: &mut Ui, key: &Key, is_changed: bool, control: impl FnOnce(&mut Ui) -> T) -> T {
+    labelled_row(ui, key.name, key, is_changed, control)
+}
+
+pub(crate) fn labelled_row<T>(
+    ui: &mut Ui,
+    label: &str,
+    key: &Key,
+    is_changed: bool,
+    control: impl FnOnce(&mut Ui) -> T,
+) -> T {
     let line = |ui: &mut Ui| {
-        ui.label(coloured(key.name, if is_changed { MUSTARD } else { CREAM })).on_hover_text(key.help());
+        ui.label(coloured(label, if is_changed { MUSTARD } else { CREAM })).on_hover_ui(|ui| {
+            ui.label(key.help());
+            help(ui, format!("In a file, this is `{}`.", key.name));
+        });
         ui.with_layout(Layout::right_to_left(Align::Center), control).inner
     };
     ui.horizontal(line).inner
@@ -77,14 +91,14 @@ pub(crate) fn slider(ui: &mut Ui, key: &Key, value: f64, saved: f64) -> Option<f
 
 pub(crate) fn menu<T: Copy + PartialEq>(ui: &mut Ui, key: &Key, chosen: &mut T, choices: &[(&str, T)]) {
     let name = choices.iter().find(|(_, choice)| choice == chosen).map_or("", |(name, _)| name);
-    ComboBox::from_id_salt(key.name).width(150.0).selected_text(name).show_ui(ui, |ui| {
+    ComboBox::from_id_salt(key.name).width(132.0).selected_text(name).show_ui(ui, |ui| {
         choices.iter().for_each(|(name, choice)| _ = ui.selectable_value(chosen, *choice, *name));
     });
 }
 
 /// Holds a number while it is being dragged, because parsing the scene again in every frame is too slow.
 #[derive(Default)]
-pub(crate) struct PendingNumber(Option<(&'static str, f64)>);
+pub(crate) struct PendingNumber(Option<(egui::Id, f64)>);
 
 impl PendingNumber {
     /// Shows `value` with `control`, and returns the new value once it has been released or typed.
@@ -95,10 +109,11 @@ impl PendingNumber {
         value: f64,
         control: impl FnOnce(&mut Ui, f64) -> Option<f64>,
     ) -> Option<f64> {
-        let shown = self.0.filter(|(name, _)| *name == key.name).map_or(value, |(_, shown)| shown);
-        self.0 = control(ui, shown).filter(|new| new.is_finite()).map(|new| (key.name, new)).or(self.0);
+        let id = ui.id().with(key.name);
+        let shown = self.0.filter(|(of, _)| *of == id).map_or(value, |(_, shown)| shown);
+        self.0 = control(ui, shown).filter(|new| new.is_finite()).map(|new| (id, new)).or(self.0);
         let is_dragging = ui.input(|input| input.pointer.any_down());
-        self.0.take_if(|(name, _)| *name == key.name && !is_dragging).map(|(_, new)| new).filter(|new| *new != value)
+        self.0.take_if(|(of, _)| *of == id && !is_dragging).map(|(_, new)| new).filter(|new| *new != value)
     }
 
     pub fn field(&mut self, ui: &mut Ui, key: &Key, value: f64, speed: f64) -> Option<f64> {

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use egui::{Key, Modal, Modifiers, TextEdit, Ui};
+use egui::{Key, Modifiers};
 use surefoot_draw::colour::*;
 use surefoot_draw::{Align, Area, Canvas, Colour, font};
 use surefoot_files::Location;
 use surefoot_physics::{Point, Vector};
 
+use super::dialog::{show as modal, text_field};
 use super::state::WorkbenchState;
-use super::style;
-use super::style::{choice, coloured};
+use super::style::coloured;
+use super::{sharing, style};
 use crate::Context;
 use crate::editor::{Draft, ExternalChange, SaveError, TuningTarget, record, unused_path};
 use crate::screens::Next;
@@ -51,8 +52,8 @@ pub(crate) struct FileDialogs {
 
 pub(crate) fn watch(draft: &mut Draft, context: &Context) {
     let poll_index = |time: f64| (time / POLL_INTERVAL).floor();
-    if !draft.location().is_built_in() && poll_index(context.now.0) > poll_index(context.now.0 - f64::from(context.dt))
-    {
+    let has_files = !draft.location().is_built_in() && !draft.is_autosaved();
+    if has_files && poll_index(context.now.0) > poll_index(context.now.0 - f64::from(context.dt)) {
         draft.watch();
     }
 }
@@ -91,36 +92,6 @@ pub(crate) fn draw_load_error(canvas: &mut Canvas, draft: &Draft, top: f32) {
         .flat_map(|line| font::wrap(line, NOTE_TEXT_SIZE, max_width));
     let lines: Vec<String> = wrapped.take(14).map(|line| font::fit(&line, NOTE_TEXT_SIZE, max_width)).collect();
     draw_note(canvas, &lines, Point::new(canvas.size.x / 2.0, top), CORAL);
-}
-
-/// Shows a modal dialog. Returns the index of the chosen answer: Enter chooses the first, and Esc the last.
-fn modal(
-    egui: &egui::Context,
-    keys: &[(Key, Modifiers)],
-    title: &str,
-    answers: &[&str],
-    body: impl FnOnce(&mut Ui),
-) -> Option<usize> {
-    let keyed = |key: Key, answer: usize| keys.iter().any(|(pressed, _)| *pressed == key).then_some(answer);
-    let mut answer = keyed(Key::Enter, 0).or(keyed(Key::Escape, answers.len() - 1));
-    let frame = egui::Frame::popup(&egui.global_style()).inner_margin(18.0).corner_radius(12.0);
-    Modal::new(egui::Id::new(title)).frame(frame).show(egui, |ui| {
-        ui.set_width(440.0);
-        ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
-        ui.label(coloured(title, MUSTARD).heading());
-        body(ui);
-        ui.horizontal(|ui| {
-            for (index, text) in answers.iter().enumerate() {
-                answer = answer.or(choice(ui, index == 0, *text).clicked().then_some(index));
-            }
-        });
-        style::key_hints(ui, [("Enter", answers[0]), ("Esc", answers[answers.len() - 1])]);
-    });
-    if answer.is_some() {
-        // A text field would keep the focus for one more frame, and swallow that frame's keys.
-        egui.memory_mut(egui::Memory::stop_text_input);
-    }
-    answer
 }
 
 impl FileDialogs {
@@ -197,9 +168,12 @@ impl FileDialogs {
     pub fn write_test(&mut self, state: &mut WorkbenchState) {
         let Some(preamble) = self.test_preamble.take() else { return };
         state.transport.finish_replay();
+        if state.draft.is_autosaved() {
+            return sharing::export_test(state);
+        }
         let (path, focus) = (unused_path(state.draft.location(), "test"), state.transport.focus());
         match record(&state.draft.scene, &mut state.transport.session.timeline, focus, &path) {
-            Ok(line) => state.show_success(format!("{preamble}{line}")),
+            Ok(line) => state.show_success(format!("{preamble}Recorded {} {line}", path.display())),
             Err(error) => state.show_error(format!("{preamble}No test was recorded: {error}")),
         }
     }
@@ -207,7 +181,7 @@ impl FileDialogs {
     /// A test guards the level and the shared file only as they are saved, so unsaved changes are asked about first.
     pub fn record(&mut self, state: &mut WorkbenchState) {
         state.transport.pause();
-        if changes_shared_file(&state.draft) || state.draft.has_edits() {
+        if !state.draft.is_autosaved() && (changes_shared_file(&state.draft) || state.draft.has_edits()) {
             self.asking = Some((Question::SaveBeforeRecording, AfterSave::Record));
         } else {
             self.begin_test(state, String::new());
@@ -229,6 +203,9 @@ impl FileDialogs {
         };
         self.last_error = None;
         match (question, answer, after_save) {
+            (Question::Leave, 0, AfterSave::Leave(next)) if state.draft.is_autosaved() => {
+                return sharing::export(state).then_some(next);
+            }
             (Question::Leave | Question::SaveBeforeRecording, 0, after_save) => {
                 return self.save(state, after_save, false);
             }
@@ -253,6 +230,11 @@ impl FileDialogs {
         keys: &[(Key, Modifiers)],
     ) -> Option<usize> {
         match question {
+            Question::Leave if draft.is_autosaved() => {
+                modal(egui, keys, "Export your changes?", &["Export", "Discard them", "Stay"], |ui| {
+                    ui.label(format!("Your last changes to {} could not be saved in My levels.", draft.scene.name));
+                })
+            }
             Question::Leave => modal(egui, keys, "Save your changes?", &["Save", "Discard them", "Stay"], |ui| {
                 ui.label(format!("{} has changes that are not saved.", describe(draft)));
             }),
@@ -294,16 +276,7 @@ impl FileDialogs {
                         shared.stem()
                     ));
                 }
-                let mut field = TextEdit::singleline(path).desired_width(f32::INFINITY).margin(6.0).show(ui);
-                if !field.response.has_focus() {
-                    // Typing replaces the name that is offered.
-                    field.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(
-                        egui::text::CCursor::new(0),
-                        egui::text::CCursor::new(path.chars().count()),
-                    )));
-                    field.state.store(egui, field.response.id);
-                    field.response.request_focus();
-                }
+                text_field(ui, path);
                 let folder = std::env::current_dir().map(|folder| format!("Paths start from {}", folder.display()));
                 folder.into_iter().for_each(|folder| style::help(ui, folder));
                 self.last_error.iter().for_each(|last_error| _ = ui.label(coloured(last_error, CORAL)));

@@ -8,7 +8,7 @@ use super::style::{heading, help};
 use crate::Context;
 use crate::controls::Action;
 
-const LAYERS: [(OverlayLayer, &str, &str); 10] = [
+const LAYERS: [(OverlayLayer, &str, &str); 11] = [
     (OverlayLayer::Bodies, "Bodies and chamfers", "Outlines as the physics has them."),
     (OverlayLayer::Sensors, "Sensors and counts", "Filled while they touch, with the verdict."),
     (OverlayLayer::Cards, "Feet card", "A close-up, the bodies counted, and the gate."),
@@ -19,6 +19,7 @@ const LAYERS: [(OverlayLayer, &str, &str); 10] = [
     (OverlayLayer::Forecast, "Predicted jump", "Where a held jump would land, simulated."),
     (OverlayLayer::Rest, "Resting and awake", "Resting junk is filled, and awake junk outlined."),
     (OverlayLayer::Cost, "Tick cost", "Milliseconds for each of the last 240 ticks."),
+    (OverlayLayer::Legend, "Legend", "What the colours, the counts and the gate mean."),
 ];
 
 pub(super) fn panel(ui: &mut Ui, context: &mut Context, camera: &mut WorkbenchCamera) {

@@ -3,12 +3,16 @@
 mod camera;
 mod commands;
 pub(crate) mod controls;
+pub(crate) mod dialog;
 mod editing;
 pub(crate) mod files;
 pub(crate) mod grid;
+mod header;
 mod layers;
+mod making;
 mod plot;
 mod screen;
+pub(crate) mod sharing;
 pub(crate) mod state;
 pub(crate) mod style;
 mod timeline;

@@ -26,11 +26,13 @@ pub(crate) fn apply(style: &mut Style) {
     style.spacing.interact_size.y = 22.0;
     style.spacing.scroll = egui::style::ScrollStyle::solid();
     style.spacing.slider_rail_height = 5.0;
+    style.interaction.tooltip_delay = 0.25;
     style.animation_time = 0.0;
 
     let mut visuals = egui::Visuals::dark();
     (visuals.panel_fill, visuals.window_fill) = (tint(INK), tint(INK));
     visuals.extreme_bg_color = tint(INK.mixed(WALL, 0.45));
+    visuals.text_edit_bg_color = Some(tint(WALL.mixed(WALL_LIGHT, 0.5)));
     visuals.window_stroke = Stroke::new(1.5, tint(WOOD_LIGHT));
     visuals.selection.bg_fill = tint(TEAL.mixed(INK, 0.35));
     visuals.selection.stroke = Stroke::new(1.0, tint(WHITE));

@@ -90,7 +90,9 @@ fn options(ui: &mut Ui, state: &mut WorkbenchState) {
             state.retune(state.draft.tuning());
         }
     }
-    if let Some(shared) = state.draft.shared_location().map(|shared| shared.label()) {
+    if let Some(shared) =
+        state.draft.shared_location().filter(|_| !state.draft.is_autosaved()).map(|shared| shared.label())
+    {
         let about = format!("{shared}, except for keys that the scene sets itself.");
         let targets =
             [("shared file", TuningTarget::Shared, &*about), ("scene", TuningTarget::Scene, "This scene alone.")];

@@ -9,7 +9,7 @@ use surefoot_physics::Point;
 use surefoot_schema::{Read, Section, Table, keys};
 
 use super::body::{PerBody, decoration};
-use super::handles::PaletteEntry;
+use super::handles::{Group, PaletteEntry};
 use super::wiring::{WireEvent, Wiring};
 use super::{Part, body, wiring};
 use crate::event::EventKind;
@@ -22,7 +22,7 @@ keys! {
     struct BeltKeys {
         /// Makes the body a conveyor belt, which carries what is on top to the right at this speed. A negative speed
         /// goes left.
-        belt: f32 = 0.0, within(-50.0..=50.0).unit("m/s");
+        belt: f32 = 0.0, within(-50.0..=50.0).unit("m/s").for_kinds(&["fixed", "moving"]).labelled("Belt speed");
     }
 }
 
@@ -117,6 +117,11 @@ impl Part for Belts {
     }
 
     fn palette(&self) -> &'static [PaletteEntry] {
-        const { &[PaletteEntry::new(body::TABLE.table, "fixed", [4.0, 0.5]).labelled("belt", "belt = 3.0")] }
+        const {
+            &[PaletteEntry::new(body::TABLE.table, "fixed", [4.0, 0.5])
+                .shown(Group::Machines, "Conveyor", "It carries the player and junk along.")
+                .with("belt = 3.0")
+                .featuring(&["belt", "runs_when"])]
+        }
     }
 }

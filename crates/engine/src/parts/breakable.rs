@@ -13,7 +13,7 @@ use surefoot_schema::{Read, Section, Table, keys};
 use surefoot_time::DT;
 
 use super::body::PerBody;
-use super::handles::PaletteEntry;
+use super::handles::{Group, PaletteEntry};
 use super::{Part, body};
 use crate::event::{Event, EventKind, HappensTo, JunkName, LookName, Who};
 use crate::scene::Scene;
@@ -26,7 +26,7 @@ const CONTACT_GAP: f32 = 0.02;
 keys! {
     struct BreakKeys {
         /// A collision at over this speed smashes the body.
-        breaks_at: Option<f32> = None, within(0.1..=400.0).unit("m/s");
+        breaks_at: Option<f32> = None, within(0.1..=400.0).unit("m/s").for_kinds(&["junk"]).labelled("Breaks at speed");
     }
 }
 
@@ -161,7 +161,9 @@ impl Part for Breakables {
     fn palette(&self) -> &'static [PaletteEntry] {
         const {
             &[PaletteEntry::marker(body::TABLE.table, "junk", [0.65, 0.55])
-                .labelled("fragile", "look = 'box'\nfriction = 0.5\nbreaks_at = 8.0")]
+                .shown(Group::Junk, "Fragile box", "It breaks if it is hit hard.")
+                .with("breaks_at = 8.0\nlook = 'box'\nfriction = 0.6")
+                .featuring(&["breaks_at", "mass", "look"])]
         }
     }
 }

@@ -24,7 +24,7 @@ const DROP_TEST_TIME: Seconds = Seconds(20.0);
 keys! {
     struct CargoKeys {
         /// Whether junk that lies on this moving body moves with it, whatever the friction.
-        carries: bool = false;
+        carries: bool = false, for_kinds(&["moving"]).labelled("Carries junk");
     }
 }
 

@@ -13,7 +13,7 @@ use surefoot_schema::limits::{MAX_SCENE_BODIES, POSITION};
 use surefoot_schema::{Link, Read, Section, Table, choices, keys};
 use toml_edit::DocumentMut;
 
-use super::handles::{EditorShape, PaletteEntry, SceneObject};
+use super::handles::{EditorShape, Group, PaletteEntry, SceneObject};
 use super::{Part, climbable, joint};
 use crate::event::EventKind;
 use crate::scene::Scene;
@@ -47,13 +47,13 @@ keys! {
         /// The other end. A bridge's is fixed to the background too, unless it is tied to `body`.
         to_at: Point, within(POSITION).unit("m").links_to(Link::WorldPoint).example("[0.0, 2.0]");
         /// The name of a body that the other end is tied to.
-        body: Option<String> = None, links_to(Link::Body);
+        body: Option<String> = None, links_to(Link::Body).labelled("Tied to");
         /// The number of links. By default, one for each half metre.
         links: Option<u32> = None, within(1.0..=MAX_LINKS as f64);
         /// The mass of each link.
-        mass: f32 = 4.0, within(0.01..=10_000.0).unit("kg");
+        mass: f32 = 4.0, within(0.01..=10_000.0).unit("kg").labelled("Mass of a link");
         /// How far a bridge's middle hangs down, as a fraction of its span.
-        sag: f32 = 0.05, within(0.0..=0.5);
+        sag: f32 = 0.05, within(0.0..=0.5).for_kinds(&["bridge"]);
     }
 }
 
@@ -189,8 +189,14 @@ impl Part for Chains {
     fn palette(&self) -> &'static [PaletteEntry] {
         const {
             &[
-                PaletteEntry::marker(TABLE.table, "rope", [0.3, 0.3]).labelled("rope", "to_at = [0.0, -4.0]"),
-                PaletteEntry::marker(TABLE.table, "bridge", [0.3, 0.3]).labelled("bridge", "to_at = [6.0, 0.0]"),
+                PaletteEntry::marker(TABLE.table, "rope", [0.3, 0.3])
+                    .shown(Group::Ground, "Rope", "The player can climb it and swing on it. Click where it hangs from.")
+                    .with("to_at = [0.0, -4.0]")
+                    .featuring(&["links", "mass"]),
+                PaletteEntry::marker(TABLE.table, "bridge", [0.3, 0.3])
+                    .shown(Group::Ground, "Bridge", "It is a bridge of loose planks. Click its left end.")
+                    .with("to_at = [6.0, 0.0]")
+                    .featuring(&["sag", "links", "mass"]),
             ]
         }
     }
@@ -198,6 +204,13 @@ impl Part for Chains {
     fn shape(&self, index: usize, _: &Scene) -> Option<EditorShape> {
         let knots = &self.all.get(index)?.knots;
         Some(EditorShape { has_connector: true, ..EditorShape::between(knots[0], knots[knots.len() - 1]) })
+    }
+
+    fn computed_default(&self, index: usize, key: &surefoot_schema::Key, _: &Scene) -> Option<f32> {
+        self.all
+            .get(index)
+            .filter(|_| key.name == ChainKeys::links.name)
+            .map(|chain| chain.links.clone().count() as f32)
     }
 
     fn connect(&self, document: &mut DocumentMut, from: SceneObject, to: SceneObject) -> bool {

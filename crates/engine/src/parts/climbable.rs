@@ -8,7 +8,7 @@ use surefoot_physics::Point;
 use surefoot_schema::{Read, Section, Table, keys};
 
 use super::body::{PerBody, decoration};
-use super::handles::PaletteEntry;
+use super::handles::{Group, PaletteEntry};
 use super::{Part, body};
 use crate::event::EventKind;
 use crate::scene::Scene;
@@ -19,7 +19,7 @@ use crate::world::{BodyId, World};
 keys! {
     struct ClimbKeys {
         /// Whether characters can climb the body. They pass through climbable junk that hangs from a joint.
-        climb: bool = false;
+        climb: bool = false, labelled("Can be climbed");
     }
 }
 
@@ -86,6 +86,11 @@ impl Part for Climbables {
     }
 
     fn palette(&self) -> &'static [PaletteEntry] {
-        const { &[PaletteEntry::new(body::TABLE.table, "fixed", [1.0, 4.0]).labelled("holds", "climb = true")] }
+        const {
+            &[PaletteEntry::new(body::TABLE.table, "fixed", [1.0, 4.0])
+                .shown(Group::Ground, "Climbing wall", "The player can climb its sides.")
+                .with("climb = true")
+                .featuring(&["climb"])]
+        }
     }
 }

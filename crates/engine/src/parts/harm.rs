@@ -7,7 +7,7 @@ use surefoot_physics::Vector;
 use surefoot_schema::{Read, Section, Table, keys};
 
 use super::body::{PerBody, decoration};
-use super::handles::PaletteEntry;
+use super::handles::{Group, PaletteEntry};
 use super::{Part, body};
 use crate::event::EventKind;
 use crate::scene::Scene;
@@ -116,7 +116,9 @@ impl Part for Harms {
     fn palette(&self) -> &'static [PaletteEntry] {
         const {
             &[PaletteEntry::marker(body::TABLE.table, "moving", [1.2, 1.2])
-                .labelled("saw", "radius = 0.6\nspin = 240.0\nhurts = true")]
+                .shown(Group::Dangers, "Saw", "It spins, and hurts on touch.")
+                .with("hurts = true\nradius = 0.6\nspin = 240.0")
+                .featuring(&["damage", "spin"])]
         }
     }
 }

@@ -28,7 +28,7 @@ use serde::Serialize;
 use surefoot_audio::SoundEffect;
 use surefoot_draw::{Canvas, Effects};
 use surefoot_physics::{Point, Vector};
-use surefoot_schema::{Read, Section, Table, edit};
+use surefoot_schema::{Key, Read, Section, Table, edit};
 use toml_edit::{DocumentMut, TableLike};
 
 use crate::event::{Event, EventKind};
@@ -146,6 +146,11 @@ pub trait Part {
 
     /// The editor shape of the object at this index, or `None` if there is no such object.
     fn shape(&self, _index: usize, _: &Scene) -> Option<EditorShape> {
+        None
+    }
+
+    /// The number that an object has for a key whose default depends on its other keys.
+    fn computed_default(&self, _index: usize, _: &Key, _: &Scene) -> Option<f32> {
         None
     }
 

@@ -13,7 +13,7 @@ use surefoot_schema::{Read, Section, Table, keys};
 use surefoot_time::{Beats, Seconds, Tick};
 
 use super::body::{PerBody, decoration};
-use super::handles::PaletteEntry;
+use super::handles::{Group, PaletteEntry};
 use super::rhythm::Pattern;
 use super::wiring::Wiring;
 use super::{Part, body, wiring};
@@ -27,9 +27,9 @@ keys! {
     #[derive(Clone, Debug)]
     struct Crumbling {
         /// The body crumbles away this long after a character first stands on it.
-        breaks_after: Option<Seconds> = None, within(TIME).unit("s");
+        breaks_after: Option<Seconds> = None, within(TIME).unit("s").for_kinds(&["fixed", "moving"]).labelled("Crumbles after");
         /// The body returns this long after it has crumbled, once there is room for it. By default, it never returns.
-        returns_after: Option<Seconds> = None, within(TIME).unit("s");
+        returns_after: Option<Seconds> = None, within(TIME).unit("s").labelled("Comes back after");
     }
 }
 
@@ -38,7 +38,7 @@ keys! {
     struct Blinking {
         /// A repeating pattern with one symbol for each beat of the scene's `bpm`. The body is present on each `x`, and
         /// absent on each `.`.
-        on_beats: Option<String> = None, example("\"xx..\"");
+        on_beats: Option<String> = None, example("\"xx..\"").labelled("Present on beats");
     }
 }
 
@@ -262,7 +262,9 @@ impl Part for Presence {
     fn palette(&self) -> &'static [PaletteEntry] {
         const {
             &[PaletteEntry::new(body::TABLE.table, "fixed", [1.5, 0.5])
-                .labelled("crumbling", "breaks_after = 0.5\nreturns_after = 3.0")]
+                .shown(Group::Ground, "Crumbling", "It breaks under the player, and comes back later.")
+                .with("breaks_after = 0.5\nreturns_after = 3.0")
+                .featuring(&["breaks_after", "returns_after"])]
         }
     }
 }

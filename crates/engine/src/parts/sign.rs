@@ -9,7 +9,7 @@ use surefoot_physics::{Point, Vector};
 use surefoot_schema::limits::{MAX_SCENE_BODIES, POSITION};
 use surefoot_schema::{Read, Section, Table, keys};
 
-use super::handles::{EditorShape, PaletteEntry};
+use super::handles::{EditorShape, Group, PaletteEntry};
 use super::wiring::Wiring;
 use super::{Part, wiring};
 use crate::event::EventKind;
@@ -56,7 +56,12 @@ impl Part for Signs {
     }
 
     fn palette(&self) -> &'static [PaletteEntry] {
-        const { &[PaletteEntry::marker(TABLE.table, "", [2.0, 0.8]).labelled("sign", "text = 'Mind the gap'")] }
+        const {
+            &[PaletteEntry::marker(TABLE.table, "", [2.0, 0.8])
+                .shown(Group::Goals, "Sign", "It shows a message.")
+                .with("text = 'Mind the gap'")
+                .featuring(&["text"])]
+        }
     }
 
     fn shape(&self, index: usize, _: &Scene) -> Option<EditorShape> {

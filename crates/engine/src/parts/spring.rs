@@ -14,7 +14,7 @@ use surefoot_schema::{Link, Read, Section, Table, keys};
 use surefoot_time::{Beats, Seconds, Tick};
 
 use super::body::{PerBody, decoration};
-use super::handles::PaletteEntry;
+use super::handles::{Group, PaletteEntry};
 use super::rhythm::{Pattern, beat_for};
 use super::{Part, body, cargo};
 use crate::event::{Event, EventKind, HappensTo, Who};
@@ -31,14 +31,14 @@ const RECOIL_TICKS: u64 = 24;
 keys! {
     struct SpringKeys {
         /// Makes the body a spring, which throws whatever lands on it this high.
-        launch: f32 = 0.0, within(0.0..=1_000.0).unit("m");
+        launch: f32 = 0.0, within(0.0..=1_000.0).unit("m").labelled("Launch height");
         /// A repeating pattern with one symbol for each beat of the scene's `bpm`. The spring fires only on each `x`.
-        launch_on: Option<String> = None, example("\"x...\"");
+        launch_on: Option<String> = None, example("\"x...\"").needing("launch").labelled("Launches on beats");
         /// Aims the spring. It throws a character on an arc that is `launch` high, and that brings the feet to this
         /// point on a beat.
         land_at: Option<Point> = None, within(POSITION).unit("m").links_to(Link::WorldPoint);
         /// How long the flight to `land_at` lasts. It is adjusted by up to half a beat, so that it ends on a beat.
-        flight_beats: f64 = 2.0, within(1.0..=64.0).unit("beats");
+        flight_beats: f64 = 2.0, within(1.0..=64.0).unit("beats").needing("land_at");
     }
 }
 
@@ -261,6 +261,11 @@ impl Part for Springs {
     }
 
     fn palette(&self) -> &'static [PaletteEntry] {
-        const { &[PaletteEntry::new(body::TABLE.table, "fixed", [1.2, 0.4]).labelled("spring", "launch = 6.0")] }
+        const {
+            &[PaletteEntry::new(body::TABLE.table, "fixed", [1.2, 0.4])
+                .shown(Group::Machines, "Springboard", "It throws whatever lands on it.")
+                .with("launch = 6.0")
+                .featuring(&["launch"])]
+        }
     }
 }

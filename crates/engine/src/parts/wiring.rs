@@ -40,10 +40,10 @@ keys! {
         /// A condition on switches: `name` for on, `!name` for off, `a|b` for either, or a list of these that must all
         /// hold. A body with a `path` moves to its last stop while the condition holds, and back otherwise. Any other
         /// body is present only while it holds.
-        when: Option<ConditionText> = None, links_to(Link::Switch);
+        when: Option<ConditionText> = None, links_to(Link::Switch).labelled("Works with switch");
         /// A condition on switches, written like `when`. A belt, a lift, a motor or a zone with a `path` runs while it holds, and otherwise
         /// stops where it is.
-        runs_when: Option<ConditionText> = None, links_to(Link::Switch);
+        runs_when: Option<ConditionText> = None, links_to(Link::Switch).labelled("Runs with switch");
     }
 }
 
@@ -51,7 +51,7 @@ keys! {
     #[allow(dead_code)]
     struct PresenceWiring {
         /// A condition on switches, written like a body's `when`. The zone, sign or prop is there only while it holds.
-        when: Option<ConditionText> = None, links_to(Link::Switch);
+        when: Option<ConditionText> = None, links_to(Link::Switch).labelled("Works with switch");
     }
 }
 

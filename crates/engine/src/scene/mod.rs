@@ -55,7 +55,7 @@ keys! {
         /// The scene's title. By default, the file's name.
         name: Option<String> = None;
         /// A one-line description that says what to watch for.
-        about: Option<String> = None;
+        about: Option<String> = None, labelled("Description");
         /// How long `run`, `test` and `render` simulate. By default, 10 s or the whole song, or until the recorded input
         /// ends if that is later. Playing has no time limit.
         duration: Option<Seconds> = None, within(DURATION).unit("s");

@@ -144,6 +144,8 @@ pub struct Presenter {
     pub layers: OverlayLayers,
     /// Whether the scene is shown in the workbench, which has panels at the side and no HUD.
     pub is_in_workbench: bool,
+    /// Whether the caller draws a trail, which has a mark for each of the player's presses.
+    pub has_trail: bool,
     pub theme: Box<dyn Theme>,
     pub is_flat: bool,
     camera: Camera,
@@ -164,6 +166,7 @@ impl Presenter {
             impacts: Vec::new(),
             layers: OverlayLayers::default(),
             is_in_workbench: false,
+            has_trail: false,
             theme: sim.scene.mode.theme(sim),
             is_flat: false,
             camera: Camera::default(),
@@ -331,6 +334,12 @@ impl Presenter {
         let frame = self.frame(sim, canvas.size, blend);
         self.theme.overlay(canvas, &frame);
         sim.stage.parts.each().for_each(|part| part.draw_overlay(canvas, &frame));
-        self.overlay.draw(canvas, &frame, &self.layers, (!self.is_in_workbench).then(|| self.theme.hud_height()));
+        self.overlay.draw(
+            canvas,
+            &frame,
+            &self.layers,
+            (!self.is_in_workbench).then(|| self.theme.hud_height()),
+            self.has_trail,
+        );
     }
 }

@@ -33,16 +33,16 @@ keys! {
         /// The body's rotation, counter-clockwise.
         angle: f32 = 0.0, within(ANGLE).unit("°");
         /// The initial velocity of junk, or the constant velocity of a moving body.
-        velocity: Vector = Vector::zeros(), within(SPEED).unit("m/s");
+        velocity: Vector = Vector::zeros(), within(SPEED).unit("m/s").for_kinds(&["junk", "moving"]);
         /// The angular velocity, counter-clockwise. Junk starts with it, and a moving body keeps it.
-        spin: f32 = 0.0, within(-3_600.0..=3_600.0).unit("°/s");
+        spin: f32 = 0.0, within(-3_600.0..=3_600.0).unit("°/s").for_kinds(&["junk", "moving"]);
         /// The mass of junk. By default, 25 kg for each square metre, or the mass of its `look` if the body gives no
         /// shape of its own.
-        mass: Option<f32> = None, within(0.001..=10_000_000.0).unit("kg");
+        mass: Option<f32> = None, within(0.001..=10_000_000.0).unit("kg").for_kinds(&["junk"]);
         /// The time at which the body is removed. For a body that is created, it counts from then.
-        remove_at: Option<Seconds> = None, within(TIME).unit("s");
+        remove_at: Option<Seconds> = None, within(TIME).unit("s").labelled("Vanishes after");
         /// The built-in art to draw the body with. It also sets the default size and mass.
-        look: Option<&'static JunkKind> = None;
+        look: Option<&'static JunkKind> = None, labelled("Furniture");
     }
 }
 
@@ -57,7 +57,7 @@ keys! {
         /// value is used. Characters do not bounce.
         bounce: f32 = 0.0, within(0.0..=1.0);
         /// Whether the body is a one-way platform, which is solid only from above.
-        one_way: bool = false;
+        one_way: bool = false, labelled("Solid only from above");
         /// The fraction of its usual acceleration and braking that a character has on the body. Ice is about 0.05.
         grip: f32 = 1.0, within(0.0..=1.0);
     }

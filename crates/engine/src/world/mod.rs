@@ -19,7 +19,7 @@ mod touch;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub(crate) use body::BodyKeys;
+pub use body::BodyKeys;
 pub use body::{BodyDef, BodyKind, Material, TemplateId};
 pub use body_view::Body;
 pub(crate) use fields::{Field, FieldKind};
@@ -29,7 +29,7 @@ use rapier2d::prelude::*;
 use seams::Seams;
 use serde::Serialize;
 use settling::Settling;
-pub(crate) use shape::ShapeKeys;
+pub use shape::ShapeKeys;
 pub use shape::{BodyShape, JUNK_CHAMFER};
 pub(crate) use solver::CONTACT_SOFTNESS;
 use surefoot_controller::{Actions, Character, Intent, Surface, Tuning, TuningError};

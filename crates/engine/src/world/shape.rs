@@ -26,7 +26,7 @@ keys! {
         radius: Option<f32> = None, within(0.001..=50_000.0).unit("m");
         /// The length that is cut off each corner, measured along the edges. By default, up to 0.08 for junk, and 0 for
         /// other bodies.
-        chamfer: Option<f32> = None, within(0.0..=100_000.0).unit("m");
+        chamfer: Option<f32> = None, within(0.0..=100_000.0).unit("m").labelled("Cut corners");
     }
 }
 

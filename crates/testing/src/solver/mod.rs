@@ -118,10 +118,15 @@ impl SearchResult {
 
     /// Describes how near to the goal a failed search came, and where.
     pub fn describe_miss(&self, start: &Simulation) -> String {
+        format!("not found in {} ticks; {}", self.ticks, self.nearest_try(start))
+    }
+
+    /// A clause that says how far a failed search came.
+    pub fn nearest_try(&self, start: &Simulation) -> String {
         let (at, zones) = (self.coverage.nearest().unwrap_or(feet(start)), &start.stage.parts.zones);
         let gap = zones.gap_to_goal(player(start).tuning().size, at);
         let Coverage { script_failure, other_rooms, has_reached_goal, .. } = &self.coverage;
-        let nearest = match script_failure {
+        match script_failure {
             Some(error) => {
                 format!(
                     "a script failed{}: {}",
@@ -135,8 +140,7 @@ impl SearchResult {
             }
             None if zones.goals().next().is_none() => "no script ended the level".into(),
             None => format!("the nearest try came to [{:.1}, {:.1}], {gap:.1} m from the goal", at.x, at.y),
-        };
-        format!("not found in {} ticks; {nearest}", self.ticks)
+        }
     }
 }
 

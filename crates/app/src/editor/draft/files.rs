@@ -159,20 +159,24 @@ impl Draft {
             // The new scene extends the map, so that later changes to the map still reach it.
             document = toml_edit::Table::from_iter([("extends", self.location().file_name())]).into();
         }
-        let moved = move_text(document.clone(), self.location(), &self.written, path)
-            .and_then(|source| Ok(LOADER.parse(&source)?));
+        let (from, to) = (self.location().clone(), self.location().files().on_disk(path));
+        let moved =
+            move_text(document.clone(), &from, &self.written, &to).and_then(|source| Ok(LOADER.parse(&source)?));
         let written = match moved {
             Err(SaveError::Scene(error)) => {
                 return Err(self
-                    .write_unchecked(document, path, overwrite)
+                    .write_unchecked(document, &to, overwrite)
                     .err()
                     .unwrap_or(SaveError::SavedButInvalid(path.into(), error)));
             }
             other => other?,
         };
         file::write(&written.source.location, &written.source.text, overwrite)?;
-        // The undo history is dropped, because its paths are relative to the old folder.
-        (self.undo_stack, self.redo_stack) = Default::default();
+        for version in self.undo_stack.iter_mut().chain(&mut self.redo_stack) {
+            let mut document = edit::parse(&version.text)?;
+            relocate(&mut document, &from, &to)?;
+            version.text = document.to_string();
+        }
         self.adopt(written);
         // The tuning goes into the new scene, so that an external change to the shared file is not overwritten.
         if self.shared.as_ref().is_some_and(|shared| self.would_lose_change(shared)) {
@@ -185,14 +189,14 @@ impl Draft {
     }
 
     /// Writes the text and the live tuning without loading them, to save the work when a file that it needs is missing.
-    fn write_unchecked(&self, mut document: DocumentMut, path: &Path, overwrite: bool) -> Result<(), SaveError> {
-        relocate(&mut document, self.location(), path)?;
+    fn write_unchecked(&self, mut document: DocumentMut, to: &Location, overwrite: bool) -> Result<(), SaveError> {
+        relocate(&mut document, self.location(), to)?;
         write_tuning(&mut document, &Default::default(), &self.tuning());
-        file::write(&self.location().files().on_disk(path), &document.to_string(), overwrite)
+        file::write(to, &document.to_string(), overwrite)
     }
 }
 
-pub(super) fn write_tuning(
+fn write_tuning(
     document: &mut DocumentMut,
     from_files: &surefoot_controller::Tuning,
     live: &surefoot_controller::Tuning,
@@ -206,16 +210,16 @@ pub(super) fn write_tuning(
     }
 }
 
-/// Rewrites `document`, whose paths are relative to `from`, so that it plays like `scene` when saved at `path`. Only
+/// Rewrites `document`, whose paths are relative to `from`, so that it plays like `scene` when saved at `to`. Only
 /// tuning that differs from its files is written into it.
-pub(in crate::editor) fn move_text(
+pub(crate) fn move_text(
     mut document: DocumentMut,
     from: &Location,
     scene: &Scene,
-    path: &Path,
+    to: &Location,
 ) -> Result<Source, SaveError> {
-    relocate(&mut document, from, path)?;
-    let source = |document: &DocumentMut| Source { location: from.files().on_disk(path), text: document.to_string() };
+    relocate(&mut document, from, to)?;
+    let source = |document: &DocumentMut| Source { location: to.clone(), text: document.to_string() };
     if let Some(live) = &scene.player {
         let from_files = tuning_of(&LOADER.parse(&source(&document))?);
         write_tuning(&mut document, &from_files, &live.tuning);

@@ -1,11 +1,10 @@
 //! The scene being edited: its text, its live tuning, their undo history, and the files behind them.
 
-mod autosave;
 mod files;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-pub(super) use files::move_text;
+pub(crate) use files::move_text;
 use files::shared_file;
 use surefoot_audio::Soundtrack;
 use surefoot_controller::Tuning;
@@ -33,6 +32,13 @@ pub(crate) enum ExternalChange {
     Conflict,
 }
 
+/// A draft's place in the library of the user's levels.
+pub(crate) struct LibraryEntry {
+    pub id: String,
+    /// The scene that the library holds.
+    pub stored: Weak<Scene>,
+}
+
 #[derive(Clone)]
 struct Version {
     text: String,
@@ -50,6 +56,7 @@ pub(crate) struct Draft {
     pub saved_tuning: Tuning,
     pub tuning_target: TuningTarget,
     pub external_change: Option<ExternalChange>,
+    pub library_entry: Option<LibraryEntry>,
     /// The scene file, as it was when last read or written.
     file: Source,
     /// The shared tuning file, as it was when last read or written.
@@ -79,6 +86,7 @@ impl Draft {
             saved_tuning: tuning_of(&scene),
             tuning_target: if shared.is_some() { TuningTarget::Shared } else { TuningTarget::Scene },
             external_change: None,
+            library_entry: None,
             externally_changed: Vec::new(),
             changes_applied: 0,
             seen: Vec::new(),
@@ -121,8 +129,21 @@ impl Draft {
         self.scene.source.text != self.file.text
     }
 
+    /// Whether the draft has no file to be saved to, and so is saved in the library after each change.
+    pub fn is_autosaved(&self) -> bool {
+        crate::platform::IS_BROWSER || self.location().files().is_sealed()
+    }
+
     pub fn is_unsaved(&self) -> bool {
-        self.has_edits() || !self.unsaved_tuning().is_empty()
+        match &self.library_entry {
+            Some(entry) => !entry.stored.ptr_eq(&Arc::downgrade(&self.scene)),
+            None => self.has_edits() || !self.unsaved_tuning().is_empty(),
+        }
+    }
+
+    /// Whether `scene` was read from this draft's file.
+    pub fn is_of(&self, scene: &Scene) -> bool {
+        scene.source.location == *self.location() && scene.source.location.files().is_same(self.location().files())
     }
 
     fn version(&self) -> Version {
@@ -147,7 +168,11 @@ impl Draft {
     pub fn edit(&mut self, change: impl FnOnce(&mut DocumentMut)) -> Result<(), SceneError> {
         let (before, mut document) = (self.version(), edit::parse(&self.scene.source.text)?);
         change(&mut document);
-        self.read(document.to_string())?;
+        let text = document.to_string();
+        if text == before.text {
+            return Ok(());
+        }
+        self.read(text)?;
         self.undo_stack.push(before);
         self.redo_stack.clear();
         Ok(())

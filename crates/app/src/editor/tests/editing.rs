@@ -1,4 +1,4 @@
-use surefoot_engine::parts::handles::{Clipboard, EditorShape, PaletteEntry, SceneObject};
+use surefoot_engine::parts::handles::{Clipboard, EditorShape, PaletteItem, SceneObject};
 use surefoot_modes::LOADER;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::edit;
@@ -53,8 +53,8 @@ fn things_are_added_turned_resized_and_deleted_and_all_of_it_undone() {
     let folder = Folder::new();
     let mut draft = folder.draft();
     let scene = draft.scene.clone();
-    let first = ["fixed", "junk", "goal", "hazard", "pickup", "checkpoint", "lift"];
-    for entry in PaletteEntry::all(&scene).filter(|it| first.contains(&it.label)) {
+    let first = ["Ground", "Block", "Goal", "Spikes", "Gem", "Checkpoint", "Lift"];
+    for entry in PaletteItem::all(&scene).into_iter().filter(|it| first.contains(&it.entry.title)) {
         draft.edit(|document| _ = entry.add(document, &scene, Point::new(20.0, 5.0))).unwrap();
     }
     assert_eq!((draft.scene.bodies.len(), SceneObject::all(&draft.scene).count()), (5, 10));
@@ -168,9 +168,9 @@ fn a_built_in_scene_is_saved_as_a_new_file_and_never_over_another() {
     assert!(!draft.is_unsaved() && folder.read("gap.toml") == GAP);
 }
 
-fn add(draft: &mut Draft, table: &str, label: &str, at: [f32; 2]) -> SceneObject {
+fn add(draft: &mut Draft, title: &str, at: [f32; 2]) -> SceneObject {
     let (scene, mut added) = (draft.scene.clone(), None);
-    let entry = PaletteEntry::all(&scene).find(|it| (it.table, it.label) == (table, label)).unwrap();
+    let entry = PaletteItem::all(&scene).into_iter().find(|it| it.title() == title).unwrap();
     draft.edit(|document| added = entry.add(document, &scene, at.into())).unwrap();
     added.unwrap()
 }
@@ -183,10 +183,10 @@ fn connect(draft: &mut Draft, from: SceneObject, to: SceneObject) {
 #[test]
 fn everything_on_the_palette_makes_a_scene_that_plays_and_can_be_copied_and_deleted() {
     let folder = Folder::new();
-    for entry in PaletteEntry::all(&folder.draft().scene) {
+    for entry in PaletteItem::all(&folder.draft().scene) {
         let mut draft = folder.draft();
-        add(&mut draft, "body", "junk", [20.0, 5.0]);
-        let thing = add(&mut draft, entry.table, entry.label, [20.0, 5.0]);
+        add(&mut draft, "Block", [20.0, 5.0]);
+        let thing = add(&mut draft, &entry.title(), [20.0, 5.0]);
         let (scene, count) = (draft.scene.clone(), SceneObject::all(&draft.scene).count());
         played(&scene, 30);
         let paste = |document: &mut _| {
@@ -206,7 +206,7 @@ fn everything_on_the_palette_makes_a_scene_that_plays_and_can_be_copied_and_dele
 fn a_wire_follows_its_switch_through_a_copy_a_new_name_and_a_deletion() {
     let folder = Folder::new();
     let mut draft = folder.draft();
-    let (plate, door) = (add(&mut draft, "switch", "plate", [1.0, 0.0]), add(&mut draft, "body", "door", [5.0, 1.5]));
+    let (plate, door) = (add(&mut draft, "Plate", [1.0, 0.0]), add(&mut draft, "Door", [5.0, 1.5]));
     connect(&mut draft, plate, door);
     let scene = draft.scene.clone();
     draft
@@ -291,16 +291,26 @@ fn a_map_is_followed_as_its_editor_saves_and_is_never_written() {
 }
 
 #[test]
-fn an_autosave_brings_back_edits_and_live_tuning_as_unsaved() {
-    let mut draft = Draft::new(built_in("levels/1-a-step-up.toml").into());
-    assert_eq!(draft.to_autosave(), None);
-    set_coyote_time(&mut draft, 0.25);
+fn undo_goes_back_past_a_save_to_another_folder() {
+    let folder = Folder::new();
+    let mut draft = folder.draft();
     move_start(&mut draft);
-    let mut back = Draft::from_autosave(&crate::test_files(), &draft.to_autosave().unwrap()).unwrap();
+    draft.save_as(&folder.path("deep/down/gap.toml"), false).unwrap();
+    draft.undo().unwrap();
     assert_eq!(
-        (&back.scene.source.text, back.tuning(), back.is_unsaved()),
-        (&draft.scene.source.text, draft.tuning(), true)
+        (draft.scene.player.as_ref().unwrap().at.x, draft.tuning().mass, draft.is_unsaved()),
+        (-2.0, 60.0, true)
     );
-    back.undo().unwrap();
-    assert!(!back.is_unsaved());
+    assert!(draft.scene.source.text.contains("../../feel.tuning.toml"));
+}
+
+#[test]
+fn a_crate_from_the_palette_stops_soon_after_it_is_pushed() {
+    let text = "player = {}\nbody = [{ at = [0, -0.5], size = [200, 1] }]\ninput = [{ hold = 'right', for = 0.8 }]";
+    let mut draft = Draft::new(LOADER.parse_text(text).unwrap().into());
+    add(&mut draft, "Crate", [2.0, 0.4]);
+    let mut timeline = played(&draft.scene, 360);
+    let [pushed, later] =
+        [96, 360].map(|tick| timeline.state_at(Tick(tick)).stage.world.bodies().last().unwrap().at().x);
+    assert!(pushed > 3.0 && later - pushed < 1.0, "{pushed} {later}");
 }

@@ -172,7 +172,7 @@ impl Screen for Songs {
                     Next::Open(own::open(self.user_songs[song].clone(), (self.speed, self.looped), context))
                 }
                 Row::Add => {
-                    platform::choose_files();
+                    context.choose_files();
                     Next::Stay
                 }
                 Row::Remove => Next::Open(own::removal_menu(context)),

@@ -7,14 +7,13 @@ use surefoot_engine::sim::Simulation;
 use surefoot_physics::{Point, Vector};
 use surefoot_time::{Seconds, Tick};
 
-use super::ghost;
 use crate::controls::Action;
 use crate::menu::{Choice, Item, Menu, Page, draw_dialog};
 use crate::saves::{Assistance, LevelRecord};
 use crate::screens::pause::MenuOutcome;
 use crate::screens::progress::{Tally, format_time, next_medal};
 use crate::screens::{Next, cutscene, go_to, levels};
-use crate::session::Session;
+use crate::session::{Purpose, Session};
 use crate::{Context, Owner};
 
 /// The delay before the results appear. Lowering it hides the finish, and raising it delays the menu.
@@ -37,7 +36,7 @@ pub(super) struct Finish {
 fn save_run(session: &Session, record: LevelRecord, context: &mut Context) -> String {
     let (name, assistance) = (context.game.record_name(session.level()), session.assistance);
     let leaves_ghost = assistance == Assistance::Unassisted && session.journey.is_none();
-    if let Some(track) = ghost::track_of(&session.timeline).filter(|_| leaves_ghost) {
+    if let Some(track) = session.timeline.ghost_track().filter(|_| leaves_ghost) {
         context.saves.runs.change(|runs| runs.offer_ghost(&name, track));
     }
     let best = if assistance == Assistance::Assisted { "assisted best" } else { "best" };
@@ -63,10 +62,11 @@ impl Finish {
         if session.is_saved(context) {
             levels::save_place(levels::after(session, context).as_ref(), context);
         }
-        let remark = if session.is_scored {
-            save_run(session, LevelRecord { seconds: time.0, pickups: won }, context)
-        } else {
-            "Recorded and workbench runs are not saved".into()
+        let remark = match session.purpose {
+            Purpose::Playtest => "That was a playtest".into(),
+            Purpose::Shared => "Now make it your own".into(),
+            _ if session.is_scored => save_run(session, LevelRecord { seconds: time.0, pickups: won }, context),
+            _ => "Recorded and workbench runs are not saved".into(),
         };
         let fair_time = Some(time).filter(|_| session.is_scored && session.assistance == Assistance::Unassisted);
         let (gems, medals) = (Tally { won, of }, Tally::of_medals(session.level(), fair_time));
@@ -83,9 +83,13 @@ impl Finish {
         let has_ending = is_last && !game.ending.is_empty();
         let is_the_end = next.is_none() && context.launch.owner != Owner::Surefoot && !has_ending;
         let onward = next.as_ref().map(|_| "Next level").or(has_ending.then_some("The ending"));
-        let labels: Vec<&str> = onward.into_iter().chain(["Play again", "All levels"]).collect();
+        let labels: Vec<&str> = match session.purpose {
+            Purpose::Game => onward.into_iter().chain(["Play again", "All levels"]).collect(),
+            Purpose::Playtest => vec!["Back to editing", "Play again"],
+            Purpose::Shared => vec!["Remix this level", "Play again", "Title menu"],
+        };
         let (title, items) = (
-            if is_the_end { "The end!" } else { "Level done!" },
+            if is_the_end && session.purpose == Purpose::Game { "The end!" } else { "Level done!" },
             Vec::from_iter(labels.iter().copied().map(Item::new)),
         );
         let tallies = [self.gems.to_text("gems"), self.medals.to_text("medals")].into_iter().flatten();
@@ -106,6 +110,11 @@ impl Finish {
             Area::new(content.min.x, content.min.y + 176.0 + medal_room, content.size().x, 52.0)
         });
         match (choice, &next) {
+            (Some(choice), _) if session.purpose != Purpose::Game => Some(match choice {
+                Choice::Chosen(0) => MenuOutcome::Leave(Next::Edit),
+                Choice::Chosen(1) => MenuOutcome::Restart,
+                _ => MenuOutcome::Leave(Next::Title),
+            }),
             (Some(Choice::Chosen(0)), Some(next)) => {
                 Some(MenuOutcome::Leave(go_to(levels::open(next, session.next_arrival(), context), context)))
             }

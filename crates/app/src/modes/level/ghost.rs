@@ -8,14 +8,9 @@ use surefoot_engine::view::character_sprite::{CharacterSkin, CharacterSprite};
 use surefoot_physics::{Point, Vector};
 use surefoot_time::{DT, Tick};
 
-use crate::editor::Timeline;
-use crate::saves::GhostTrack;
+use crate::saves::{GHOST_INTERVAL, GhostTrack};
 use crate::session::Session;
 
-/// Ticks between the samples of a track. Changing it makes saved ghosts play at the wrong speed.
-const SAMPLE_INTERVAL: usize = 6;
-/// The most samples in a track, which is ten minutes. A longer run leaves no ghost. Raising it grows the save file.
-const MAX_SAMPLES: usize = 12_000;
 /// Metres between samples beyond which the step is a respawn, and is not interpolated. Lowering it makes fast moves
 /// jerky.
 const MAX_STEP: f32 = 2.5;
@@ -24,20 +19,13 @@ const MIN_RUN_SPEED: f32 = 0.5;
 /// The ghost's opacity, from 0 to 1.
 const OPACITY: f32 = 0.4;
 
-pub(super) fn track_of(timeline: &Timeline) -> Option<GhostTrack> {
-    let centimetres = |metres: f32| (metres * 100.0).round() as i32;
-    let readings = timeline.samples.iter().step_by(SAMPLE_INTERVAL).map(|sample| sample.reading);
-    let track: GhostTrack = readings.map(|it| (centimetres(it.at.x), centimetres(it.at.y), it.grounded)).collect();
-    (track.len() <= MAX_SAMPLES).then_some(track)
-}
-
 fn reading_at(track: &GhostTrack, tick: Tick) -> Option<CharacterState> {
     let (index, fraction) =
-        (tick.0 as usize / SAMPLE_INTERVAL, (tick.0 as usize % SAMPLE_INTERVAL) as f32 / SAMPLE_INTERVAL as f32);
+        (tick.0 as usize / GHOST_INTERVAL, (tick.0 as usize % GHOST_INTERVAL) as f32 / GHOST_INTERVAL as f32);
     let ends = track.get(index..index + 2)?;
     let [from, to] = [ends[0], ends[1]].map(|(x, y, _)| Point::new(x as f32, y as f32) / 100.0);
     let step = Some(to - from).filter(|step| step.norm() < MAX_STEP).unwrap_or_else(Vector::zeros);
-    let velocity = step / (SAMPLE_INTERVAL as f32 * DT);
+    let velocity = step / (GHOST_INTERVAL as f32 * DT);
     Some(CharacterState { at: from + step * fraction, velocity, grounded: ends[0].2, ..CharacterState::default() })
 }
 
@@ -74,6 +62,7 @@ mod tests {
     use surefoot_modes::LOADER;
 
     use super::*;
+    use crate::editor::Timeline;
 
     #[test]
     fn a_ghost_keeps_to_its_run_and_does_not_fly_back_from_a_death() {
@@ -87,10 +76,10 @@ mod tests {
             timeline.step(&mut sim, input);
         }
         assert_eq!(sim.progress.deaths, 1);
-        let track = track_of(&timeline).unwrap();
+        let track = timeline.ghost_track().unwrap();
         for tick in 0..300_usize {
             let ghost = reading_at(&track, Tick(tick as u64)).unwrap().at;
-            let lately = &timeline.samples[tick.saturating_sub(SAMPLE_INTERVAL)..=tick];
+            let lately = &timeline.samples[tick.saturating_sub(GHOST_INTERVAL)..=tick];
             assert!(lately.iter().any(|sample| (sample.reading.at - ghost).norm() < 0.2), "tick {tick}");
         }
         assert!(reading_at(&track, Tick(300)).is_none());

@@ -19,7 +19,7 @@ use crate::saves::Assistance;
 use crate::screens::pause::{MenuOutcome, Pause};
 use crate::screens::progress::format_time;
 use crate::screens::{Entry, Next, Opens, Screen, go_to, levels};
-use crate::session::Session;
+use crate::session::{Purpose, Session};
 use crate::{Context, menu};
 
 pub(super) const ENTRIES: &[Entry] =
@@ -52,8 +52,9 @@ struct LevelPlay {
 pub(super) fn rejoin(mut session: Session, context: &mut Context) -> Box<dyn Screen> {
     session.resume(context);
     context.sound.play_loop(session.scene.tune.clone());
-    let best =
-        context.saves.runs.ghost(&context.game.record_name(&session.scene)).filter(|_| session.journey.is_none());
+    let own_best = || context.saves.runs.ghost(&context.game.record_name(&session.scene));
+    let best = context.library.link_of(&session.scene).unwrap_or_else(own_best);
+    let best = best.filter(|_| session.journey.is_none() && session.purpose != Purpose::Playtest);
     let ghost = best.and_then(|track| Ghost::new(track.clone(), &session.sim));
     Box::new(LevelPlay {
         last_progress: session.sim.tick().end(),
@@ -86,6 +87,9 @@ impl LevelPlay {
 
     fn pause(&self, context: &Context) -> Pause {
         let pause = Pause::from_list("Levels", levels::menu, self.has_checkpoint()).with_assists();
+        if self.session.purpose == Purpose::Shared {
+            return pause.with_exit_row("Remix this level", |_| Next::Edit);
+        }
         let Some(next) = levels::after(&self.session, context) else { return pause };
         let (name, arrival) = (context.game.record_name(self.session.level()), self.session.next_arrival());
         let is_saved = self.session.is_saved(context);

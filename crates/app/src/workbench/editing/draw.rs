@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use surefoot_draw::colour::*;
 use surefoot_draw::{Align, Area, Canvas, Viewport};
-use surefoot_engine::parts::handles::{EditorShape, SceneObject};
+use surefoot_engine::parts::handles::{EditorShape, PaletteItem, SceneObject};
 use surefoot_engine::scene::Scene;
 use surefoot_physics::{Point, Vector};
 use surefoot_time::Tick;
 
-use super::{Editor, Handle};
+use super::brush::CELL;
+use super::{Editor, Handle, Tool};
 use crate::editor::draw_path;
 use crate::session::Session;
 
@@ -17,8 +18,41 @@ fn diamond(at: Point, radius: f32) -> Vec<Point> {
     [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]].map(|corner| at + Vector::from(corner) * radius).into()
 }
 
+/// The grid is left out when its cells are smaller than this, in canvas units.
+const MIN_CELL_SIZE: f32 = 10.0;
+
+fn draw_grid(canvas: &mut Canvas, view: &Viewport, colour: Colour) {
+    let seen = view.world();
+    for axis in (0..2).filter(|_| CELL * view.scale >= MIN_CELL_SIZE) {
+        for line in (seen.min[axis] / CELL).ceil() as i32..=(seen.max[axis] / CELL).floor() as i32 {
+            let ends = [seen.min, seen.max].map(|mut end| {
+                end[axis] = line as f32 * CELL;
+                view.point(end)
+            });
+            canvas.line(ends.into(), 1.0, colour);
+        }
+    }
+}
+
+/// Shades what lies below the camera's bounds, where a falling player dies.
+fn draw_bottom(canvas: &mut Canvas, view: &Viewport, bounds: Area) {
+    let top = view.point(bounds.min).y;
+    if (0.0..canvas.size.y).contains(&top) {
+        canvas.fill_aliased(Area::new(0.0, top, canvas.size.x, canvas.size.y - top).corners(), INK.faded(0.6));
+        canvas.caption(
+            "the bottom of the level",
+            Point::new(canvas.size.x / 2.0, top + 12.0),
+            13.0,
+            Align::Centre,
+            STEEL,
+        );
+    }
+}
+
 impl Editor {
     pub fn draw(&mut self, canvas: &mut Canvas, view: &Viewport, scene: &Arc<Scene>, session: &Session) {
+        draw_grid(canvas, view, CREAM.faded(if matches!(self.tool, Tool::Brush(_)) { 0.3 } else { 0.14 }));
+        scene.art.bounds.into_iter().for_each(|bounds| draw_bottom(canvas, view, bounds));
         draw_path(canvas, view, &session.timeline.samples, CREAM.faded(0.45));
         let outline = |shape: &EditorShape| view.points(&shape.pose(), &shape.outline);
         if session.sim.tick() > Tick(0) {
@@ -27,14 +61,20 @@ impl Editor {
             seen.for_each(|shape| canvas.outline(outline(&shape), 1.0, BODY_PINK.faded(0.6)));
         }
         let is_aiming = matches!(self.handle, None | Some((Handle::Plug, ..)));
-        match (self.pointer.filter(|_| is_aiming), self.placing) {
-            (Some(pointer), Some(template)) => {
-                let at = self.place_for(template, pointer, scene, view.scale);
-                let area = Area::around(view.point(at), Vector::from(template.size) * view.scale);
+        match (self.pointer.filter(|_| is_aiming), &self.tool) {
+            (_, Tool::Brush(brush)) => self.draw_brush(*brush, canvas, view, scene),
+            (Some(pointer), Tool::Place(PaletteItem { entry, .. })) => {
+                let (at, size) = (self.place_for(*entry, pointer, scene, view.scale), Vector::from(entry.size));
+                // A character and a switch are placed by the middle of their base.
+                let is_standing = ["player", "creature", "switch"].contains(&entry.table);
+                let area = Area::around(
+                    view.point(at + Vector::y() * f32::from(is_standing) * size.y / 2.0),
+                    size * view.scale,
+                );
                 canvas.fill(area.corners(), MUSTARD.faded(0.3));
                 canvas.outline(area.corners(), 2.0, MUSTARD);
             }
-            (Some(pointer), None) => {
+            (Some(pointer), Tool::Select) => {
                 let hovered = SceneObject::at(scene, pointer).and_then(|thing| thing.shape(scene));
                 hovered.iter().for_each(|shape| canvas.outline(outline(shape), 2.0, CREAM));
             }

@@ -1,7 +1,11 @@
 //! The Edit tab, and the handles in the viewport. Objects are edited at their starting positions.
 
+mod brush;
 mod draw;
 mod inspector;
+mod level;
+mod list;
+mod palette;
 mod panel;
 mod pointer;
 mod scripts;
@@ -10,10 +14,12 @@ mod snap;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub(super) use brush::Brush;
+use brush::BrushStroke;
 use inspector::Inspector;
 use snap::Snap;
 use surefoot_draw::Viewport;
-use surefoot_engine::parts::handles::{Clipboard, EditorShape, PaletteEntry, SceneObject, Vertex};
+use surefoot_engine::parts::handles::{Clipboard, EditorShape, PaletteItem, SceneObject, Vertex};
 use surefoot_engine::scene::Scene;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::edit;
@@ -38,13 +44,26 @@ enum Handle {
     SelectionBox,
 }
 
+/// What a press in the viewport does.
+#[derive(Clone, Default, PartialEq)]
+enum Tool {
+    #[default]
+    Select,
+    Place(PaletteItem),
+    Brush(Brush),
+}
+
 #[derive(Default)]
 pub(super) struct Editor {
     selected: BTreeSet<SceneObject>,
     /// The selected vertex, which Delete removes.
     vertex: Option<Vertex>,
-    /// The entry that the next click adds.
-    placing: Option<PaletteEntry>,
+    tool: Tool,
+    stroke: Option<BrushStroke>,
+    palette: palette::Palette,
+    list: list::List,
+    /// A place that the camera should go to.
+    focus: Option<Point>,
     /// The handle that is held, the world position where it was pressed, and where it has been dragged to.
     handle: Option<(Handle, Point, Option<Point>)>,
     /// The selected shapes as they will be when the drag ends.
@@ -63,15 +82,47 @@ fn document<'a>(parsed: &'a mut Option<(Arc<Scene>, DocumentMut)>, scene: &Arc<S
     &mut parsed.get_or_insert_with(|| (scene.clone(), edit::parse(&scene.source.text).unwrap_or_default())).1
 }
 
+/// Deletes each object but the player.
+fn delete_all(objects: &BTreeSet<SceneObject>, document: &mut DocumentMut) {
+    // Later tables go first, so that indices stay valid. Bodies go last, since they take other tables with them.
+    let mut removals: Vec<_> = objects.iter().rev().filter(|thing| **thing != SceneObject::START).collect();
+    removals.sort_by_key(|thing| thing.table == surefoot_engine::parts::body::TABLE.table);
+    removals.iter().for_each(|thing| thing.delete(document));
+}
+
 impl Editor {
     pub fn is_dragging(&self) -> bool {
-        self.handle.is_some()
+        self.handle.is_some() || self.stroke.is_some()
     }
 
-    /// Drops the selection and any drag. Returns whether there was anything to drop.
+    pub fn pointer(&self) -> Option<Point> {
+        self.pointer
+    }
+
+    pub fn take_focus(&mut self) -> Option<Point> {
+        self.focus.take()
+    }
+
+    pub fn use_brush(&mut self, brush: Option<Brush>) {
+        self.deselect();
+        self.tool = brush.map_or(Tool::Select, Tool::Brush);
+    }
+
+    /// Applies any text that is still being typed.
+    pub fn commit_typing(&mut self, state: &mut WorkbenchState) {
+        self.inspector.commit(state);
+        self.vars.commit(state);
+    }
+
+    /// Drops the selection and any drag. Returns whether anything was selected.
     pub fn deselect(&mut self) -> bool {
-        (self.handle, self.vertex, self.preview) = (None, None, Vec::new());
-        !std::mem::take(&mut self.selected).is_empty() | self.placing.take().is_some()
+        (self.handle, self.vertex, self.preview, self.stroke) = (None, None, Vec::new(), None);
+        !std::mem::take(&mut self.selected).is_empty()
+    }
+
+    /// Drops the selection and the tool. Returns whether there was anything to drop.
+    pub fn let_go(&mut self) -> bool {
+        self.deselect() | (std::mem::take(&mut self.tool) != Tool::Select)
     }
 
     fn shapes(&self, scene: &Scene) -> Vec<(SceneObject, EditorShape)> {
@@ -127,12 +178,7 @@ impl Editor {
                 })
             });
         } else if self.selected.iter().any(|thing| *thing != SceneObject::START) {
-            // Later tables go first, so that indices stay valid. Bodies go last, since they take other tables with
-            // them.
-            let mut removals: Vec<_> =
-                self.selected.iter().rev().filter(|thing| **thing != SceneObject::START).collect();
-            removals.sort_by_key(|thing| thing.table == surefoot_engine::parts::body::TABLE.table);
-            state.edit(|document| removals.iter().for_each(|thing| thing.delete(document)));
+            state.edit(|document| delete_all(&self.selected, document));
             self.deselect();
         }
     }

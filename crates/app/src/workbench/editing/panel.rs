@@ -1,16 +1,23 @@
-//! The Edit tab: the palette, the selection's numbers, and snapping.
+//! The Edit tab's side panel: the properties of the selection or of the level, and the list of things.
 
-use egui::{RichText, Ui};
-use surefoot_engine::parts::handles::{EditorShape, PaletteEntry, SceneObject};
-use surefoot_modes::LOADER;
+use egui::Ui;
+use surefoot_engine::parts::handles::{EditorShape, SceneObject};
+use surefoot_engine::parts::script::Thing;
 
-use super::snap::GRIDS;
-use super::{Editor, scripts};
+use super::{Brush, Editor, Tool, scripts};
 use crate::workbench::state::WorkbenchState;
 use crate::workbench::style;
-use crate::workbench::style::{choice, heading, help};
+use crate::workbench::style::{heading, help};
 
-const HINTS: [(&str, &str); 10] = [
+const LEVEL_HINTS: [(&str, &str); 5] = [
+    ("Enter", "play from the start"),
+    ("H", "play from the pointer"),
+    ("G", "show the solver's route"),
+    ("Ctrl Z", "undo"),
+    ("Shift drag", "select several"),
+];
+
+const SELECTION_HINTS: [(&str, &str); 9] = [
     ("drag", "move"),
     ("squares", "resize"),
     ("circle", "turn"),
@@ -20,7 +27,6 @@ const HINTS: [(&str, &str); 10] = [
     ("Ctrl C V", "copy, paste"),
     ("Delete", "delete"),
     ("Esc", "let go"),
-    ("right drag", "pan"),
 ];
 
 impl Editor {
@@ -31,84 +37,91 @@ impl Editor {
         }
         self.inspector.finish_typing(ui, state);
         self.vars.finish(ui, state);
-        ui.scope(|ui| {
-            ui.spacing_mut().button_padding = egui::vec2(5.0, 1.0);
-            (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(3.0, 3.0), 20.0);
-            LOADER.layout().tables.iter().for_each(|layout| self.offer(ui, layout.section.table, state));
-            ui.horizontal(|ui| {
-                ui.add_sized([52.0, 20.0], egui::Label::new(RichText::new("snap").small()));
-                for (name, grid) in GRIDS {
-                    self.snap.grid =
-                        if choice(ui, self.snap.grid == grid, small(name)).clicked() { grid } else { self.snap.grid };
-                }
-                ui.checkbox(&mut self.snap.to_edges, small("edges"));
-            });
+        ui.horizontal(|ui| {
+            let is_level = !self.list.is_shown && self.selected.is_empty();
+            if ui.selectable_label(is_level, "Level").clicked() {
+                self.list.is_shown = false;
+                self.deselect();
+            }
+            ui.selectable_value(&mut self.list.is_shown, true, "All things");
+            if !self.selected.is_empty() {
+                ui.selectable_value(&mut self.list.is_shown, false, "Selection");
+            }
         });
-        ui.separator();
+        if self.list.is_shown {
+            return self.show_list(ui, &state.draft.scene.clone());
+        }
         match self.only(&state.draft.scene) {
-            _ if self.placing.is_some() => help(ui, "Now click in the picture."),
-            Some((thing, shape)) => self.inspect(ui, thing, shape, state),
-            None if self.selected.is_empty() => help(
-                ui,
-                "Choose something to add, or click a part of the scene. After each edit the same inputs are replayed.",
-            ),
+            Some((thing, shape)) => {
+                _ = ui.push_id((thing.table, thing.index), |ui| self.inspect(ui, thing, shape, state))
+            }
+            None if self.selected.is_empty() => {
+                self.show_level(ui, state);
+                scripts::show_log(ui, &state.transport.session.sim);
+            }
             None => heading(ui, &format!("{} things", self.selected.len())),
         }
-        if self.selected.is_empty() {
-            scripts::show_log(ui, &state.transport.session.sim);
-        }
         ui.separator();
-        style::key_hints(ui, HINTS);
+        ui.label(self.advice());
+        style::key_hints(
+            ui,
+            if self.selected.is_empty() { &LEVEL_HINTS[..] } else { &SELECTION_HINTS }.iter().copied(),
+        );
     }
 
-    fn offer(&mut self, ui: &mut Ui, table: &str, state: &WorkbenchState) {
-        let templates: Vec<_> = PaletteEntry::all(&state.draft.scene).filter(|it| it.table == table).collect();
-        if templates.is_empty() {
-            return;
+    fn advice(&self) -> &'static str {
+        match self.tool {
+            Tool::Select if self.selected.is_empty() => {
+                "Pick a picture below and click in the level, or paint some ground."
+            }
+            Tool::Select => "",
+            Tool::Place(_) => "Click in the level to place it. Hold Shift to place several.",
+            Tool::Brush(Brush::Ground) => "Drag in the level to paint ground.",
+            Tool::Brush(Brush::Eraser) => "Drag over ground or things to erase them.",
+            Tool::Brush(Brush::Junk) => "Hold the button down in the air, and junk pours out.",
         }
-        ui.horizontal_top(|ui| {
-            ui.add_sized([52.0, 20.0], egui::Label::new(RichText::new(table).small()));
-            ui.horizontal_wrapped(|ui| {
-                for entry in templates {
-                    let is_chosen = self.placing == Some(entry);
-                    if choice(ui, is_chosen, small(entry.label)).clicked() {
-                        self.placing = (!is_chosen).then_some(entry);
-                    }
-                }
-            });
-        });
     }
 
     fn inspect(&mut self, ui: &mut Ui, thing: SceneObject, shape: EditorShape, state: &mut WorkbenchState) {
-        heading(ui, &shape.name.clone().unwrap_or_else(|| format!("{} {}", thing.table, thing.index + 1)));
+        let scene = state.draft.scene.clone();
+        let document = super::document(&mut self.parsed, &scene);
+        let Some(described) = self.list.things(&scene, document).get(&thing).cloned() else { return };
+        heading(ui, &described.title);
+        described.entry.into_iter().for_each(|entry| help(ui, entry.about));
+        if thing == SceneObject::START {
+            help(ui, "Its speed, its jump and its other moves are in the Tuning tab.");
+        }
+        self.vars.show(ui, thing, state);
+        self.inspector.show_featured(ui, thing, &described, document, state);
         let shown = self.preview.first().map_or(shape, |(_, shown)| shown.clone());
         let (mut at, mut size, mut angle) = (shown.at, shown.size(), shown.angle);
         let mut is_changed = false;
         let mut row = |ui: &mut Ui, name: &str, values: &mut [f32], unit: &str, speed: f32| {
             ui.horizontal(|ui| {
-                ui.add_sized([44.0, 22.0], egui::Label::new(name));
-                for value in values {
-                    let field = crate::workbench::controls::number(ui, value).suffix(unit).speed(speed);
-                    is_changed |= ui.add_sized([92.0, 22.0], field).changed();
-                }
+                ui.label(name);
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    ui.add_space(super::inspector::RESET_WIDTH + ui.spacing().item_spacing.x);
+                    for value in values.iter_mut().rev() {
+                        let field = crate::workbench::controls::number(ui, value).suffix(unit).speed(speed);
+                        is_changed |= ui.add_sized([84.0, 22.0], field).changed();
+                    }
+                });
             });
         };
-        row(ui, "at", at.coords.as_mut_slice(), " m", 0.02);
+        row(ui, "Position", at.coords.as_mut_slice(), " m", 0.02);
         if shown.is_resizable {
-            row(ui, "size", size.as_mut_slice(), " m", 0.02);
-            row(ui, "angle", std::slice::from_mut(&mut angle), "°", 0.5);
+            row(ui, "Size", size.as_mut_slice(), " m", 0.02);
+            row(ui, "Angle", std::slice::from_mut(&mut angle), "°", 0.5);
+        }
+        ui.collapsing("Advanced", |ui| self.inspector.show_advanced(ui, thing, &described, document, state));
+        if let Some(scripted) = Thing::of(thing) {
+            scripts::show_this(ui, "What its script remembers", scripted, &state.transport.session.sim);
         }
         if thing != SceneObject::START && ui.button("Delete").clicked() {
             return self.delete(state);
         }
-        self.vars.show(ui, thing, state);
-        self.inspector.show(ui, thing, super::document(&mut self.parsed, &state.draft.scene.clone()), state);
         if is_changed && at.iter().chain(&size).chain([&angle]).all(|value| value.is_finite()) {
             self.preview = vec![(thing, EditorShape { at, angle, ..shown.resized(size) })];
         }
     }
-}
-
-fn small(text: &str) -> RichText {
-    RichText::new(text).size(13.0)
 }

@@ -6,7 +6,7 @@ use surefoot_engine::parts::handles::{EditorShape, PaletteEntry, SceneObject};
 use surefoot_engine::scene::Scene;
 use surefoot_physics::{Point, Vector};
 
-use super::{Editor, Handle};
+use super::{Editor, Handle, Tool};
 use crate::workbench::state::WorkbenchState;
 
 /// How near a handle a press must be, in canvas units. Raising it makes neighbouring handles steal presses.
@@ -28,6 +28,10 @@ impl Editor {
         }
         let on_canvas = |position: egui::Pos2| Point::new(position.x, position.y);
         self.pointer = response.hover_pos().map(|position| view.to_world(on_canvas(position)));
+        if let Tool::Brush(brush) = self.tool {
+            self.handle_brush(brush, ui, response, view, state);
+            return true;
+        }
         if let Some(press) =
             response.interact_pointer_pos().filter(|_| ui.input(|input| input.pointer.primary_pressed()))
         {
@@ -61,13 +65,15 @@ impl Editor {
     fn press(&mut self, point: Point, adds: bool, view: &Viewport, state: &mut WorkbenchState) {
         let (scene, place) = (state.draft.scene.clone(), view.to_world(point));
         self.vertex = None;
-        if let Some(entry) = self.placing.take() {
-            let (mut added, at) = (None, self.place_for(entry, place, &scene, view.scale));
+        if let Tool::Place(entry) = self.tool.clone() {
+            let (mut added, at) = (None, self.place_for(entry.entry, place, &scene, view.scale));
             if entry.add(&mut super::document(&mut self.parsed, &scene).clone(), &scene, at).is_none() {
-                self.placing = Some(entry);
                 state.show_error("A joint must be attached to junk. Click on a junk body.");
             } else if state.edit(|document| added = entry.add(document, &scene, at)) {
                 (self.selected, self.handle) = (added.into_iter().collect(), Some((Handle::Whole, place, None)));
+                if !adds || self.selected.contains(&SceneObject::START) {
+                    self.tool = Tool::Select;
+                }
             }
             return;
         }

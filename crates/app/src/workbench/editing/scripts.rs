@@ -62,28 +62,32 @@ impl VarsEditor {
             let pending = self.0.as_ref().filter(|(of, under, _)| (*of, under) == (object, &name));
             let mut value = pending.map_or(value, |(.., value)| value.clone());
             let row = |ui: &mut Ui| {
-                ui.label(coloured(&name, CREAM)).on_hover_text(about);
+                ui.label(coloured(surefoot_schema::in_words(&name), CREAM)).on_hover_text(about);
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| control(ui, id(object, &name), &mut value)).inner
             };
             if ui.horizontal_top(row).inner {
                 self.0 = Some((object, name, value));
             }
         }
-        show_this(ui, "Its `this` now", thing, &state.transport.session.sim);
     }
 
     /// Applies the value that is held, once it has been released or its field has lost focus.
     pub fn finish(&mut self, ui: &Ui, state: &mut WorkbenchState) {
         let is_busy =
             |object, name: &str| ui.input(|it| it.pointer.any_down()) || ui.memory(|it| it.has_focus(id(object, name)));
-        if let Some((object, name, value)) = self.0.clone().filter(|(object, name, _)| !is_busy(*object, name)) {
-            self.0 = None;
+        if self.0.as_ref().is_some_and(|(object, name, _)| !is_busy(*object, name)) {
+            self.commit(state);
+        }
+    }
+
+    pub fn commit(&mut self, state: &mut WorkbenchState) {
+        if let Some((object, name, value)) = self.0.take() {
             state.edit(|document| write(document, object, &name, &value));
         }
     }
 }
 
-fn show_this(ui: &mut Ui, title: &str, thing: Thing, sim: &Simulation) {
+pub(super) fn show_this(ui: &mut Ui, title: &str, thing: Thing, sim: &Simulation) {
     let Some((entries, is_running)) = sim.stage.parts.scripts.describe(thing, sim) else { return };
     heading(ui, title);
     if !is_running {

@@ -7,7 +7,7 @@ use surefoot_engine::scene::Scene;
 use surefoot_physics::{Point, Vector};
 
 /// The grid choices: each a label and a spacing in metres.
-pub(super) const GRIDS: [(&str, f32); 4] = [("free", 0.0), ("5 cm", 0.05), ("25 cm", 0.25), ("1 m", 1.0)];
+const GRIDS: [(&str, f32); 4] = [("free", 0.0), ("5 cm", 0.05), ("25 cm", 0.25), ("1 m", 1.0)];
 /// The step that rotation snaps to, in degrees.
 const ANGLE_STEP: f32 = 5.0;
 /// How near an edge must be to snap to it, in canvas units. Raising it makes small gaps hard to leave.
@@ -27,6 +27,15 @@ impl Default for Snap {
 }
 
 impl Snap {
+    pub fn show(&mut self, ui: &mut egui::Ui) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 4.0;
+            ui.label("Snap");
+            GRIDS.into_iter().for_each(|(name, grid)| _ = ui.selectable_value(&mut self.grid, grid, name));
+        });
+        ui.checkbox(&mut self.to_edges, "Snap to the edges of other bodies");
+    }
+
     fn round(&self, value: f32, step: f32) -> f32 {
         if self.grid == 0.0 { value } else { (value / step).round() * step }
     }

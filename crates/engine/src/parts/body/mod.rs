@@ -16,7 +16,7 @@ use surefoot_schema::{Key, Read, Section, Table, edit};
 use toml_edit::{DocumentMut, TableLike};
 
 use super::Part;
-use super::handles::{EditorShape, PaletteEntry, SceneObject};
+use super::handles::{EditorShape, Group, PaletteEntry, SceneObject};
 use crate::event::EventKind;
 use crate::scene::Scene;
 use crate::scene::art::Placement;
@@ -95,17 +95,43 @@ impl Part for Bodies {
     }
 
     fn palette(&self) -> &'static [PaletteEntry] {
+        const fn junk(title: &'static str, size: [f32; 2], extra_toml: &'static str) -> PaletteEntry {
+            PaletteEntry::marker(TABLE.table, "junk", size)
+                .shown(Group::Junk, title, "It is loose, so it falls, and can be pushed and stood on.")
+                .with(extra_toml)
+                .featuring(&["mass", "friction", "bounce", "look"])
+        }
         const {
             &[
-                PaletteEntry::new(TABLE.table, "fixed", [3.0, 0.5]),
-                PaletteEntry::new(TABLE.table, "fixed", [3.0, 0.2]).labelled("shelf", "one_way = true"),
+                PaletteEntry::new(TABLE.table, "fixed", [3.0, 1.0])
+                    .shown(Group::Ground, "Ground", "It is solid, and never moves.")
+                    .featuring(&["colour"]),
+                PaletteEntry::new(TABLE.table, "fixed", [3.0, 0.2])
+                    .shown(Group::Ground, "Shelf", "The player can jump up through it, and drop down through it.")
+                    .with("one_way = true")
+                    .featuring(&["one_way", "colour"]),
                 PaletteEntry::marker(TABLE.table, "fixed", [3.0, 1.5])
-                    .labelled("ramp", "points = [[-1.5, -0.75], [1.5, -0.75], [1.5, 0.75]]"),
-                PaletteEntry::new(TABLE.table, "junk", [1.0, 1.0]),
-                PaletteEntry::marker(TABLE.table, "junk", [0.8, 0.8]).labelled("crate", "look = 'crate'"),
+                    .shown(Group::Ground, "Ramp", "It is a slope. Drag its corners to shape it.")
+                    .with("points = [[-1.5, -0.75], [1.5, -0.75], [1.5, 0.75]]")
+                    .featuring(&["colour"]),
+                PaletteEntry::new(TABLE.table, "fixed", [4.0, 0.5])
+                    .shown(Group::Ground, "Ice", "It takes a while to start and to stop on it.")
+                    .with("grip = 0.05")
+                    .featuring(&["grip"]),
+                PaletteEntry::new(TABLE.table, "junk", [1.0, 1.0])
+                    .shown(Group::Junk, "Block", "It is a loose block, of any size.")
+                    .with("friction = 0.6")
+                    .featuring(&["mass", "friction", "bounce", "look", "colour"]),
+                junk("Crate", [0.8, 0.8], "look = 'crate'\nfriction = 0.6"),
+                junk("Barrel", [0.65, 0.9], "look = 'barrel'\nfriction = 0.6"),
+                junk("Plank", [2.0, 0.24], "look = 'plank'\nfriction = 0.6"),
+                junk("Sofa", [1.9, 0.85], "look = 'sofa'\nfriction = 0.6"),
+                junk("Safe", [0.7, 0.7], "look = 'safe'\nfriction = 0.6"),
+                junk("Piano", [1.55, 1.2], "look = 'piano'\nfriction = 0.3"),
                 PaletteEntry::marker(TABLE.table, "junk", [0.8, 0.8])
-                    .labelled("ball", "radius = 0.4\nbounce = 0.6\nfriction = 0.5"),
-                PaletteEntry::new(TABLE.table, "fixed", [4.0, 0.5]).labelled("ice", "grip = 0.05"),
+                    .shown(Group::Junk, "Ball", "It rolls and bounces.")
+                    .with("radius = 0.4\nbounce = 0.6\nfriction = 0.5")
+                    .featuring(&["mass", "bounce", "friction", "colour"]),
             ]
         }
     }
@@ -121,6 +147,10 @@ impl Part for Bodies {
             has_connector: false,
             name: name.clone(),
         })
+    }
+
+    fn computed_default(&self, index: usize, key: &Key, scene: &Scene) -> Option<f32> {
+        scene.bodies.get(index).filter(|_| key.name == BodyKeys::mass.name).map(|body| body.mass)
     }
 
     fn resize(&self, table: &mut dyn TableLike, old: Vector, new: Vector) {

@@ -20,7 +20,7 @@ use surefoot_schema::limits::{POSITION, TIME};
 use surefoot_schema::{Link, Read, Section, Table, choices, keys};
 use surefoot_time::Seconds;
 
-use super::handles::{EditorShape, PaletteEntry};
+use super::handles::{EditorShape, Group, PaletteEntry};
 use super::harm::DamageKeys;
 use super::{Part, harm};
 use crate::PLAYER;
@@ -62,7 +62,7 @@ keys! {
         /// Waypoints that a `follow` creature leads the player through, instead of following.
         route: Vec<Point> = Vec::new(), within(POSITION).unit("m").links_to(Link::WorldPoint);
         /// How near the player must be for a `chase` creature to give chase.
-        sight: f32 = 30.0, within(0.0..=100_000.0).unit("m");
+        sight: f32 = 30.0, within(0.0..=100_000.0).unit("m").labelled("Sees as far as");
         /// Whether the creature takes `damage` from a player who touches it. A stomp or thrown junk knocks out a
         /// creature that hurts or chases, or takes 1 from its `health` if that is over 1.
         hurts: bool = false;
@@ -280,14 +280,20 @@ impl Part for Creatures {
     }
 
     fn palette(&self) -> &'static [PaletteEntry] {
-        const fn of(label: &'static str, size: [f32; 2], extra_toml: &'static str) -> PaletteEntry {
-            PaletteEntry::new(TABLE.table, "", size).labelled(label, extra_toml)
-        }
         const {
             &[
-                of("cat", [0.6, 0.45], "mass = 5.0"),
-                of("guard", [0.7, 0.5], "behaviour = 'patrol'\nhurts = true\nmass = 8.0\nrun_speed = 4.0"),
-                of("chaser", [0.7, 0.5], "behaviour = 'chase'\nhurts = true\nmass = 8.0\nrun_speed = 4.0\nsight = 7.0"),
+                PaletteEntry::new(TABLE.table, "", [0.6, 0.45])
+                    .shown(Group::Extras, "Cat", "It follows the player, and is harmless.")
+                    .with("behaviour = 'follow'\nmass = 5.0")
+                    .featuring(&["behaviour", "hurts", "run_speed"]),
+                PaletteEntry::new(TABLE.table, "", [0.7, 0.5])
+                    .shown(Group::Dangers, "Guard", "It walks to and fro. A stomp knocks it out.")
+                    .with("behaviour = 'patrol'\nhurts = true\nmass = 8.0\nrun_speed = 4.0")
+                    .featuring(&["behaviour", "hurts", "run_speed", "health"]),
+                PaletteEntry::new(TABLE.table, "", [0.7, 0.5])
+                    .shown(Group::Dangers, "Chaser", "It runs at the player on sight. A stomp knocks it out.")
+                    .with("behaviour = 'chase'\nhurts = true\nmass = 8.0\nrun_speed = 4.0\nsight = 7.0")
+                    .featuring(&["behaviour", "hurts", "run_speed", "sight", "health"]),
             ]
         }
     }

@@ -6,7 +6,7 @@ mod shape;
 mod without;
 
 pub use clipboard::Clipboard;
-pub use palette::PaletteEntry;
+pub use palette::{Group, PaletteEntry, PaletteItem};
 pub use shape::EditorShape;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::edit::{number, pair, set};

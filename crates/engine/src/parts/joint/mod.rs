@@ -18,7 +18,7 @@ use surefoot_schema::limits::{MAX_SCENE_BODIES, POSITION};
 use surefoot_schema::{Bounds, Link, Read, Section, Table, choices, edit, keys};
 use toml_edit::DocumentMut;
 
-use super::handles::{EditorShape, PaletteEntry, SceneObject};
+use super::handles::{EditorShape, Group, PaletteEntry, SceneObject};
 use super::wiring::{WireEvent, Wiring};
 use super::{Part, wiring};
 use crate::event::EventKind;
@@ -64,7 +64,7 @@ keys! {
         /// The name of the junk that the joint holds.
         body: String, links_to(Link::Body).example("\"plank\"");
         /// The name of the body that `body` is joined to. By default, it is joined to the background.
-        to: Option<String> = None, links_to(Link::Body);
+        to: Option<String> = None, links_to(Link::Body).labelled("Joined to");
         /// The point at which the joint holds `body`. By default, that body's centre.
         at: Option<Point> = None, within(POSITION).unit("m");
         /// The other end of a rope or a spring. By default, the centre of `to`. A slider runs toward this point, or
@@ -74,12 +74,12 @@ keys! {
         limits: Option<Bounds> = None, within(-180.0..=180.0);
         /// The speed of a motor that drives the joint, in degrees a second for a hinge and in metres a second for a
         /// slider.
-        motor: Option<f32> = None, within(-3_600.0..=3_600.0);
+        motor: Option<f32> = None, within(-3_600.0..=3_600.0).for_kinds(&["hinge", "slider"]).labelled("Motor speed");
         /// The motor's greatest torque or force. By default, enough for 50 times the body's weight at the default
         /// gravity.
-        strength: Option<f32> = None, within(0.0..=1e12);
+        strength: Option<f32> = None, within(0.0..=1e12).for_kinds(&["hinge", "slider"]).labelled("Motor strength");
         /// The stiffness of a spring. By default, 100 for each kilogram of `body`.
-        stiffness: Option<f32> = None, within(0.001..=1e9).unit("N/m");
+        stiffness: Option<f32> = None, within(0.001..=1e9).unit("N/m").for_kinds(&["spring"]);
     }
 }
 
@@ -305,20 +305,36 @@ impl Part for Joints {
     }
 
     fn palette(&self) -> &'static [PaletteEntry] {
-        const fn of(kind: &'static str, label: &'static str, extra_toml: &'static str) -> PaletteEntry {
-            PaletteEntry {
-                holds_junk: true,
-                ..PaletteEntry::marker(TABLE.table, kind, [0.3, 0.3]).labelled(label, extra_toml)
-            }
+        const fn of(kind: &'static str) -> PaletteEntry {
+            PaletteEntry { holds_junk: true, ..PaletteEntry::marker(TABLE.table, kind, [0.3, 0.3]) }
         }
         const {
             &[
-                of("hinge", "hinge", ""),
-                of("hinge", "motor", "motor = 60.0"),
-                of("rope", "rope", "to_at = [0.0, 3.0]"),
-                of("spring", "spring", "to_at = [0.0, 3.0]"),
-                of("slider", "slider", "to_at = [2.0, 0.0]\nlimits = [0.0, 2.0]"),
-                of("weld", "weld", ""),
+                of("hinge")
+                    .shown(
+                        Group::Joints,
+                        "Hinge",
+                        "It pins junk, which can then turn, as a seesaw does. Click on junk.",
+                    )
+                    .featuring(&["motor"]),
+                of("hinge")
+                    .shown(Group::Joints, "Motor", "It pins junk, and turns it. Click on junk.")
+                    .with("motor = 60.0")
+                    .featuring(&["motor", "strength"]),
+                of("rope")
+                    .shown(Group::Joints, "Tether", "It hangs junk from a point. Click on junk.")
+                    .with("to_at = [0.0, 3.0]"),
+                of("spring")
+                    .shown(Group::Joints, "Elastic", "It hangs junk from a point, and stretches. Click on junk.")
+                    .with("to_at = [0.0, 3.0]")
+                    .featuring(&["stiffness"]),
+                of("slider")
+                    .shown(Group::Joints, "Rail", "It lets junk slide along one line only. Click on junk.")
+                    .with("to_at = [2.0, 0.0]\nlimits = [0.0, 2.0]")
+                    .featuring(&["limits", "motor"]),
+                of("weld")
+                    .shown(Group::Joints, "Glue", "It fixes junk in place, or to other junk. Click on junk.")
+                    .featuring(&["to"]),
             ]
         }
     }

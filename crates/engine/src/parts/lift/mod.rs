@@ -16,7 +16,7 @@ use surefoot_schema::{Link, Read, Section, Table, keys};
 use surefoot_time::{DT, Seconds, Tick};
 
 use super::body::PerBody;
-use super::handles::PaletteEntry;
+use super::handles::{Group, PaletteEntry};
 use super::wiring::{WireEvent, Wiring};
 use super::{Part, body, rhythm, wiring};
 use crate::event::EventKind;
@@ -30,16 +30,16 @@ keys! {
         /// The stops that a moving body or a zone visits after `at`.
         path: Option<Vec<Point>> = None, within(POSITION).unit("m").links_to(Link::WorldPoint);
         /// The speed at which the body travels along `path`.
-        speed: f32 = 2.0, within(0.01..=400.0).unit("m/s");
+        speed: f32 = 2.0, within(0.01..=400.0).unit("m/s").needing("path");
         /// How long the body waits at each stop of `path`. A body with `when` does not wait.
-        wait: Seconds = Seconds(0.0), within(TIME).unit("s");
+        wait: Seconds = Seconds(0.0), within(TIME).unit("s").needing("path").labelled("Waits at each end");
         /// The time that the body takes to reach its speed along `path`, and to stop again.
-        ease: f64 = 0.0, within(TIME).unit("s");
+        ease: f64 = 0.0, within(TIME).unit("s").needing("path").labelled("Eases in and out");
         /// Whether the body goes from its last stop straight back to `at`, instead of retracing its path.
-        circuit: bool = false;
+        circuit: bool = false, needing("path").labelled("Goes round in a loop");
         /// Times the path by the music instead of by `speed`. The body reaches each stop this many beats after the one
         /// before, including its `wait`.
-        leg_beats: Option<f64> = None, within(0.25..=1_000.0).unit("beats");
+        leg_beats: Option<f64> = None, within(0.25..=1_000.0).unit("beats").needing("path").labelled("Beats for each leg");
     }
 }
 
@@ -216,9 +216,18 @@ impl Part for Lifts {
     fn palette(&self) -> &'static [PaletteEntry] {
         const {
             &[
-                PaletteEntry::new(body::TABLE.table, "moving", [3.0, 0.4]).labelled("lift", "path = [[0.0, 3.0]]"),
+                PaletteEntry::new(body::TABLE.table, "moving", [3.0, 0.4])
+                    .shown(Group::Machines, "Lift", "It moves to and fro. Drag its blue diamond to set its path.")
+                    .with("path = [[0.0, 3.0]]")
+                    .featuring(&["speed", "wait", "circuit", "when"]),
                 PaletteEntry::new(body::TABLE.table, "moving", [0.5, 3.0])
-                    .labelled("door", "path = [[0.0, 3.0]]\nspeed = 5.0\nsqueeze = 'stop'"),
+                    .shown(
+                        Group::Machines,
+                        "Door",
+                        "It slides open while its switch is on. Drag the plug of a switch to it.",
+                    )
+                    .with("squeeze = 'stop'\npath = [[0.0, 3.0]]\nspeed = 5.0")
+                    .featuring(&["when", "speed"]),
             ]
         }
     }

@@ -61,6 +61,7 @@ pub(super) enum Command {
     Hurt(ActorId, Option<u32>),
     Heal(ActorId, u32),
     Tune(ActorId, String, Data),
+    Untune(ActorId, String),
     /// The run input, and whether to jump.
     Steer(ActorId, Option<f32>, bool),
     SetSwitch(usize, bool),
@@ -107,6 +108,9 @@ impl Command {
             }
             Self::Tune(id, key, value) => {
                 index(id, step).into_iter().for_each(|index| step.actors[index].tune(&key, &value, scene, step.world))
+            }
+            Self::Untune(id, key) => {
+                index(id, step).into_iter().for_each(|index| step.actors[index].untune(&key, scene, step.world))
             }
             Self::Steer(id, run, jumps) => parts.creatures.order(id, run, jumps),
             Self::SetSwitch(switch, _) if scene.without.switches.contains(&switch) => {}

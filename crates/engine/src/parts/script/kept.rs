@@ -69,6 +69,14 @@ impl Actor {
         }
     }
 
+    /// Takes back the change that scripts have made to one key.
+    pub(super) fn untune(&mut self, key: &str, scene: &Scene, world: &mut World) {
+        let own = scene.characters().chain(scene.creature_templates.values()).find(|def| def.name == self.name);
+        if let Some(def) = own.filter(|_| self.tuned.remove(key).is_some()) {
+            self.retune(def.tuning.clone(), scene, world);
+        }
+    }
+
     /// Gives the character `tuning`, with the changes that scripts have made on top of it.
     pub fn retune(&mut self, tuning: Tuning, scene: &Scene, world: &mut World) {
         let change = |tuning: Tuning, (key, value): (&String, _)| retuned(tuning.clone(), key, value).unwrap_or(tuning);

@@ -8,7 +8,7 @@ use surefoot_files::{FileSystem, Location};
 use surefoot_schema::Source;
 use surefoot_script::{Program, Var};
 
-use crate::parts::handles::PaletteEntry;
+use crate::parts::handles::{Group, PaletteEntry};
 
 /// The name and the text of each stock script.
 pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
@@ -50,20 +50,48 @@ pub(super) fn location(name: &str) -> Location {
     FileSystem::default().on_disk(format!("stock/{name}.rhai"))
 }
 
-const fn entry(table: &'static str, label: &'static str, size: [f32; 2], keys: &'static str) -> PaletteEntry {
-    PaletteEntry { is_named: true, ..PaletteEntry::marker(table, "", size).labelled(label, keys) }
+/// Whether a template's name is that of a stock one.
+pub(crate) fn has_template(name: &str) -> bool {
+    surefoot_assets::STOCK_TEMPLATES.contains(&format!("[template.{name}]"))
+}
+
+const fn entry(
+    table: &'static str,
+    title: &'static str,
+    size: [f32; 2],
+    keys: &'static str,
+    about: &'static str,
+) -> PaletteEntry {
+    PaletteEntry {
+        is_named: true,
+        ..PaletteEntry::marker(table, "", size).shown(Group::Scripts, title, about).with(keys)
+    }
 }
 
 /// Each places the stock template that has the stock script of the same name.
 pub const PALETTE: &[PaletteEntry] = &[
-    entry("zone", "spawner", [1.2, 0.9], "template = 'spawner'"),
-    entry("body", "shooter", [1.0, 1.0], "template = 'shooter'"),
-    entry("body", "bomb", [0.7, 0.7], "template = 'bomb'"),
-    entry("zone", "teleporter", [1.2, 2.0], "template = 'teleporter'"),
-    entry("zone", "room door", [1.3, 2.1], "template = 'door'"),
-    entry("body", "counter", [0.8, 3.0], "template = 'counter'"),
-    entry("zone", "power-up", [0.8, 0.8], "template = 'power_up'"),
-    entry("creature", "talker", [0.8, 1.6], "template = 'talker'"),
-    entry("zone", "countdown", [0.9, 0.9], "template = 'countdown'"),
-    entry("creature", "boss", [1.8, 1.3], "template = 'boss'"),
+    entry("zone", "Spawner", [1.2, 0.9], "template = 'spawner'", "It drops a box every few seconds."),
+    entry("body", "Shooter", [1.0, 1.0], "template = 'shooter'", "It fires at the player."),
+    entry("body", "Bomb", [0.7, 0.7], "template = 'bomb'", "A touch lights it, and its blast throws junk."),
+    entry(
+        "zone",
+        "Teleporter",
+        [1.2, 2.0],
+        "template = 'teleporter'",
+        "It sends the player to the thing that it names.",
+    )
+    .featuring(&["name"]),
+    entry("zone", "Room door", [1.3, 2.1], "template = 'door'", "It leads to the level in another file.")
+        .featuring(&["name"]),
+    entry("body", "Gem gate", [0.8, 3.0], "template = 'counter'", "It opens once the player has enough gems."),
+    entry(
+        "zone",
+        "Power-up",
+        [0.8, 0.8],
+        "template = 'power_up'",
+        "It gives the player a new move, such as a double jump.",
+    ),
+    entry("creature", "Talker", [0.8, 1.6], "template = 'talker'", "It says the lines that you give it."),
+    entry("zone", "Countdown", [0.9, 0.9], "template = 'countdown'", "A touch starts its clock."),
+    entry("creature", "Boss", [1.8, 1.3], "template = 'boss'", "It takes three stomps to beat.").featuring(&["health"]),
 ];

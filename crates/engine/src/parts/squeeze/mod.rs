@@ -40,7 +40,7 @@ keys! {
     struct SqueezeKeys {
         /// What a moving body does when it pins something. With `pass` it moves through, with `stop` it waits, and with
         /// `crush` it kills a character or smashes junk.
-        squeeze: Squeeze = Squeeze::Pass;
+        squeeze: Squeeze = Squeeze::Pass, for_kinds(&["moving"]).labelled("When it is blocked");
     }
 }
 

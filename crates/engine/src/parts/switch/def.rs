@@ -33,14 +33,14 @@ keys! {
         /// it. An area is centred on it, and a signal needs none.
         at: Option<Point> = None, within(POSITION).unit("m").example("[4.0, 0.0]");
         /// The width of a plate.
-        width: f32 = 1.5, within(SIZE).unit("m");
+        width: f32 = 1.5, within(SIZE).unit("m").for_kinds(&["plate"]);
         /// The width and height of an area.
-        size: Vector = Vector::repeat(2.0), within(SIZE).unit("m");
+        size: Vector = Vector::repeat(2.0), within(SIZE).unit("m").for_kinds(&["area"]);
         /// The load that turns a plate on. By default, any load does.
-        needs: f32 = 0.0, within(0.0..=1e9).unit("kg");
+        needs: f32 = 0.0, within(0.0..=1e9).unit("kg").for_kinds(&["plate"]).labelled("Weight needed");
         /// How long a plate or an area stays on after it has been left. A lever or a signal turns itself off after this
         /// time.
-        stay: Seconds = Seconds(0.0), within(TIME).unit("s");
+        stay: Seconds = Seconds(0.0), within(TIME).unit("s").labelled("Stays on for");
     }
 }
 

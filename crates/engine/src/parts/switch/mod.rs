@@ -24,7 +24,7 @@ use surefoot_time::Tick;
 use toml_edit::DocumentMut;
 
 use super::Part;
-use super::handles::{EditorShape, PaletteEntry, SceneObject};
+use super::handles::{EditorShape, Group, PaletteEntry, SceneObject};
 use super::wiring::Wiring;
 use crate::event::{Event, EventKind, HappensTo, SwitchName, Who};
 use crate::scene::Scene;
@@ -331,11 +331,28 @@ impl Part for Switches {
         }
         const {
             &[
-                of("plate", [1.5, 0.3]),
-                of("lever", [0.6, 1.0]),
-                of("key", [0.7, 0.8]),
-                of("area", [2.0, 2.0]).labelled("trigger", "size = [2.0, 2.0]"),
-                of("signal", [0.7, 0.8]),
+                of("plate", [1.5, 0.3])
+                    .shown(Group::Machines, "Plate", "It is on while weight is on it. Drag its green plug to a door.")
+                    .featuring(&["needs", "stay", "width"]),
+                of("lever", [0.6, 1.0])
+                    .shown(Group::Machines, "Lever", "The player turns it with grab. Drag its green plug to a door.")
+                    .featuring(&["stay"]),
+                of("key", [0.7, 0.8]).shown(
+                    Group::Goals,
+                    "Key",
+                    "It is on once it is collected. Drag its green plug to a door or a goal.",
+                ),
+                of("area", [2.0, 2.0])
+                    .shown(
+                        Group::Machines,
+                        "Trigger",
+                        "It is on while the player is in it. Drag its green plug to a door.",
+                    )
+                    .with("size = [2.0, 2.0]")
+                    .featuring(&["size", "stay"]),
+                of("signal", [0.7, 0.8])
+                    .shown(Group::Machines, "Signal", "It is a switch that only a script turns on.")
+                    .featuring(&["name"]),
             ]
         }
     }

@@ -60,13 +60,13 @@ keys! {
         /// The zone's constant velocity.
         velocity: Vector = Vector::zeros(), within(SPEED).unit("m/s");
         /// The name of a body that the zone moves and turns with. The zone is there only while that body is.
-        body: Option<String> = None, links_to(Link::Body);
+        body: Option<String> = None, links_to(Link::Body).labelled("Moves with body");
         /// The density of water. Junk floats if its own is lower, as the default of 25 is.
-        density: f32 = 60.0, within(0.001..=100_000.0).unit("kg/m²");
+        density: f32 = 60.0, within(0.001..=100_000.0).unit("kg/m²").for_kinds(&["water"]);
         /// The acceleration that wind gives to characters and junk.
-        force: Vector = Vector::zeros(), within(-1_000.0..=1_000.0).unit("m/s²").example("[20.0, 0.0]");
+        force: Vector = Vector::zeros(), within(-1_000.0..=1_000.0).unit("m/s²").example("[20.0, 0.0]").for_kinds(&["wind"]);
         /// How much a camera zone magnifies the view while the player is in it. Under 1, it shows more.
-        zoom: f32 = 1.0, within(0.1..=10.0).unit("×");
+        zoom: f32 = 1.0, within(0.1..=10.0).unit("×").for_kinds(&["camera"]);
         /// Two opposite corners of the area that the camera may show while the player is in a camera zone.
         bounds: Vec<Point> = Vec::new(), within(POSITION).unit("m").at_most(2).links_to(Link::WorldPoint).example("[[0, 0], [20, 12]]");
     }

@@ -25,7 +25,7 @@ use toml_edit::DocumentMut;
 pub(crate) use trigger::ZoneEvent;
 
 use super::Part;
-use super::handles::{EditorShape, PaletteEntry, SceneObject};
+use super::handles::{EditorShape, Group, PaletteEntry, SceneObject};
 use super::harm::DamageKeys;
 use super::lift::LiftKeys;
 use crate::event::{ActorId, Event, EventKind};
@@ -220,15 +220,39 @@ impl Part for Zones {
         use ZoneKind::*;
         const {
             &[
-                of("goal", Goal),
-                of("hazard", Hazard),
-                of("pickup", Pickup),
-                of("checkpoint", Checkpoint),
-                of("ladder", Ladder),
-                of("water", Water),
-                of("wind", Wind).labelled("wind", "force = [20.0, 0.0]"),
-                of("camera", Camera).labelled("camera", "zoom = 0.7"),
-                of("area", Area),
+                of("goal", Goal).shown(Group::Goals, "Goal", "The player wins by reaching it.").featuring(&["when"]),
+                of("hazard", Hazard)
+                    .shown(Group::Dangers, "Spikes", "They kill the player, or take hearts if you set their damage.")
+                    .featuring(&["damage"]),
+                of("pickup", Pickup).shown(Group::Goals, "Gem", "It is an extra to collect on the way."),
+                of("checkpoint", Checkpoint).shown(
+                    Group::Goals,
+                    "Checkpoint",
+                    "After a death, the player comes back here.",
+                ),
+                of("ladder", Ladder).shown(Group::Ground, "Ladder", "The player climbs it with up and down."),
+                of("water", Water)
+                    .shown(Group::Extras, "Water", "The player swims in it, and light junk floats.")
+                    .featuring(&["density", "colour"]),
+                of("wind", Wind)
+                    .shown(Group::Extras, "Wind", "It blows the player and junk along.")
+                    .with("force = [20.0, 0.0]")
+                    .featuring(&["force"]),
+                of("camera", Camera)
+                    .shown(
+                        Group::Extras,
+                        "Camera zone",
+                        "The view zooms while the player is in it. Players do not see it.",
+                    )
+                    .with("zoom = 0.7")
+                    .featuring(&["zoom"]),
+                of("area", Area)
+                    .shown(
+                        Group::Extras,
+                        "Script area",
+                        "It does nothing until you give it a script. Players do not see it.",
+                    )
+                    .featuring(&["name", "script"]),
             ]
         }
     }

@@ -24,7 +24,7 @@ pub(super) struct Labels {
     labels: Vec<Label>,
 }
 
-fn overlap(a: &Area, b: &Area) -> bool {
+pub(super) fn overlap(a: &Area, b: &Area) -> bool {
     (0..2).all(|axis| a.min[axis] < b.max[axis] && b.min[axis] < a.max[axis])
 }
 

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum OverlayLayer {
     Bodies,
     Sensors,
     Cards,
+    Legend,
     Contacts,
     Support,
     Velocity,
@@ -25,12 +26,17 @@ pub enum OverlayLayer {
 pub struct OverlayLayers(BTreeMap<OverlayLayer, bool>);
 
 impl OverlayLayers {
+    pub fn none() -> Self {
+        Self(<OverlayLayer as strum::VariantArray>::VARIANTS.iter().map(|layer| (*layer, false)).collect())
+    }
+
     pub fn has(&self, layer: OverlayLayer) -> bool {
         let is_default = matches!(
             layer,
             OverlayLayer::Bodies
                 | OverlayLayer::Sensors
                 | OverlayLayer::Cards
+                | OverlayLayer::Legend
                 | OverlayLayer::Support
                 | OverlayLayer::Trail
         );

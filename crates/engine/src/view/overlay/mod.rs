@@ -5,6 +5,7 @@
 mod card;
 mod labels;
 mod layers;
+mod legend;
 mod motion;
 mod support;
 
@@ -29,6 +30,10 @@ use crate::event::{Event, EventKind};
 /// The fraction by which the scene is darkened under the overlay.
 pub const DIMMING: f32 = 0.55;
 
+const SOLE: Colour = GREEN;
+/// The metres around the player's feet that the cards keep clear, so that the ledge being studied can be seen.
+const CLEARANCE: Vector = Vector::new(2.0, 1.0);
+
 #[derive(Clone, Copy, Debug)]
 struct Press {
     time: Seconds,
@@ -39,6 +44,8 @@ struct Press {
 #[derive(Default)]
 pub(super) struct Overlay {
     last_presses: BTreeMap<Arc<str>, Press>,
+    /// Whether the cards have changed sides. They stay there until they are in the way again.
+    is_mirrored: std::cell::Cell<bool>,
 }
 
 impl Overlay {
@@ -55,10 +62,17 @@ impl Overlay {
 
     /// `top` is the height reserved for a game's HUD. It is `None` in the workbench, which reports the player's refused
     /// jumps itself.
-    pub fn draw(&self, canvas: &mut Canvas, frame: &DrawState, layers: &OverlayLayers, top: Option<f32>) {
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        frame: &DrawState,
+        layers: &OverlayLayers,
+        top: Option<f32>,
+        has_trail: bool,
+    ) {
         let DrawState { sim, view, .. } = frame;
-        let cards: Vec<_> = card_areas(canvas.size, frame, top).filter(|_| layers.has(OverlayLayer::Cards)).collect();
-        let mut labels = Labels::new(view.area, cards.iter().map(|(_, area)| *area).collect());
+        let (cards, legend) = self.place_panels(canvas.size, frame, layers, top);
+        let mut labels = Labels::new(view.area, cards.iter().map(|(_, area)| *area).chain(legend).collect());
         if layers.has(OverlayLayer::Rest) {
             motion::draw_rest(canvas, frame);
         }
@@ -88,7 +102,10 @@ impl Overlay {
                 && frame.time() - time.0 < 2.0
                 && !(top.is_none() && actor.is_player())
             {
-                draw_verdict_mark(canvas, view.point(*at), false);
+                // The trail marks each of the player's presses, at the place where it was made.
+                if !(actor.is_player() && has_trail) {
+                    draw_verdict_mark(canvas, view.point(*at), false);
+                }
                 labels.add(view.point(*at), format!("refused: {reason}"), CORAL);
             }
         }
@@ -103,6 +120,47 @@ impl Overlay {
             let actor = &sim.stage.actors[index];
             card::draw(canvas, area, frame, index, self.last_presses.get(&actor.name).copied());
         }
+        legend.into_iter().for_each(|area| legend::draw(canvas, area));
+    }
+
+    /// The areas of the cards and of the legend, on whichever side covers least of the player and their footing.
+    fn place_panels(
+        &self,
+        canvas: Vector,
+        frame: &DrawState,
+        layers: &OverlayLayers,
+        top: Option<f32>,
+    ) -> (Vec<(usize, Area)>, Option<Area>) {
+        let cards = Vec::from_iter(card_areas(canvas, frame, top).filter(|_| layers.has(OverlayLayer::Cards)));
+        let studied = frame.sim.player().map(|player| {
+            let (feet, height) = (frame.feet(0), Vector::y() * player.character.tuning().size.y);
+            let corners =
+                [feet + height + Vector::new(-CLEARANCE.x, 0.0), feet + Vector::new(CLEARANCE.x, -CLEARANCE.y)];
+            let [min, max] = corners.map(|corner| frame.view.point(corner));
+            Area { min, max }
+        });
+        let covered = |area: &Area| {
+            studied.map_or(0.0, |it| (it.max.inf(&area.max) - it.min.sup(&area.min)).sup(&Vector::zeros()).product())
+        };
+        let mirror = |area: Area| Area::around(Point::new(canvas.x - area.centre().x, area.centre().y), area.size());
+        let on_side = |area: Area, is_mirrored: bool| if is_mirrored { mirror(area) } else { area };
+        let cost = |is_mirrored| cards.first().map_or(0.0, |(_, area)| covered(&on_side(*area, is_mirrored)));
+        let was_mirrored = self.is_mirrored.get();
+        self.is_mirrored.set(was_mirrored ^ (cost(!was_mirrored) < cost(was_mirrored) / 2.0));
+        let cards = cards.iter().map(|(index, area)| (*index, on_side(*area, self.is_mirrored.get())));
+        // Another character's card gives way, since it has no other place to go to.
+        let cards = Vec::from_iter(
+            cards.enumerate().filter(|(place, (_, area))| *place == 0 || covered(area) == 0.0).map(|(_, it)| it),
+        );
+        let corner = Area::new(
+            canvas.x - legend::SIZE.x - 10.0,
+            canvas.y - legend::SIZE.y - if top.is_some() { 54.0 } else { 30.0 },
+            legend::SIZE.x,
+            legend::SIZE.y,
+        );
+        let is_free = |area: &Area| covered(area) == 0.0 && cards.iter().all(|(_, card)| !labels::overlap(card, area));
+        let legend = [corner, mirror(corner)].into_iter().find(is_free).filter(|_| layers.has(OverlayLayer::Legend));
+        (cards, legend)
     }
 }
 
@@ -183,6 +241,11 @@ fn draw_sensors(canvas: &mut Canvas, view: &Viewport, character: &Character, fee
     }
     for sensor in sensors(character).iter().rev() {
         draw_shape(canvas, view, feet, sensor.outline, sensor.colour, f32::from(!sensor.bodies.is_empty()));
+    }
+    if character.allowed_by().has(Cause::Sole) {
+        let half = Vector::x() * character.tuning().size.x / 2.0;
+        let ends = clip::segment(view.point(feet - half), view.point(feet + half), &view.area.corners());
+        ends.into_iter().for_each(|(left, right)| canvas.line(vec![left, right], 3.0, SOLE));
     }
 }
 

@@ -98,8 +98,12 @@ fn amount(value: &Dynamic) -> Outcome<u32> {
 }
 
 fn tune(it: Handle, key: &str, value: Dynamic) -> Outcome<()> {
-    let value = Data::from_script(&value).map_err(|clause| format!("the value {clause}"))?;
     let Thing::Character(id) = it.into() else { return Err("only a character can be tuned".into()) };
+    if value.is_unit() {
+        charge(TUNING_COST);
+        return send(Command::Untune(id, key.into()));
+    }
+    let value = Data::from_script(&value).map_err(|clause| format!("the value {clause}"))?;
     context::with(|sim, queue| {
         if Thing::Character(id).actor(sim).is_none_or(|actor| actor.tuned.get(key) != Some(&value)) {
             charge(TUNING_COST);
@@ -158,7 +162,7 @@ pub(super) fn declare(api: &mut Api) {
     api.function("it.heal(n)", "It gives health back, up to the character's full health.", |it: Handle, n: Dynamic| {
         amount(&n).and_then(|amount| send_to_character(it, |id| Command::Heal(id, amount)))
     });
-    api.function("it.tune(key, value)", "It changes one of a character's tuning keys, or its full `health`.", tune);
+    api.function("it.tune(key, value)", "It changes one of a character's tuning keys, or its full `health`. `()` gives a tuning key back its own value.", tune);
     api.function(
         "it.run(direction)",
         "It makes a creature run for one tick, from -1 for left to 1 for right.",
