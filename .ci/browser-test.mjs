@@ -1,105 +1,14 @@
-// The checks that .ci/browser-test runs. Set PICTURES to a folder to save screenshots there.
+// The checks of playing that .ci/browser-test runs.
 
 import assert from "node:assert/strict";
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { address, browser, close } from "./browser.mjs";
+import { drop, expect, happened, hasMenu, isStopped, open, photograph, pixels, press, run, started } from "./browser-page.mjs";
+import { address } from "./browser.mjs";
 
-const SENSOR_YELLOW = [0xff, 0xee, 0x22], MENU_MUSTARD = [0xf0, 0xb5, 0x3e];
-const complaints = [];
-let passed = 0;
-
-// Runs in the page before the game starts, and records the game's ticks, events and audio timing.
-function spy() {
-  Object.assign(window, { ticks: 0, events: [], songs: [], heard: [] });
-  const Real = AudioContext;
-  window.AudioContext = class extends Real {
-    constructor(options) {
-      super(options);
-      window.audio = this;
-    }
-
-    // Imitates an audio clock that runs 10% slow, so that the game cannot stay in sync with it by luck.
-    getOutputTimestamp() {
-      const stamp = super.getOutputTimestamp();
-      return { contextTime: 0.9 * stamp.contextTime, performanceTime: stamp.performanceTime };
-    }
-
-    get currentTime() {
-      return 0.9 * super.currentTime;
-    }
-  };
-  const start = AudioBufferSourceNode.prototype.start;
-  AudioBufferSourceNode.prototype.start = function (when, offset) {
-    if (this.buffer.duration > 3) songs.push({ zero: when - offset, loops: this.loop });
-    start.call(this, when, offset);
-  };
-  addEventListener("surefoot-trace", ({ detail }) => {
-    for (const line of detail.split("\n").filter(Boolean)) {
-      window.last = JSON.parse(line);
-      ticks++;
-      events.push(...last.events.filter((event) => event.who === "player").map((event) => event.type));
-    }
-    const stamp = window.audio?.getOutputTimestamp();
-    if (stamp) heard.push([last.time, stamp.contextTime + (performance.now() - stamp.performanceTime) / 1000]);
-  });
-}
-
-async function open(query, { game, ...options } = {}) {
-  const page = await (await browser.newContext({ viewport: { width: 640, height: 360 }, ...options })).newPage();
-  page.setDefaultTimeout(180_000);
-  // Ignore the software renderer's performance warnings, which do not come from the game.
-  const isComplaint = (message) => ["error", "warning"].includes(message.type()) && !message.text().includes("GL Driver");
-  page.on("console", (message) => isComplaint(message) && complaints.push(message.text()));
-  page.on("pageerror", (error) => complaints.push(String(error)));
-  await page.addInitScript(spy);
-  await page.goto(address(query, game));
-  return page;
-}
-
-async function started(page) {
-  const body = await page.waitForSelector("body:is([data-state=playing], [data-state=stopped])");
-  assert.equal(await body.getAttribute("data-state"), "playing", await page.textContent("#message"));
-}
-
-async function expect(what, check) {
-  const deadline = Date.now() + 180_000;
-  while (!(await check())) {
-    assert.deepEqual(complaints, []);
-    assert(Date.now() < deadline, what);
-    await sleep(100);
-  }
-  passed++;
-  console.log(`ok  ${what}`);
-}
-
-async function photograph(page, name) {
-  if (process.env.PICTURES) await page.screenshot({ path: `${process.env.PICTURES}/${name}.png` });
-}
-
-async function pixels(page, colour) {
-  const png = (await page.screenshot()).toString("base64");
-  return page.evaluate(async ([png, colour]) => {
-    const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
-    const sheet = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
-    sheet.drawImage(picture, 0, 0);
-    const { data } = sheet.getImageData(0, 0, picture.width, picture.height);
-    let count = 0;
-    for (let at = 0; at < data.length; at += 4) count += colour.every((part, index) => Math.abs(data[at + index] - part) < 10);
-    return count;
-  }, [png, colour]);
-}
-
-const hasMenu = async (page) => (await pixels(page, MENU_MUSTARD)) > 2000;
-const happened = (page, type) => page.evaluate((type) => events.includes(type), type);
-
-async function isStopped(page) {
-  const before = await page.evaluate(() => ticks);
-  await sleep(1000);
-  return before === (await page.evaluate(() => ticks));
-}
+const SENSOR_YELLOW = [0xff, 0xee, 0x22];
 
 // Headless Chromium never hides a page, so this fakes the visibility change.
 const setHidden = (page, hidden) => page.evaluate((hidden) => {
@@ -195,13 +104,6 @@ async function withFingers() {
   await page.context().close();
 }
 
-// Drops a file on the canvas. `text` is a string or an array of bytes.
-const drop = (page, name, text) => page.evaluate(([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([typeof text === "string" ? text : new Uint8Array(text)], name));
-  document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}, [name, text]);
-
 async function withFiles() {
   const page = await open("trace", { hasTouch: true, viewport: { width: 960, height: 540 } });
   await started(page);
@@ -213,20 +115,6 @@ async function withFiles() {
   await photograph(page, "moves");
   await page.tap("[data-button=back]");
   await expect("which dashes", () => happened(page, "dash"));
-  await page.keyboard.press("F2");
-  await expect("the workbench opens", () => isStopped(page));
-  for (const key of ["3", "Control+a", "Delete"]) await page.keyboard.press(key, { delay: 300 }), await sleep(700);
-  await expect("an edit is kept in the browser", () => page.evaluate(() => localStorage["surefoot/draft.json"]));
-  await page.reload();
-  await started(page);
-  await expect("and is back after a reload", () => page.evaluate(() => window.last?.player.at[0] === 7 && last.player.at[1] < -1));
-  await photograph(page, "restored");
-  for (const key of ["F2", "Control+z"]) await page.keyboard.press(key, { delay: 300 }), await sleep(1000);
-  await expect("undoing it forgets it", () => page.evaluate(() => !localStorage["surefoot/draft.json"]));
-  const download = page.waitForEvent("download");
-  for (const key of ["Control+Shift+S", "Enter"]) await page.keyboard.press(key, { delay: 300 }), await sleep(1000);
-  const saved = await readFile(await (await download).path(), "utf8");
-  await expect("Save as is a download", () => saved === scene);
   await page.context().close();
 }
 
@@ -282,10 +170,6 @@ const library = (page) => page.evaluate(async () => {
   return [listed, kept].map((paths) => paths.map((path) => path.split("/").pop()).sort().join()).join(" | ");
 });
 
-async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key), await sleep(400);
-}
-
 async function ownSongs() {
   const page = await open("trace", { viewport: { width: 960, height: 540 } });
   const has = (what, wanted) => expect(what, async () => (await library(page)) === wanted);
@@ -335,15 +219,4 @@ async function ownSongs() {
   await rm(folder, { recursive: true });
 }
 
-try {
-  await withKeys();
-  await withFingers();
-  await withFiles();
-  await packed();
-  await onTheBeat();
-  await ownSongs();
-  assert.deepEqual(complaints, []);
-  console.log(`${passed} passed, 0 failed`);
-} finally {
-  await close();
-}
+await run(withKeys, withFingers, withFiles, packed, onTheBeat, ownSongs);

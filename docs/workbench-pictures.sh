@@ -44,10 +44,18 @@ xdotool mousemove 1100 500 click --repeat 8 5 sleep 1
 click 1090 332
 press shift+Right shift+Right
 keep ghost
-press ctrl+z 3
-click 1134 146
-click 560 330
-drag 560 288 540 292
+close
+
+launch
+press Up Up Up Up Return n b
+drag 640 340 640 200
+drag 675 340 675 200
+press j
+xdotool mousemove 570 120 mousedown 1 sleep 2.5 mouseup 1 sleep 3
+click 97 614
+click 142 670
+click 300 335
+sleep 6
 keep edit
 close
 

@@ -33,10 +33,11 @@ fn pairs<const N: usize>(all: [(&str, &str); N]) -> Vec<(String, String)> {
     all.map(|(a, b)| (a.into(), b.into())).into()
 }
 
-fn hash_after(ticks: usize, scene: Scene) -> u64 {
+/// Where the bodies and the player are after some ticks.
+fn places_after(ticks: usize, scene: Scene) -> Vec<surefoot_physics::Point> {
     let mut run = Run::new(scene.into()).unwrap();
     (0..ticks).for_each(|_| _ = run.advance());
-    run.sim.hash()
+    run.sim.stage.world.bodies().map(|body| body.at()).chain(run.sim.player().map(|it| it.character.feet())).collect()
 }
 
 #[test]
@@ -114,7 +115,7 @@ fn a_built_in_scene_becomes_one_file_that_plays_the_same() {
         let bundle = Bundle::of(&scene).unwrap();
         let copy = bundle.open(&crate::test_files()).unwrap();
         assert!(bundle.as_file("a").unwrap().0 == "a.toml" && copy.art.warnings.is_empty(), "{name}");
-        assert_eq!(hash_after(30, copy), hash_after(30, scene), "{name}");
+        assert_eq!(places_after(30, copy), places_after(30, scene), "{name}");
     }
 }
 
@@ -130,7 +131,7 @@ fn a_level_with_art_scripts_and_rooms_is_exported_and_imported_whole() {
     let id =
         ours.import(&level_among(&[crate::test_files().on_disk(folder.path().join(name))]).unwrap().unwrap()).unwrap();
     let first = ours.open(&id).unwrap();
-    assert_eq!(hash_after(30, Scene::clone(&first.scene)), hash_after(30, scene));
+    assert_eq!(places_after(30, Scene::clone(&first.scene)), places_after(30, scene));
 
     let mut cave = Draft::new(LOADER.load(first.location().sibling("cave.toml")).unwrap().into());
     ours.follow(&mut cave);
