@@ -63,7 +63,7 @@ export async function started(page) {
 }
 
 export async function expect(what, check) {
-  const deadline = Date.now() + 180_000;
+  const deadline = Date.now() + 1000 * (process.env.PATIENCE ?? 180);
   while (!(await check())) {
     assert.deepEqual(complaints, []);
     assert(Date.now() < deadline, what);
