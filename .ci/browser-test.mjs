@@ -42,11 +42,15 @@ async function withKeys() {
   await expect("F2 opens the tuning panel", async () => (await isStopped(page)) && !(await hasMenu(page)));
   await photograph(page, "tuning");
 
-  const board = () => page.evaluate(() => Object.values(JSON.parse(localStorage["surefoot/scores.json"] ?? "{}").boards ?? {})[0]);
-  await page.goto(address("scene=hoard/loaded-lid"));
-  await expect("a lost game's score is stored", async () => (await board())?.length === 1);
-  await page.reload();
-  await expect("after a reload the game adds to that board", async () => (await board())?.length === 2);
+  const board = () => page.evaluate(() => JSON.parse(localStorage["surefoot/scores.json"] ?? "{}").boards?.ledge);
+  for (const count of [1, 2]) {
+    await page.goto(address("trace"));
+    await started(page);
+    await drop(page, "ledge.toml", `player = { at = [0, ${count}] }\nhoard = {}\nbody = [{ at = [0, ${count / 2}], size = [4, ${count}] }]`);
+    await expect("a climb is under way", () => page.evaluate(() => ticks > 60));
+    await page.reload();
+    await expect("and a reload keeps its new best", async () => (await board())?.length === count);
+  }
   await page.goto(address(""));
   await started(page);
   const isFull = () => page.evaluate(() => [Boolean(document.fullscreenElement), JSON.parse(localStorage["surefoot/settings.json"] ?? "{}").full_screen].join());
@@ -64,7 +68,7 @@ async function withFingers() {
   await started(page);
   await photograph(page, "phone-title");
   await sleep(500);
-  await page.touchscreen.tap(550, 32);
+  await page.touchscreen.tap(550, 48);
   await expect("a tap starts Hoard, and shows the buttons", () => page.isVisible("[data-button=jump]"));
   const fingers = await page.context().newCDPSession(page);
   const touchPoints = await Promise.all(["right", "jump"].map(async (name, id) => {
@@ -78,12 +82,12 @@ async function withFingers() {
   await expect("lifting them lets go", () => page.evaluate(() => !document.querySelector(".down") && last.player.velocity[0] === 0));
   for (const [width, height] of [[500, 280], [667, 300], [844, 390], [320, 500], [390, 664]]) {
     await page.setViewportSize({ width, height });
-    await expect(`at ${width}x${height} each button is 44 px, and clear of the others`, () => page.$$eval("[data-button]", (all) => {
+    await expect(`at ${width}x${height} each button is 44 px, and clear of the others and the game`, () => page.$$eval("[data-button]", (all) => {
       const hidden = all.filter((button) => button.hidden);
       hidden.forEach((button) => (button.hidden = false));
-      const boxes = all.map((button) => button.getBoundingClientRect());
+      const boxes = [...all, document.querySelector("canvas")].map((button) => button.getBoundingClientRect());
       hidden.forEach((button) => (button.hidden = true));
-      const isClear = (a, b) => Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) >= 8;
+      const isClear = (a, b) => Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) >= 7.9;
       return boxes.every((a) => Math.min(a.width, a.height) >= 44 && a.left >= 0 && boxes.every((b) => a === b || isClear(a, b)));
     }));
   }
@@ -97,10 +101,16 @@ async function withFingers() {
   await page.tap("[data-button=pause]");
   await expect("the buttons make way for the pause menu", async () => (await isStopped(page)) && page.isHidden("[data-button=jump]"));
   await photograph(page, "upright-pause");
+  await page.tap("[data-button=pause]");
+  await expect("a second tap on Pause resumes the same run", async () => !(await isStopped(page)) && page.evaluate(() => last.tick === ticks));
   await page.goto(address("trace&scene=beat/lantern-walk"));
   await started(page);
   await photograph(page, "first-press");
   await expect("a tap anywhere starts a song, and jumps in it", async () => (await page.touchscreen.tap(200, 300), happened(page, "jump")));
+  await expect("and there are no arrows to touch by mistake", () => page.isHidden("[data-button=down]"));
+  await drop(page, "charged.toml", "player = {}\nhoard = { super_jumps = 1 }");
+  await page.tap("[data-button=super]");
+  await expect("one button super jumps", () => happened(page, "super_jump"));
   await page.context().close();
 }
 

@@ -21,9 +21,24 @@ const padImports = (() => {
 
   const panel = document.getElementById("touch");
   const changes = [], centred = new Set();
-  let touched = new Set(), pressed = new Set(), held = [new Set(), new Set()], sawMenu = false, shownMoves = 0;
-  // The climb, grab and dash buttons, which are shown only in scenes that use them.
-  const moveButtons = ["up", "grab", "back"].map((name) => panel.querySelector(`[data-button="${name}"]`));
+  let touched = new Set(), pressed = new Set(), held = [new Set(), new Set()], sawMenu = false, offers = 0;
+  const named = (name) => panel.querySelector(`[data-button="${name}"]`);
+
+  // The buttons that are shown only in scenes that use them, in the order of Offer in controls/touch.rs. The next bit
+  // hides the arrows.
+  const OFFERS = ["up", "grab", "back", "super"].map(named);
+
+  addEventListener("surefoot-labels", ({ detail }) => {
+    for (const [name, label] of Object.entries(JSON.parse(detail))) named(name).textContent = label;
+  });
+
+  // The button that was touched last stays when a menu opens, until the player touches something else. One more tap on
+  // it would otherwise choose the row beneath.
+  function linger(button) {
+    panel.querySelector(".lingers")?.classList.remove("lingers");
+    if (["jump", "pause"].includes(button?.dataset.button)) button.classList.add("lingers");
+  }
+  addEventListener("touchstart", ({ target }) => linger(target.closest("[data-button]")), true);
 
   function update() {
     for (const [device, now] of [pressed, touched].entries()) {
@@ -51,7 +66,7 @@ const padImports = (() => {
     }
     const buttons = [...event.touches].map(under).filter((button) => button && !isTool(button));
     panel.querySelectorAll("[data-button]").forEach((button) => button.classList.toggle("down", buttons.includes(button)));
-    touched = new Set(buttons.map((button) => button.dataset.button));
+    touched = new Set(buttons.flatMap(({ dataset: { button } }) => (button === "super" ? ["down", "jump"] : button)));
     update();
   }
   for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"]) {
@@ -63,8 +78,7 @@ const padImports = (() => {
     // This has no action, but makes the game's hints name touch buttons instead of keys.
     tap("screen");
   }
-  const coarse = matchMedia("(pointer: coarse)");
-  if (coarse.matches) showButtons();
+  if (matchMedia("(pointer: coarse)").matches) showButtons();
   addEventListener("touchstart", showButtons, true);
   addEventListener("keydown", () => { panel.hidden = true; }, true);
 
@@ -92,15 +106,17 @@ const padImports = (() => {
     update();
   }
 
+  let wasHidden;
   function everyFrame() {
     readGamepads();
-    if (panel.classList.contains("in-menu") !== sawMenu) {
-      panel.classList.toggle("in-menu");
-      // In portrait, a menu also takes the buttons' space, so the canvas changes size.
+    const layout = [sawMenu && "in-menu", offers >> OFFERS.length && "jump-only"].filter(Boolean).join(" ");
+    if (panel.className !== layout || panel.hidden !== wasHidden) {
+      [panel.className, wasHidden] = [layout, panel.hidden];
+      // The buttons have a part of the screen to themselves, so the canvas changes size with them.
       dispatchEvent(new Event("resize"));
     }
-    for (const [index, button] of moveButtons.entries()) button.hidden = !(shownMoves >> index & 1);
-    [sawMenu, shownMoves] = [false, 0];
+    for (const [index, button] of OFFERS.entries()) button.hidden = !(offers >> index & 1);
+    [sawMenu, offers] = [false, 0];
     requestAnimationFrame(everyFrame);
   }
   requestAnimationFrame(everyFrame);
@@ -112,18 +128,18 @@ const padImports = (() => {
     if ((ctrlKey || metaKey) && !altKey && /^[a-z]$/i.test(key)) wasm_exports?.key_press(key.charCodeAt(0) & 31);
   });
 
-  // A hidden tab gets no frames, so the game is given one in which to pause.
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden && document.body.dataset.state === "playing") {
-      changes.push(INTERRUPTED);
-      wasm_exports.frame();
-    }
-  });
+  // A hidden or closing tab gets no frames, so the game is given one in which to pause and save.
+  function interrupt() {
+    if (document.body.dataset.state !== "playing") return;
+    changes.push(INTERRUPTED);
+    wasm_exports.frame();
+  }
+  document.addEventListener("visibilitychange", () => document.hidden && interrupt());
+  addEventListener("pagehide", interrupt);
 
   return {
     surefoot_pad_change: () => changes.shift() ?? NO_CHANGE,
-    surefoot_offer_buttons(bits) { shownMoves = bits; },
-    surefoot_is_touch_screen: () => coarse.matches,
+    surefoot_offer_buttons(bits) { offers |= bits; },
     surefoot_menu_is_open() { sawMenu = true; },
   };
 })();

@@ -10,6 +10,7 @@ mod false_passes;
 mod game;
 mod import;
 mod import_errors;
+mod look;
 mod manual;
 mod maps;
 mod measure;
@@ -23,6 +24,7 @@ mod scenarios;
 mod scripts;
 mod solve;
 mod songs;
+mod translate;
 
 use std::fs;
 use std::process::{Command, Stdio};

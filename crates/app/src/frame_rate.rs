@@ -26,7 +26,7 @@ const TICKS_PER_FRAME: u8 = 2;
 pub fn frame_rates(runs: Vec<Run>) -> Result<Vec<f64>, SceneError> {
     let rates = Rc::new(RefCell::new(Vec::new()));
     let measured = rates.clone();
-    window::show("Surefoot".into(), false, async move {
+    window::show("Surefoot".into(), None, false, async move {
         let rates = measure(runs).await;
         measured.replace(rates);
     })?;

@@ -176,7 +176,7 @@ pub(crate) struct Gui {
 impl Gui {
     pub fn new() -> Self {
         let egui = egui::Context::default();
-        egui.set_fonts(font_definitions());
+        egui.set_fonts(font_definitions(&Default::default()));
         egui.options_mut(|options| {
             options.zoom_with_keyboard = false;
             // In a browser egui would otherwise scroll a fifth as far.

@@ -20,6 +20,8 @@ mod saves;
 mod screens;
 mod session;
 mod sound;
+#[cfg(test)]
+mod tests;
 mod thumbnail;
 mod window;
 mod workbench;
@@ -32,7 +34,7 @@ pub use frame_rate::frame_rates;
 pub(crate) use gui::Gui;
 use saves::Saves;
 pub(crate) use sound::Sound;
-use surefoot_draw::Canvas;
+use surefoot_draw::{Canvas, Language};
 use surefoot_engine::game::Game;
 use surefoot_engine::scene::Scene;
 use surefoot_files::{FileSystem, Location};
@@ -97,6 +99,44 @@ pub(crate) struct Context {
 }
 
 impl Context {
+    pub fn new(launch: Launch, game: Game, saves: Saves, controls: Controls, sound: Sound) -> Self {
+        Self {
+            canvas: Canvas::new(Default::default()),
+            now: Seconds(0.0),
+            dt: 0.0,
+            controls,
+            sound,
+            music_sync: Default::default(),
+            saves,
+            library: library::Library::new(platform::save_folders().map(|[_, data]| data), launch.files.clone()),
+            notices: Vec::new(),
+            min_music_volume: 0.0,
+            launch,
+            game: game.into(),
+        }
+    }
+
+    /// Starts a frame at the time `now`, on a blank `canvas` that takes the game's look and the player's language.
+    pub fn begin_frame(&mut self, now: Seconds, canvas: Canvas) {
+        let language = self.game.translation(self.saves.settings.language.as_deref()).language.clone();
+        (self.dt, self.now, self.canvas) =
+            ((now - self.now).0 as f32, now, Canvas { language, ..self.game.look.apply(canvas) });
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.canvas.language
+    }
+
+    /// The translated name of the key or button for `action`, on the device that was used last.
+    pub fn key_name(&self, action: controls::Action) -> String {
+        self.language().get(&self.controls.label(action))
+    }
+
+    /// Whether a whole second has just passed, for work that need not be done in every frame.
+    pub fn is_new_second(&self) -> bool {
+        self.now.0.fract() < f64::from(self.dt)
+    }
+
     /// Opens the file chooser. The chosen files are treated as if they had been dropped.
     pub fn choose_files(&mut self) {
         self.launch.dropped.extend(platform::choose_files().into_iter().map(|path| self.launch.files.on_disk(path)));

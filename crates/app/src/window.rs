@@ -5,15 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use macroquad::miniquad::conf::{LinuxBackend, Platform};
 use macroquad::prelude as quad;
-use surefoot_draw::Canvas;
-use surefoot_engine::game::Game;
+use surefoot_draw::{Canvas, Picture};
+use surefoot_engine::game::{Game, Look};
 use surefoot_physics::Vector;
 use surefoot_schema::SceneError;
 use surefoot_time::Seconds;
 
 use super::controls::{Action, Controls, physical_keys};
 use super::focus::{Address, Focus};
-use super::library::Library;
 use super::painter::Painter;
 use super::{Context, Gui, Launch, Owner, Saves, Sound, menu, platform};
 
@@ -32,18 +31,24 @@ fn no_window(cause: &str) -> SceneError {
 }
 
 /// Opens the window, and runs `game` until the player quits. In a browser it returns at once.
-pub fn open(launch: Launch, game: Game) -> Result<(), SceneError> {
+pub fn open(launch: Launch, mut game: Game) -> Result<(), SceneError> {
+    // A level that is opened by itself still looks and sounds like its game.
+    if let Some(look) = launch.scene.as_ref().map(|scene| Look::around(&scene.source.location)).transpose()?.flatten() {
+        game.look = look;
+    }
     let mut saves = Saves::open((launch.owner != Owner::Surefoot).then_some(&game.id));
     // A page may enter full screen only in response to a press.
     if platform::IS_BROWSER && saves.settings.full_screen {
         saves.settings.change(|settings| settings.full_screen = false);
     }
-    show(game.title.clone(), saves.settings.full_screen, run(launch, game, saves))
+    let title = game.translation(saves.settings.language.as_deref()).language.get(&game.title);
+    show(title, game.icon(&surefoot_modes::LOADER), saves.settings.full_screen, run(launch, game, saves))
 }
 
 /// Opens the window, and keeps it until `frames` has ended.
 pub(super) fn show(
     window_title: String,
+    icon: Option<Picture>,
     fullscreen: bool,
     frames: impl Future<Output = ()> + 'static,
 ) -> Result<(), SceneError> {
@@ -57,7 +62,7 @@ pub(super) fn show(
         window_height: 720,
         high_dpi: true,
         fullscreen,
-        icon: super::painter::icon(),
+        icon: icon.as_ref().and_then(super::painter::icon),
         platform: Platform {
             linux_backend: if physical_keys::is_x11() { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },
             ..Default::default()
@@ -88,8 +93,7 @@ pub(super) fn show(
 }
 
 pub(super) fn blank_canvas() -> Canvas {
-    let canvas = Canvas::new(Vector::new(quad::screen_width(), quad::screen_height()) * quad::screen_dpi_scale());
-    Canvas { units_per_point: quad::screen_dpi_scale() / canvas.scale, ..canvas }
+    Canvas::of_screen(Vector::new(quad::screen_width(), quad::screen_height()), quad::screen_dpi_scale())
 }
 
 async fn run(launch: Launch, game: Game, saves: Saves) {
@@ -97,25 +101,20 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
     let opened = platform::now();
     let mut painter = Painter::new();
     let mut is_full_screen = saves.settings.full_screen;
-    let mut context = Context {
-        canvas: blank_canvas(),
-        now: Seconds(0.0),
-        dt: 0.0,
-        controls: Controls::new(),
-        sound: Sound::open(),
-        music_sync: Default::default(),
-        saves,
-        library: Library::new(platform::save_folders().map(|[_, data]| data), launch.files.clone()),
-        notices: Vec::new(),
-        min_music_volume: 0.0,
-        launch,
-        game: game.into(),
-    };
+    let sound = Sound::open(&game.look.effects);
+    let mut context = Context::new(launch, game, saves, Controls::new(), sound);
+    context.begin_frame(Seconds(0.0), blank_canvas());
+    let mut touch_labels = None;
     let (mut focus, mut gui) = (Focus::first(&mut context), Gui::new());
     let (mut address, mut notice_age, mut full_screen_requested) = (Address::default(), 0.0, Seconds(0.0));
     loop {
         let now = platform::now() - opened;
-        (context.dt, context.now, context.canvas) = ((now - context.now).0 as f32, now, blank_canvas());
+        context.begin_frame(now, blank_canvas());
+        if touch_labels.replace(context.saves.settings.language.clone())
+            != Some(context.saves.settings.language.clone())
+        {
+            platform::label_touch_buttons(&super::controls::touch::labels(context.language()));
+        }
         context.controls.poll(&context.saves.settings.keys, 1.0 / context.canvas.scale);
 
         gui.poll(&context.canvas);

@@ -16,7 +16,7 @@ mod track;
 
 pub use clip::{Clip, Mp3Delay};
 pub use decode::{DecodeError, EXTENSIONS, FORMATS};
-pub use effect::SoundEffect;
+pub use effect::{EffectSet, SoundEffect};
 pub use metronome::metronome;
 pub use music_loop::MusicLoop;
 pub use song::Song;

@@ -35,10 +35,16 @@ impl Track {
 
 impl Soundtrack {
     /// Renders the music for a level that is `beats` long, slowed to `speed` without a change of pitch.
-    pub async fn render_track(&self, beats: u32, seconds_at_beat: &dyn Fn(f64) -> f64, speed: f64) -> Track {
+    pub async fn render_track(
+        &self,
+        effects: &crate::EffectSet,
+        beats: u32,
+        seconds_at_beat: &dyn Fn(f64) -> f64,
+        speed: f64,
+    ) -> Track {
         let slowed = |beat| seconds_at_beat(beat) / speed;
         match self {
-            Self::Metronome => Track::new(metronome(beats, &slowed), 0.0),
+            Self::Metronome => Track::new(metronome(effects, beats, &slowed), 0.0),
             Self::Song(song) => Track::new(song.render(&slowed).await, 0.0),
             Self::Recording { clip, offset } if speed == 1.0 => Track::new(clip.clone(), -offset),
             Self::Recording { clip, offset } => {
@@ -56,14 +62,14 @@ mod tests {
 
     #[test]
     fn at_half_speed_the_beats_are_twice_as_far_apart() {
-        let track = finish(Soundtrack::Metronome.render_track(3, &|beat| beat / 2.0, 0.5));
+        let track = finish(Soundtrack::Metronome.render_track(&Default::default(), 3, &|beat| beat / 2.0, 0.5));
         assert_eq!(track.clip.onsets(), [0, 44_100, 88_200]);
     }
 
     #[test]
     fn a_slowed_recording_keeps_its_first_beat_at_time_zero() {
         let recording = Soundtrack::Recording { clip: Clip::from_mono(&[0.0]).into(), offset: 0.3 };
-        let track = finish(recording.render_track(3, &|beat| beat / 2.0, 0.5));
+        let track = finish(recording.render_track(&Default::default(), 3, &|beat| beat / 2.0, 0.5));
         assert_eq!((track.start, track.frame_count()), (-0.6, 2));
     }
 }

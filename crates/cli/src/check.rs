@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use surefoot_engine::game::{Game, Look};
 use surefoot_engine::parts::script;
 use surefoot_engine::scene::art::{Scenery, is_scenery_file};
 use surefoot_engine::scene::templates::is_templates_file;
@@ -14,7 +15,7 @@ use surefoot_modes::LOADER;
 use surefoot_schema::{Read, SceneError, Source};
 use surefoot_testing::lint;
 
-use super::{CommandResult, ExitStatus, files, map_notes, print, print_error, warn};
+use super::{CommandResult, ExitStatus, files, map_notes, print, print_error, texts, warn};
 
 pub(super) fn check(files: &FileSystem, paths: &[PathBuf]) -> CommandResult {
     let (scenes, games) = files::find_scenes(files, paths)?;
@@ -24,7 +25,7 @@ pub(super) fn check(files: &FileSystem, paths: &[PathBuf]) -> CommandResult {
     let (mut status, mut imports, mut printed) = (ExitStatus::Success, Vec::new(), BTreeSet::new());
     let mut reported = BTreeSet::new();
     for location in &scenes {
-        match validate(location) {
+        match validate(location, &games) {
             Ok(Validated { warnings, map }) => {
                 let file = location.label();
                 warnings.iter().for_each(|warning| warn(format_args!("{file}: {warning}")));
@@ -39,6 +40,7 @@ pub(super) fn check(files: &FileSystem, paths: &[PathBuf]) -> CommandResult {
             }
         }
     }
+    games.iter().flat_map(texts::game_warnings).for_each(warn);
     // A game's table may name what is only in a map that was not checked.
     let checked = || scenes.iter().chain(games.iter().map(|game| &game.location));
     let is_checked = |it: &&Unmatched| it.given.file.iter().any(|file| checked().any(|it| it.is_same_file(file)));
@@ -72,7 +74,8 @@ fn validate_resource(location: &Location) -> Option<Read<Vec<String>>> {
     }
 }
 
-fn validate(location: &Location) -> Result<Validated, Vec<SceneError>> {
+/// The letters of a scene in one of `games` are checked with the rest of that game.
+fn validate(location: &Location, games: &[Game]) -> Result<Validated, Vec<SceneError>> {
     let one = |error| vec![error];
     if let Some(warnings) = validate_resource(location) {
         return Ok(Validated { warnings: warnings.map_err(one)?, map: None });
@@ -91,7 +94,11 @@ fn validate(location: &Location) -> Result<Validated, Vec<SceneError>> {
         let failures = lint::early_script_failures(&scene)?.into_iter().map(|error| {
             format!("a script fails at once, at {}: {}", error.place().unwrap_or_default(), error.in_one_line())
         });
-        Ok(Validated { map: map.transpose()?, warnings: lint::warnings(&scene)?.into_iter().chain(failures).collect() })
+        let is_in_game = games.iter().any(|game| location.path().starts_with(game.location.sibling("").path()));
+        let look = (!is_in_game).then(|| Look::around(location)).transpose()?;
+        let letters = look.and_then(|look| texts::scene_warning(&scene, &look.unwrap_or_default().font));
+        let warnings = lint::warnings(&scene)?.into_iter().chain(failures).chain(letters).collect();
+        Ok(Validated { map: map.transpose()?, warnings })
     };
     checked().map_err(one)
 }

@@ -15,7 +15,9 @@ mod run;
 mod scene_args;
 mod solve;
 mod test;
+mod texts;
 mod ticker;
+mod translate;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -81,6 +83,8 @@ enum Command {
     Import(import::Arguments),
     /// Create a starter level, a starter game, or a Tiled or LDtk project.
     New(new::Arguments),
+    /// Start or update the file that translates a game into one language.
+    Translate(translate::Arguments),
     /// Package a game as a standalone program or a website, for players who do not have Surefoot.
     Pack(pack::Arguments),
     /// Print the JSON Schema for scene files, which text editors use to complete and check keys.
@@ -175,6 +179,7 @@ pub fn main(embedded: &Embedded) -> ExitCode {
         Some(Command::Import(arguments)) => import::import(files, arguments),
         Some(Command::New(arguments)) => new::new(files, arguments),
         Some(Command::Pack(arguments)) => pack::pack(files, embedded, &arguments),
+        Some(Command::Translate(arguments)) => translate::translate(files, &arguments),
         Some(Command::Schema) => print_schema(),
     };
     ExitCode::from(match outcome {

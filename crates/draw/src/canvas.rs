@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use surefoot_physics::{Point, Vector};
 
 use super::colour::{INK, WALL};
-use super::{Colour, ImageQuad, Sprite};
+use super::{Colour, Font, ImageQuad, Language, Sprite};
 
 /// The minimum size of the canvas, in canvas units. A smaller window is scaled, so that every screen fits in it.
 const MIN_CANVAS_SIZE: Vector = Vector::new(960.0, 720.0);
@@ -40,6 +40,10 @@ impl Area {
 
     pub fn contains(&self, point: Point) -> bool {
         (self.min.x..=self.max.x).contains(&point.x) && (self.min.y..=self.max.y).contains(&point.y)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.min < other.max && other.min < self.max
     }
 
     pub fn corners(&self) -> Vec<Point> {
@@ -129,18 +133,39 @@ pub struct Canvas {
     pub units_per_point: f32,
     pub background: Colour,
     pub commands: Vec<DrawCommand>,
+    pub font: Font,
+    pub language: Language,
+    /// Whether the paths of movers and the outlines of hidden bodies are drawn, for things that do not say.
+    pub shows_guides: bool,
+    /// How far the next banner is from the sides and the top, in points.
+    pub banner_inset: Vector,
 }
 
 impl Canvas {
     pub fn new(pixels: Vector) -> Self {
         let pixels = pixels.map(|side| side.max(1.0));
         let scale = pixels.component_div(&MIN_CANVAS_SIZE).min();
-        Self { size: pixels / scale, scale, units_per_point: 1.0, background: WALL, commands: Vec::new() }
+        Self {
+            size: pixels / scale,
+            scale,
+            units_per_point: 1.0,
+            background: WALL,
+            commands: Vec::new(),
+            font: Font::default(),
+            language: Language::default(),
+            shows_guides: true,
+            banner_inset: Vector::new(12.0, 64.0),
+        }
     }
 
-    /// The text size `size`, raised if necessary to 14 logical points.
-    pub fn legible(&self, size: f32) -> f32 {
-        size.max(14.0 * self.units_per_point)
+    /// A canvas for a screen whose size is given in points.
+    pub fn of_screen(points: Vector, pixels_per_point: f32) -> Self {
+        let canvas = Self::new(points * pixels_per_point);
+        Self { units_per_point: pixels_per_point / canvas.scale, ..canvas }
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.language
     }
 
     pub fn area(&self) -> Area {

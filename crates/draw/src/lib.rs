@@ -1,4 +1,4 @@
-//! The draw list, the camera, and a software rasteriser for image files. Nothing here depends on a game, a window or a
+//! The draw list, the camera, text, and a software rasteriser for image files. Nothing here depends on a game, a window or a
 //! clock.
 
 pub mod animation;
@@ -9,8 +9,11 @@ pub mod clip;
 pub mod colour;
 mod effects;
 pub mod font;
+pub mod language;
 pub mod pattern;
+mod picture;
 pub mod raster;
+mod screen;
 mod sprite;
 
 pub use bitmap::{Bitmap, BitmapError, ImageQuad};
@@ -18,4 +21,8 @@ pub use camera::{Camera, Framing, Viewport};
 pub use canvas::{Align, Area, Canvas, DrawCommand, Text};
 pub use colour::Colour;
 pub use effects::Effects;
+pub use font::Font;
+pub use language::{Language, msg};
+pub use picture::Picture;
+pub use screen::MIN_TEXT_SIZE;
 pub use sprite::Sprite;

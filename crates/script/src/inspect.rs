@@ -27,6 +27,23 @@ fn entry_of_this(expression: &Expr) -> Option<&str> {
     if let (Expr::ThisPtr(_), Expr::Property(property, _)) = (&dot.lhs, &dot.rhs) { Some(&property.2) } else { None }
 }
 
+/// The text that `expression` builds, with a numbered placeholder for each value. It is `None` if it has no fixed part.
+fn message_of(expression: &Expr) -> Option<String> {
+    fn parts(expression: &Expr) -> Vec<Option<&str>> {
+        match expression {
+            Expr::StringConstant(text, _) => vec![Some(text)],
+            Expr::InterpolatedString(all, _) => all.iter().flat_map(parts).collect(),
+            Expr::FnCall(call, _) if call.name == "+" => Some(Vec::from_iter(call.args.iter().flat_map(parts)))
+                .filter(|all| all.iter().any(Option::is_some))
+                .unwrap_or(vec![None]),
+            _ => vec![None],
+        }
+    }
+    let (parts, mut placeholders) = (parts(expression), (1..).map(|number| format!("{{{number}}}")));
+    let text = parts.iter().filter_map(|part| part.map(String::from).or_else(|| placeholders.next()));
+    parts.iter().any(Option::is_some).then(|| text.collect())
+}
+
 impl Program {
     fn visit(&self, mut visit: impl FnMut(ASTNode)) {
         self.ast.walk(&mut |path: &[ASTNode]| {
@@ -75,6 +92,38 @@ impl Program {
         });
         calls.sort_by_key(|call| (call.position.line(), call.position.position()));
         calls
+    }
+
+    /// The texts that may be given to any of `functions`. Each value that is put into a text becomes `{1}`, `{2}` and
+    /// so on.
+    ///
+    /// A text that reaches such a call through a variable cannot be followed. So if there is a call like that, this also
+    /// has each text of `vars` under a name that the call mentions, and each other text that looks like a phrase.
+    pub fn texts_given_to(&self, functions: &[&str], vars: &Values) -> BTreeSet<String> {
+        let (mut found, mut is_indirect, mut mentioned) = (BTreeSet::new(), false, BTreeSet::new());
+        self.visit(|node| {
+            let (ASTNode::Stmt(Stmt::FnCall(call, _)) | ASTNode::Expr(Expr::FnCall(call, _))) = node else { return };
+            for argument in call.args.iter().filter(|_| functions.contains(&call.name.as_str())) {
+                let message = message_of(argument);
+                is_indirect |= message.is_none();
+                found.extend(message);
+                argument.walk(&mut Vec::new(), &mut |path: &[ASTNode]| {
+                    if let Some(ASTNode::Expr(Expr::Property(property, _))) = path.last() {
+                        mentioned.insert(property.2.to_string());
+                    }
+                    true
+                });
+            }
+        });
+        let is_phrase = |text: &str| text.trim() == text && (text.contains(' ') || text.ends_with(['.', '!', '?']));
+        for (name, value) in vars {
+            let is_shown = |text: &&str| mentioned.contains(name) || (is_indirect && is_phrase(text));
+            found.extend(value.texts().into_iter().filter(is_shown).map(String::from));
+        }
+        let defaults = Vec::from_iter(self.vars.iter().flat_map(|var| var.default.texts()));
+        let is_loose = |text: &String| is_indirect && is_phrase(text) && !defaults.contains(&text.as_str());
+        found.extend(self.texts().into_iter().filter(is_loose));
+        found
     }
 
     pub fn error_at(&self, call: &Call, message: impl Into<String>) -> SceneError {

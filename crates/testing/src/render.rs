@@ -6,6 +6,7 @@ use resvg::tiny_skia::Pixmap;
 use surefoot_draw::raster::Rasteriser;
 use surefoot_draw::{Canvas, Framing, Viewport};
 use surefoot_engine::event::Event;
+use surefoot_engine::game::Look;
 use surefoot_engine::scene::Scene;
 use surefoot_engine::sim::{Run, Simulation};
 use surefoot_engine::view::Presenter;
@@ -45,6 +46,7 @@ pub struct OffscreenRenderer {
     pub(crate) run: Run,
     presenter: Presenter,
     rasteriser: Rasteriser,
+    look: Look,
     pub(crate) options: RenderOptions,
     whole_level: Framing,
     /// The fraction of the last tick, from 0 to 1, to which drawing interpolates.
@@ -53,9 +55,10 @@ pub struct OffscreenRenderer {
 
 impl OffscreenRenderer {
     pub fn new(scene: Arc<Scene>, options: RenderOptions) -> Result<Self, SceneError> {
-        let run = Run::new(scene)?;
+        let (look, run) = (Look::around(&scene.source.location)?.unwrap_or_default(), Run::new(scene)?);
         let (presenter, whole_level) = (Presenter::new(&run.sim), frame_everything(&run.sim));
-        let mut renderer = Self { run, presenter, rasteriser: Rasteriser::default(), options, whole_level, blend: 1.0 };
+        let mut renderer =
+            Self { run, presenter, rasteriser: Rasteriser::default(), look, options, whole_level, blend: 1.0 };
         renderer.animate();
         Ok(renderer)
     }
@@ -122,7 +125,7 @@ impl OffscreenRenderer {
     }
 
     fn blank(&self) -> Canvas {
-        Canvas::new(self.options.pixels.map(f32::from).into())
+        self.look.apply(Canvas::new(self.options.pixels.map(f32::from).into()))
     }
 
     fn animate(&mut self) {

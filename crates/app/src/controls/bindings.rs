@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use macroquad::prelude::KeyCode;
 use serde::{Deserialize, Serialize};
+use surefoot_draw::msg;
 use surefoot_engine::scene::Button;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -60,7 +61,7 @@ impl Action {
             Self::Left => &["Left", "A"],
             Self::Right => &["Right", "D"],
             Self::Down => &["Down", "S"],
-            Self::Jump => &["Space", "Up", "W"],
+            Self::Jump => &["Space"],
             Self::Up => &["Up", "W"],
             Self::Grab => &["E", "X"],
             Self::Dash => &["LeftShift", "C"],
@@ -71,25 +72,31 @@ impl Action {
         }
     }
 
-    pub fn touch_label(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::Jump => "Jump",
-            Self::Grab => "Grab",
-            Self::Dash => "Dash",
-            Self::Restart => "Retry",
-            Self::Pause => "Pause",
-            other => other.pad_label(),
+            Self::Left => msg("Left"),
+            Self::Right => msg("Right"),
+            Self::Down => msg("Down"),
+            Self::Jump => msg("Jump"),
+            Self::Up => msg("Up"),
+            Self::Grab => msg("Grab"),
+            Self::Dash => msg("Dash"),
+            Self::Restart => msg("Restart"),
+            Self::Pause => msg("Pause"),
+            Self::Overlay => msg("Overlay"),
+            Self::Workbench => msg("Workbench"),
         }
+    }
+
+    pub fn touch_label(self) -> &'static str {
+        if self == Self::Restart { msg("Retry") } else { self.name() }
     }
 
     /// The name of the gamepad button for this action.
     pub fn pad_label(self) -> &'static str {
         match self {
-            Self::Left => "Left",
-            Self::Right => "Right",
-            Self::Down => "Down",
+            Self::Left | Self::Right | Self::Down | Self::Up => self.name(),
             Self::Jump => "A",
-            Self::Up => "Up",
             Self::Grab => "X",
             Self::Dash => "B",
             Self::Restart => "Y",
@@ -97,6 +104,16 @@ impl Action {
             Self::Overlay => "Select",
             Self::Workbench => "F2",
         }
+    }
+}
+
+/// What a player is told that a key is called.
+pub(crate) fn key_label(name: &str) -> &str {
+    match name {
+        "Escape" => "Esc",
+        "LeftShift" => "Shift",
+        "Space" => msg("Space"),
+        name => name,
     }
 }
 
@@ -121,6 +138,10 @@ impl Bindings {
 
     pub fn actions(&self, key: &str) -> Vec<Action> {
         Action::ALL.into_iter().filter(|action| self.keys(*action).contains(&key)).collect()
+    }
+
+    pub fn is_rebound(&self, action: Action) -> bool {
+        self.0.contains_key(&action)
     }
 
     pub fn action(&self, key: &str) -> Option<Action> {
@@ -152,7 +173,7 @@ mod tests {
         let bindings: Bindings = serde_json::from_str(r#"{"jump":["X"],"restart":["W"]}"#).unwrap();
         assert_eq!((bindings.actions("X"), bindings.actions("W")), (vec![Action::Jump], vec![Action::Restart]));
         assert_eq!((bindings.keys(Action::Grab), bindings.keys(Action::Up)), (vec!["E"], vec!["Up"]));
-        assert_eq!(Bindings::default().actions("W"), [Action::Jump, Action::Up]);
+        assert_eq!(Bindings::default().actions("W"), [Action::Up]);
     }
 
     #[test]

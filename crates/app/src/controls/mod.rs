@@ -3,8 +3,9 @@
 mod bindings;
 mod pad;
 pub(super) mod physical_keys;
+pub(crate) mod touch;
 
-pub(crate) use bindings::{Action, Bindings, key_name};
+pub(crate) use bindings::{Action, Bindings, key_label, key_name};
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 use surefoot_physics::Point;
@@ -27,7 +28,7 @@ enum Source {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Device {
+pub(crate) enum Device {
     #[default]
     Keyboard,
     Pad,
@@ -46,14 +47,18 @@ pub(crate) struct FrameInput {
     pub key: Option<String>,
     /// Where the mouse moved to, in canvas units.
     pub pointer: Option<Point>,
-    /// Where the left button was clicked, in canvas units.
+    /// Where the left button or a finger went down, in canvas units.
     pub click: Option<Point>,
+    /// Where it came up.
+    pub release: Option<Point>,
+    /// The steps by which the wheel has turned towards the user.
+    pub wheel: f32,
     /// The window lost focus, or a gamepad was unplugged.
     pub interrupted: bool,
 }
 
 #[derive(Default)]
-struct InputState {
+pub(crate) struct InputState {
     frame_input: FrameInput,
     held: Vec<(Source, Vec<Action>)>,
     bindings: Bindings,
@@ -61,6 +66,9 @@ struct InputState {
     device: Device,
     /// The character of the key that is about to be reported.
     typed: Option<char>,
+    /// Whether the keys for Up have work of their own. Otherwise they jump too, unless Jump has been rebound.
+    is_up_reserved: bool,
+    last_jump_click: Option<Point>,
 }
 
 impl InputState {
@@ -112,7 +120,11 @@ impl EventHandler for InputState {
     fn key_down_event(&mut self, key: KeyCode, _: KeyMods, _: bool) {
         let key = physical_keys::physical_key_of(key, self.typed.take());
         let name = bindings::key_name(key);
-        let is_new = self.press(Source::Key(key), self.bindings.actions(&name));
+        let mut actions = self.bindings.actions(&name);
+        if actions == [Action::Up] && !self.is_up_reserved && !self.bindings.is_rebound(Action::Jump) {
+            actions.push(Action::Jump);
+        }
+        let is_new = self.press(Source::Key(key), actions);
         self.frame_input.navs.extend(match key {
             KeyCode::Up | KeyCode::W => Some(Nav::Up),
             KeyCode::Down | KeyCode::S => Some(Nav::Down),
@@ -139,6 +151,15 @@ impl EventHandler for InputState {
         self.frame_input.click = (button == MouseButton::Left).then(|| Point::new(x, y) * self.to_canvas);
     }
 
+    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.frame_input.release = (button == MouseButton::Left).then(|| Point::new(x, y) * self.to_canvas);
+    }
+
+    /// Each system has its own unit for the wheel, so only the direction is used.
+    fn mouse_wheel_event(&mut self, _: f32, y: f32) {
+        self.frame_input.wheel = if y == 0.0 { self.frame_input.wheel } else { -y.signum() };
+    }
+
     /// A loss of focus also arrives here, and no key-up events follow it.
     fn window_minimized_event(&mut self) {
         self.interrupt();
@@ -161,12 +182,25 @@ impl Controls {
         Self { state: InputState::default(), subscriber: register_input_subscriber(), pads: pad::Pads::open() }
     }
 
-    /// Collects this frame's events. `to_canvas` is canvas units per physical pixel.
-    pub fn poll(&mut self, bindings: &Bindings, to_canvas: f32) {
+    #[cfg(test)]
+    pub fn without_window() -> Self {
+        Self { state: InputState::default(), subscriber: 0, pads: pad::Pads::open() }
+    }
+
+    /// Starts a frame's input, with the events that `send` gives. `to_canvas` is canvas units per physical pixel.
+    pub fn receive(&mut self, bindings: &Bindings, to_canvas: f32, send: impl FnOnce(&mut InputState)) {
         let state = &mut self.state;
         (state.frame_input, state.to_canvas) = (FrameInput::default(), to_canvas);
         state.bindings.clone_from(bindings);
-        repeat_all_miniquad_input(state, self.subscriber);
+        send(state);
+        state.is_up_reserved = false;
+    }
+
+    /// Collects this frame's events from the window and the gamepads.
+    pub fn poll(&mut self, bindings: &Bindings, to_canvas: f32) {
+        let subscriber = self.subscriber;
+        self.receive(bindings, to_canvas, |state| repeat_all_miniquad_input(state, subscriber));
+        let state = &mut self.state;
         for change in self.pads.poll() {
             match change {
                 Some((control, true)) => {
@@ -198,9 +232,26 @@ impl Controls {
 
     /// Turns a click or a touch anywhere on the screen into a jump.
     pub fn jump_on_click(&mut self) {
-        if self.state.frame_input.click.take().is_some() {
+        if let Some(at) = self.state.frame_input.click.take() {
+            self.state.last_jump_click = Some(at);
             self.tap(Action::Jump);
+        } else if self.pressed(Action::Jump) {
+            self.state.last_jump_click = None;
         }
+    }
+
+    /// Where the last jump was clicked, if it was.
+    pub fn last_jump_click(&self) -> Option<Point> {
+        self.state.last_jump_click
+    }
+
+    /// Keeps the keys for Up from jumping in the next frame.
+    pub fn reserve_up(&mut self) {
+        self.state.is_up_reserved = true;
+    }
+
+    pub fn device(&self) -> Device {
+        self.state.device
     }
 
     /// Drops this frame's action presses if a menu was navigated, so that one key does not do both.
@@ -219,11 +270,7 @@ impl Controls {
 
     /// The name of the key or button for `action`, on the device that was used last.
     pub fn label(&self, action: Action) -> String {
-        let key = self.state.bindings.keys(action).first().map_or("none", |key| match *key {
-            "Escape" => "Esc",
-            "LeftShift" => "Shift",
-            key => key,
-        });
+        let key = self.state.bindings.keys(action).first().map_or(surefoot_draw::msg("none"), |key| key_label(key));
         match self.state.device {
             Device::Keyboard => key.into(),
             Device::Pad => action.pad_label().into(),

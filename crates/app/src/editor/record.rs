@@ -48,7 +48,7 @@ pub(crate) fn unused_path(scene: &Location, suffix: &str) -> PathBuf {
 pub(crate) fn record(scene: &Scene, timeline: &mut Timeline, focus: Tick, path: &Path) -> Result<String, SaveError> {
     while timeline.catch_up() {}
     if !scene.has_player() || timeline.end() == Tick(0) {
-        return Err(SceneError::plain("nothing has been played yet, or the scene has no player").into());
+        return Err(SceneError::plain("a test is a recording of the player, and nothing has been played yet").into());
     }
     if scene.source.location.files().on_disk(path).exists() {
         return Err(SaveError::Exists(path.into()));

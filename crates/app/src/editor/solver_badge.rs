@@ -55,8 +55,14 @@ async fn search(scene: Arc<Scene>, options: SearchOptions, executor: &Executor) 
     if result.is_solved() {
         return Verdict::CanBeFinished;
     }
-    let reason = result.obstacles(&problem).into_iter().next().unwrap_or_else(|| result.nearest_try(&problem.start));
-    Verdict::NoWayFound { reason, nearest: result.coverage.nearest() }
+    let (nearest, start) = (result.coverage.nearest(), &problem.start);
+    let gap =
+        nearest.zip(start.player()).map(|(at, it)| start.stage.parts.zones.gap_to_goal(it.character.tuning().size, at));
+    // The badge marks the place, so it needs no coordinates.
+    let distance = gap.filter(|gap| *gap < f32::MAX).map(|gap| format!("the nearest try was {gap:.1} m from the goal"));
+    let reason =
+        result.obstacles(&problem).into_iter().next().or(distance).unwrap_or_else(|| result.nearest_try(start));
+    Verdict::NoWayFound { reason, nearest }
 }
 
 impl Search {

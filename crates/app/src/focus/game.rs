@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use surefoot_draw::Align;
 use surefoot_draw::colour::MUSTARD;
+use surefoot_draw::{Align, tr};
 use surefoot_engine::sim::PlayStatus;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::SceneError;
@@ -37,7 +37,9 @@ pub(super) fn follow_door(screen: &mut dyn Screen, draft: Option<&Draft>, contex
     };
     match behind.map(|next| screens::rejoin(next?, context)) {
         Some(Ok(screen)) => return Next::Open(screen),
-        Some(Err(error)) => context.notices.push(format!("The door stays shut: {}", error.in_one_line())),
+        Some(Err(error)) => {
+            context.notices.push(tr!(context, "The door stays shut: {cause}", cause = error.in_one_line()))
+        }
         None => {}
     }
     session.stay_in_room();
@@ -83,7 +85,7 @@ impl GameScreen {
         }
         match (self.screen.session(), &next) {
             (Some(session), Next::Stay) if session.is_replaying() => {
-                menu::draw_remark(&mut context.canvas, "The rest of the run is replaying. Move to take over.", 1);
+                menu::draw_remark(&mut context.canvas, "The rest of the run is replaying. Move to take over.");
             }
             (Some(_), Next::Stay) | (None, _) => {}
             (Some(session), _) => session.abandon(context),

@@ -57,16 +57,19 @@ impl Focus {
     fn visiting(address: &str, context: &mut Context) -> Self {
         let scene = Link::read(address).and_then(|link| context.library.visit(link));
         let screen = scene.and_then(|scene| screens::play(scene.into(), context));
-        let screen = screen.unwrap_or_else(|error| loading::failure("This link cannot be opened", &error));
+        let screen =
+            screen.unwrap_or_else(|error| loading::failure(surefoot_draw::msg("This link cannot be opened"), &error));
         Self::Game(GameScreen::new(screen, None, context))
     }
 
     fn editing(draft: Read<Draft>, context: &mut Context) -> Self {
         match draft.and_then(|draft| Workbench::for_making(draft, context)) {
             Ok(workbench) => Self::Workbench(workbench.into()),
-            Err(error) => {
-                Self::Game(GameScreen::new(loading::failure("This level cannot be opened", &error), None, context))
-            }
+            Err(error) => Self::Game(GameScreen::new(
+                loading::failure(surefoot_draw::msg("This level cannot be opened"), &error),
+                None,
+                context,
+            )),
         }
     }
 

@@ -82,7 +82,10 @@ impl Library {
 
     pub fn read(&self, id: &str) -> Read<Record> {
         let record = Record::read(&self.path(id)?).map_err(|cause| SceneError::plain(format!("that level {cause}")))?;
-        record.ok_or(SceneError::plain("that level is not in My levels").help("to share a level, use Copy link"))
+        record.ok_or(
+            SceneError::plain("That level is not in My levels here")
+                .help("if it is a friend's, ask them to press Copy link and send you that"),
+        )
     }
 
     /// Stores a new level, and returns its id.

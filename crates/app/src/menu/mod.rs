@@ -1,31 +1,34 @@
-//! A list of choices for keyboard, gamepad, mouse and fingers.
+//! A list of choices for keyboard, gamepad, mouse and fingers, in a dialog that adapts to the screen.
 
-mod compact;
+mod confirmation;
+mod dialog;
+mod guard;
 mod item;
+mod layout;
 mod spots;
 mod widgets;
 
-use std::ops::Range;
-
-pub(crate) use compact::{Page, is_compact};
+pub(crate) use confirmation::Confirmation;
+pub(crate) use dialog::{Dialog, Figure};
+use guard::Guard;
 pub(crate) use item::Item;
+use layout::Layout;
 use surefoot_audio::SoundEffect;
-use surefoot_draw::Area;
-use surefoot_draw::colour::STEEL;
+use surefoot_draw::{Area, Canvas};
+use surefoot_engine::game::{Look, MenuColours};
 use surefoot_physics::{Point, Vector};
 use surefoot_time::Seconds;
-pub(crate) use widgets::{draw_dialog, draw_keys, draw_notice, draw_remark};
+pub(crate) use widgets::{draw_backdrop, draw_heading, draw_keys, draw_notice, draw_remark, draw_table};
 
 use super::Context;
-use super::controls::{Action, Nav};
+use super::controls::Nav;
 
 /// Clicks are ignored for this long after a menu opens, so that a double click does not choose twice. Raising it drops
 /// deliberate clicks.
 const DOUBLE_CLICK: Seconds = Seconds(0.35);
 
-/// Time without a press after which a results menu takes input. It exceeds half a bar of a slow song. Lowering it lets
-/// a player who is still tapping choose by accident.
-const IDLE_TIME: Seconds = Seconds(0.8);
+/// A press that moves this many points is a swipe, and chooses nothing. Lowering it loses unsteady taps.
+const SWIPE_DISTANCE: f32 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Choice {
@@ -35,41 +38,31 @@ pub(crate) enum Choice {
     Back,
 }
 
+/// A finger or a mouse button that is down.
+#[derive(Clone, Copy, Debug)]
+struct Press {
+    /// Where it went down, in points.
+    at: Point,
+    /// The first visible row at that time.
+    top: usize,
+    is_swipe: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Menu {
     pub selected: usize,
-    /// The most rows that a dialog shows at once.
-    max_rows: Option<usize>,
     /// The index of the first visible row.
     top: usize,
     /// When the menu opened or reappeared.
     opened: Seconds,
     /// When the menu was last shown.
     last_frame: Option<Seconds>,
-    /// Whether the menu ignores input until the player stops pressing.
-    awaits_idle: bool,
+    guard: Guard,
+    /// Whether the guard was ever closed, so that its hint keeps its room.
+    is_guarded: bool,
+    press: Option<Press>,
     /// Whether the menu is drawn but takes no input.
     pub ignores_input: bool,
-}
-
-/// The positions of the visible items.
-struct Rows {
-    first: Area,
-    shown: Range<usize>,
-    text_size: f32,
-    /// The buttons for the previous and the next page.
-    pager: Option<[Area; 2]>,
-}
-
-impl Rows {
-    fn of(&self, index: usize) -> Area {
-        let down = self.first.size().y * (index - self.shown.start) as f32;
-        Area::around(self.first.centre() + Vector::y() * down, self.first.size())
-    }
-
-    fn at(&self, point: Option<Point>) -> Option<usize> {
-        self.shown.clone().find(|&index| point.is_some_and(|point| self.of(index).contains(point)))
-    }
 }
 
 impl Menu {
@@ -77,87 +70,106 @@ impl Menu {
         Self { selected, ..Self::default() }
     }
 
-    /// A menu that waits for the player to stop pressing. Use it at the end of a run.
-    pub fn after_idle() -> Self {
-        Self { awaits_idle: true, ..Self::default() }
+    /// A menu that only a deliberate choice leaves. Use it at the end of a run.
+    pub fn guarded() -> Self {
+        Self { guard: Guard::Waiting, is_guarded: true, ..Self::default() }
     }
 
-    pub fn with_max_rows(self, rows: usize) -> Self {
-        Self { max_rows: Some(rows), ..self }
-    }
-
-    /// Handles this frame's input, and draws the menu. A small screen shows `page`. Otherwise `board` draws the dialog
-    /// around the items, and returns the area of the first row.
-    pub fn show(
-        &mut self,
-        context: &mut Context,
-        page: &Page,
-        items: &[Item],
-        board: impl FnOnce(&mut Context) -> Area,
-    ) -> Option<Choice> {
+    /// Handles this frame's input, and draws `items` in `dialog`.
+    pub fn show(&mut self, context: &mut Context, dialog: Dialog, items: &[Item]) -> Option<Choice> {
         super::platform::hide_touch_buttons();
         self.selected = self.selected.min(items.len().checked_sub(1)?);
-        let rows = if is_compact(&context.canvas) {
-            page.draw(&mut context.canvas, items.len(), self.selected)
-        } else {
-            let first = board(context);
-            Rows { first, shown: self.scroll(items.len()), text_size: (0.52 * first.size().y).round(), pager: None }
-        };
-        let choice = self.accepts_input(context).then(|| self.act(context, items, &rows)).flatten();
-        for index in rows.shown.clone() {
-            items[index].draw(
-                &mut context.canvas,
-                rows.of(index),
-                rows.text_size,
-                index == self.selected && !self.awaits_idle,
-            );
-        }
-        if rows.shown.len() < items.len() && rows.pager.is_none() {
-            let (first, count) = (rows.first, rows.shown.len() as f32);
-            let pitch = first.size().y * count / items.len() as f32;
-            context
-                .canvas
-                .panel(Area::new(first.max.x + 8.0, first.min.y + pitch * self.top as f32, 6.0, pitch * count), STEEL);
-        }
+        let (game, is_accepted) = (context.game.clone(), self.accepts_input(context));
+        let (row_height, hint) =
+            (items.iter().map(Item::height).fold(0.0, f32::max), self.guard.hint(context.controls.device()));
+        let dialog = if self.is_guarded { dialog.hint(hint) } else { dialog };
+        let layout =
+            context.canvas.in_points(|canvas| dialog.draw(canvas, &game.look.colours, items.len(), row_height));
+        self.scroll_to_selection(&layout, items.len(), 0);
+        let choice = is_accepted.then(|| self.act(context, items, &layout)).flatten();
+        let wait = self.guard.progress(context.now - self.opened);
+        context.canvas.in_points(|canvas| self.draw_rows(canvas, &game.look, items, &layout, wait));
         choice
     }
 
-    /// Keeps a row in sight on each side of the selected one, so that a pointer can scroll too.
-    fn scroll(&mut self, count: usize) -> Range<usize> {
-        let max_rows = self.max_rows.unwrap_or(count).min(count);
-        self.top = self
-            .top
-            .min(self.selected.saturating_sub(1))
-            .max((self.selected + 2).saturating_sub(max_rows))
-            .min(count - max_rows);
-        self.top..self.top + max_rows
+    fn row(&self, layout: &Layout, index: usize) -> Area {
+        let Layout { first_row, .. } = layout;
+        Area::around(
+            first_row.centre() + Vector::y() * first_row.size().y * (index - self.top) as f32,
+            first_row.size(),
+        )
+    }
+
+    /// `wait` is the progress of the wait before the menu takes input, which is shown in the selected row.
+    fn draw_rows(&self, canvas: &mut Canvas, look: &Look, items: &[Item], layout: &Layout, wait: Option<f32>) {
+        let MenuColours { text, faint, .. } = look.colours;
+        if let Some(fraction) = wait {
+            let row = self.row(layout, self.selected).grown(-2.0);
+            canvas.panel(
+                Area::new(row.min.x, row.min.y, (fraction * row.size().x).max(24.0), row.size().y),
+                faint.faded(0.25),
+            );
+        }
+        let colours = MenuColours { text: if wait.is_some() { faint } else { text }, ..look.colours };
+        for (index, item) in items.iter().enumerate().skip(self.top).take(layout.visible_rows) {
+            item.draw(canvas, self.row(layout, index), look, colours, index == self.selected && wait.is_none());
+        }
+        if layout.visible_rows < items.len() {
+            let (first, height) = (layout.first_row, layout.first_row.size().y * layout.visible_rows as f32);
+            let bar = |from: usize, count: usize| {
+                let pitch = height / items.len() as f32;
+                Area::new(first.max.x + 3.0, first.min.y + pitch * from as f32, 6.0, pitch * count as f32)
+            };
+            canvas.panel(bar(0, items.len()), faint.faded(0.2));
+            canvas.panel(bar(self.top, layout.visible_rows), faint);
+        }
+    }
+
+    /// Scrolls so that the selected row is in sight, with `margin` rows on each side of it.
+    fn scroll_to_selection(&mut self, layout: &Layout, count: usize, margin: usize) {
+        let margin = margin.min((layout.visible_rows - 1) / 2);
+        let lowest = (self.selected + margin + 1).saturating_sub(layout.visible_rows);
+        self.top = self.top.min(self.selected.saturating_sub(margin)).max(lowest).min(count - layout.visible_rows);
     }
 
     fn accepts_input(&mut self, context: &mut Context) -> bool {
-        let (frame_input, now) = (context.controls.frame_input(), context.now);
-        let is_back = self.last_frame.replace(now).is_none_or(|last| (now - last).0 > 1.5 * f64::from(context.dt));
-        let is_playing = context.controls.pressed(Action::Jump) || frame_input.click.is_some();
-        if is_back || (self.awaits_idle && is_playing) {
-            self.opened = now;
+        let now = context.now;
+        if self.last_frame.replace(now).is_none_or(|last| (now - last).0 > 1.5 * f64::from(context.dt)) {
+            (self.opened, self.press) = (now, None);
         }
-        self.awaits_idle &= now - self.opened < IDLE_TIME && !frame_input.navs.contains(&Nav::Back);
+        let is_admitted = self.guard.admits(&context.controls, now - self.opened, self.selected);
         context.controls.consume_menu_keys();
-        !self.awaits_idle && !self.ignores_input
+        is_admitted && !self.ignores_input
     }
 
-    fn act(&mut self, context: &mut Context, items: &[Item], rows: &Rows) -> Option<Choice> {
-        let (frame_input, before) = (context.controls.frame_input(), self.selected);
-        let click = frame_input.click.filter(|_| context.now - self.opened > DOUBLE_CLICK);
-        self.selected = rows.at(click).or(rows.at(frame_input.pointer)).unwrap_or(self.selected);
-        let mut choice =
-            click.zip(rows.at(click)).and_then(|(click, index)| items[index].clicked(index, rows.of(index), click));
-        for (button, selected) in
-            rows.pager.into_iter().flatten().zip([rows.shown.start + items.len() - 1, rows.shown.end])
-        {
-            self.selected =
-                if click.is_some_and(|click| button.contains(click)) { selected % items.len() } else { self.selected };
+    /// Follows the mouse button or the finger. Returns where it was released, in points, if that ends a click.
+    fn follow_press(&mut self, context: &Context) -> Option<Point> {
+        let (input, in_points) = (context.controls.frame_input(), |at: Point| at / context.canvas.point_size());
+        if let Some(at) = input.click.filter(|_| context.now - self.opened > DOUBLE_CLICK) {
+            self.press = Some(Press { at: in_points(at), top: self.top, is_swipe: false });
         }
-        for nav in &frame_input.navs {
+        let press = self.press.as_mut()?;
+        press.is_swipe |=
+            input.release.or(input.pointer).is_some_and(|at| (in_points(at) - press.at).norm() > SWIPE_DISTANCE);
+        self.press.take_if(|_| input.release.is_some()).filter(|press| !press.is_swipe).map(|press| press.at)
+    }
+
+    fn act(&mut self, context: &mut Context, items: &[Item], layout: &Layout) -> Option<Choice> {
+        let (input, before, earlier_press) = (context.controls.frame_input().clone(), self.selected, self.press);
+        let click = self.follow_press(context);
+        let pointer = input.release.or(input.pointer).map(|at| at / context.canvas.point_size());
+        let swipe = self.press.or(earlier_press).filter(|_| click.is_none()).zip(pointer);
+        let top = swipe
+            .map_or(self.top as f32, |(press, at)| press.top as f32 + (press.at.y - at.y) / layout.first_row.size().y);
+        self.top = ((top + input.wheel).round() as usize).min(items.len() - layout.visible_rows);
+        let shown = self.top..self.top + layout.visible_rows;
+        let row_at = |at: Point| shown.clone().find(|index| self.row(layout, *index).contains(at));
+        let mut choice = click.and_then(|at| {
+            let index = row_at(at)?;
+            Some(items[index].clicked(index, &context.canvas, self.row(layout, index), at))
+        });
+        self.selected = click.or(pointer).and_then(row_at).unwrap_or(self.selected).clamp(shown.start, shown.end - 1);
+        for nav in &input.navs {
             let (index, adjustable) = (self.selected, items[self.selected].adjustable);
             match nav {
                 _ if choice.is_some() => {}
@@ -169,6 +181,7 @@ impl Menu {
                 Nav::Back => choice = Some(Choice::Back),
                 Nav::Right => {}
             }
+            self.scroll_to_selection(layout, items.len(), 1);
         }
         self.play_sound(choice, before, context)
     }

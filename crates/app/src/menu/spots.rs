@@ -3,7 +3,7 @@
 use surefoot_draw::Area;
 use surefoot_physics::{Point, Vector};
 
-use super::{Choice, DOUBLE_CLICK, Menu};
+use super::{Choice, Menu};
 use crate::Context;
 use crate::controls::Nav;
 
@@ -17,17 +17,31 @@ fn toward(spots: &[Point], from: usize, direction: Vector) -> Option<usize> {
 }
 
 impl Menu {
-    /// Handles this frame's input. A spot responds to the pointer within `radius`, and `back` is the Back button.
-    pub fn pick(&mut self, context: &mut Context, spots: &[Point], radius: f32, back: Area) -> Option<Choice> {
+    /// Handles this frame's input. A spot responds to the pointer within `radius`. Positions are in points.
+    pub fn pick(
+        &mut self,
+        context: &mut Context,
+        spots: &[Point],
+        radius: f32,
+        [play, back]: [Area; 2],
+    ) -> Option<Choice> {
         crate::platform::hide_touch_buttons();
         self.selected = self.selected.min(spots.len().checked_sub(1)?);
         self.accepts_input(context).then_some(())?;
-        let (frame_input, before) = (context.controls.frame_input(), self.selected);
-        let click = frame_input.click.filter(|_| context.now - self.opened > DOUBLE_CLICK);
-        let under = |point: Point| spots.iter().position(|spot| (spot - point).norm() < radius);
-        self.selected = click.or(frame_input.pointer).and_then(under).unwrap_or(self.selected);
-        let mut choice =
-            click.and_then(|at| under(at).map(Choice::Chosen).or(back.contains(at).then_some(Choice::Back)));
+        let (click, frame_input, before) = (self.follow_press(context), context.controls.frame_input(), self.selected);
+        let under = |point: Point| {
+            let distances = spots.iter().map(|spot| (spot - point).norm()).enumerate();
+            distances
+                .filter(|(_, distance)| *distance < radius)
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+                .map(|(index, _)| index)
+        };
+        // A click only selects a spot at first, so that the pointer can cross other spots on its way to Play.
+        let mut choice = click.and_then(|at| match under(at) {
+            _ if back.contains(at) => Some(Choice::Back),
+            spot => (play.contains(at) || spot == Some(before)).then_some(Choice::Chosen(before)),
+        });
+        self.selected = click.and_then(under).unwrap_or(self.selected);
         for nav in &frame_input.navs {
             let direction = match nav {
                 Nav::Up => -Vector::y(),

@@ -1,8 +1,7 @@
 //! The screen that plays a scene with no goal.
 
-use surefoot_draw::colour::{CREAM, MUSTARD};
-use surefoot_draw::{Align, font};
-use surefoot_physics::Point;
+use surefoot_draw::colour::CREAM;
+use surefoot_draw::msg;
 use surefoot_time::Seconds;
 
 use crate::controls::Action;
@@ -13,13 +12,13 @@ use crate::{Context, menu};
 
 pub(super) const ENTRIES: &[Entry] = &[
     Entry {
-        name: "Playground",
-        about: "Every slope, move and machine, to try.",
+        name: msg("Playground"),
+        about: msg("Every slope, move and machine, to try."),
         opens: Opens::Scene("playground.toml"),
     },
     Entry {
-        name: "Junk yard",
-        about: "A hundred and fifty loose things, and a cat.",
+        name: msg("Junk yard"),
+        about: msg("A hundred and fifty loose things, and a cat."),
         opens: Opens::Scene("yard.toml"),
     },
 ];
@@ -28,13 +27,13 @@ pub(super) const ENTRIES: &[Entry] = &[
 const RESTART_DELAY: Seconds = Seconds(1.0);
 
 const KEYS: &[(&[Action], &str)] = &[
-    (&[Action::Left, Action::Right], "run"),
-    (&[Action::Jump], "jump"),
-    (&[Action::Down], "drop"),
-    (&[Action::Restart], "restart"),
-    (&[Action::Overlay], "sensors"),
-    (&[Action::Workbench], "workbench"),
-    (&[Action::Pause], "pause"),
+    (&[Action::Left, Action::Right], msg("run")),
+    (&[Action::Jump], msg("jump")),
+    (&[Action::Down], msg("drop")),
+    (&[Action::Restart], msg("restart")),
+    (&[Action::Overlay], msg("sensors")),
+    (&[Action::Workbench], msg("workbench")),
+    (&[Action::Pause], msg("pause")),
 ];
 
 struct FreePlay {
@@ -54,23 +53,12 @@ impl FreePlay {
     }
 
     fn draw_heading(&self, context: &mut Context) {
-        let (scene, canvas) = (&self.session.sim.scene, &mut context.canvas);
-        canvas.caption(font::fit(&scene.name, 26.0, 560.0), Point::new(20.0, 28.0), 26.0, Align::Left, MUSTARD);
-        canvas.caption(
-            font::fit(&scene.about, 17.0, canvas.size.x - 40.0),
-            Point::new(20.0, 58.0),
-            17.0,
-            Align::Left,
-            CREAM,
-        );
+        let scene = &self.session.sim.scene;
+        menu::draw_heading(context, &scene.name, 0.0);
+        let opacity = crate::modes::level::ADVICE_TIME - self.session.sim.tick().end().0 as f32;
+        context.canvas.banner(&context.language().get(&scene.about), 18.0, CREAM.faded(opacity));
         if self.session.input_source.is_some() {
-            canvas.caption(
-                "Recorded input is playing. Move to take over.",
-                Point::new(canvas.size.x - 20.0, 28.0),
-                17.0,
-                Align::Right,
-                CREAM,
-            );
+            menu::draw_remark(&mut context.canvas, msg("Recorded input is playing. Move to take over."));
         }
     }
 }
@@ -97,7 +85,7 @@ impl Screen for FreePlay {
         self.session.advance(context);
         self.session.draw(context);
         self.draw_heading(context);
-        menu::draw_keys(context, &self.session.hints(KEYS));
+        menu::draw_keys(context, &self.session.hints(KEYS, context));
         self.pause = context.controls.wants_pause().then(Pause::default);
         let session = &self.session;
         let is_played_out = session.input_source.is_some()

@@ -9,9 +9,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub(crate) use beat::add_songs;
+pub(crate) use hoard::board_title;
 use surefoot_engine::modes::Level;
 use surefoot_engine::scene::Scene;
-use surefoot_engine::sim::Simulation;
 use surefoot_modes::beat::Beat;
 use surefoot_modes::hoard::HoardMode;
 
@@ -30,7 +30,9 @@ pub(crate) struct ModeScreens {
     /// Opens the screen that continues a session in progress.
     pub rejoin: fn(Session, &mut Context) -> Opened,
     /// Saves what a run has earned, when it is abandoned before its end.
-    pub abandon: fn(&Simulation, &mut Context),
+    pub abandon: fn(&mut Session, &mut Context),
+    /// Whether a run is ranked by its score, and not by its time.
+    pub keeps_score: bool,
     /// Makes the driver that runs the mode's ticks, if the frame clock does not.
     pub tick_driver: fn(&Session) -> Option<Box<dyn TickDriver>>,
     /// Makes the mode's tab in the workbench.
@@ -48,6 +50,7 @@ const FREE: ModeScreens = ModeScreens {
         Ok(if is_in_level { level::rejoin(session, context) } else { free::rejoin(session, context) })
     },
     abandon: |_, _| {},
+    keeps_score: false,
     tick_driver: |_| None,
     panel: None,
 };
@@ -59,7 +62,8 @@ pub(crate) const MODES: &[ModeScreens] = &[
         entries: hoard::ENTRIES,
         open: hoard::open,
         rejoin: |session, context| Ok(hoard::rejoin(session, context)),
-        abandon: hoard::save_if_best,
+        abandon: hoard::abandon,
+        keeps_score: true,
         ..FREE
     },
     ModeScreens {
@@ -67,6 +71,7 @@ pub(crate) const MODES: &[ModeScreens] = &[
         entries: beat::ENTRIES,
         open: beat::open,
         rejoin: beat::rejoin,
+        keeps_score: true,
         tick_driver: |session| Some(Box::new(beat::SongDriver::joining(session, None)?)),
         panel: Some(|| Box::<beat::charting::ChartPanel>::default()),
         ..FREE

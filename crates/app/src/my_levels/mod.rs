@@ -68,7 +68,7 @@ impl MyLevels {
         if !dropped.is_empty() {
             let none = || Err(SceneError::plain("that is not a level").help("choose a .toml or .zip file, or a map"));
             let scene = level_among(dropped).unwrap_or_else(none);
-            let outcome = scene.and_then(|it| context.library.import(&it).map(|_| format!("Imported {}.", it.name)));
+            let outcome = scene.and_then(|it| context.library.import(&it).map(|_| "The level is imported.".to_owned()));
             self.report(outcome, context);
         }
         context.notices.drain(..).for_each(|notice| self.status = Some((notice, CREAM)));

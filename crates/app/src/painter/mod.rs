@@ -12,7 +12,7 @@ use epaint::{FontFamily, Fonts, Shape, TessellationOptions, Tessellator};
 use macroquad::miniquad::conf::Icon;
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation, PassAction, PipelineParams, ShaderSource};
 use macroquad::prelude as quad;
-use surefoot_draw::{Canvas, Colour, DrawCommand, Sprite, font};
+use surefoot_draw::{Canvas, Colour, DrawCommand, Font, Picture};
 
 /// The largest side of a glyph texture, in pixels. Raising it costs memory and upload time.
 pub(super) const FONT_TEXTURE_SIDE: usize = 2048;
@@ -76,6 +76,8 @@ pub(super) struct Panels {
 }
 
 pub(super) struct Painter {
+    /// The font that `fonts` was made from.
+    font: Font,
     fonts: Fonts,
     glyphs: quad::Texture2D,
     panel_glyphs: quad::Texture2D,
@@ -104,12 +106,14 @@ fn clear(Colour([red, green, blue, _]): Colour) {
     context.end_render_pass();
 }
 
-/// The game's typeface, for every family.
-pub(super) fn font_definitions() -> FontDefinitions {
+/// The typefaces of `font`, for every family.
+pub(super) fn font_definitions(font: &Font) -> FontDefinitions {
     let mut fonts = FontDefinitions::empty();
-    fonts.font_data.insert("game".into(), Arc::new(FontData::from_static(font::BYTES)));
-    fonts.families =
-        [FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, vec!["game".into()])).into();
+    let names = Vec::from_iter((0..font.files().count()).map(|index| index.to_string()));
+    fonts
+        .font_data
+        .extend(names.iter().cloned().zip(font.files().map(|file| Arc::new(FontData::from_owned(file.into())))));
+    fonts.families = [FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, names.clone())).into();
     fonts
 }
 
@@ -138,7 +142,8 @@ fn clip_to(pixels: Option<epaint::Rect>) {
 impl Painter {
     pub fn new() -> Self {
         Self {
-            fonts: Fonts::new(text_options(), font_definitions()),
+            font: Font::default(),
+            fonts: Fonts::new(text_options(), font_definitions(&Font::default())),
             glyphs: quad::Texture2D::empty(),
             panel_glyphs: quad::Texture2D::empty(),
             sprites: Atlas::default(),
@@ -154,6 +159,9 @@ impl Painter {
         if (canvas.scale / self.scale - 1.0).abs() > 0.25 {
             self.sprites = Atlas::default();
             self.scale = canvas.scale;
+        }
+        if self.font != canvas.font {
+            (self.font, self.fonts) = (canvas.font.clone(), Fonts::new(text_options(), font_definitions(&canvas.font)));
         }
         self.fonts.begin_pass(text_options());
         let pixels_per_point = canvas.scale.clamp(0.25, 8.0);
@@ -245,9 +253,9 @@ fn draw(mesh: &epaint::Mesh, texture: &quad::Texture2D, zoom: f32) {
     }
 }
 
-pub(super) fn icon() -> Option<Icon> {
-    fn pixels<const BYTES: usize>(side: u32) -> Option<[u8; BYTES]> {
-        Sprite::named("things/paw").rasterise(side - 2)?.data().try_into().ok()
+pub(super) fn icon(picture: &Picture) -> Option<Icon> {
+    fn pixels<const BYTES: usize>(picture: &Picture, side: u16) -> Option<[u8; BYTES]> {
+        picture.icon(side)?.data().try_into().ok()
     }
-    Some(Icon { small: pixels(16)?, medium: pixels(32)?, big: pixels(64)? })
+    Some(Icon { small: pixels(picture, 16)?, medium: pixels(picture, 32)?, big: pixels(picture, 64)? })
 }

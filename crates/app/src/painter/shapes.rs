@@ -70,7 +70,7 @@ pub(super) fn shape(fonts: &mut FontsView, mark: &DrawCommand, scale: f32) -> Sh
             Shape::circle_filled(position(*centre), *radius, premultiplied(*colour))
         }
         DrawCommand::Text(text) => {
-            let face = FontId::proportional(text.size.clamp(4.0, 240.0).round());
+            let face = FontId::proportional(text.size.clamp(4.0, 240.0).ceil());
             let galley = fonts.layout_no_wrap(text.text.clone(), face, Color32::PLACEHOLDER);
             let corner = text.at - Vector::new(text.align.fraction() * galley.size().x, galley.size().y / 2.0);
             Shape::galley(position(corner), galley, premultiplied(text.colour))

@@ -67,17 +67,17 @@ pub fn hide_touch_buttons() {
     page::surefoot_menu_is_open();
 }
 
-pub fn is_touch_screen() -> bool {
-    page::surefoot_is_touch_screen()
-}
-
 pub fn is_full_screen() -> Option<bool> {
     Some(page::surefoot_is_full_screen())
 }
 
-/// Shows or hides the touch buttons that climb, grab and dash, for this frame.
-pub fn show_move_buttons(shown: [bool; 3]) {
-    page::surefoot_offer_buttons(shown.into_iter().zip(0..).map(|(is_shown, bit)| u32::from(is_shown) << bit).sum());
+/// Adds to what is asked of the touch buttons for this frame.
+pub fn offer_touch_buttons(bits: u32) {
+    page::surefoot_offer_buttons(bits);
+}
+
+pub fn label_touch_buttons(labels: &str) {
+    page::send_event("labels", labels);
 }
 
 /// Offers a file as a download. Returns the name that it was offered under.
@@ -166,7 +166,9 @@ pub fn choose_files() -> Vec<PathBuf> {
 }
 
 pub fn take_notice() -> Option<String> {
-    let notice = "The browser's storage is full or turned off, so this song lasts only until the page is closed.";
+    let notice = surefoot_draw::msg(
+        "The browser's storage is full or turned off, so this song lasts only until the page is closed.",
+    );
     page::surefoot_failed_to_keep().then(|| notice.into())
 }
 

@@ -80,16 +80,14 @@ pub fn remove_save(path: &Path) -> io::Result<()> {
 /// Does nothing, since only a browser has touch buttons.
 pub fn hide_touch_buttons() {}
 
-pub fn is_touch_screen() -> bool {
-    false
-}
-
 /// Returns `None`, since only a browser reports whether it is in full screen.
 pub fn is_full_screen() -> Option<bool> {
     None
 }
 
-pub fn show_move_buttons(_shown: [bool; 3]) {}
+pub fn offer_touch_buttons(_bits: u32) {}
+
+pub fn label_touch_buttons(_labels: &str) {}
 
 /// Writes a new file in the user's Downloads folder, or else in their home. Returns its path.
 pub fn export(name: &str, bytes: &[u8]) -> io::Result<String> {

@@ -4,9 +4,8 @@
 unsafe extern "C" {
     pub safe fn surefoot_now() -> f64;
     pub safe fn surefoot_menu_is_open();
-    pub safe fn surefoot_is_touch_screen() -> bool;
     pub safe fn surefoot_is_full_screen() -> bool;
-    /// Shows the touch buttons that climb, grab and dash, with one bit for each.
+    /// Takes one bit for each `Offer` of the touch buttons.
     pub safe fn surefoot_offer_buttons(bits: u32);
 
     /// The next change on a gamepad or a touch button: twice the button's id, plus 1 if it went down. Returns -1 if

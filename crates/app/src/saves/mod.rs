@@ -29,6 +29,11 @@ impl Saves {
         });
         let folders =
             super::platform::save_folders().map(|both| both.map(|it| own.iter().fold(it, |it, own| it.join(own))));
+        Self::in_folders(folders)
+    }
+
+    /// Opens the saves in the folders for settings and for scores. With no folders, nothing is saved.
+    pub fn in_folders(folders: Option<[std::path::PathBuf; 2]>) -> Self {
         let folder = |index: usize| folders.as_ref().map(|folders| folders[index].as_path());
         Self {
             settings: Store::open(folder(0), "settings"),
@@ -36,6 +41,12 @@ impl Saves {
             runs: Store::open(folder(1), "runs"),
             adventure: Store::open(folder(1), "adventure"),
         }
+    }
+
+    /// Takes in the progress that another window has saved.
+    pub fn refresh(&mut self) {
+        // A file that cannot be used is reported when it is next saved.
+        _ = (self.scores.refresh(), self.adventure.refresh());
     }
 
     pub fn take_notices(&mut self) -> impl Iterator<Item = String> + use<> {
@@ -96,7 +107,7 @@ mod tests {
     }
 
     #[test]
-    fn a_level_keeps_its_best_time_and_its_most_pickups_and_no_assisted_run_beats_them() {
+    fn a_level_keeps_its_most_pickups_and_no_assisted_run_beats_its_time() {
         let folder = tempfile::tempdir().unwrap();
         let finish = |seconds, pickups, assistance| {
             scores(folder.path())
@@ -104,10 +115,21 @@ mod tests {
             scores(folder.path()).level("Timber!").map(|(best, assistance)| (best.seconds, best.pickups, assistance))
         };
         assert_eq!(finish(9.0, 2, Assistance::Assisted), Some((9.0, 2, Assistance::Assisted)));
-        assert_eq!(finish(20.0, 1, Assistance::Unassisted), Some((20.0, 1, Assistance::Unassisted)));
+        assert_eq!(finish(20.0, 1, Assistance::Unassisted), Some((20.0, 2, Assistance::Unassisted)));
         finish(31.0, 3, Assistance::Unassisted);
         finish(18.5, 0, Assistance::Unassisted);
-        assert_eq!(finish(5.0, 4, Assistance::Assisted), Some((18.5, 3, Assistance::Unassisted)));
+        assert_eq!(finish(5.0, 4, Assistance::Assisted), Some((18.5, 4, Assistance::Unassisted)));
+    }
+
+    #[test]
+    fn a_score_of_zero_is_on_no_board_and_a_run_in_progress_holds_one_place() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut ours, mut other) = (scores(folder.path()), scores(folder.path()));
+        assert_eq!(ours.change(|all| all.add("Hoard", record(0))), None);
+        ours.change(|all| all.update("Hoard", None, record(4)));
+        ours.change(|all| all.update("Hoard", Some(&record(4)), record(9)));
+        other.refresh().unwrap();
+        assert_eq!(other.board("Hoard"), [record(9)]);
     }
 
     #[test]

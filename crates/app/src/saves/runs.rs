@@ -23,6 +23,9 @@ pub(crate) struct Replay {
     /// The build of the game in which the presses are known to give that score.
     #[serde(default)]
     pub build: Option<String>,
+    /// The tick after which the player left, if the run did not come to its end.
+    #[serde(default)]
+    pub left_at: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,9 +58,9 @@ impl Runs {
         self.replays.values_mut().filter(|it| *it == replay).for_each(|it| it.build = Some(build.into()));
     }
 
-    /// Keeps `replay` if it is the best on its scoreboard.
+    /// Keeps `replay` if it is the best on its scoreboard, or finishes the run that is.
     pub fn offer_replay(&mut self, slot: &str, replay: Replay) {
-        if self.replay(&replay.board).is_none_or(|best| replay.score > best.score) {
+        if self.replay(&replay.board).is_none_or(|best| replay.score + u64::from(best.left_at.is_some()) > best.score) {
             self.replays.insert(slot.into(), replay);
         }
     }
@@ -96,7 +99,7 @@ mod tests {
                 runs.offer_ghost("Timber!", vec![(0, 0, true); length]);
                 runs.offer_replay(
                     "daily",
-                    Replay { board: board.into(), score, seed: 1, script: String::new(), build: None },
+                    Replay { board: board.into(), score, seed: 1, script: String::new(), build: None, left_at: None },
                 );
             });
         }

@@ -49,11 +49,13 @@ impl Scores {
         if assistance == Assistance::Assisted { &self.assisted_levels } else { &self.levels }
     }
 
-    /// The unassisted record, or else the assisted one.
+    /// The unassisted time, or else the assisted one, with the most pickups of any run.
     pub fn level(&self, scene: &str) -> Option<(LevelRecord, Assistance)> {
-        [Assistance::Unassisted, Assistance::Assisted]
-            .into_iter()
-            .find_map(|assistance| Some((*self.levels(assistance).get(scene)?, assistance)))
+        let both = [Assistance::Unassisted, Assistance::Assisted];
+        let mut records =
+            both.into_iter().filter_map(|assistance| Some((*self.levels(assistance).get(scene)?, assistance)));
+        let pickups = records.clone().map(|(record, _)| record.pickups).max()?;
+        records.next().map(|(record, assistance)| (LevelRecord { pickups, ..record }, assistance))
     }
 
     /// Records a finished run, and returns the level's previous record.
@@ -76,11 +78,12 @@ impl Scores {
     }
 
     pub fn board_names(&self) -> impl Iterator<Item = &str> {
-        self.boards.keys().map(String::as_str)
+        self.boards.keys().map(String::as_str).filter(|name| !self.board(name).is_empty())
     }
 
+    /// A board's scores, without any of 0.
     pub fn board(&self, scene: &str) -> &[ScoreRecord] {
-        self.boards.get(scene).map_or(&[], Vec::as_slice)
+        self.boards.get(scene).map_or(&[], |board| &board[..board.partition_point(|record| record.score > 0)])
     }
 
     pub fn song_title(&self, id: &str) -> Option<&str> {
@@ -101,7 +104,14 @@ impl Scores {
 
     /// Returns the record's place on the board, from 0, if it is good enough for one.
     pub fn add(&mut self, scene: &str, record: ScoreRecord) -> Option<usize> {
+        self.update(scene, None, record)
+    }
+
+    /// Like [`add`](Self::add), for a run that is already on the board as `earlier`.
+    pub fn update(&mut self, scene: &str, earlier: Option<&ScoreRecord>, record: ScoreRecord) -> Option<usize> {
+        (record.score > 0).then_some(())?;
         let board = self.boards.entry(scene.into()).or_default();
+        board.iter().position(|other| Some(other) == earlier).map(|place| board.remove(place));
         let place = board.iter().take_while(|other| other.score >= record.score).count();
         board.insert(place, record);
         board.truncate(BOARD_LENGTH);

@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     pub effects_volume: f32,
     pub full_screen: bool,
     pub reduced_motion: bool,
+    /// The code of the language that the player has chosen, if they have.
+    pub language: Option<String>,
     /// How long after the song clock a beat is heard and tapped, in milliseconds.
     pub audio_offset_ms: i16,
     pub keys: Bindings,
@@ -75,6 +77,7 @@ impl Default for Settings {
             effects_volume: 0.8,
             full_screen: false,
             reduced_motion: false,
+            language: None,
             audio_offset_ms: 0,
             keys: Bindings::default(),
             layers: OverlayLayers::default(),
@@ -120,6 +123,7 @@ mod tests {
             effects_volume: 1.0,
             full_screen: true,
             reduced_motion: true,
+            language: None,
             audio_offset_ms: -35,
             keys,
             layers: OverlayLayers::default(),

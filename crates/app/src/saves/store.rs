@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use surefoot_draw::{Language, tr};
 
 use crate::platform;
 
@@ -72,27 +73,33 @@ impl<T: Saved> Store<T> {
                     return Self { base: value.clone(), value, path: Some(path), ..store };
                 }
                 Err(error) => {
-                    _ = store
-                        .notice
-                        .get_or_insert(format!("{} {error}. It is kept as it is, and not used.", path.display()))
+                    _ = store.notice.get_or_insert(tr!(
+                        Language::default(),
+                        "{file} {problem}. It is kept as it is, and not used.",
+                        file = path.display(),
+                        problem = error
+                    ))
                 }
             }
         }
         store
     }
 
+    /// Takes in what another window has saved. Returns why the file cannot be used, if it cannot.
+    pub fn refresh(&mut self) -> Result<(), &'static str> {
+        if let Some(latest) = self.path.as_deref().map_or(Err(""), read::<T>)? {
+            let ours = std::mem::replace(&mut self.value, latest.clone());
+            self.value.merge(&std::mem::replace(&mut self.base, latest), &ours);
+        }
+        Ok(())
+    }
+
     /// Changes the value and saves it. If saving fails, the change still holds until the game is closed.
     pub fn change<R>(&mut self, change: impl FnOnce(&mut T) -> R) -> R {
-        let lock = self.path.as_deref().map(platform::lock_save);
-        // Another window may have saved since this one did.
-        let latest = self.path.as_deref().map_or(Err(""), read::<T>);
-        if let Ok(Some(latest)) = &latest {
-            let ours = std::mem::replace(&mut self.value, latest.clone());
-            self.value.merge(&std::mem::replace(&mut self.base, latest.clone()), &ours);
-        }
+        let (lock, latest) = (self.path.as_deref().map(platform::lock_save), self.refresh());
         let result = change(&mut self.value);
         let saved = match (self.path.as_deref().zip(lock), latest) {
-            (Some((path, lock)), Ok(_)) => lock.and_then(|_held| write(path, &self.value)),
+            (Some((path, lock)), Ok(())) => lock.and_then(|_held| write(path, &self.value)),
             (Some(_), Err(error)) => Err(io::Error::other(format!("the file {error}"))),
             (None, _) => Err(io::Error::other("there is no file that is safe to write")),
         };
@@ -100,7 +107,11 @@ impl<T: Saved> Store<T> {
             self.base = self.value.clone();
         }
         if let (Err(error), true) = (&saved, self.is_saved) {
-            self.notice = Some(format!("Could not save ({error}). Changes last until the game is closed."));
+            self.notice = Some(tr!(
+                Language::default(),
+                "Could not save ({cause}). Changes last until the game is closed.",
+                cause = error
+            ));
         }
         self.is_saved = saved.is_ok();
         result

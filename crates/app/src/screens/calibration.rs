@@ -1,16 +1,15 @@
 //! Finds the audio offset: the player taps along with a metronome.
 
 use surefoot_audio::{Track, metronome};
-use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Canvas, Viewport, font};
-use surefoot_engine::view::backdrop;
+use surefoot_draw::{Align, Area, Canvas, msg, tr};
+use surefoot_engine::game::MenuColours;
 use surefoot_physics::{Point, Vector};
 use surefoot_time::Seconds;
 
 use super::{Next, Opener, Screen};
 use crate::Context;
 use crate::controls::{Action, Nav};
-use crate::menu::{Choice, Item, Menu, Page, draw_dialog, is_compact};
+use crate::menu::{Choice, Dialog, Item, Menu, draw_backdrop};
 use crate::pacing::jump_press_ages;
 use crate::sound::PlayingSong;
 
@@ -59,7 +58,7 @@ pub(crate) fn open(context: &mut Context) -> Box<dyn Screen> {
 /// Calibrates, and then goes `back`.
 pub(crate) fn open_for(back: Opener, context: &mut Context) -> Box<dyn Screen> {
     context.sound.stop_music();
-    Box::new(Calibration { phase: Phase::Tapping(None), errors: Vec::new(), menu: Menu::after_idle(), back })
+    Box::new(Calibration { phase: Phase::Tapping(None), errors: Vec::new(), menu: Menu::guarded(), back })
 }
 
 pub(crate) fn median(mut times: Vec<Seconds>) -> Option<Seconds> {
@@ -87,10 +86,11 @@ impl Calibration {
         context.controls.jump_on_click();
         if !context.sound.is_audible() {
             return (!context.sound.is_opening())
-                .then(|| "There is no sound to tap to, so the offset is unchanged.".into());
+                .then(|| msg("There is no sound to tap to, so the offset is unchanged.").into());
         }
         let song = playing.get_or_insert_with(|| {
-            let clicks = Track::new(metronome(CLICKS, &|click| click * CLICK_INTERVAL), 0.0);
+            let clicks =
+                Track::new(metronome(&context.game.look.effects, CLICKS, &|click| click * CLICK_INTERVAL), 0.0);
             context.sound.play_song(vec![clicks], Seconds(-CLICK_INTERVAL))
         });
         let now = context.sound.time_of(song);
@@ -98,17 +98,23 @@ impl Calibration {
         self.errors.extend(taps.map(error_of));
         if self.errors.len() < WARM_UP + TAPS {
             let has_run_out = now.0 > f64::from(CLICKS) * CLICK_INTERVAL;
-            return has_run_out.then(|| "There were too few taps, so the offset is unchanged.".into());
+            return has_run_out.then(|| msg("There were too few taps, so the offset is unchanged.").into());
         }
         let Some(offset) = trusted_offset(self.counted()) else {
-            return Some("Those taps were too scattered to trust, so the offset is unchanged.".into());
+            return Some(msg("Those taps were too scattered to trust, so the offset is unchanged.").into());
         };
         if !OFFSET_RANGE.contains(&offset.0) {
-            return Some("Those taps were too far from the clicks to be a delay, so the offset is unchanged.".into());
+            return Some(
+                msg("Those taps were too far from the clicks to be a delay, so the offset is unchanged.").into(),
+            );
         }
         let milliseconds = (offset.0 * 1e3).round() as i16;
         context.saves.settings.change(|settings| settings.audio_offset_ms = milliseconds);
-        Some(format!("Your offset is {milliseconds:+} ms. It is saved, and every song now allows for it."))
+        Some(tr!(
+            context,
+            "Your offset is {offset} ms. It is saved, and every song now allows for it.",
+            offset = format!("{milliseconds:+}")
+        ))
     }
 
     fn counted(&self) -> &[Seconds] {
@@ -116,23 +122,38 @@ impl Calibration {
     }
 
     /// Draws a lamp for each tap. The taps' timing is shown only afterwards, so that the player goes by ear.
-    fn draw_taps(&self, canvas: &mut Canvas, strip: Area) {
+    fn draw_taps(&self, canvas: &mut Canvas, area: Area, colours: &MenuColours) {
+        let strip = Area { max: area.max - Vector::y() * 22.0, ..area };
         let along = |fraction: f64| Point::new(strip.min.x + strip.size().x * fraction as f32, strip.centre().y);
         if matches!(self.phase, Phase::Tapping(_)) {
             for tap in 0..WARM_UP + TAPS {
-                let colour = if tap < self.errors.len() { MUSTARD } else { WALL_LIGHT };
-                canvas.disc(along((tap as f64 + 0.5) / (WARM_UP + TAPS) as f64), 11.0, colour);
+                let colour = if tap < self.errors.len() { colours.accent } else { colours.faint.faded(0.3) };
+                canvas.disc(
+                    along((tap as f64 + 0.5) / (WARM_UP + TAPS) as f64),
+                    0.4 * strip.size().x / (WARM_UP + TAPS) as f32,
+                    colour,
+                );
             }
             return;
         }
         let place = |error: f64| along((error + MAX_EARLY) / CLICK_INTERVAL);
-        canvas.panel(strip, WALL);
-        canvas.line([-0.5, 0.5].map(|side| place(0.0) + Vector::y() * side * strip.size().y).into(), 2.0, CREAM);
-        for (error, label) in [(-0.16, "early"), (0.0, "click"), (0.5, "late")] {
-            canvas.text(label, place(error) + Vector::y() * 46.0, 16.0, Align::Centre, STEEL);
+        canvas.panel(strip, colours.faint.faded(0.2));
+        canvas.line([-0.5, 0.5].map(|side| place(0.0) + Vector::y() * side * strip.size().y).into(), 2.0, colours.text);
+        for (error, label) in [(-0.14, msg("early")), (0.0, msg("click")), (0.45, msg("late"))] {
+            canvas.text(
+                canvas.language.get(label),
+                Point::new(place(error).x, area.max.y - 10.0),
+                15.0,
+                Align::Centre,
+                colours.faint,
+            );
         }
         for (index, error) in self.counted().iter().enumerate() {
-            canvas.disc(place(error.0) + Vector::y() * ((index % TAPS) as f32 * 2.6 - 20.0), 4.5, MUSTARD.faded(0.8));
+            canvas.disc(
+                place(error.0) + Vector::y() * ((index % TAPS) as f32 * 2.6 - 20.0),
+                4.5,
+                colours.accent.faded(0.8),
+            );
         }
     }
 }
@@ -142,43 +163,23 @@ impl Screen for Calibration {
         if let Some(text) = self.listen(context) {
             self.phase = Phase::Done { text };
         }
-        let what = if context.controls.uses_touch() { "anywhere".into() } else { context.controls.label(Action::Jump) };
-        let instructions =
-            format!("Tap {what} in time with the clicks. Go by ear, and keep going until every lamp is lit.");
-        let text = if let Phase::Done { text } = &self.phase { text.clone() } else { instructions };
-        let canvas = &mut context.canvas;
-        backdrop::room(
-            canvas,
-            &Viewport { centre: Point::new(0.0, 4.0), scale: 60.0, area: canvas.area() },
-            0.0,
-            canvas.area(),
-        );
-        let mut menu = std::mem::take(&mut self.menu);
-        let board = |Context { canvas, .. }: &mut Context| {
-            let (size, width) = (canvas.legible(22.0), if is_compact(canvas) { 780.0 } else { 640.0 });
-            let lines = font::wrap(&text, size, width - 108.0);
-            let height = 1.36 * size * lines.len().max(3) as f32;
-            let content = draw_dialog(canvas, "Calibration", Vector::new(width, 340.0 + height));
-            for (row, line) in lines.into_iter().enumerate() {
-                canvas.text(
-                    line,
-                    Point::new(content.centre().x, content.min.y + 16.0 + 1.36 * size * row as f32),
-                    size,
-                    Align::Centre,
-                    CREAM,
-                );
-            }
-            self.draw_taps(
-                canvas,
-                Area::new(content.min.x + 20.0, content.min.y + height + 6.0, content.size().x - 40.0, 60.0),
-            );
-            Area::new(content.centre().x - 160.0, content.max.y - 104.0, 320.0, 52.0)
-        };
-        let choice = if let Phase::Done { .. } = self.phase {
-            menu.show(context, &Page::new("Calibration", [&text]), &["Done", "Try again"].map(Item::new), board)
+        draw_backdrop(context);
+        let (mut menu, dialog) = (std::mem::take(&mut self.menu), Dialog::new(msg("Calibration")).width(560.0));
+        let taps = |canvas: &mut Canvas, area, colours: &MenuColours| self.draw_taps(canvas, area, colours);
+        let choice = if let Phase::Done { text } = &self.phase {
+            menu.show(context, dialog.text(text).figure(82.0, taps), &[msg("Done"), msg("Try again")].map(Item::new))
         } else {
-            let (at, leave) = (board(context).centre() + Vector::y() * 54.0, context.controls.label(Action::Pause));
-            context.canvas.text(format!("{leave} to leave"), at, context.canvas.legible(18.0), Align::Centre, STEEL);
+            let instructions = match context.controls.uses_touch() {
+                true => tr!(context, "Tap anywhere in time with the clicks. Go by ear, until every lamp is lit."),
+                false => tr!(
+                    context,
+                    "Tap {key} in time with the clicks. Go by ear, until every lamp is lit.",
+                    key = context.key_name(Action::Jump)
+                ),
+            };
+            let leave = tr!(context, "{key} goes back", key = context.key_name(Action::Pause));
+            dialog.text(instructions).figure(82.0, taps).remark(leave).show_alone(context);
+            crate::controls::touch::offer(crate::controls::touch::Offer::NoSteering, true);
             (context.controls.frame_input().navs.contains(&Nav::Back) || context.controls.pressed(Action::Pause))
                 .then_some(Choice::Back)
         };

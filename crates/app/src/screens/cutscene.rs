@@ -1,7 +1,6 @@
 //! An opening or ending cutscene: scenes that play by themselves in turn, each with a caption.
 
-use surefoot_draw::colour::{CREAM, INK, STEEL};
-use surefoot_draw::{Align, Area, font};
+use surefoot_draw::{Align, Area, font, tr};
 use surefoot_files::Location;
 use surefoot_modes::LOADER;
 use surefoot_physics::Point;
@@ -14,9 +13,6 @@ use crate::{Context, platform};
 /// Seconds in which a shot fades in or out. Presses during the fade-in are ignored, so lowering it lets a double press
 /// skip two shots.
 const FADE: f32 = 0.4;
-
-/// The height of the caption's strip, in canvas units.
-const CAPTION_HEIGHT: f32 = 120.0;
 
 type Continuation = Box<dyn Fn(&mut Context) -> Next>;
 
@@ -45,17 +41,21 @@ impl Screen for Cutscene {
         let time = shot.sim.tick().end();
         let (past, left) = (time.0 as f32, (shot.scene.duration - time).0 as f32);
         let hint = if context.controls.uses_touch() {
-            "Tap to go on".into()
+            tr!(context, "Tap to go on")
         } else {
-            format!("{} skips", context.controls.label(Action::Pause))
+            tr!(context, "{key} skips", key = context.key_name(Action::Pause))
         };
-        let canvas = &mut context.canvas;
-        canvas.dim(1.0 - past.min(left) / FADE);
-        let strip = Area::new(0.0, canvas.size.y - CAPTION_HEIGHT, canvas.size.x, CAPTION_HEIGHT);
-        canvas.fill_aliased(strip.corners(), INK);
-        let caption = font::fit(&shot.scene.about, 32.0, strip.size().x - 40.0);
-        canvas.text(caption, Point::new(strip.centre().x, strip.min.y + 46.0), 32.0, Align::Centre, CREAM);
-        canvas.text(hint, Point::new(strip.centre().x, strip.max.y - 26.0), canvas.legible(16.0), Align::Centre, STEEL);
+        let (colours, caption) = (context.game.look.colours, context.language().get(&shot.scene.about));
+        context.canvas.dim(1.0 - past.min(left) / FADE);
+        context.canvas.in_points(|canvas| {
+            let size = (canvas.size.min() / 22.0).round().clamp(18.0, 32.0);
+            let lines = canvas.font.wrap(&caption, size, canvas.size.x - 32.0);
+            let height = (lines.len() as f32 * font::LINE_HEIGHT + 1.0) * size;
+            let strip = Area::new(0.0, canvas.size.y - height - 28.0, canvas.size.x, height + 28.0);
+            canvas.fill_aliased(strip.corners(), colours.background);
+            canvas.lines(&lines, Point::new(strip.centre().x, strip.min.y + height / 2.0), size, colours.text);
+            canvas.text(hint, Point::new(strip.centre().x, strip.max.y - 20.0), 15.0, Align::Centre, colours.faint);
+        });
 
         let frame_input = context.controls.frame_input();
         let goes_on = past > FADE && (frame_input.click.is_some() || frame_input.navs.contains(&Nav::Confirm));

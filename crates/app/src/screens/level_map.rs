@@ -1,122 +1,158 @@
-//! Draws a game's map: a spot for each level, and a card for the one that is selected.
+//! Draws a game's map: a spot for each level, and a card for the one that is selected. Sizes here are in points.
 
 use std::sync::Arc;
 
-use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Canvas, ImageQuad, Sprite, font};
-use surefoot_engine::game::WorldMap;
+use surefoot_draw::colour::WHITE;
+use surefoot_draw::{Align, Area, Canvas, ImageQuad, msg, tr};
+use surefoot_engine::game::{Look, MenuColours, WorldMap};
 use surefoot_engine::scene::Scene;
 use surefoot_physics::{Point, Vector};
 
-use super::progress::{LevelProgress, Tally};
-use crate::Context;
+use super::progress::{Counter, LevelProgress, Tally};
 
-/// The radius of a level's spot, in canvas units.
-pub(super) const SPOT_RADIUS: f32 = 17.0;
-/// The size of the selected level's card, in canvas units.
-const CARD_SIZE: Vector = Vector::new(270.0, 560.0);
-/// The gap around the map and the card, in canvas units.
+/// The radius of a level's spot, on a map that has room for it.
+const MAX_SPOT_RADIUS: f32 = 17.0;
+/// The least radius that holds a level's number. A map with no room for it is replaced by the list.
+const MIN_SPOT_RADIUS: f32 = 13.0;
+const CARD_SIZE: Vector = Vector::new(280.0, 560.0);
+/// The gap around the map and the card.
 const MARGIN: f32 = 10.0;
-
-/// More gems than this are shown as a number.
-const MAX_GEM_ICONS: usize = 4;
 
 pub(super) struct MapLayout {
     image: Area,
     card: Area,
-    pub back: Area,
+    /// The Play button and the Back button.
+    pub buttons: [Area; 2],
     pub spots: Vec<Point>,
+    pub radius: f32,
 }
 
 impl MapLayout {
-    pub fn new(map: &WorldMap, canvas: Vector) -> Self {
-        let content = canvas - Vector::new(CARD_SIZE.x + 3.0 * MARGIN, 2.0 * MARGIN);
+    /// Returns `None` if the screen is too small for the map.
+    pub fn new(map: &WorldMap, screen: Vector) -> Option<Self> {
+        let content = screen - Vector::new(CARD_SIZE.x + 3.0 * MARGIN, 2.0 * MARGIN);
         let zoom = content.component_div(&map.image.size()).min();
-        let size = map.image.size() * zoom;
-        let image = Area::around(Point::new((canvas.x - CARD_SIZE.x - MARGIN) / 2.0, canvas.y / 2.0), size);
-        let card = Area::around(Point::new(image.max.x + MARGIN + CARD_SIZE.x / 2.0, canvas.y / 2.0), CARD_SIZE);
-        let back = Area::new(card.min.x + 20.0, card.max.y - 62.0, CARD_SIZE.x - 40.0, 44.0);
-        Self { image, card, back, spots: map.spots.iter().map(|spot| image.min + spot.at.coords * zoom).collect() }
+        let image =
+            Area::around(Point::new((screen.x - CARD_SIZE.x - MARGIN) / 2.0, screen.y / 2.0), map.image.size() * zoom);
+        let card = Area::around(Point::new(image.max.x + MARGIN + CARD_SIZE.x / 2.0, screen.y / 2.0), CARD_SIZE);
+        let buttons = [110.0, 58.0].map(|up| Area::new(card.min.x + 16.0, card.max.y - up, CARD_SIZE.x - 32.0, 44.0));
+        let spots = Vec::from_iter(map.spots.iter().map(|spot| image.min + spot.at.coords * zoom));
+        let radius = spots.windows(2).map(|pair| 0.42 * (pair[1] - pair[0]).norm()).fold(MAX_SPOT_RADIUS, f32::min);
+        // A large screen always has the map, however close its designer has put the spots.
+        let fits =
+            content.y >= CARD_SIZE.y && (radius >= MIN_SPOT_RADIUS || content.x >= 640.0) && content.x >= CARD_SIZE.x;
+        fits.then_some(Self { image, card, buttons, spots, radius: radius.max(MIN_SPOT_RADIUS) })
     }
 
-    pub fn draw(&self, context: &mut Context, map: &WorldMap, levels: &[Arc<Scene>], selected: usize) {
-        let all_progress = Vec::from_iter(levels.iter().map(|level| LevelProgress::at(level, context)));
-        let canvas = &mut context.canvas;
-        canvas.background = INK;
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        look: &Look,
+        map: &WorldMap,
+        levels: &[(&Arc<Scene>, LevelProgress)],
+        selected: usize,
+    ) {
+        let (colours, (level, progress)) = (&look.colours, &levels[selected]);
+        canvas.background = colours.background;
         ImageQuad::cropped(&map.image, self.image, self.image, WHITE).into_iter().for_each(|print| canvas.image(print));
-        for (pair, progress) in self.spots.windows(2).zip(&all_progress) {
+        for (pair, (_, progress)) in self.spots.windows(2).zip(levels) {
             match progress.is_passed {
-                true => canvas.line(pair.into(), 4.0, MUSTARD),
-                false => canvas.dashes(pair[0], pair[1], 2.0, CREAM.faded(0.6)),
+                true => canvas.line(pair.into(), 4.0, colours.accent),
+                false => canvas.dashes(pair[0], pair[1], 2.0, colours.text.faded(0.6)),
             }
         }
-        for (index, (at, progress)) in self.spots.iter().zip(&all_progress).enumerate() {
-            draw_spot(canvas, *at, index + 1, progress, index == selected);
+        for (index, (_, progress)) in levels.iter().enumerate() {
+            self.draw_spot(canvas, colours, index, progress, index == selected);
         }
-        canvas.panel(self.card, WALL.mixed(INK, 0.5));
-        canvas.outline(self.card.rounded(12.0), 3.0, WOOD_LIGHT);
-        self.draw_level(canvas, &map.spots[selected].place, &levels[selected], &all_progress[selected]);
-        self.draw_totals(canvas, &all_progress);
-        canvas.outline(self.back.rounded(12.0), 2.0, STEEL);
-        canvas.text("Back", self.back.centre(), 22.0, Align::Centre, CREAM);
+        let marker = Area::around(self.spots[selected] - Vector::y() * (self.radius + 28.0), Vector::new(70.0, 50.0));
+        look.marker.clone().unwrap_or_else(|| level.art.player_picture()).draw(canvas, marker, WHITE);
+        canvas.panel(self.card, colours.background.mixed(colours.faint, 0.1));
+        canvas.outline(self.card.rounded(12.0), 3.0, colours.border);
+        self.draw_level(canvas, colours, &map.spots[selected].place, level, progress);
+        self.draw_totals(canvas, look, levels);
+        let [play, back] = self.buttons;
+        canvas.panel(play, colours.accent);
+        canvas.text(tr!(canvas, "Play"), play.centre(), 22.0, Align::Centre, colours.background);
+        canvas.outline(back.rounded(12.0), 2.0, colours.faint);
+        canvas.text(tr!(canvas, "Back"), back.centre(), 22.0, Align::Centre, colours.text);
     }
 
-    fn row(&self, y: f32) -> Point {
-        Point::new(self.card.centre().x, self.card.min.y + y)
+    /// A line of the card, whose middle is `y` below its top.
+    fn line(&self, y: f32) -> Area {
+        Area::around(Point::new(self.card.centre().x, self.card.min.y + y), Vector::new(CARD_SIZE.x - 36.0, 26.0))
     }
 
-    fn draw_level(&self, canvas: &mut Canvas, place: &str, level: &Scene, progress: &LevelProgress) {
-        let width = CARD_SIZE.x - 36.0;
-        canvas.text(font::fit(place, 18.0, width), self.row(28.0), 18.0, Align::Centre, STEEL);
-        let plate = Area::around(self.row(82.0), Vector::new(CARD_SIZE.x - 20.0, 66.0));
-        canvas.panel(plate, MUSTARD);
-        let name = Vec::from_iter(font::wrap(&level.name, 25.0, width).into_iter().take(2));
-        for (index, line) in name.iter().enumerate() {
-            let at = plate.centre() + Vector::y() * 27.0 * (index as f32 - (name.len() - 1) as f32 / 2.0);
-            canvas.text(line, at, 25.0, Align::Centre, INK);
-        }
-        for (index, line) in font::wrap(&level.about, 17.0, width).into_iter().take(3).enumerate() {
-            canvas.text(line, self.row(140.0 + 22.0 * index as f32), 17.0, Align::Centre, CREAM);
-        }
-        let time = if progress.is_passed { progress.time_text() } else { "not finished".into() };
-        canvas.text(time, self.row(226.0), 28.0, Align::Centre, if progress.is_finished() { CREAM } else { STEEL });
-        progress.medals.draw(canvas, "things/medal", self.row(274.0), 40.0);
-        canvas.text(progress.next_medal.clone().unwrap_or_default(), self.row(312.0), 16.0, Align::Centre, STEEL);
-        match progress.gems.to_text("gems").filter(|_| progress.gems.of > MAX_GEM_ICONS) {
-            Some(text) => canvas.text(text, self.row(352.0), 22.0, Align::Centre, TEAL),
-            None => progress.gems.draw(canvas, "things/gem", self.row(352.0), 34.0),
-        }
-    }
-
-    fn draw_totals(&self, canvas: &mut Canvas, all_progress: &[LevelProgress]) {
-        let sum =
-            |tally: fn(&LevelProgress) -> Tally| all_progress.iter().map(tally).fold(Tally::default(), |a, b| a + b);
-        let totals = [
-            sum(|it| Tally { won: it.is_finished().into(), of: 1 }).to_text("levels"),
-            sum(|it| it.medals).to_text("medals"),
-            sum(|it| it.gems).to_text("gems"),
+    fn draw_level(
+        &self,
+        canvas: &mut Canvas,
+        colours: &MenuColours,
+        place: &str,
+        level: &Scene,
+        progress: &LevelProgress,
+    ) {
+        let width = self.line(0.0).size().x;
+        let texts = [
+            (place, 26.0, 16.0, 1, colours.faint),
+            (&level.name, 72.0, 26.0, 2, colours.accent),
+            (&level.about, 146.0, 16.0, 4, colours.text),
         ];
-        canvas.line([-100.0, 100.0].map(|side| self.row(392.0) + Vector::x() * side).into(), 2.0, WALL_LIGHT);
-        for (index, text) in totals.into_iter().flatten().enumerate() {
-            canvas.text(text, self.row(418.0 + 26.0 * index as f32), 19.0, Align::Centre, CREAM);
+        for (text, y, size, most, colour) in texts {
+            let lines =
+                Vec::from_iter(canvas.font.wrap(&canvas.language.get(text), size, width).into_iter().take(most));
+            canvas.lines(&lines, self.line(y).centre(), size, colour);
         }
+        let result = if progress.is_passed { progress.result.clone() } else { tr!(canvas, "not finished") };
+        let colour = if progress.is_finished() { colours.text } else { colours.faint };
+        canvas.fitted_text(&result, self.line(212.0).centre(), 24.0, width, Align::Centre, colour);
+        for (index, counter) in progress.counters().enumerate() {
+            counter.draw_labelled(canvas, self.line(250.0 + 32.0 * index as f32), colours.text);
+        }
+        let next_medal = progress.next_medal.as_deref().unwrap_or_default();
+        canvas.fitted_text(next_medal, self.line(314.0).centre(), 16.0, width, Align::Centre, colours.faint);
     }
-}
 
-/// Draws a level's spot, which is filled if the level is finished. The cat sits by the selected spot.
-fn draw_spot(canvas: &mut Canvas, at: Point, number: usize, progress: &LevelProgress, is_selected: bool) {
-    let [face, digits] = if progress.is_finished() { [CREAM, INK] } else { [INK, CREAM] };
-    canvas.disc(at, SPOT_RADIUS + if is_selected { 7.0 } else { 4.0 }, INK);
-    canvas.disc(at, SPOT_RADIUS + if is_selected { 5.0 } else { 2.0 }, if is_selected { MUSTARD } else { CREAM });
-    canvas.disc(at, SPOT_RADIUS, face);
-    canvas.text(number.to_string(), at, 19.0, Align::Centre, digits);
-    if progress.is_finished() {
-        progress.medals.draw(canvas, "things/medal", at + Vector::y() * (SPOT_RADIUS + 15.0), 16.0);
-        if progress.gems.of <= MAX_GEM_ICONS {
-            progress.gems.draw(canvas, "things/gem", at + Vector::y() * (SPOT_RADIUS + 31.0), 13.0);
-        }
+    fn draw_totals(&self, canvas: &mut Canvas, look: &Look, levels: &[(&Arc<Scene>, LevelProgress)]) {
+        let all = || levels.iter().map(|(_, progress)| progress);
+        let finished = Tally { won: all().filter(|it| it.is_finished()).count(), of: levels.len() };
+        let total = |counter: fn(&LevelProgress) -> &Option<Counter>| {
+            let counters = all().filter_map(|it| counter(it).clone());
+            counters
+                .reduce(|sum, it| Counter { tally: sum.tally + it.tally, ..sum })
+                .map(|it| (it.label(canvas), it.tally))
+        };
+        let totals = [Some((msg("Levels").into(), finished)), total(|it| &it.medals), total(|it| &it.pickups)];
+        let colours = [look.colours.faint, look.colours.text];
+        let cells =
+            Vec::from_iter(totals.into_iter().flatten().map(|(label, tally)| (label, tally.to_string(), colours)));
+        let rule = self.line(340.0);
+        canvas.line(
+            [rule.min.x, rule.max.x].map(|x| Point::new(x, rule.centre().y)).into(),
+            2.0,
+            look.colours.faint.faded(0.3),
+        );
+        let area = Area::new(rule.min.x - 8.0, rule.max.y, rule.size().x + 16.0, 26.0 * cells.len() as f32);
+        crate::menu::draw_table(canvas, area, 1, &cells);
     }
-    if is_selected {
-        canvas.icon(Sprite::named("cat/idle-0"), at - Vector::y() * (SPOT_RADIUS + 25.0), 50.0, WHITE);
+
+    /// Draws a level's spot, which is filled if the level is finished.
+    fn draw_spot(
+        &self,
+        canvas: &mut Canvas,
+        colours: &MenuColours,
+        index: usize,
+        progress: &LevelProgress,
+        is_selected: bool,
+    ) {
+        let (MenuColours { background, text, accent, .. }, at) = (*colours, self.spots[index]);
+        let [face, digits] = if progress.is_finished() { [text, background] } else { [background, text] };
+        canvas.disc(at, self.radius + if is_selected { 7.0 } else { 4.0 }, background);
+        canvas.disc(at, self.radius + if is_selected { 5.0 } else { 2.0 }, if is_selected { accent } else { text });
+        canvas.disc(at, self.radius, face);
+        canvas.text((index + 1).to_string(), at, self.radius.floor() + 2.0, Align::Centre, digits);
+        let shown = progress.counters().filter(|it| progress.is_finished() && it.tally.of <= 4);
+        for (row, counter) in shown.enumerate() {
+            let centre = at + Vector::y() * (self.radius + 14.0 + 15.0 * row as f32);
+            counter.draw(canvas, Area::around(centre, Vector::new(70.0, 14.0)), Align::Centre, text);
+        }
     }
 }

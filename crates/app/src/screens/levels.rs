@@ -2,28 +2,22 @@
 
 use std::sync::Arc;
 
-use surefoot_draw::colour::STEEL;
-use surefoot_draw::{Align, Area, font};
+use surefoot_draw::{Align, Area, Canvas, msg};
+use surefoot_engine::game::MenuColours;
 use surefoot_engine::scene::{Arrival, Scene};
 use surefoot_files::Location;
 use surefoot_modes::LOADER;
-use surefoot_physics::{Point, Vector};
+use surefoot_physics::Point;
 use surefoot_schema::Read;
 use surefoot_time::Seconds;
 
-use super::level_map::{MapLayout, SPOT_RADIUS};
+use super::level_map::MapLayout;
 use super::progress::LevelProgress;
 use super::{Next, Opened, Screen, cutscene, go_to, play, rejoin};
 use crate::Context;
-use crate::menu::{Choice, Item, Menu, Page, draw_dialog, is_compact};
+use crate::menu::{Choice, Dialog, Item, Menu};
 use crate::saves::{Adventure, Assistance, Place};
 use crate::session::{Journey, Session};
-
-/// The height of a row, in canvas units.
-const ROW_HEIGHT: f32 = 52.0;
-
-/// The most rows shown at once. A longer list scrolls.
-const MAX_ROWS: usize = 9;
 
 struct LevelList {
     levels: Vec<Arc<Scene>>,
@@ -123,7 +117,7 @@ pub(crate) fn menu(context: &mut Context) -> Box<dyn Screen> {
     let levels: Vec<_> = loaded.into_iter().filter_map(report).collect();
     let is_open = |level: &Arc<Scene>| !context.saves.scores.is_passed(&context.game.record_name(level));
     let selected = levels.iter().position(is_open).unwrap_or(0);
-    Box::new(LevelList { levels, menu: Menu::on(selected).with_max_rows(MAX_ROWS), preview: None })
+    Box::new(LevelList { levels, menu: Menu::on(selected), preview: None })
 }
 
 impl Screen for LevelList {
@@ -131,17 +125,15 @@ impl Screen for LevelList {
         let Some(level) = self.levels.get(self.menu.selected).or(self.levels.last()).cloned() else {
             return Next::Title;
         };
-        let game = context.game.clone();
+        context.is_new_second().then(|| context.saves.refresh());
+        let (game, screen) = (context.game.clone(), context.canvas.size / context.canvas.point_size());
         // The list is used if a level failed to load, since its spot on the map would be empty.
-        let choice = match game
-            .map
-            .as_ref()
-            .filter(|map| map.spots.len() == self.levels.len() && !is_compact(&context.canvas))
-        {
-            Some(map) => {
-                let layout = MapLayout::new(map, context.canvas.size);
-                let choice = self.menu.pick(context, &layout.spots, 1.6 * SPOT_RADIUS, layout.back);
-                layout.draw(context, map, &self.levels, self.menu.selected);
+        let map = game.map.as_ref().filter(|map| map.spots.len() == self.levels.len());
+        let choice = match map.and_then(|map| Some((map, MapLayout::new(map, screen)?))) {
+            Some((map, layout)) => {
+                let choice = self.menu.pick(context, &layout.spots, 1.6 * layout.radius, layout.buttons);
+                let levels = Vec::from_iter(self.levels.iter().map(|level| (level, LevelProgress::at(level, context))));
+                context.canvas.in_points(|canvas| layout.draw(canvas, &game.look, map, &levels, self.menu.selected));
                 choice
             }
             None => self.show_list(&level, context),
@@ -164,19 +156,27 @@ impl LevelList {
             preview.draw(context);
         }
         let item = |(level, number): (&Arc<Scene>, u32)| {
-            Item::showing(format!("{number}  {}", level.name), LevelProgress::at(level, context).to_text())
+            let progress = LevelProgress::at(level, context);
+            let detail = move |canvas: &mut Canvas, mut area: Area, colours: &MenuColours| {
+                canvas.text(
+                    &progress.result,
+                    Point::new(area.max.x, area.centre().y),
+                    16.0,
+                    Align::Right,
+                    colours.accent,
+                );
+                area.max.x -= canvas.font.width(&progress.result, 16.0);
+                for counter in progress.counters() {
+                    let share = Area { max: Point::new(area.max.x.min(area.min.x + 100.0), area.max.y), ..area };
+                    area.min.x += counter.draw(canvas, share, Align::Left, colours.text) + 14.0;
+                }
+            };
+            Item {
+                detail: Some(Box::new(detail)),
+                ..Item::new(format!("{number}  {}", context.language().get(&level.name)))
+            }
         };
-        let items: Vec<Item> = self.levels.iter().zip(1..).map(item).chain([Item::new("Back")]).collect();
-        let board = |context: &mut Context| {
-            let size = Vector::new(920.0, 150.0 + ROW_HEIGHT * items.len().min(MAX_ROWS) as f32);
-            let content = draw_dialog(&mut context.canvas, "Levels", size);
-            let (about, foot) =
-                (font::fit(&level.about, 18.0, content.size().x), Point::new(content.centre().x, content.max.y - 14.0));
-            context.canvas.text(about, foot, 18.0, Align::Centre, STEEL);
-            Area::new(content.min.x, content.min.y, content.size().x, ROW_HEIGHT)
-        };
-        let progress = LevelProgress::at(level, context);
-        let lines = [progress.gems.to_text("gems"), progress.medals.to_text("medals"), progress.next_medal];
-        self.menu.show(context, &Page::new("Levels", lines.into_iter().flatten()), &items, board)
+        let items: Vec<Item> = self.levels.iter().zip(1..).map(item).chain([Item::new(msg("Back"))]).collect();
+        self.menu.show(context, Dialog::new(msg("Levels")).width(560.0).footnote(&level.about), &items)
     }
 }

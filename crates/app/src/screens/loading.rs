@@ -1,14 +1,12 @@
 //! A loading screen, which ends in another screen or in an error message.
 
-use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, font};
-use surefoot_physics::{Point, Vector};
+use surefoot_draw::{Area, msg};
 use surefoot_schema::{Read, SceneError};
 use surefoot_time::slices::ProgressMeter;
 
 use super::{Next, Screen};
 use crate::Context;
-use crate::menu::{Item, Menu, Page, draw_dialog};
+use crate::menu::{Dialog, Item, Menu, draw_backdrop};
 use crate::platform::Job;
 
 /// The text of a loading screen.
@@ -54,7 +52,7 @@ pub(crate) fn open<T: Send + 'static>(
 /// A screen that only says why something could not be opened.
 pub(crate) fn failure(heading: &'static str, error: &SceneError) -> Box<dyn Screen> {
     Box::new(Loading::<()> {
-        text: LoadingText { title: "", subject: String::new(), failure: heading, back: "Title menu" },
+        text: LoadingText { title: "", subject: String::new(), failure: heading, back: msg("Title menu") },
         state: State::Failed(error.in_one_line()),
         meter: ProgressMeter::default(),
         then: Box::new(|(), context| Ok(super::title(context))),
@@ -76,29 +74,18 @@ impl<T: Send + 'static> Screen for Loading<T> {
         }
         let (title, message, fraction) = match &self.state {
             State::Working(_) => (self.text.title, &self.text.subject, Some(self.meter.fraction())),
-            State::Failed(cause) => (self.text.failure, cause, None),
+            State::Failed(cause) => (self.text.failure, &context.language().get_filled(cause), None),
         };
-        let page =
-            Page::new(title, [message.clone()].into_iter().chain(fraction.map(|it| format!("{:.0}%", 100.0 * it))));
-        context
-            .canvas
-            .fill_aliased(Area::around(Point::from(context.canvas.size / 2.0), context.canvas.size).rounded(0.0), WALL);
-        let choice = self.menu.show(context, &page, &[Item::new(self.text.back)], |Context { canvas, .. }| {
-            let lines = font::wrap(message, 22.0, 640.0);
-            let content = draw_dialog(canvas, title, Vector::new(720.0, 230.0 + 30.0 * lines.len() as f32));
-            for (row, line) in lines.into_iter().enumerate() {
-                let at = Point::new(content.centre().x, content.min.y + 14.0 + 30.0 * row as f32);
-                canvas.text(line, at, 22.0, Align::Centre, CREAM);
-            }
-            if let Some(fraction) = fraction {
-                let bar = |fraction: f32| {
-                    Area::new(content.min.x + 40.0, content.max.y - 92.0, fraction * (content.size().x - 80.0), 14.0)
-                };
-                canvas.panel(bar(1.0), WALL_LIGHT);
-                canvas.panel(bar(fraction.max(0.03)), MUSTARD);
-            }
-            Area::new(content.centre().x - 160.0, content.max.y - 56.0, 320.0, 52.0)
-        });
+        let dialog = Dialog::new(title).width(600.0).text(message).figure(
+            fraction.map_or(0.0, |_| 30.0),
+            |canvas, area, colours| {
+                let bar = |fraction: f32| Area::new(area.min.x, area.centre().y - 7.0, fraction * area.size().x, 14.0);
+                canvas.panel(bar(1.0), colours.faint.faded(0.3));
+                canvas.panel(bar(fraction.unwrap_or_default().max(0.04)), colours.accent);
+            },
+        );
+        draw_backdrop(context);
+        let choice = self.menu.show(context, dialog, &[Item::new(self.text.back)]);
         choice.map_or(Next::Stay, |_| (self.leave)(context))
     }
 }

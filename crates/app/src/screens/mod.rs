@@ -2,14 +2,16 @@
 
 mod assists;
 pub(crate) mod calibration;
+mod credits;
 pub(crate) mod cutscene;
 mod level_map;
 pub(crate) mod levels;
 pub(crate) mod loading;
+pub(crate) mod onward;
 pub(crate) mod pause;
 pub(crate) mod picker;
 pub(crate) mod progress;
-mod scores;
+pub(crate) mod scores;
 pub(crate) mod settings;
 mod title;
 

@@ -1,57 +1,54 @@
 //! The best five scores of each game and song that has been played, drawn over the title screen.
 
-use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, font};
-use surefoot_physics::{Point, Vector};
+use surefoot_draw::{Align, Area, Canvas, msg};
+use surefoot_engine::game::MenuColours;
 
 use crate::Context;
-use crate::menu::{Choice, Item, Menu, Page, draw_dialog};
+use crate::menu::{Choice, Dialog, Item, Menu, draw_table};
+use crate::modes::board_title;
+use crate::saves::ScoreRecord;
 
-/// The height of a row, in canvas units.
-const ROW_HEIGHT: f32 = 46.0;
-/// The most rows shown at once. A longer list scrolls.
-const MAX_ROWS: usize = 6;
+/// The height of a scoreboard, in points.
+pub(crate) const BOARD_HEIGHT: f32 = 130.0;
 
+/// Draws five places of a scoreboard. The one at `highlighted` stands out.
+pub(crate) fn draw_board(
+    canvas: &mut Canvas,
+    area: Area,
+    colours: &MenuColours,
+    board: &[ScoreRecord],
+    highlighted: usize,
+) {
+    canvas.panel(area, colours.faint.faded(0.12));
+    if board.is_empty() {
+        return canvas.text(canvas.language.get(msg("None yet")), area.centre(), 18.0, Align::Centre, colours.faint);
+    }
+    let cell = |place: usize| {
+        let tones = if place == highlighted { [colours.accent; 2] } else { [colours.faint, colours.text] };
+        let detail = |it: &ScoreRecord| format!("{}.  {}", place + 1, canvas.language.get_filled(&it.detail));
+        board.get(place).map_or((String::new(), String::new(), tones), |it| (detail(it), it.score.to_string(), tones))
+    };
+    let cells = [0, 1, 2, 3, 4].map(cell);
+    draw_table(canvas, area.grown(-3.0), 1, &cells);
+}
+
+#[derive(Default)]
 pub(super) struct ScoreList(Menu);
 
 impl ScoreList {
-    pub fn new() -> Self {
-        Self(Menu::default().with_max_rows(MAX_ROWS))
-    }
-
     /// Runs one frame of the list. Returns whether it is still open.
     pub fn frame(&mut self, context: &mut Context) -> bool {
         let scores = &context.saves.scores;
-        let mut names: Vec<String> = scores.board_names().map(String::from).collect();
+        let mut names = Vec::from_iter(scores.board_names());
         // Daily scoreboards pile up, so they go last, newest first.
         let day = |name: &str| name.rsplit(' ').next()?.parse::<chrono::NaiveDate>().ok().map(std::cmp::Reverse);
-        names.sort_by_key(|name| day(name));
-        let board = names.get(self.0.selected).map_or(&[][..], |name| scores.board(name));
-        let mut lines: Vec<String> =
-            board.iter().zip(1..).map(|(it, place)| format!("{place}.   {}    {}", it.score, it.detail)).collect();
-        lines.extend(names.is_empty().then(|| "None yet".into()));
-        let items: Vec<Item> = names.iter().map(Item::new).chain([Item::new("Back")]).collect();
-        let choice = self.0.show(context, &Page::new("Best scores", &lines), &items, |context| {
-            let content = draw_dialog(
-                &mut context.canvas,
-                "Best scores",
-                Vector::new(720.0, 110.0 + ROW_HEIGHT * MAX_ROWS as f32),
-            );
-            context
-                .canvas
-                .panel(Area::new(content.max.x - 290.0, content.min.y, 290.0, content.size().y), WALL.faded(0.6));
-            for (row, line) in lines.iter().enumerate() {
-                let at = Point::new(content.max.x - 266.0, content.min.y + ROW_HEIGHT * (row as f32 + 1.0));
-                context.canvas.text(
-                    font::fit(line, 22.0, 250.0),
-                    at,
-                    22.0,
-                    Align::Left,
-                    if row == 0 { MUSTARD } else { CREAM },
-                );
-            }
-            Area::new(content.min.x, content.min.y, 360.0, ROW_HEIGHT)
-        });
-        choice != Some(Choice::Back) && choice != Some(Choice::Chosen(names.len()))
+        names.sort_by_key(|name| (day(name), board_title(name, context.language())));
+        let board = names.get(self.0.selected).map(|name| scores.board(name).to_vec()).unwrap_or_default();
+        let titles = names.iter().map(|name| board_title(name, context.language()));
+        let items = Vec::from_iter(titles.chain([msg("Back").into()]).map(Item::new));
+        let dialog = Dialog::new(msg("Best scores"))
+            .figure(BOARD_HEIGHT, |canvas, area, colours| draw_board(canvas, area, colours, &board, 0));
+        let choice = self.0.show(context, dialog, &items);
+        choice != Some(Choice::Back) && choice != Some(Choice::Chosen(items.len() - 1))
     }
 }

@@ -134,8 +134,8 @@ impl Session {
     /// Tells the player of each script that has failed, once.
     pub(super) fn report_script_failures(&mut self, context: &mut Context) {
         for (_, error) in self.sim.progress.script_log.failures() {
-            let place = error.place().map(|place| format!(" at {place}")).unwrap_or_default();
-            let notice = format!("A script has stopped{place}: {}", error.in_one_line());
+            let cause = error.place().map_or(error.in_one_line(), |place| format!("{place}: {}", error.in_one_line()));
+            let notice = surefoot_draw::tr!(context, "A script has stopped: {cause}", cause = cause);
             if self.reported.insert(notice.clone()) && !context.notices.contains(&notice) {
                 context.notices.push(notice);
             }

@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use doors::Journey;
-use surefoot_draw::{Canvas, Effects};
+use surefoot_draw::{Canvas, Effects, msg};
 use surefoot_engine::event::Event;
+use surefoot_engine::parts::zone::ZoneKind;
 use surefoot_engine::scene::{Button, Scene};
 use surefoot_engine::sim::{Assists, Input, InputSource, Run, Simulation};
 use surefoot_engine::view::Presenter;
@@ -18,9 +19,10 @@ use surefoot_testing::write_trace_line;
 use surefoot_time::{Beats, DT, Seconds, Tick};
 
 use super::controls::Action;
+use super::controls::touch::{self, Offer};
 use super::pacing::{ButtonQueue, FixedTimestep};
-use super::saves::{Assistance, Settings};
-use super::{Context, event_sounds, platform};
+use super::saves::{Assistance, ScoreRecord, Settings};
+use super::{Context, Owner, event_sounds, platform};
 use crate::editor::{Forecast, TickCosts, Timeline, draw_trail, start_on};
 
 /// Runs a session's ticks from a clock of its own, such as a song's.
@@ -57,6 +59,8 @@ pub(crate) struct Session {
     pub input_source: Option<InputSource>,
     /// Whether the run may set a record. A pilot, a practice speed or a workbench change clears this.
     pub is_scored: bool,
+    /// The score that this run has put on its board so far.
+    pub saved_score: Option<ScoreRecord>,
     pub assistance: Assistance,
     pub purpose: Purpose,
     /// What came before, if the player entered this scene by a door.
@@ -89,6 +93,7 @@ impl Session {
             presenter: Presenter::new(&sim),
             timeline: Timeline::new(&sim),
             is_scored: input_source.is_none(),
+            saved_score: None,
             journey: None,
             saved: sim.scene.arrival.kept.clone(),
             reported: BTreeSet::new(),
@@ -135,14 +140,14 @@ impl Session {
             self.save_kept(context);
         }
         if std::mem::take(&mut self.is_scored) && !self.sim.is_over() {
-            (crate::modes::of(&self.scene).abandon)(&self.sim, context);
+            (crate::modes::of(&self.scene).abandon)(self, context);
         }
     }
 
     /// Tells the player if the run is not scored. A pilot's run has its own message.
     pub fn draw_practice_remark(&self, canvas: &mut Canvas) {
         if !self.is_scored && self.input_source.is_none() && !self.sim.is_over() && self.purpose == Purpose::Game {
-            super::menu::draw_remark(canvas, "Practice: this run is not scored", 0);
+            super::menu::draw_remark(canvas, msg("Practice: this run is not scored"));
         }
     }
 
@@ -242,11 +247,27 @@ impl Session {
             .ok()
     }
 
+    /// The key hint for Up, if it can do anything in this scene.
+    fn use_of_up(&self) -> Option<&'static str> {
+        let player = &self.sim.player()?.character;
+        let has_water = self.sim.stage.parts.zones.of_kind(ZoneKind::Water).next().is_some();
+        let uses = [
+            (player.has_anything_to_climb(), msg("climb")),
+            (has_water, msg("swim")),
+            (player.tuning().grab, msg("aim a throw")),
+        ];
+        uses.into_iter().find_map(|(is_possible, hint)| is_possible.then_some(hint))
+    }
+
+    fn is_in_campaign(&self, context: &Context) -> bool {
+        context.launch.owner == Owner::Surefoot && context.game.lists(self.level())
+    }
+
     /// Whether `action` can do anything in this scene.
     pub fn uses(&self, action: Action) -> bool {
         let player = self.sim.player().map(|player| &player.character);
         match action {
-            Action::Up => player.is_some_and(|it| it.has_anything_to_climb() || it.tuning().grab || it.is_swimming()),
+            Action::Up => self.use_of_up().is_some(),
             Action::Grab => {
                 let has_use = self.sim.stage.parts.switches.has_lever() || self.scene.scripts.use_grab();
                 player.is_some_and(|it| it.tuning().grab || has_use)
@@ -257,14 +278,18 @@ impl Session {
     }
 
     /// The `common` key hints, with hints for this scene's extra moves inserted after the second.
-    pub fn hints<'a>(&self, common: &[(&'a [Action], &'a str)]) -> Vec<(&'a [Action], &'a str)> {
-        let moves: [(&[Action], &str); 3] =
-            [(&[Action::Up], "up"), (&[Action::Grab], "grab"), (&[Action::Dash], "dash")];
+    pub fn hints<'a>(&self, common: &[(&'a [Action], &'a str)], context: &Context) -> Vec<(&'a [Action], &'a str)> {
+        let moves: [(&[Action], &str); 3] = [
+            (&[Action::Up], self.use_of_up().unwrap_or_default()),
+            (&[Action::Grab], msg("grab")),
+            (&[Action::Dash], msg("dash")),
+        ];
         let (first, rest) = common.split_at(common.len().min(2));
         let reword = |(actions, what): (&'a [Action], &'a str)| match (self.purpose, actions) {
             (Purpose::Playtest, [Action::Workbench]) => None,
-            (Purpose::Playtest, [Action::Pause]) => Some((actions, "back to editing")),
-            (Purpose::Shared, [Action::Workbench]) => Some((actions, "remix this level")),
+            (Purpose::Game, [Action::Workbench]) if self.is_in_campaign(context) => None,
+            (Purpose::Playtest, [Action::Pause]) => Some((actions, msg("back to editing"))),
+            (Purpose::Shared, [Action::Workbench]) => Some((actions, msg("remix this level"))),
             _ => Some((actions, what)),
         };
         first
@@ -276,10 +301,16 @@ impl Session {
     }
 
     /// Queues this frame's button changes. Any press gives the player control.
-    pub fn listen(&mut self, context: &Context) {
+    pub fn listen(&mut self, context: &mut Context) {
+        // The keys stay the same throughout the campaign, although its first levels have no use for Up.
+        if self.uses(Action::Up) || self.is_in_campaign(context) {
+            context.controls.reserve_up();
+        }
         let (frame_input, player) = (context.controls.frame_input(), self.sim.player().map(|player| &player.character));
         let climbs = frame_input.jump_key_also_climbs && player.is_some_and(surefoot_controller::Character::can_climb);
-        platform::show_move_buttons([Action::Up, Action::Grab, Action::Dash].map(|action| self.uses(action)));
+        for (offer, action) in [(Offer::Up, Action::Up), (Offer::Grab, Action::Grab), (Offer::Dash, Action::Dash)] {
+            touch::offer(offer, self.uses(action));
+        }
         for &(action, is_down) in
             frame_input.changes.iter().filter(|change| !(climbs && **change == (Action::Jump, true)))
         {

@@ -19,10 +19,14 @@ const FADE_OUT: std::time::Duration = std::time::Duration::from_millis(350);
 const MAX_CACHED_LOOPS: usize = 3;
 
 pub(super) fn cannot_play(cause: &surefoot_audio::DecodeError) -> String {
-    format!("The level's music cannot be played: {cause}.")
+    surefoot_draw::tr!(
+        surefoot_draw::Language::default(),
+        "The level's music cannot be played: {cause}.",
+        cause = cause
+    )
 }
 
-const NO_DEVICE: &str = "No sound device was found, so the game plays in silence.";
+const NO_DEVICE: &str = surefoot_draw::msg("No sound device was found, so the game plays in silence.");
 
 /// The amplitude for a volume from 0 to 1. It is squared, so that a slider's steps sound even.
 fn loudness(volume: f32) -> f32 {

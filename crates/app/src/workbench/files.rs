@@ -68,7 +68,7 @@ fn changes_shared_file(draft: &Draft) -> bool {
 
 /// Draws lines of text in a box whose upper edge is centred on `top`.
 pub(crate) fn draw_note(canvas: &mut Canvas, lines: &[String], top: Point, edge: Colour) {
-    let width = lines.iter().map(|line| font::width(line, NOTE_TEXT_SIZE)).fold(0.0, f32::max);
+    let width = lines.iter().map(|line| canvas.font.width(line, NOTE_TEXT_SIZE)).fold(0.0, f32::max);
     let line_height = NOTE_TEXT_SIZE * font::LINE_HEIGHT;
     let area = Area::new(top.x - width / 2.0 - 14.0, top.y, width + 28.0, lines.len() as f32 * line_height + 18.0);
     canvas.panel(area, INK);
@@ -89,8 +89,8 @@ pub(crate) fn draw_load_error(canvas: &mut Canvas, draft: &Draft, top: f32) {
     let max_width = (canvas.size.x - 80.0).min(760.0);
     let wrapped = text_lines
         .chain(["The last good version is still running."])
-        .flat_map(|line| font::wrap(line, NOTE_TEXT_SIZE, max_width));
-    let lines: Vec<String> = wrapped.take(14).map(|line| font::fit(&line, NOTE_TEXT_SIZE, max_width)).collect();
+        .flat_map(|line| canvas.font.wrap(line, NOTE_TEXT_SIZE, max_width));
+    let lines: Vec<String> = wrapped.take(14).map(|line| canvas.font.fit(&line, NOTE_TEXT_SIZE, max_width)).collect();
     draw_note(canvas, &lines, Point::new(canvas.size.x / 2.0, top), CORAL);
 }
 

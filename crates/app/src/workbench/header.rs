@@ -57,7 +57,12 @@ pub(super) fn show(
     ui.columns(tabs.len(), |columns| {
         for ((ui, (tab, title)), key) in columns.iter_mut().zip(tabs).zip(1..) {
             ui.vertical_centered_justified(|ui| {
-                offer(choice(ui, shown == *tab, format!("{key} {title}")), Command::Show(*tab))
+                let about = match tab {
+                    Tab::Tuning => "Change how the player runs and jumps, and rewind a run.",
+                    Tab::Layers => "Choose what the sensor overlay shows.",
+                    _ => "Build the level.",
+                };
+                offer(choice(ui, shown == *tab, format!("{key} {title}")).on_hover_text(about), Command::Show(*tab))
             });
         }
     });

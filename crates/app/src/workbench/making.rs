@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Canvas, Viewport, font};
+use surefoot_draw::{Align, Area, Canvas, Viewport};
 use surefoot_engine::scene::Scene;
 use surefoot_engine::sim::PlayStatus;
 use surefoot_engine::view::overlay::draw_verdict_mark;
@@ -110,22 +110,25 @@ impl Workbench {
 
 pub(super) fn draw_badge(canvas: &mut Canvas, view: &Viewport, badge: &SolverBadge) {
     let (title, colour, reason) = match &badge.verdict {
-        Verdict::Searching => ("Searching", STEEL, String::new()),
+        Verdict::Searching => ("Searching for a way to the goal", STEEL, String::new()),
         Verdict::CanBeFinished => ("Can be finished", GREEN, String::new()),
+        Verdict::NoWayFound { reason, .. } if badge.is_searching() => {
+            ("No way found yet", MUSTARD, format!("{}. The solver is still trying.", surefoot_schema::in_words(reason)))
+        }
         Verdict::NoWayFound { reason, .. } => {
-            let more = if badge.is_searching() { " The solver is still trying." } else { "" };
-            ("No way found", CORAL, format!("{}.{more}", surefoot_schema::in_words(reason)))
+            ("No way found", CORAL, format!("{}.", surefoot_schema::in_words(reason)))
         }
     };
     if let Verdict::NoWayFound { nearest: Some(at), .. } = badge.verdict {
-        draw_verdict_mark(canvas, view.point(at), false);
-        canvas.caption("nearest try", view.point(at) - Vector::y() * 20.0, 13.0, Align::Centre, CORAL);
+        canvas.disc(view.point(at), 6.0, colour);
+        canvas.caption("nearest try", view.point(at) - Vector::y() * 20.0, 13.0, Align::Centre, colour);
     }
-    let lines = font::wrap(&reason, 13.0, (canvas.size.x - 60.0).min(520.0));
-    let width = lines.iter().map(|line| font::width(line, 13.0)).fold(font::width(title, 16.0) + 22.0, f32::max);
+    let lines = canvas.font.wrap(&reason, 13.0, (canvas.size.x - 60.0).min(520.0));
+    let width =
+        lines.iter().map(|line| canvas.font.width(line, 13.0)).fold(canvas.font.width(title, 16.0) + 22.0, f32::max);
     canvas.panel(Area::new(10.0, 10.0, width + 24.0, 32.0 + 17.0 * lines.len() as f32), INK.faded(0.92));
     match badge.verdict {
-        Verdict::Searching => canvas.disc(Point::new(28.0, 26.0), 5.0, colour),
+        _ if badge.is_searching() => canvas.disc(Point::new(28.0, 26.0), 5.0, colour),
         ref verdict => draw_verdict_mark(canvas, Point::new(28.0, 26.0), *verdict == Verdict::CanBeFinished),
     }
     canvas.text(title, Point::new(42.0, 26.0), 16.0, Align::Left, colour);

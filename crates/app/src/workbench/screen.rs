@@ -359,7 +359,7 @@ impl Workbench {
         }
         if let Some(solver_preview) = &self.solver_preview {
             solver_preview.draw(canvas, &view);
-            let status = font::fit(&solver_preview.status(), 14.0, viewport.x - 20.0);
+            let status = canvas.font.fit(&solver_preview.status(), 14.0, viewport.x - 20.0);
             canvas.caption(status, Point::new(10.0, viewport.y - 36.0), 14.0, surefoot_draw::Align::Left, CREAM);
         }
         if is_editing {
@@ -371,7 +371,7 @@ impl Workbench {
         files::draw_load_error(&mut context.canvas, &self.state.draft, 10.0);
         if let Some(cause) = context.library.failure(&self.state.draft) {
             let text = format!("Not saved: {cause}. Export this level, or delete others for good in My levels.");
-            let lines = font::wrap(&text, files::NOTE_TEXT_SIZE, viewport.x - 120.0);
+            let lines = context.canvas.font.wrap(&text, files::NOTE_TEXT_SIZE, viewport.x - 120.0);
             files::draw_note(&mut context.canvas, &lines, Point::new(viewport.x / 2.0, 80.0), CORAL);
         }
         context.notices.drain(..).for_each(|notice| self.state.show_toast(notice, STEEL));
@@ -382,7 +382,7 @@ impl Workbench {
         self.state.toast.take_if(|toast| toast.age > TOAST_DURATION);
         let Some(toast) = &mut self.state.toast else { return };
         toast.age += dt.min(0.1);
-        let lines = font::wrap(&toast.text, files::NOTE_TEXT_SIZE, canvas.size.x - 120.0);
+        let lines = canvas.font.wrap(&toast.text, files::NOTE_TEXT_SIZE, canvas.size.x - 120.0);
         let top = canvas.size.y - 52.0 - lines.len() as f32 * files::NOTE_TEXT_SIZE * font::LINE_HEIGHT;
         files::draw_note(canvas, &lines, Point::new(canvas.size.x / 2.0, top), toast.colour);
     }

@@ -69,7 +69,7 @@ impl LinkDialog {
     pub fn begin(&mut self, state: &mut WorkbenchState) {
         self.is_asking = self.ghost(&state.draft.scene).is_some();
         if !self.is_asking {
-            copy_link(state, None);
+            copy_link(state, None, false);
         }
     }
 
@@ -83,12 +83,12 @@ impl LinkDialog {
         });
         self.is_asking = answer.is_none();
         if let Some(answer @ (0 | 1)) = answer {
-            copy_link(state, self.ghost(&state.draft.scene).filter(|_| answer == 0).cloned());
+            copy_link(state, self.ghost(&state.draft.scene).filter(|_| answer == 0).cloned(), true);
         }
     }
 }
 
-fn copy_link(state: &mut WorkbenchState, ghost: Option<GhostTrack>) {
+fn copy_link(state: &mut WorkbenchState, ghost: Option<GhostTrack>, is_finished: bool) {
     match Bundle::of(&state.draft.scene).and_then(|level| Link { level, ghost }.fragment()) {
         Ok(fragment) => {
             let advice = match platform::copy_link(&fragment) {
@@ -97,7 +97,8 @@ fn copy_link(state: &mut WorkbenchState, ghost: Option<GhostTrack>) {
             };
             let length =
                 if fragment.len() > LONG_LINK { " It is long, so some chat programs may cut it short." } else { "" };
-            state.show_success(format!("The link is copied. {advice}{length}"));
+            let race = if is_finished { "" } else { " Finish the level first if you want it to carry your ghost." };
+            state.show_success(format!("The link is copied. {advice}{length}{race}"));
         }
         Err(error) => state.show_error(format!("No link was made: {}.", error.in_one_line())),
     }

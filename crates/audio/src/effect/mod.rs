@@ -2,7 +2,9 @@
 
 mod primitives;
 mod recipes;
+mod set;
 
+pub use set::EffectSet;
 use strum::{IntoStaticStr, VariantArray};
 
 use super::Clip;
@@ -17,7 +19,7 @@ const LOUDNESS_FRAMES: usize = 4410;
 const MAX_PEAK: f32 = 0.8;
 
 /// A short game sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum SoundEffect {
     Jump,

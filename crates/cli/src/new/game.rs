@@ -70,10 +70,11 @@ pub(super) fn create(files: &FileSystem, folder: &Path, chosen: Option<&Starter>
         .unwrap_or_default();
     let id = format!("{}-{:08x}", surefoot_engine::game::slug(&name), RandomState::new().hash_one(folder) as u32);
     let (title, listed) = (Value::from(name), edit::list(levels.iter().map(Value::from)));
+    let pickup = starter.map_or("", |_| "\n[pickup]\nname = \"coins\"\n");
     // The manifest is written last, so that the command can be run again if it fails partway.
     to_write.push((
         MANIFEST.into(),
-        format!("title = {title}\nid = \"{id}\" # identifies this game's save data, so do not change it\nlevels = {listed}\n").into(),
+        format!("title = {title}\nid = \"{id}\" # identifies this game's save data, so do not change it\nlevels = {listed}\n{pickup}").into(),
     ));
     to_write.retain(|(path, bytes)| std::fs::read(folder.join(path)).ok().as_ref() != Some(bytes));
     if let Some((taken, _)) = to_write.iter().find(|(path, _)| folder.join(path).exists()) {

@@ -4,13 +4,13 @@ mod image_quad;
 
 use std::collections::BTreeMap;
 
-use ab_glyph::{Font, OutlineCurve};
+use ab_glyph::{Font as _, OutlineCurve};
 use resvg::tiny_skia::{self as skia, FillRule, Paint, PathBuilder, Pixmap, Transform};
 use surefoot_physics::{Point, Vector};
 
 use super::colour::WHITE;
-use super::font::FONT;
-use super::{Canvas, Colour, DrawCommand, Sprite, Text, font};
+use super::font::Glyph;
+use super::{Canvas, Colour, DrawCommand, Font, Sprite, Text, font};
 
 #[derive(Default)]
 pub struct Rasteriser {
@@ -42,20 +42,20 @@ impl Rasteriser {
         let pixels = (canvas.size * canvas.scale).map(|side| side.round() as u32);
         let mut pixmap = Pixmap::new(pixels.x, pixels.y)?;
         pixmap.fill(colour(canvas.background));
-        canvas.commands.iter().for_each(|command| _ = self.paint_command(&mut pixmap, command, canvas.scale));
+        canvas.commands.iter().for_each(|command| _ = self.paint_command(&mut pixmap, command, canvas));
         Some(pixmap)
     }
 
     /// Rasterises one command, or returns `None` if it covers no area.
-    fn paint_command(&mut self, pixmap: &mut Pixmap, command: &DrawCommand, scale: f32) -> Option<()> {
-        let zoom = Transform::from_scale(scale, scale);
+    fn paint_command(&mut self, pixmap: &mut Pixmap, command: &DrawCommand, canvas: &Canvas) -> Option<()> {
+        let (scale, zoom) = (canvas.scale, Transform::from_scale(canvas.scale, canvas.scale));
         let mut fill = |path: skia::Path, paint: Paint| pixmap.fill_path(&path, &paint, FillRule::Winding, zoom, None);
         match command {
             DrawCommand::Fill { points, colour, smooth } => fill(path(points, true)?, paint(*colour, *smooth)),
             DrawCommand::Disc { centre, radius, colour } => {
                 fill(PathBuilder::from_circle(centre.x, centre.y, *radius)?, paint(*colour, true))
             }
-            DrawCommand::Text(text) => fill(text_path(text)?, paint(text.colour, true)),
+            DrawCommand::Text(text) => fill(text_path(text, &canvas.font)?, paint(text.colour, true)),
             DrawCommand::ImageQuad(quad) => image_quad::paint(pixmap, quad, scale)?,
             DrawCommand::Gradient { area, colours } => {
                 let stops = vec![
@@ -111,18 +111,14 @@ fn multiplied(pixmap: &Pixmap, tint: Colour) -> Pixmap {
 }
 
 /// The outlines of a line of text, as one path.
-fn text_path(Text { text, at, size, align, .. }: &Text) -> Option<skia::Path> {
-    let scale = font::scale(*size);
-    let start = at
-        + Vector::new(
-            -align.fraction() * font::width(text, *size),
-            (FONT.ascent_unscaled() + FONT.descent_unscaled()) * scale / 2.0,
-        );
+fn text_path(Text { text, at, size, align, .. }: &Text, font: &Font) -> Option<skia::Path> {
+    let start = at + Vector::new(-align.fraction() * font.width(text, *size), font.baseline(*size));
     let mut path = PathBuilder::new();
-    for (glyph, left, _) in font::layout(text, *size) {
+    for Glyph { face, id, left, .. } in font.layout(text, *size) {
+        let scale = font::scale(face, *size);
         let to_canvas = |point: ab_glyph::Point| start + Vector::new(left + point.x * scale, -point.y * scale);
         let mut pen = None;
-        for curve in FONT.outline(glyph).map(|outline| outline.curves).unwrap_or_default() {
+        for curve in face.outline(id).map(|outline| outline.curves).unwrap_or_default() {
             let [from, first, second, to] = match curve {
                 OutlineCurve::Line(from, to) => [from, from, to, to].map(to_canvas),
                 OutlineCurve::Cubic(from, first, second, to) => [from, first, second, to].map(to_canvas),

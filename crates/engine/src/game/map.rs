@@ -47,11 +47,7 @@ impl WorldMap {
             error,
             "give both, or neither",
         )?;
-        let image = root.get(GameKeys::map.name, |field| {
-            let location = field.location()?;
-            Bitmap::load(&location, None).map_err(|error| field.unreadable(&location, &error.to_string()))
-        })?;
-        let Some(image) = image else { return Ok(None) };
+        let Some(image) = super::look::read_image(root, &GameKeys::map)? else { return Ok(None) };
         let mut places: Vec<(usize, PlaceKeys)> = Vec::new();
         for table in &tables {
             table.deny_unknown_keys(PlaceKeys::KEYS.iter().map(|key| key.name))?;

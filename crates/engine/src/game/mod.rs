@@ -1,11 +1,17 @@
 //! A game: a folder of levels, with a `game.toml` that lists them.
 
+pub mod languages;
+mod look;
 mod map;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use languages::{LanguageKeys, Translation};
+use look::LookKeys;
+pub use look::{Look, MenuColours};
 pub use map::WorldMap;
+use surefoot_draw::Picture;
 use surefoot_files::{FileSystem, Location};
 use surefoot_schema::{Field, Key, Link, Read, SceneError, Source, Table, keys, syntax};
 
@@ -50,6 +56,9 @@ pub struct Game {
     pub map: Option<WorldMap>,
     pub opening: Vec<Location>,
     pub ending: Vec<Location>,
+    pub look: Look,
+    /// The languages that the game can be played in. It starts in the first.
+    pub languages: Vec<Translation>,
 }
 
 /// Whether the file is a game's manifest. A scene may also be called `game.toml`, but it has no `levels`.
@@ -90,12 +99,14 @@ impl Game {
     fn of_world(location: Location) -> Read<Self> {
         let (title, levels, (about, map, opening, ending)) =
             (location.stem(), surefoot_maps::levels(&location)?, Default::default());
-        Ok(Self { id: title.clone(), title, about, levels, map, opening, ending, location })
+        let (look, languages) = (Look::default(), languages::built_in());
+        Ok(Self { id: title.clone(), title, about, levels, map, opening, ending, look, languages, location })
     }
 
     /// The game made of Surefoot's built-in levels.
     pub fn built_in(files: &FileSystem) -> Read<Self> {
-        Self::load(files.built_in(Path::new("levels").join(MANIFEST)))
+        let game = Self::load(files.built_in(Path::new("levels").join(MANIFEST)))?;
+        Ok(Self { look: Look::built_in(), languages: languages::built_in(), ..game })
     }
 
     pub fn load(location: Location) -> Read<Self> {
@@ -103,9 +114,8 @@ impl Game {
         let document = syntax::parse(&source)?;
         let table = Table::root(&source, &document, "the game");
         let GameKeys { title, about, id, .. } = GameKeys::read(&table)?;
-        table.deny_unknown_keys(
-            GameKeys::KEYS.iter().map(|key| key.name).chain([map::PLACES.table, roles::TABLE.table]),
-        )?;
+        let keys = [GameKeys::KEYS, LookKeys::KEYS, LanguageKeys::KEYS].into_iter().flatten().map(|key| key.name);
+        table.deny_unknown_keys(keys.chain([map::PLACES.table, roles::TABLE.table]).chain(look::TABLES))?;
         let mut levels = Vec::new();
         for field in table.field(&GameKeys::levels)?.list(GameKeys::levels.file.max_items, "")? {
             levels.extend(surefoot_maps::levels(&field.existing_file()?)?);
@@ -132,7 +142,18 @@ impl Game {
         let (map, opening, ending) =
             (WorldMap::read(&table, &levels)?, story(GameKeys::opening)?, story(GameKeys::ending)?);
         let (id, about) = (id.unwrap_or_else(|| title.clone()), about.unwrap_or_default());
-        Ok(Self { id, title, about, levels, map, opening, ending, location })
+        let (look, languages) = (Look::read(&table)?, languages::read(&table)?);
+        Ok(Self { id, title, about, levels, map, opening, ending, look, languages, location })
+    }
+
+    /// The picture for the window and the web page's tab.
+    pub fn icon(&self, loader: &'static SceneLoader) -> Option<Picture> {
+        self.look.icon.clone().or_else(|| Some(loader.load(self.levels.first()?.clone()).ok()?.art.player_picture()))
+    }
+
+    /// The language with this code, or else the game's own.
+    pub fn translation(&self, code: Option<&str>) -> &Translation {
+        self.languages.iter().find(|it| Some(it.code.as_str()) == code).unwrap_or(&self.languages[0])
     }
 
     /// Every scene that a player can reach, including those that only a `next` key or a door leads to.

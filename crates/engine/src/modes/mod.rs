@@ -68,6 +68,11 @@ pub trait Mode: Any + Debug + Send + Sync {
         Vec::new()
     }
 
+    /// The designer's texts that the mode shows to a player.
+    fn texts(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Why the scene cannot be won, if it cannot. Such a scene still loads, so that its author can try it.
     fn playability_error(&self) -> Option<&SceneError> {
         None

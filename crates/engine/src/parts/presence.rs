@@ -202,7 +202,10 @@ impl Part for Presence {
         let returning = self.damaged.iter().filter(|(_, damage)| matches!(damage, Damage::Broken { until: Some(_) }));
         for id in self.wired.ids().chain(self.blinking.ids()).chain(returning.map(|(id, _)| *id)) {
             let Some(def) = stage.world.def_of(id) else { continue };
-            if view.sees(def.at, def.shape.radius()) && stage.world.body(id).is_none() {
+            if view.sees(def.at, def.shape.radius())
+                && stage.world.body(id).is_none()
+                && body::shows_guides(id, sim, canvas)
+            {
                 let corners =
                     view.points(&nalgebra::Isometry2::new(def.at.coords, def.angle.to_radians()), &def.shape.outline);
                 corners

@@ -55,7 +55,9 @@ impl Part for Props {
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
         let read = |table: &Table| {
-            let is_bare = ![SkinKeys::image, SkinKeys::sprite, SkinKeys::art].iter().any(|key| table.has(key.name));
+            let is_bare = ![SkinKeys::image, SkinKeys::sheet, SkinKeys::sprite, SkinKeys::art]
+                .iter()
+                .any(|key| table.has(key.name));
             table.refuse_if(
                 is_bare,
                 &Prop::at,

@@ -35,6 +35,12 @@ pub struct Signs {
     all: Arc<[(Sign, Option<SwitchCondition>)]>,
 }
 
+impl Signs {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().map(|(sign, _)| sign.text.as_str())
+    }
+}
+
 impl Part for Signs {
     fn sections(&self) -> &'static [Section] {
         &[TABLE]
@@ -73,9 +79,9 @@ fn draw_sign(canvas: &mut Canvas, view: &Viewport, sign: &Sign) {
     if !view.sees(sign.at, 6.0) {
         return;
     }
-    let size = (0.3 * view.scale).round();
-    let lines = font::wrap(&sign.text, size, 4.6 * view.scale);
-    let width = lines.iter().map(|line| font::width(line, size)).fold(0.0, f32::max);
+    let (size, text) = (canvas.legible_in(view, 0.3), canvas.language.get(&sign.text));
+    let lines = canvas.font.wrap(&text, size, (15.0 * size).min(0.6 * canvas.size.x));
+    let width = canvas.font.widest(&lines, size);
     let board = Area::around(
         view.point(sign.at),
         Vector::new(width + 1.6 * size, (lines.len() as f32 * font::LINE_HEIGHT + 0.9) * size),
@@ -88,6 +94,6 @@ fn draw_sign(canvas: &mut Canvas, view: &Viewport, sign: &Sign) {
     canvas.outline(board.rounded(12.0), 2.5, WOOD);
     for (row, line) in lines.into_iter().enumerate() {
         let at = Point::new(hook.x, board.min.y + ((row as f32 + 0.5) * font::LINE_HEIGHT + 0.45) * size);
-        canvas.text(line, at, size, Align::Centre, if row == 0 && sign.text.contains('\n') { MUSTARD } else { CREAM });
+        canvas.text(line, at, size, Align::Centre, if row == 0 && text.contains('\n') { MUSTARD } else { CREAM });
     }
 }

@@ -338,6 +338,12 @@ impl Scene {
         ))
     }
 
+    /// The designer's texts that a player can see in this scene.
+    pub fn texts(&self) -> impl Iterator<Item = String> {
+        let own = [&*self.name, &self.about].into_iter().chain(self.parts.signs.texts()).map(String::from);
+        own.chain(self.scripts.texts_shown()).chain(self.mode.texts())
+    }
+
     pub fn files_read(&self) -> Vec<Location> {
         self.files.iter().chain([&self.source.location]).cloned().collect()
     }

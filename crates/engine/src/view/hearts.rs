@@ -11,8 +11,8 @@ use crate::sim::{Actor, Health};
 /// With more hearts than this, one is drawn with a number beside it.
 const MAX_DRAWN: u32 = 10;
 
-/// The middle of the player's first heart and its height, in canvas units. It is under a level's own HUD.
-const PLAYER_HEARTS: (Point, f32) = (Point::new(42.0, 104.0), 32.0);
+/// The middle of the player's first heart and its height, in points. It is under a level's own HUD.
+const PLAYER_HEARTS: (Point, f32) = (Point::new(30.0, 76.0), 28.0);
 
 /// A character that has just been hurt blinks once in this many ticks.
 const BLINK_TICKS: u64 = 20;
@@ -25,7 +25,13 @@ fn draw_row(canvas: &mut Canvas, health: Health, at: Point, height: f32, alignme
         canvas.icon(heart, place(index), height, if index < health.left { WHITE } else { INK.faded(0.6) });
     }
     if health.max > MAX_DRAWN {
-        canvas.caption(health.left.to_string(), at + Vector::x() * 0.8 * height, 0.9 * height, Align::Left, CREAM);
+        canvas.caption(
+            health.left.to_string(),
+            at + Vector::x() * 0.8 * height,
+            canvas.legible(0.9 * height),
+            Align::Left,
+            CREAM,
+        );
     }
 }
 
@@ -35,7 +41,8 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &DrawState) {
     {
         let head = frame.feet(index) + Vector::y() * (actor.character.tuning().size.y + 0.35);
         if actor.is_player() {
-            draw_row(canvas, actor.health, PLAYER_HEARTS.0, PLAYER_HEARTS.1, 0.0);
+            canvas.in_points(|canvas| draw_row(canvas, actor.health, PLAYER_HEARTS.0, PLAYER_HEARTS.1, 0.0));
+            canvas.keep_banners_from(PLAYER_HEARTS.0.y + 0.7 * PLAYER_HEARTS.1, 0.0);
         } else if frame.view.sees(head, 2.0) {
             draw_row(canvas, actor.health, frame.view.point(head), 0.32 * frame.view.scale, 0.5);
         }

@@ -29,6 +29,10 @@ const MAX_IMPACT_MOMENTUM: f32 = 1500.0;
 /// Above this zoom, in canvas units a metre, the art is only a blur, so the workbench shows plain shapes.
 const MAX_ART_ZOOM: f32 = 160.0;
 
+/// The fraction of an upright screen's spare height by which the camera rises. At 0, half of that height shows what is
+/// under the ground.
+const UPRIGHT_LIFT: f32 = 0.35;
+
 /// A collision of junk during the last tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Impact {
@@ -270,6 +274,8 @@ impl Presenter {
         let middle = |actor: &Actor| frame.feet(0) + Vector::y() * actor.character.tuning().size.y / 2.0;
         let subject = sim.stage.actors.first().map_or(framing.centre, middle);
         let framing = self.zone_zoom.apply(framing, sim, subject, canvas, dt);
+        let spare_height = canvas.y / canvas.component_div(&framing.span).min() - framing.span.y;
+        let framing = Framing { centre: framing.centre + Vector::y() * UPRIGHT_LIFT * spare_height, ..framing };
         self.bounds = sim.scene.art.bounds.map(|bounds| (bounds, subject));
         self.camera.follow(framing, dt);
         self.effects.advance(dt);
@@ -326,8 +332,8 @@ impl Presenter {
         art.draw_in_front(canvas, &frame);
         self.theme.foreground(canvas, &frame);
         self.effects.draw(canvas, &frame.view);
-        sim.stage.parts.each().for_each(|part| part.draw_in_front(canvas, &frame));
         hearts::draw(canvas, &frame);
+        sim.stage.parts.each().for_each(|part| part.draw_in_front(canvas, &frame));
     }
 
     pub fn draw_overlay(&self, canvas: &mut Canvas, sim: &Simulation, blend: f32) {

@@ -25,7 +25,7 @@ use std::sync::Arc;
 use body::RunnerBody;
 use chart::{Chart, HazardKind, LEGEND};
 pub use def::BeatDef;
-pub use draw::grade_style;
+pub use draw::{grade_style, timing_text};
 pub use event::BeatEvent;
 use event::{Outcome, Report};
 use fairness::{FailureCause, UnbeatableMark};

@@ -96,8 +96,12 @@ impl Hoard {
     }
 
     /// The height as text, rounded down so that it agrees with the points.
-    pub fn height_text(&self) -> String {
-        format!("{:.1} m", self.height_points() as f32 / POINTS_PER_METRE)
+    pub fn height_text(&self, language: &surefoot_draw::Language) -> String {
+        surefoot_draw::tr!(
+            language,
+            "{height} m",
+            height = format!("{:.1}", self.height_points() as f32 / POINTS_PER_METRE)
+        )
     }
 
     pub fn score(&self) -> u32 {
@@ -174,7 +178,7 @@ impl Hoard {
             cleanup::remove_bottom_of_pile(&mut self.room, &self.skyline, world, feet);
         }
         if !self.is_over {
-            self.rain.announce(tick.start(), &self.room, self.storeys.at(self.height), feet, events);
+            self.rain.announce(tick.start(), &self.room, &self.storeys, self.height, feet, events);
         }
         self.rain.drop_pieces(tick.start(), &mut self.room, &self.skyline, world, feet);
         self.girders.record_speeds(world);

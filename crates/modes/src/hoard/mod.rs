@@ -68,6 +68,10 @@ impl Mode for HoardMode {
         self.storeys.warnings.iter().cloned().collect()
     }
 
+    fn texts(&self) -> Vec<String> {
+        self.storeys.all.iter().flat_map(|storey| [storey.name.clone(), storey.about.clone()]).collect()
+    }
+
     fn bot(&self) -> Option<Box<dyn Bot>> {
         Some(Box::<rules::Autoplayer>::default())
     }

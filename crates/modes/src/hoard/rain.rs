@@ -11,7 +11,7 @@ use surefoot_time::{DT, Seconds};
 use super::piece::PieceKind;
 use super::room::HoardRoom;
 use super::skyline::Skyline;
-use super::storey::Storey;
+use super::storey::{Storey, Storeys};
 use super::{HoardEvent, HoardMode, SeededRng, TickEvents};
 
 /// Seconds from a warning until the piece is dropped. With less, the player has less time to dodge.
@@ -40,6 +40,10 @@ const STORM_FRACTION: f32 = 0.55;
 /// Seconds before anything is aimed at the player. The first aimed piece is a girder, if the game has any.
 /// With less, a beginner is hit sooner.
 const GRACE_PERIOD: Seconds = Seconds(9.0);
+
+/// In a fixed order, the metres that each piece counts as having raised the player. It is about what the bot gains. With
+/// more, the junk of a storey falls before the player gets there.
+const RISE_PER_PIECE: f32 = 0.07;
 
 /// A piece that has been announced and has not yet hit anything.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -121,6 +125,8 @@ pub struct Rain {
     #[serde(skip)]
     kinds: Arc<[(f32, Vec<PieceKind>)]>,
     steady_rate: Option<f32>,
+    #[serde(skip)]
+    has_fixed_order: bool,
     /// The accumulator of pieces to announce, including a fraction of the next one.
     due: f32,
     /// Where the rain is heaviest, from -1 at the left wall to 1 at the right.
@@ -152,7 +158,7 @@ fn spawn_weight(kind: &PieceKind, kinds: usize) -> f32 {
 }
 
 impl Rain {
-    pub(super) fn new(HoardMode { def, junk, storeys }: &HoardMode, scene: &Scene) -> Self {
+    pub(super) fn new(HoardMode { def, junk, storeys, has_fixed_order }: &HoardMode, scene: &Scene) -> Self {
         let (rng, steady_rate) = (SeededRng::new(scene.seed, "rain"), def.pieces_per_second);
         let of_storeys = storeys.all.iter().map(|it| (it.from, if it.pieces.is_empty() { junk } else { &it.pieces }));
         let below = storeys.all.first().is_none_or(|first| first.from > 0.0).then_some((0.0, junk));
@@ -164,6 +170,7 @@ impl Rain {
             count: 0,
             kinds,
             steady_rate,
+            has_fixed_order: *has_fixed_order,
             due,
             storm: 0.0,
             storm_pieces: 0.0,
@@ -176,13 +183,16 @@ impl Rain {
         &mut self,
         time: Seconds,
         room: &HoardRoom,
-        storey: Option<&Storey>,
+        storeys: &Storeys,
+        height: f32,
         player: Option<Point>,
         events: &mut TickEvents,
     ) {
         self.due += DT * self.steady_rate.unwrap_or_else(|| rising_rate(time) * room.width_ratio());
         while self.due >= 1.0 {
             self.due -= 1.0;
+            let announced = self.count as usize + self.falls.iter().filter(|fall| fall.body.is_none()).count();
+            let storey = storeys.at(if self.has_fixed_order { RISE_PER_PIECE * announced as f32 } else { height });
             let fall = self.choose(time, room, storey, player);
             let at = Point::new(fall.x, player.map_or(0.0, |feet| feet.y));
             events.push((HoardEvent::Warning { piece: LookName(Some(fall.kind.name.to_string())), x: fall.x }, at));
@@ -190,7 +200,7 @@ impl Rain {
         }
     }
 
-    /// Draws the same random numbers wherever the player is, so that a seed always sends the same pieces.
+    /// Draws the same random numbers wherever the player is, so that a seed sends the same pieces to one storey.
     fn choose(
         &mut self,
         time: Seconds,
@@ -291,5 +301,41 @@ fn place(fall: &FallingPiece, height: f32, now: Seconds, world: &World) -> BodyD
         angle: if fall.is_upended { 90.0 } else { 0.0 },
         material: Material { bounce: fall.style.bounce.max(body.material.bounce), ..body.material },
         ..body
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::any::Any;
+
+    use super::*;
+
+    #[test]
+    fn a_fixed_order_gives_a_climber_and_an_idler_the_same_pieces() {
+        let scene = crate::LOADER.load(crate::test_files().built_in("house.toml")).unwrap();
+        let mode: &HoardMode = (&*scene.mode as &dyn Any).downcast_ref().unwrap();
+        let room = crate::hoard::Hoard::of(&surefoot_engine::sim::Simulation::new(scene.clone().into()).unwrap())
+            .unwrap()
+            .room
+            .clone();
+        let pieces = |mode: &HoardMode, speed: f32| {
+            let mut rain = Rain::new(mode, &scene);
+            for seconds in (0..30_000).map(|tick| tick as f32 * DT) {
+                let feet = Point::new(speed * seconds.sin(), speed * seconds);
+                rain.announce(
+                    Seconds(seconds.into()),
+                    &room,
+                    &mode.storeys,
+                    feet.y,
+                    Some(feet),
+                    &mut Default::default(),
+                );
+            }
+            Vec::from_iter(rain.falls.into_iter().map(|it| (it.kind.name, it.is_upended, it.style)))
+        };
+        assert!(pieces(mode, 0.0) != pieces(mode, 0.5));
+        let fixed = pieces(&mode.with_fixed_order(), 0.0);
+        assert!(fixed == pieces(&mode.with_fixed_order(), 0.5));
+        assert!(fixed.iter().any(|(.., style)| style.bounce > 0.0), "the roof's junk comes too");
     }
 }

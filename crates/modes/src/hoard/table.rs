@@ -28,11 +28,20 @@ pub(super) const TABLE: Section =
     Section::table("hoard", "Makes the scene a game of Hoard, with its own floor and walls.", HoardDef::KEYS);
 
 /// The Hoard mode, with one scene's settings.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct HoardMode {
     pub(crate) def: HoardDef,
     pub(crate) junk: Vec<PieceName>,
     pub(crate) storeys: Arc<Storeys>,
+    /// Whether the pieces come in an order that the seed alone decides, and not from the storey that the player is in.
+    pub(crate) has_fixed_order: bool,
+}
+
+impl HoardMode {
+    /// The same game, in which every player gets the same pieces in the same order.
+    pub fn with_fixed_order(&self) -> Self {
+        Self { has_fixed_order: true, ..self.clone() }
+    }
 }
 
 pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<()> {
@@ -56,6 +65,7 @@ pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<()> {
         player_table.refuse_if(is_outside, &CharacterKeys::at, problem, fix)?;
     }
     let junk = piece::read_list(&table, &HoardDef::junk, scene)?;
-    scene.mode = Arc::new(HoardMode { def, junk, storeys: Storeys::read(&table, scene)?.into() });
+    scene.mode =
+        Arc::new(HoardMode { def, junk, storeys: Storeys::read(&table, scene)?.into(), has_fixed_order: false });
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use surefoot_audio::{Soundtrack, Track, metronome};
+use surefoot_audio::{EffectSet, Soundtrack, Track, metronome};
 use surefoot_modes::beat::BeatDef;
 use surefoot_time::{Beats, Seconds};
 
@@ -93,8 +93,8 @@ impl Conductor {
     /// The song time that the player is hearing, or `None` while the music is being rendered.
     pub fn song_time(&mut self, context: &mut Context) -> Option<Seconds> {
         if self.playing.is_none() {
-            let track = self.ready_track().filter(|_| !context.sound.is_opening())?;
-            let clicks = self.clicks();
+            let track = self.ready_track(&context.game.look.effects).filter(|_| !context.sound.is_opening())?;
+            let clicks = self.clicks(&context.game.look.effects);
             let from = Seconds(clicks.start) - PRE_ROLL;
             // A metronome needs no clicks over its own.
             let is_doubled = matches!(self.music, Soundtrack::Metronome) && self.count_in.from >= Beats(0.0);
@@ -105,23 +105,26 @@ impl Conductor {
         Some(Seconds((context.sound.time_of(self.playing.as_mut()?).0 - offset) * self.speed.factor()))
     }
 
-    fn clicks(&self) -> Track {
+    fn clicks(&self, effects: &EffectSet) -> Track {
         let CountIn { from, to } = self.count_in;
         let seconds_at = |beat: f64| self.def.tempo.time_at(from + Beats(beat)).0 / self.speed.factor();
-        Track::new(metronome((to - from).0.ceil() as u32, &seconds_at), seconds_at(0.0))
+        Track::new(metronome(effects, (to - from).0.ceil() as u32, &seconds_at), seconds_at(0.0))
     }
 
     /// The music at the chosen speed, or `None` while it renders in the background, which takes about a second.
-    fn ready_track(&mut self) -> Option<Track> {
+    fn ready_track(&mut self, effects: &EffectSet) -> Option<Track> {
         if let Some(track) = self.rendering.as_mut().and_then(Job::poll) {
             (self.track, self.rendering) = (track, None);
         }
         let ready = self.track.as_ref().filter(|(speed, _)| *speed == self.speed).map(|(_, track)| track.clone());
         if ready.is_none() && self.rendering.is_none() {
-            let (def, music, speed) = (self.def.clone(), self.music.clone(), self.speed);
+            let (def, music, speed, effects) = (self.def.clone(), self.music.clone(), self.speed, effects.clone());
             self.rendering = Some(Job::start(async move || {
                 let seconds_at = |beat| def.tempo.time_at(Beats(beat)).0;
-                (speed, music.render_track(def.last_beat().0.ceil() as u32, &seconds_at, speed.factor()).await)
+                (
+                    speed,
+                    music.render_track(&effects, def.last_beat().0.ceil() as u32, &seconds_at, speed.factor()).await,
+                )
             }));
         }
         ready

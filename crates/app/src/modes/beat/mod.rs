@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use own::add_songs;
 pub(crate) use song_driver::SongDriver;
+use surefoot_draw::msg;
 use surefoot_engine::scene::Scene;
 
 use crate::Context;
@@ -20,8 +21,8 @@ use crate::screens::{Entry, Opened, Opens};
 use crate::session::Session;
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
-    name: "Beat",
-    about: "One button. Jump on the beat, to our songs or yours.",
+    name: msg("Beat"),
+    about: msg("One button. Jump on the beat, to our songs or yours."),
     opens: Opens::Menu(songs::menu),
 }];
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use surefoot_draw::msg;
 use surefoot_engine::event::EventKind;
 use surefoot_engine::scene::Scene;
 use surefoot_modes::beat::{BeatDef, Motion, Runner};
@@ -13,8 +14,9 @@ use super::results::{Results, ResultsChoice};
 use super::{SongDriver, hud, songs};
 use crate::Context;
 use crate::controls::Action;
+use crate::controls::touch::{self, Offer};
 use crate::screens::pause::{MenuOutcome, Pause};
-use crate::screens::{Next, Opened, Screen, go_to};
+use crate::screens::{Next, Opened, Screen, go_to, levels, onward};
 use crate::session::{Session, TickDriver};
 
 /// One bar of clicks before the song starts.
@@ -33,6 +35,7 @@ struct Play {
     session: Session,
     driver: SongDriver,
     phase: Phase,
+    /// When the results are due, once the runner has finished.
     finished: Option<Seconds>,
     /// The index of the section that is being looped.
     looped: Option<usize>,
@@ -56,7 +59,7 @@ pub(super) fn not_a_song(scene: &Scene) -> SceneError {
 impl Play {
     fn new(session: Session, driver: SongDriver, context: &mut Context) -> Self {
         context.sound.stop_music();
-        let finished = session.sim.is_over().then(|| session.sim.tick().end());
+        let finished = session.sim.is_over().then_some(driver.shown);
         Self { session, driver, phase: Phase::Playing, finished, looped: None }
     }
 
@@ -101,6 +104,7 @@ impl Play {
             self.driver.interrupt(&self.session);
         }
         context.controls.jump_on_click();
+        touch::offer(Offer::NoSteering, true);
         let before = self.session.sim.tick();
         let events = self.driver.follow(&mut self.session, context, true);
         let is_on_the_way = |runner: &Runner| !matches!(runner.motion, Motion::Waiting { .. } | Motion::Dead { .. });
@@ -109,7 +113,7 @@ impl Play {
         self.draw(context);
         self.session.draw_practice_remark(&mut context.canvas);
         let finish = events.iter().find(|event| event.kind == EventKind::Finished);
-        self.finished = self.finished.or(finish.map(|event| event.time));
+        self.finished = self.finished.or(finish.map(|event| event.time + OUTRO));
         hud::draw_prompts(context, &self.driver.conductor, self.driver.heard);
         if self.has_finished_loop(context) {
             return self.restart(context);
@@ -119,12 +123,14 @@ impl Play {
         if is_played_out || context.controls.pressed(Action::Restart) {
             return self.restart(context);
         }
-        if self.finished.is_some_and(|time| self.driver.shown > time + OUTRO) {
-            let Session { scene, is_scored, .. } = &self.session;
-            self.phase = Phase::Over(Results::new(scene, runner.card.clone(), *is_scored, context));
+        if self.finished.is_some_and(|time| self.driver.shown >= time) {
+            self.phase = Phase::Over(Results::new(&self.session, runner.card.clone(), context));
             self.driver.interrupt(&self.session);
         } else if context.controls.wants_pause() && self.finished.is_none() {
-            self.phase = Phase::Paused(Pause::from_list("Songs", songs::menu, false));
+            self.phase = Phase::Paused(match onward::is_in_game(&self.session, context) {
+                true => onward::with_skip(Pause::from_list(msg("Levels"), levels::menu, false), &self.session, context),
+                false => Pause::from_list(msg("Songs"), songs::menu, false),
+            });
             self.driver.interrupt(&self.session);
         }
         Next::Stay
@@ -132,7 +138,7 @@ impl Play {
 
     fn draw(&mut self, context: &mut Context) {
         self.session.draw_at(context, self.driver.blend(&self.session));
-        hud::draw(&mut context.canvas, &self.session, self.driver.conductor.speed, self.looped);
+        hud::draw(context, &self.session, self.driver.conductor.speed, self.looped);
     }
 }
 
@@ -155,6 +161,7 @@ impl Screen for Play {
             },
             Phase::Over(results) => match results.frame(context) {
                 Some(ResultsChoice::Again) => return self.restart(context),
+                Some(ResultsChoice::Onward(onward)) => return onward.go(context),
                 Some(ResultsChoice::Songs) => return Next::Open(songs::menu(context)),
                 None => {}
             },

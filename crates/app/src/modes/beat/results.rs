@@ -1,18 +1,20 @@
 //! The end of a song: grades, score, and a histogram of the timing errors.
 
 use surefoot_audio::SoundEffect;
-use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Canvas, Colour};
-use surefoot_engine::scene::Scene;
-use surefoot_modes::beat::{Grade, Scorecard, grade_style};
-use surefoot_physics::{Point, Vector};
+use surefoot_draw::colour::CORAL;
+use surefoot_draw::{Align, Area, Canvas, Language, msg, tr};
+use surefoot_engine::game::MenuColours;
+use surefoot_modes::beat::{Grade, Scorecard, grade_style, timing_text};
+use surefoot_physics::Point;
 use surefoot_time::Seconds;
 
 use crate::Context;
-use crate::menu::{Choice, Item, Menu, Page, draw_dialog};
+use crate::menu::{Choice, Dialog, Item, Menu, draw_table};
 use crate::saves::ScoreRecord;
 use crate::screens::calibration::median;
-use crate::screens::settings::MAX_OFFSET_MS;
+use crate::screens::onward::{self, Onward};
+use crate::screens::settings::{MAX_OFFSET_MS, offset_text};
+use crate::session::Session;
 
 /// Bars in the histogram. The count is odd, so that one is centred on zero. Each is 10 ms wide, and so has one grade.
 const BINS: usize = 27;
@@ -23,9 +25,11 @@ const MIN_OFFSET_ERROR: f64 = 0.01;
 /// The fewest presses from which a new audio offset is offered. Lowering it makes the offer noisier.
 const MIN_PRESSES: usize = 8;
 
+#[derive(Clone)]
 pub(super) enum ResultsChoice {
     Again,
     Songs,
+    Onward(Onward),
 }
 
 pub(super) struct Results {
@@ -34,84 +38,77 @@ pub(super) struct Results {
     ranking: String,
     /// The audio offset that would have put the presses on the beat, in milliseconds.
     better_offset: Option<i16>,
+    /// The ways to leave the results. Going back takes the last.
+    exits: Vec<(&'static str, ResultsChoice)>,
     menu: Menu,
 }
 
 impl Results {
-    /// Builds the results, and saves the score if the run `is_scored`.
-    pub fn new(scene: &Scene, card: Scorecard, is_scored: bool, context: &mut Context) -> Self {
-        let record =
-            ScoreRecord { score: card.points().into(), seed: scene.seed, detail: format!("combo {}", card.best_combo) };
+    /// Builds the results, and saves the score if the run is scored.
+    pub fn new(session: &Session, card: Scorecard, context: &mut Context) -> Self {
+        let Session { scene, is_scored, .. } = session;
+        let detail = tr!(Language::default(), "combo {count}", count = card.best_combo);
+        let record = ScoreRecord { score: card.points().into(), seed: scene.seed, detail };
         let place = is_scored.then(|| context.saves.scores.change(|scores| scores.add(&scene.name, record)));
         let ranking = match (place, context.saves.scores.board(&scene.name).first()) {
-            (None, _) => "Practice, autoplay and workbench scores are not kept".into(),
-            (Some(Some(0)), _) | (_, None) => "A new best!".into(),
-            (_, Some(best)) => format!("Your best is {}", best.score),
+            (None, _) => tr!(context, "Practice, autoplay and workbench scores are not kept"),
+            (_, None) => String::new(),
+            (Some(Some(0)), _) => tr!(context, "A new best!"),
+            (_, Some(best)) => tr!(context, "Your best is {best}", best = best.score),
         };
         context.sound.play_effect(SoundEffect::Win, 0.8, 1.0);
+        onward::finish_scored_level(session, context);
+        let exit = |onward: Onward| (onward.label(), ResultsChoice::Onward(onward));
+        let list = if onward::is_in_game(session, context) {
+            exit(Onward::AllLevels)
+        } else {
+            (msg("Songs"), ResultsChoice::Songs)
+        };
+        let exits = Onward::after(session, context)
+            .map(exit)
+            .into_iter()
+            .chain([(msg("Play again"), ResultsChoice::Again), list]);
         let better_offset =
-            implied_offset(card.errors().collect(), context.saves.settings.audio_offset_ms).filter(|_| is_scored);
-        Self { title: scene.name.clone(), card, ranking, better_offset, menu: Menu::after_idle() }
+            implied_offset(card.errors().collect(), context.saves.settings.audio_offset_ms).filter(|_| *is_scored);
+        Self { title: scene.name.clone(), card, ranking, better_offset, exits: exits.collect(), menu: Menu::guarded() }
     }
 
     pub fn frame(&mut self, context: &mut Context) -> Option<ResultsChoice> {
-        let counts = self.counts().map(|((name, _), count)| format!("{name} {count}")).collect::<Vec<_>>();
-        let lines = [
-            format!("Score {}", self.card.points()),
-            self.ranking.clone(),
-            counts[..3].join(", "),
-            counts[3..].join(", "),
-        ];
-        let (page, mut menu) =
-            (Page::new(&self.title, lines.into_iter().chain(bias_text(&self.card))), std::mem::take(&mut self.menu));
         let offer = self.better_offset.map(|offset| {
             let is_taken = offset == context.saves.settings.audio_offset_ms;
-            Item::showing(
-                if is_taken { "The audio offset is now" } else { "Set the audio offset to" },
-                format!("{offset:+} ms"),
-            )
+            let label = if is_taken { msg("The audio offset is now") } else { msg("Set the audio offset to") };
+            Item::showing(label, offset_text(offset, context))
         });
-        let items = Vec::from_iter(["Play again", "Songs"].map(Item::new).into_iter().chain(offer));
-        let rows = 52.0 * items.len() as f32;
-        let choice = menu.show(context, &page, &items, |Context { canvas, .. }| {
-            let content = draw_dialog(canvas, &self.title, Vector::new(820.0, 476.0 + rows));
-            let top = Point::new(content.centre().x, content.min.y);
-            canvas.text(self.card.points().to_string(), top + Vector::y() * 20.0, 56.0, Align::Centre, CREAM);
-            canvas.text(&self.ranking, top + Vector::y() * 64.0, 19.0, Align::Centre, STEEL);
-            self.draw_counts(canvas, Area::new(content.min.x + 16.0, content.min.y + 124.0, 210.0, 40.0));
-            draw_histogram(canvas, &self.card, Area::new(content.min.x + 286.0, content.min.y + 112.0, 460.0, 168.0));
-            Area::new(top.x - 250.0, content.max.y - rows, 500.0, 52.0)
-        });
-        self.menu = menu;
-        match choice? {
-            Choice::Chosen(0) => Some(ResultsChoice::Again),
-            Choice::Chosen(2) => {
-                let offset = self.better_offset?;
-                context.saves.settings.change(|settings| settings.audio_offset_ms = offset);
-                None
-            }
-            _ => Some(ResultsChoice::Songs),
+        let items = Vec::from_iter(self.exits.iter().map(|(label, _)| Item::new(*label)).chain(offer));
+        let dialog = Dialog::new(&self.title)
+            .width(460.0)
+            .number(self.card.points().to_string())
+            .remark(&self.ranking)
+            .figure(75.0, |canvas, area, colours| draw_counts(canvas, area, colours, &self.card))
+            .figure(130.0, |canvas, area, colours| draw_histogram(canvas, area, colours, &self.card));
+        let index = match self.menu.show(context, dialog, &items)? {
+            Choice::Chosen(index) => index,
+            _ => self.exits.len() - 1,
+        };
+        if let Some(offset) = self.better_offset.filter(|_| index == self.exits.len()) {
+            context.saves.settings.change(|settings| settings.audio_offset_ms = offset);
         }
+        self.exits.get(index).map(|(_, choice)| choice.clone())
     }
+}
 
-    fn counts(&self) -> impl Iterator<Item = ((&'static str, Colour), usize)> {
-        let card = &self.card;
-        let grades = Grade::ALL.map(|grade| (grade_style(grade), card.count(grade)));
-        let others = [
-            (("Missed", CORAL), card.misses() + card.earlier_misses),
-            (("Best combo", CREAM), card.best_combo as usize),
-            (("Attempts", CREAM), card.deaths as usize + 1),
-        ];
-        grades.into_iter().chain(others)
-    }
-
-    fn draw_counts(&self, canvas: &mut Canvas, first: Area) {
-        for (row, ((name, colour), count)) in self.counts().enumerate() {
-            let y = first.min.y + row as f32 * first.size().y;
-            canvas.text(name, Point::new(first.min.x, y), 24.0, Align::Left, colour);
-            canvas.text(count.to_string(), Point::new(first.max.x, y), 24.0, Align::Right, CREAM);
-        }
-    }
+fn draw_counts(canvas: &mut Canvas, area: Area, colours: &MenuColours, card: &Scorecard) {
+    let grades = Grade::ALL.map(|grade| (grade_style(grade), card.count(grade)));
+    let others = [
+        ((msg("Missed"), CORAL), card.misses() + card.earlier_misses),
+        ((msg("Best combo"), colours.text), card.best_combo as usize),
+        ((msg("Attempts"), colours.text), card.deaths as usize + 1),
+    ];
+    let cells = grades
+        .into_iter()
+        .chain(others)
+        .map(|((name, colour), count)| (name.into(), count.to_string(), [colour, colours.text]));
+    draw_table(canvas, area, 2, &Vec::from_iter(cells));
 }
 
 fn implied_offset(errors: Vec<Seconds>, present: i16) -> Option<i16> {
@@ -129,40 +126,33 @@ fn histogram(errors: impl Iterator<Item = Seconds>) -> [u32; BINS] {
 }
 
 /// Says whether the presses were typically early or late.
-fn bias_text(card: &Scorecard) -> Option<String> {
+fn bias_text(card: &Scorecard, language: &Language) -> Option<String> {
     let Seconds(error) = median(card.errors().collect())?;
-    let bias = format!("Typically {:.0} ms {}", error.abs() * 1e3, if error < 0.0 { "early" } else { "late" });
-    Some(if error.abs() < 0.0005 { "Dead on the beat".into() } else { bias })
+    Some(match error.abs() < 0.0005 {
+        true => tr!(language, "Dead on the beat"),
+        false => tr!(language, "Typically {timing}", timing = timing_text(language, error)),
+    })
 }
 
-fn draw_histogram(canvas: &mut Canvas, card: &Scorecard, area: Area) {
-    let bins = histogram(card.errors());
+fn draw_histogram(canvas: &mut Canvas, whole: Area, colours: &MenuColours, card: &Scorecard) {
+    let (bins, area) = (histogram(card.errors()), Area { max: Point::new(whole.max.x, whole.max.y - 22.0), ..whole });
     let (tallest, width) = (bins.into_iter().fold(1, u32::max) as f32, area.size().x / BINS as f32);
-    canvas.panel(area.grown(10.0), WALL.faded(0.6));
+    canvas.panel(area, colours.faint.faded(0.12));
     for (index, count) in bins.into_iter().enumerate() {
         let error = Seconds(((index as f64 + 0.5) / BINS as f64 * 2.0 - 1.0) * Grade::WIDEST.0);
-        let colour = Grade::of(error).map_or(STEEL, |grade| grade_style(grade).1);
-        let height = 3.0 + (area.size().y - 3.0) * count as f32 / tallest;
-        let bar = Area::new(area.min.x + index as f32 * width + 1.5, area.max.y - height, width - 3.0, height);
+        let colour = Grade::of(error).map_or(colours.faint, |grade| grade_style(grade).1);
+        let height = 3.0 + (area.size().y - 6.0) * count as f32 / tallest;
+        let bar = Area::new(area.min.x + index as f32 * width + 1.0, area.max.y - height, width - 2.0, height);
         canvas.fill(bar.rounded(3.0), colour.faded(if count > 0 { 1.0 } else { 0.35 }));
     }
-    let widest = Grade::WIDEST.0 * 1e3;
     let labels = [
-        (format!("{widest} ms early"), Align::Left),
-        ("on the beat".into(), Align::Centre),
-        (format!("{widest} ms late"), Align::Right),
+        (tr!(canvas, "early"), Align::Left, colours.faint),
+        (bias_text(card, &canvas.language).unwrap_or_default(), Align::Centre, colours.text),
+        (tr!(canvas, "late"), Align::Right, colours.faint),
     ];
-    for (label, align) in labels {
-        canvas.text(
-            label,
-            Point::new(area.min.x + align.fraction() * area.size().x, area.max.y + 26.0),
-            16.0,
-            align,
-            STEEL,
-        );
-    }
-    if let Some(text) = bias_text(card) {
-        canvas.text(text, Point::new(area.centre().x, area.max.y + 56.0), 19.0, Align::Centre, CREAM);
+    for (label, align, colour) in labels {
+        let at = Point::new(area.min.x + align.fraction() * area.size().x, whole.max.y - 9.0);
+        canvas.fitted_text(&label, at, 16.0, 0.66 * area.size().x, align, colour);
     }
 }
 

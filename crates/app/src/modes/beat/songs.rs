@@ -1,28 +1,26 @@
 //! The song menu. The bot plays the selected song behind it.
 
 use strum::VariantArray;
-use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, font};
+use surefoot_draw::{Align, msg, tr};
 use surefoot_engine::scene::Scene;
 use surefoot_modes::beat::import::{Difficulty, is_chart};
-use surefoot_physics::{Point, Vector};
 
 use super::conductor::Speed;
 use super::own::library::{self, UserSong};
 use super::{own, play};
-use crate::menu::{Choice, Item, Menu, Page};
+use crate::menu::{Choice, Dialog, Item, Menu};
+use crate::screens::settings::offset_text;
 use crate::screens::{Next, Screen, built_in, calibration, go_to};
 use crate::session::Session;
 use crate::{Context, platform};
 
-/// The built-in songs, from easy to hard.
-const SONGS: [&str; 4] =
-    ["beat/lantern-walk.toml", "beat/clockwork-shuffle.toml", "beat/rooftop-skip.toml", "beat/midnight-express.toml"];
-
-/// The size of the menu's panel, in canvas units.
-const PANEL_SIZE: Vector = Vector::new(520.0, 680.0);
-/// The most rows shown at once. A longer list scrolls.
-const MAX_ROWS: usize = 10;
+/// The built-in songs, each with its difficulty.
+const SONGS: [(&str, &str); 4] = [
+    ("beat/lantern-walk.toml", msg("easy")),
+    ("beat/clockwork-shuffle.toml", msg("fairly easy")),
+    ("beat/rooftop-skip.toml", msg("medium")),
+    ("beat/midnight-express.toml", msg("hard")),
+];
 
 /// The highest section index that the menu offers to loop, since a song's sections are not known until it loads.
 const MAX_SECTION: i16 = 29;
@@ -53,14 +51,13 @@ struct Songs {
 pub(crate) fn menu(context: &mut Context) -> Box<dyn Screen> {
     context.sound.play_loop(None);
     let mut scenes = Vec::new();
-    for path in SONGS {
+    for (path, _) in SONGS {
         match built_in(path, context) {
             Ok(scene) => scenes.push(scene),
             Err(error) => context.notices.push(error.to_string()),
         }
     }
-    let (user_songs, menu) =
-        (library::songs(&context.saves.settings, &context.launch.files), Menu::default().with_max_rows(MAX_ROWS));
+    let (user_songs, menu) = (library::songs(&context.saves.settings, &context.launch.files), Menu::default());
     Box::new(Songs { scenes, user_songs, speed: Speed::FULL, looped: None, menu, preview: None })
 }
 
@@ -69,7 +66,13 @@ pub(super) fn difficulty(context: &Context) -> Difficulty {
 }
 
 pub(super) fn best(name: &str, context: &Context) -> String {
-    context.saves.scores.board(name).first().map(|record| format!("best {}", record.score)).unwrap_or_default()
+    context
+        .saves
+        .scores
+        .board(name)
+        .first()
+        .map(|record| tr!(context, "best {score}", score = record.score))
+        .unwrap_or_default()
 }
 
 impl Songs {
@@ -93,35 +96,53 @@ impl Songs {
         let (item, hint) = match row {
             Row::Song(index) => {
                 let Scene { name, about, .. } = &self.scenes[index];
-                (Item::showing(name, best(name, context)), about.as_str())
+                let grade = SONGS[index].1;
+                let facts = [context.language().get(grade), best(name, context)];
+                (
+                    Item::showing(name, Vec::from_iter(facts.into_iter().filter(|it| !it.is_empty())).join(", ")),
+                    about.as_str(),
+                )
             }
             Row::User(index) => {
                 let song = &self.user_songs[index];
                 let hint = match is_chart(&song.file) {
-                    true => "One of yours, with its own difficulties.",
-                    false => "One of yours, at the difficulty below.",
+                    true => msg("One of yours, with its own difficulties."),
+                    false => msg("One of yours, at the difficulty below."),
                 };
                 (own::item(song, difficulty(context), context), hint)
             }
-            Row::Add => (Item::new("Add songs"), "Choose songs, or a chart and its audio. They stay in this browser."),
-            Row::Remove => (Item::new("Remove a song"), "Take one of yours off this list."),
+            Row::Add => {
+                (Item::new(msg("Add songs")), msg("Choose songs, or a chart and its audio. They stay in this browser."))
+            }
+            Row::Remove => (Item::new(msg("Remove a song")), msg("Take one of yours off this list.")),
             Row::Difficulty => {
-                let folder = library::folder().map(|folder| format!(", or put it in {}", folder.display()));
-                let hint = format!("Drop a song or a chart on the game{}", folder.unwrap_or(".".into()));
-                return (Item::stepper("Your songs", <&str>::from(difficulty(context))), hint);
+                let hint = match library::folder() {
+                    Some(folder) => tr!(
+                        context,
+                        "Drop a song or a chart on the game, or put it in {folder}",
+                        folder = folder.display()
+                    ),
+                    None => tr!(context, "Drop a song or a chart on the game."),
+                };
+                let name = [msg("easy"), msg("medium"), msg("hard")][difficulty(context) as usize];
+                return (Item::stepper(msg("Difficulty of your songs"), name), hint);
             }
-            Row::Speed => {
-                (Item::stepper("Speed", self.speed.to_string()), "Slow a song down to learn it. Scores count at 1x.")
-            }
+            Row::Speed => (
+                Item::stepper(msg("Speed"), self.speed.to_string()),
+                msg("Slow a song down to learn it. Scores count at 1x."),
+            ),
             Row::Loop => (
-                Item::stepper("Loop section", self.looped.map_or("off".into(), |section| (section + 1).to_string())),
-                "Play from one flag to the next, over and over.",
+                Item::stepper(
+                    msg("Loop section"),
+                    self.looped.map_or(msg("off").into(), |section| (section + 1).to_string()),
+                ),
+                msg("Play from one flag to the next, over and over."),
             ),
             Row::Calibrate => (
-                Item::showing("Calibrate", format!("{:+} ms", context.saves.settings.audio_offset_ms)),
-                "Tap along, so that the game learns how late your speakers are.",
+                Item::showing(msg("Calibrate"), offset_text(context.saves.settings.audio_offset_ms, context)),
+                msg("Tap along, so that the game learns how late your speakers are."),
             ),
-            Row::Back => (Item::new("Back"), "To the title menu."),
+            Row::Back => (Item::new(msg("Back")), msg("To the title menu.")),
         };
         (item, hint.into())
     }
@@ -151,19 +172,11 @@ impl Screen for Songs {
         let rows = Vec::from_iter(songs.chain([Row::Difficulty, Row::Speed, Row::Loop, Row::Calibrate, Row::Back]));
         let items = Vec::from_iter(rows.iter().map(|row| self.describe(*row, context).0));
         let hint = self.describe(rows[self.menu.selected], context).1;
-        let board = |Context { canvas, .. }: &mut Context| {
-            let board =
-                Area::around(Point::new(canvas.size.x - 30.0 - PANEL_SIZE.x / 2.0, canvas.size.y / 2.0), PANEL_SIZE);
-            canvas.panel(board, INK.faded(0.92));
-            canvas.outline(board.rounded(12.0), 3.0, WOOD_LIGHT);
-            canvas.text("Beat", Point::new(board.centre().x, board.min.y + 52.0), 46.0, Align::Centre, MUSTARD);
-            for (row, line) in font::wrap(&hint, 18.0, PANEL_SIZE.x - 60.0).into_iter().enumerate() {
-                let at = Point::new(board.centre().x, board.max.y - 84.0 + 24.0 * row as f32);
-                canvas.text(line, at, 18.0, Align::Centre, STEEL);
-            }
-            Area::new(board.min.x + 20.0, board.min.y + 92.0, PANEL_SIZE.x - 40.0, 48.0)
-        };
-        match self.menu.show(context, &Page::titled("Beat"), &items, board) {
+        match self.menu.show(
+            context,
+            Dialog::new(msg("Beat")).width(480.0).beside_scene(Align::Right).footnote(hint),
+            &items,
+        ) {
             Some(Choice::Chosen(index)) => match rows[index] {
                 Row::Song(song) => {
                     go_to(play::open(self.scenes[song].clone().into(), self.speed, self.looped, context), context)

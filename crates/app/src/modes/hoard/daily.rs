@@ -1,7 +1,14 @@
 //! The daily climb, which has one seed for everyone and its own scoreboard.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use chrono::{Datelike, NaiveDate};
 use surefoot_engine::scene::Scene;
+use surefoot_modes::hoard::HoardMode;
+
+/// The start of the name under which a day's scores are stored.
+const BOARD_PREFIX: &str = "Hoard of ";
 
 /// The seed for a day: its date as the number YYYYMMDD.
 pub(super) fn seed_of(day: NaiveDate) -> u64 {
@@ -9,7 +16,18 @@ pub(super) fn seed_of(day: NaiveDate) -> u64 {
 }
 
 pub(super) fn board_of(seed: u64) -> String {
-    format!("Hoard of {}-{:02}-{:02}", seed / 10_000, seed / 100 % 100, seed % 100)
+    format!("{BOARD_PREFIX}{}-{:02}-{:02}", seed / 10_000, seed / 100 % 100, seed % 100)
+}
+
+/// The date in a daily board's name.
+pub(super) fn date_of(board: &str) -> Option<NaiveDate> {
+    board.strip_prefix(BOARD_PREFIX)?.parse().ok()
+}
+
+/// The climb of `day` through `house`.
+pub(super) fn scene(house: Scene, day: NaiveDate) -> Scene {
+    let fixed = (&*house.mode as &dyn Any).downcast_ref().map(|mode| Arc::new(HoardMode::with_fixed_order(mode)) as _);
+    Scene { name: board_of(seed_of(day)), seed: seed_of(day), mode: fixed.unwrap_or(house.mode.clone()), ..house }
 }
 
 pub(super) fn is_daily(scene: &Scene) -> bool {

@@ -1,6 +1,7 @@
 //! The screens of Hoard, the climbing game.
 
 mod daily;
+mod record;
 mod replay;
 mod results;
 mod sounds;
@@ -9,40 +10,61 @@ mod tutorial;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-pub(super) use results::save_if_best;
 use results::{Results, ResultsChoice};
 use sounds::Sounds;
 use surefoot_audio::MusicLoop;
-use surefoot_draw::Align;
-use surefoot_draw::colour::STEEL;
+use surefoot_draw::{Language, msg, tr};
 use surefoot_engine::scene::Scene;
 use surefoot_modes::hoard::{Hoard, hud};
-use surefoot_physics::Point;
 use tutorial::Tutorial;
 
 use crate::controls::Action;
+use crate::controls::touch::{self, Offer};
+use crate::menu::Confirmation;
 use crate::saves::Replay;
 use crate::screens::loading::LoadingText;
 use crate::screens::pause::{MenuOutcome, Pause};
-use crate::screens::{Entry, Next, Opened, Opens, Screen, built_in, go_to, loading};
+use crate::screens::{Entry, Next, Opened, Opens, Screen, built_in, go_to, levels, loading, onward};
 use crate::session::Session;
 use crate::{Context, menu, platform};
 
 pub(super) const ENTRIES: &[Entry] = &[
-    Entry { name: "Hoard", about: "Ride the falling junk up through the house.", opens: Opens::Scene(SCENE) },
+    Entry { name: msg("Hoard"), about: msg("Ride the falling junk up through the house."), opens: Opens::Scene(SCENE) },
     Entry {
-        name: "Daily Hoard",
-        about: "The same seed for everyone, until midnight UTC.",
+        name: msg("Daily Hoard"),
+        about: msg("The same junk for everyone, until midnight UTC."),
         opens: Opens::Game(|context| go_to(open_daily(context), context)),
     },
-    Entry { name: "Classic Hoard", about: "One tall room, and no hands.", opens: Opens::Scene("hoard.toml") },
+    Entry { name: msg("Classic Hoard"), about: msg("One tall room, and no hands."), opens: Opens::Scene("hoard.toml") },
 ];
 
 const SCENE: &str = "house.toml";
-const WATCH_LABEL: &str = "Watch your best climb";
+const WATCH_LABEL: &str = msg("Watch your best climb");
 
 /// Random seeds are below this number, so that they are short enough to read out and type.
 const SEED_COUNT: u64 = 1_000_000;
+
+/// The ticks between saves of a best climb in progress. A crash loses this much of it, and each save takes a few
+/// milliseconds of a frame.
+const SAVE_INTERVAL: u64 = 600;
+
+/// What the menus call a scoreboard. The boards are stored under the names of their scenes.
+pub(crate) fn board_title(board: &str, language: &Language) -> String {
+    match (board, daily::date_of(board)) {
+        (_, Some(date)) => tr!(language, "Daily Hoard, {date}", date = date),
+        ("House Hoard", _) => language.get(ENTRIES[0].name),
+        ("Hoard", _) => language.get(ENTRIES[2].name),
+        _ => language.get(board),
+    }
+}
+
+/// Saves a run that is left before its end, if it is a new best.
+pub(super) fn abandon(session: &mut Session, context: &mut Context) {
+    record::save_if_best(session, context);
+    if let Some(record) = &session.saved_score {
+        context.notices.push(tr!(context, "Your new best of {score} is kept.", score = record.score));
+    }
+}
 
 enum Phase {
     Playing,
@@ -59,6 +81,8 @@ struct Climb {
     tune: Option<MusicLoop>,
     /// During a replay, the scene to go back to.
     returns_to: Option<Arc<Scene>>,
+    /// The tick at which a replay stops, if its player left there.
+    left_at: Option<u64>,
 }
 
 pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
@@ -66,36 +90,35 @@ pub(super) fn open(scene: Arc<Scene>, context: &mut Context) -> Opened {
 }
 
 fn open_daily(context: &mut Context) -> Opened {
-    let seed = daily::seed_of(platform::today());
-    open(Scene { name: daily::board_of(seed), seed, ..built_in(SCENE, context)? }.into(), context)
+    open(daily::scene(built_in(SCENE, context)?, platform::today()).into(), context)
 }
 
 /// Shows the best climb. One from another build is first simulated unseen, so that a replay which has diverged is never
 /// shown as the player's.
 fn watch(scene: &Arc<Scene>, context: &mut Context) -> Next {
-    let Some(best) = context.saves.runs.replay(&scene.name).cloned() else { return Next::Stay };
+    let Some(best) = record::best_replay(&scene.name, context).cloned() else { return Next::Stay };
     if best.build.as_deref() == Some(context.launch.build) {
         return go_to(show(&best, scene, context), context);
     }
     let text = LoadingText {
-        title: "One moment",
-        subject: "Checking that your best climb plays the same in this version.".into(),
-        failure: "This climb cannot be shown",
-        back: "Climb again",
+        title: msg("One moment"),
+        subject: msg("Checking that your best climb plays the same in this version.").into(),
+        failure: msg("This climb cannot be shown"),
+        back: msg("Climb again"),
     };
-    let (replay_scene, score, shown, played) =
-        (replay::replay_scene(&best, scene), best.score, scene.clone(), scene.clone());
+    let (replay_scene, checked, shown, played) =
+        (replay::replay_scene(&best, scene), best.clone(), scene.clone(), scene.clone());
     let then = move |(), context: &mut Context| {
         context.saves.runs.change(|runs| runs.confirm(&best, context.launch.build));
         show(&best, &shown, context)
     };
-    let check = async move |meter| replay::check(replay_scene?, score, meter).await;
+    let check = async move |meter| replay::check(replay_scene?, checked, meter).await;
     Next::Open(loading::open(text, check, then, move |context| go_to(open(played.clone(), context), context)))
 }
 
 fn show(best: &Replay, scene: &Arc<Scene>, context: &mut Context) -> Opened {
     let session = Session::new(replay::replay_scene(best, scene)?.into())?;
-    Ok(Box::new(Climb { returns_to: Some(scene.clone()), ..Climb::new(session, context) }))
+    Ok(Box::new(Climb { returns_to: Some(scene.clone()), left_at: best.left_at, ..Climb::new(session, context) }))
 }
 
 /// The seed for the next run. Recorded input and `--pause-at` only make sense with the scene's own seed.
@@ -123,6 +146,7 @@ impl Climb {
             tutorial: Tutorial::default(),
             sounds: Sounds::default(),
             returns_to: None,
+            left_at: None,
         }
     }
 
@@ -132,52 +156,62 @@ impl Climb {
     }
 
     fn pause(&self, context: &Context) -> Pause {
-        let scene = self.scene().clone();
-        match context.saves.runs.replay(&scene.name) {
-            Some(_) => Pause::default().with_exit_row(WATCH_LABEL, move |context| watch(&scene, context)),
+        if onward::is_in_game(&self.session, context) {
+            return onward::with_skip(Pause::from_list(msg("Levels"), levels::menu, false), &self.session, context);
+        }
+        let (scene, consequence) =
+            (self.scene().clone(), msg("This ends the climb that you are on. A new best is kept."));
+        let question =
+            self.returns_to.is_none().then(|| Confirmation::new(msg("End this climb?"), consequence, WATCH_LABEL));
+        match record::best_replay(&scene.name, context) {
+            Some(_) => Pause::default().with_exit_row(WATCH_LABEL, question, move |context| watch(&scene, context)),
             None => Pause::default(),
         }
     }
 
     fn restart(&self, action: ResultsChoice, context: &mut Context) -> Next {
-        let scene = self.scene();
-        let seed = if action == ResultsChoice::SameSeed { self.session.scene.seed } else { next_seed(scene, context) };
+        // The day may have changed since the last climb began.
+        let today = daily::is_daily(self.scene()).then(|| daily::scene(Scene::clone(self.scene()), platform::today()));
+        let scene = today.as_ref().unwrap_or(self.scene());
+        let seed =
+            if let ResultsChoice::SameSeed = action { self.session.scene.seed } else { next_seed(scene, context) };
         go_to(start(scene, seed, self.tutorial.clone(), context), context)
     }
 
     fn draw(&mut self, context: &mut Context) {
         self.session.draw(context);
-        let sim = &self.session.sim;
-        let best = context.saves.scores.board(&sim.scene.name).first().map(|record| record.score);
-        hud::draw(&mut context.canvas, sim, best, self.session.is_scored);
+        let heading = if daily::is_daily(self.scene()) { msg("Daily Hoard") } else { msg("Score") };
+        let standing = record::standing(&self.session, context);
+        hud::draw(&mut context.canvas, &self.session.sim, heading, standing);
     }
 
     fn play(&mut self, context: &mut Context) -> Next {
+        let before = self.session.sim.tick();
         let events = self.session.advance(context);
         self.draw(context);
         let sim = &self.session.sim;
         self.session.draw_practice_remark(&mut context.canvas);
         if self.returns_to.is_some() && self.session.input_source.is_some() {
-            menu::draw_remark(&mut context.canvas, "Your best climb. Move to take over.", 0);
+            menu::draw_remark(&mut context.canvas, msg("Your best climb. Move to take over."));
         }
-        if !context.controls.uses_touch() {
-            let hint = format!("{} pauses", context.controls.label(Action::Pause));
-            context.canvas.caption(hint, Point::new(89.0, 164.0), 15.0, Align::Centre, STEEL);
-        }
+        touch::offer(Offer::SuperJump, Hoard::of(sim).is_some_and(|hoard| hoard.super_jumps > 0));
         self.sounds.play(&mut context.sound, sim, &events);
         if self.session.input_source.is_none() {
             self.tutorial.follow(sim, &events);
             self.tutorial.draw(context, sim);
         }
-        if let Some(hoard) = Hoard::of(sim).filter(|hoard| hoard.is_over()) {
-            if self.session.is_scored {
-                let replay = replay::of(&sim.scene, &self.session.timeline, hoard.score(), context.launch.build);
-                context.saves.runs.change(|runs| runs.offer_replay(replay::slot_of(&sim.scene), replay));
-            }
-            self.phase = Phase::Over(Box::new(Results::new(hoard, sim, self.session.is_scored, context)));
-        } else if context.controls.wants_pause() {
-            self.phase = Phase::Paused(self.pause(context).into());
+        let has_run_out =
+            self.session.input_source.is_some() && self.left_at.take_if(|tick| sim.tick().0 >= *tick).is_some();
+        let (is_pausing, is_due) =
+            (context.controls.wants_pause() || has_run_out, sim.tick().0 / SAVE_INTERVAL > before.0 / SAVE_INTERVAL);
+        if Hoard::of(sim).is_some_and(Hoard::is_over) {
+            self.phase = Phase::Over(Box::new(Results::new(&mut self.session, context)));
+        } else if is_pausing || is_due {
+            // A page that is closed or reloaded pauses first.
+            self.session.is_scored.then(|| record::save_if_best(&mut self.session, context));
+            self.phase = if is_pausing { Phase::Paused(self.pause(context).into()) } else { Phase::Playing };
         }
+        context.notices.extend(has_run_out.then(|| msg("Your best climb was left at this point.").into()));
         if context.controls.pressed(Action::Restart) {
             self.restart(ResultsChoice::NewRun, context)
         } else {
@@ -209,7 +243,8 @@ impl Screen for Climb {
                 }
                 None => {}
             },
-            Phase::Over(results) => match results.frame(context) {
+            Phase::Over(results) => match results.frame(&self.session, context) {
+                Some(ResultsChoice::Onward(onward)) => return onward.go(context),
                 Some(ResultsChoice::Title) => return Next::Title,
                 Some(ResultsChoice::Watch) => return watch(self.scene(), context),
                 Some(ResultsChoice::Quit) => return Next::Quit,

@@ -1,5 +1,6 @@
 //! The replay of the best climb, which is stored as a seed and recorded input.
 
+use surefoot_draw::{Language, tr};
 use surefoot_engine::scene::Scene;
 use surefoot_engine::sim::{InputSource, Simulation, recorded_input_text};
 use surefoot_modes::LOADER;
@@ -21,13 +22,15 @@ pub(super) fn slot_of(scene: &Scene) -> &str {
     if is_daily(scene) { "the daily climb" } else { &scene.name }
 }
 
-pub(super) fn of(scene: &Scene, timeline: &Timeline, score: u32, build: &str) -> Replay {
+pub(super) fn of(sim: &Simulation, timeline: &Timeline, score: u32, build: &str) -> Replay {
+    let scene = &sim.scene;
     Replay {
         board: scene.name.clone(),
         score: score.into(),
         seed: scene.seed,
         script: recorded_input_text(timeline.inputs()),
         build: Some(build.into()),
+        left_at: (!sim.is_over()).then_some(sim.tick().0),
     }
 }
 
@@ -37,21 +40,28 @@ pub(super) fn replay_scene(replay: &Replay, scene: &Scene) -> Read<Scene> {
     Ok(Scene { inputs, seed: replay.seed, autoplay: false, ..scene.clone() })
 }
 
-/// Simulates `replay_scene` unseen, and fails unless it ends with the `score` that it was saved with.
-pub(super) async fn check(replay_scene: Scene, score: u64, meter: ProgressMeter) -> Read<()> {
+/// Simulates `replay_scene` unseen, and fails unless it ends with the score that it was saved with.
+pub(super) async fn check(
+    replay_scene: Scene,
+    Replay { score, left_at, .. }: Replay,
+    meter: ProgressMeter,
+) -> Read<()> {
+    let has_ended = |sim: &Simulation| sim.is_over() || left_at == Some(sim.tick().0);
     let last_press = replay_scene.inputs.iter().map(|hold| (hold.at + hold.length).0).fold(0.0, f64::max);
     let mut sim = Simulation::new(replay_scene.into())?;
     let mut input_source = InputSource::recorded_input(&sim);
     let so_far = |sim: &Simulation| Hoard::of(sim).map_or(0, |hoard| u64::from(hoard.score()));
-    while !sim.is_over() && so_far(&sim) <= score && sim.tick().end() < Seconds(last_press) + MAX_TIME_AFTER_INPUT {
+    while !has_ended(&sim) && so_far(&sim) <= score && sim.tick().end() < Seconds(last_press) + MAX_TIME_AFTER_INPUT {
         let input = input_source.input(&sim);
         sim.step(input);
         meter.report(sim.tick().0 as usize, Seconds(last_press).last_tick().0 as usize).await;
     }
-    (sim.is_over() && so_far(&sim) == score).then_some(()).ok_or_else(|| {
-        SceneError::plain(format!(
+    (has_ended(&sim) && so_far(&sim) == score).then_some(()).ok_or_else(|| {
+        SceneError::plain(tr!(
+            Language::default(),
             "Your best climb was played in another version of the game, and its presses go another way in this one. \
-             The climb and its score of {score} are kept."
+             The climb and its score of {score} are kept.",
+            score = score
         ))
     })
 }
@@ -74,7 +84,13 @@ mod tests {
         let saved = format!(r#"{{ "board": "Hoard", "score": {score}, "seed": {}, "script": "" }}"#, scene.seed);
         let replay: Replay = serde_json::from_str(&saved).unwrap();
         assert_eq!(replay.build, None);
-        let verdict = |score| finish(check(replay_scene(&replay, &scene).unwrap(), score, ProgressMeter::default()));
+        let verdict = |score| {
+            finish(check(
+                replay_scene(&replay, &scene).unwrap(),
+                Replay { score, ..replay.clone() },
+                ProgressMeter::default(),
+            ))
+        };
         assert!(verdict(score).is_ok());
         assert!(verdict(score + 1).unwrap_err().message().contains(&format!("its score of {} are kept", score + 1)));
     }
@@ -93,9 +109,11 @@ mod tests {
         };
         let (climb, timeline) = play(Scene { seed: 77, ..hoard.clone() }, |sim| InputSource::bot(sim).unwrap());
         let (replayed, _) =
-            play(replay_scene(&of(&climb.scene, &timeline, 0, ""), &hoard).unwrap(), InputSource::recorded_input);
+            play(replay_scene(&of(&climb, &timeline, 0, ""), &hoard).unwrap(), InputSource::recorded_input);
         let outcome = |sim: &Simulation| (sim.player().unwrap().character_state(), Hoard::of(sim).unwrap().score());
         assert!(outcome(&climb).1 > 0);
         assert_eq!(outcome(&replayed), outcome(&climb));
+        let left = of(&climb, &timeline, outcome(&climb).1, "");
+        assert!(finish(check(replay_scene(&left, &hoard).unwrap(), left, ProgressMeter::default())).is_ok());
     }
 }

@@ -1,155 +1,103 @@
 //! The end of a run: its score, its seed, the best scores, and what to do next.
 
-use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Canvas, font};
-use surefoot_engine::sim::Simulation;
+use surefoot_draw::colour::CORAL;
+use surefoot_draw::{Align, msg, tr};
 use surefoot_modes::hoard::Hoard;
-use surefoot_physics::{Point, Vector};
+use surefoot_physics::Point;
 
-use super::{WATCH_LABEL, daily};
+use super::{WATCH_LABEL, board_title, daily, record};
 use crate::Context;
 use crate::controls::Action;
-use crate::menu::{Choice, Item, Menu, Page, draw_dialog, without_quit_in_browser};
-use crate::saves::ScoreRecord;
+use crate::menu::{Choice, Dialog, Item, Menu, draw_table, without_quit_in_browser};
+use crate::screens::onward::{self, Onward};
+use crate::screens::scores::{BOARD_HEIGHT, draw_board};
+use crate::session::Session;
 
 /// Seconds before the results appear. Raising it delays the menu, and lowering it hides how the run ended.
 const RESULTS_DELAY: f32 = 1.4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub(super) enum ResultsChoice {
     NewRun,
     SameSeed,
     Watch,
+    Onward(Onward),
     Title,
     Quit,
 }
 
 pub(super) struct Results {
-    score: u32,
-    /// The lines of the score breakdown, each a label and a value.
-    breakdown: [(String, String); 4],
-    best: Vec<ScoreRecord>,
-    /// This run's index in `best`.
+    /// This run's index on its board.
     place: Option<usize>,
-    /// The score of the climb that can be watched.
-    replay: Option<u64>,
-    has_other_seeds: bool,
     age: f32,
     menu: Menu,
 }
 
-fn record(hoard: &Hoard, sim: &Simulation) -> ScoreRecord {
-    ScoreRecord { score: hoard.score().into(), seed: sim.scene.seed, detail: hoard.height_text() }
-}
-
-/// Saves the score of an abandoned run, if it is a new best.
-pub(in crate::modes) fn save_if_best(sim: &Simulation, context: &mut Context) {
-    let (name, scores) = (&sim.scene.name, &mut context.saves.scores);
-    let best = scores.board(name).first().map_or(0, |best| best.score);
-    if let Some(record) = Hoard::of(sim).map(|hoard| record(hoard, sim)).filter(|record| record.score > best) {
-        context.notices.push(format!("Your new best of {} is kept.", record.score));
-        scores.change(|all| all.add(name, record));
-    }
+fn choices(session: &Session, context: &Context) -> Vec<(Item, ResultsChoice)> {
+    let key = (!context.controls.uses_touch()).then(|| context.key_name(Action::Restart));
+    let in_game = |onward: Option<Onward>| {
+        onward
+            .filter(|_| onward::is_in_game(session, context))
+            .map(|it| (Item::new(it.label()), ResultsChoice::Onward(it)))
+    };
+    let replay = record::best_replay(&session.scene.name, context);
+    let all = [
+        in_game(Onward::after(session, context)),
+        Some((Item::showing(msg("Climb again"), key.unwrap_or_default()), ResultsChoice::NewRun)),
+        (!daily::is_daily(&session.scene)).then(|| (Item::new(msg("Try this seed again")), ResultsChoice::SameSeed)),
+        replay.map(|replay| (Item::showing(WATCH_LABEL, replay.score.to_string()), ResultsChoice::Watch)),
+        Some((Item::new(msg("Title menu")), ResultsChoice::Title)),
+        Some((Item::new(msg("Quit")), ResultsChoice::Quit)),
+    ];
+    let count = without_quit_in_browser(&all).len();
+    all.into_iter().take(count).flatten().collect()
 }
 
 impl Results {
-    /// Builds the results, and saves the score if the run `is_scored`.
-    pub fn new(hoard: &Hoard, sim: &Simulation, is_scored: bool, context: &mut Context) -> Self {
-        let (scene, height, seconds) = (&sim.scene, hoard.height_text(), sim.tick().end().0 as u64);
-        let scores = &mut context.saves.scores;
-        let place = if is_scored { scores.change(|all| all.add(&scene.name, record(hoard, sim))) } else { None };
-        let breakdown = [
-            (format!("Climbed {height}"), format!("+{}", hoard.height_points())),
-            ("Loot".into(), format!("+{}", hoard.treasure.points)),
-            ("Time".into(), format!("{}:{:02}", seconds / 60, seconds % 60)),
-            ("Seed".into(), scene.seed.to_string()),
-        ];
+    /// Builds the results, and saves the score if the run is scored.
+    pub fn new(session: &mut Session, context: &mut Context) -> Self {
+        onward::finish_scored_level(session, context);
         Self {
-            score: hoard.score(),
-            breakdown,
-            best: scores.board(&scene.name).to_vec(),
-            place,
-            replay: context.saves.runs.replay(&scene.name).map(|replay| replay.score),
-            has_other_seeds: !daily::is_daily(scene),
+            place: session.is_scored.then(|| record::save(session, context)).flatten(),
             age: 0.0,
-            menu: Menu::after_idle(),
+            menu: Menu::guarded(),
         }
     }
 
-    pub fn frame(&mut self, context: &mut Context) -> Option<ResultsChoice> {
+    pub fn frame(&mut self, session: &Session, context: &mut Context) -> Option<ResultsChoice> {
         self.age += context.dt;
         let retry = |context: &Context| context.controls.pressed(Action::Restart).then_some(ResultsChoice::NewRun);
         if self.age < RESULTS_DELAY {
-            let canvas = &mut context.canvas;
+            let (text, canvas) = (tr!(context, "Buried!"), &mut context.canvas);
             canvas.dim(0.55 * self.age / RESULTS_DELAY);
-            canvas.caption(
-                "Buried!",
-                Point::new(canvas.size.x / 2.0, 0.28 * canvas.size.y),
-                96.0,
-                Align::Centre,
-                CORAL,
-            );
+            canvas.caption(text, Point::new(canvas.size.x / 2.0, 0.28 * canvas.size.y), 96.0, Align::Centre, CORAL);
             return retry(context).filter(|_| context.controls.frame_input().navs.is_empty());
         }
-        let title = if self.place == Some(0) && self.score > 0 { "Buried, but a new best!" } else { "Buried!" };
-        let key = (!context.controls.uses_touch()).then(|| context.controls.label(Action::Restart));
-        let choices = [
-            Some((Item::showing("Climb again", key.unwrap_or_default()), ResultsChoice::NewRun)),
-            self.has_other_seeds.then(|| (Item::new("Try this seed again"), ResultsChoice::SameSeed)),
-            self.replay.map(|score| (Item::showing(WATCH_LABEL, score.to_string()), ResultsChoice::Watch)),
-            Some((Item::new("Title menu"), ResultsChoice::Title)),
-            Some((Item::new("Quit"), ResultsChoice::Quit)),
+        let (scene, hoard, seconds) = (&session.scene, Hoard::of(&session.sim)?, session.sim.tick().end().0 as u64);
+        let breakdown = [
+            (hoard.height_text(context.language()), format!("+{}", hoard.height_points())),
+            (msg("Loot").into(), format!("+{}", hoard.treasure.points)),
+            (msg("Time").into(), format!("{}:{:02}", seconds / 60, seconds % 60)),
+            (msg("Seed").into(), scene.seed.to_string()),
         ];
-        let (items, actions): (Vec<Item>, Vec<ResultsChoice>) = choices.into_iter().flatten().unzip();
-        let rows = 48.0 * without_quit_in_browser(&items).len() as f32;
-        let best = Vec::from_iter(self.best.iter().map(|record| record.score.to_string())).join(", ");
-        let breakdown = self.breakdown.iter().map(|(label, value)| format!("{label}  {value}"));
-        let page = Page::new(
-            title,
-            [format!("Score {}", self.score)].into_iter().chain(breakdown).chain([format!("Best: {best}")]),
-        );
-        let mut menu = std::mem::take(&mut self.menu);
-        let choice = menu.show(context, &page, without_quit_in_browser(&items), |Context { canvas, .. }| {
-            let content = draw_dialog(canvas, title, Vector::new(760.0, 368.0 + rows));
-            self.draw_breakdown(canvas, Area::new(content.min.x + 20.0, content.min.y, 270.0, 230.0));
-            self.draw_best(canvas, Area::new(content.max.x - 370.0, content.min.y, 360.0, 230.0));
-            Area::new(content.centre().x - 200.0, content.max.y - 4.0 - rows, 400.0, 48.0)
-        });
-        self.menu = menu;
-        match choice {
-            Some(Choice::Chosen(index)) => Some(actions[index]),
+        let (board, place) = (context.saves.scores.board(&scene.name).to_vec(), self.place.unwrap_or(usize::MAX));
+        let dialog = Dialog::new(if place == 0 { msg("Buried, but a new best!") } else { msg("Buried!") })
+            .number(hoard.score().to_string())
+            .figure(48.0, |canvas, area, colours| {
+                draw_table(
+                    canvas,
+                    area,
+                    2,
+                    &breakdown.clone().map(|(label, value)| (label, value, [colours.faint, colours.text])),
+                )
+            })
+            .remark(board_title(&scene.name, context.language()))
+            .figure(BOARD_HEIGHT, |canvas, area, colours| draw_board(canvas, area, colours, &board, place));
+        let (items, actions): (Vec<_>, Vec<_>) = choices(session, context).into_iter().unzip();
+        match self.menu.show(context, dialog, &items) {
+            Some(Choice::Chosen(index)) => Some(actions[index].clone()),
             Some(Choice::Back) => Some(ResultsChoice::Title),
             _ => retry(context),
-        }
-    }
-
-    fn draw_breakdown(&self, canvas: &mut Canvas, area: Area) {
-        canvas.text(self.score.to_string(), Point::new(area.centre().x, area.min.y + 46.0), 80.0, Align::Centre, CREAM);
-        for (row, (label, value)) in self.breakdown.iter().enumerate() {
-            let y = area.min.y + 116.0 + 32.0 * row as f32;
-            canvas.text(label, Point::new(area.min.x, y), 20.0, Align::Left, STEEL);
-            canvas.text(value, Point::new(area.max.x, y), 20.0, Align::Right, CREAM);
-        }
-    }
-
-    fn draw_best(&self, canvas: &mut Canvas, area: Area) {
-        canvas.panel(area, WALL.faded(0.6));
-        canvas.text("BEST CLIMBS", Point::new(area.centre().x, area.min.y + 24.0), 16.0, Align::Centre, STEEL);
-        if self.best.is_empty() {
-            canvas.text("None yet", area.centre(), 20.0, Align::Centre, STEEL);
-        }
-        for (place, record) in self.best.iter().enumerate().take(5) {
-            let row = Area::new(area.min.x + 8.0, area.min.y + 44.0 + 35.0 * place as f32, area.size().x - 16.0, 34.0);
-            let is_this_run = self.place == Some(place);
-            if is_this_run {
-                canvas.panel(row, TEAL.faded(0.35));
-            }
-            let (at, quiet) =
-                (|x: f32| Point::new(row.min.x + x, row.centre().y), if is_this_run { CREAM } else { STEEL });
-            canvas.text((place + 1).to_string(), at(18.0), 18.0, Align::Centre, quiet);
-            canvas.text(record.score.to_string(), at(112.0), 22.0, Align::Right, MUSTARD);
-            canvas.text(font::fit(&record.detail, 18.0, 80.0), at(204.0), 18.0, Align::Right, CREAM);
-            canvas.text(font::fit(&format!("seed {}", record.seed), 16.0, 112.0), at(334.0), 16.0, Align::Right, quiet);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Hoard's tutorial. It shows one hint at a time, when it is useful, until the player has done what it says.
 
-use surefoot_draw::Align;
-use surefoot_draw::colour::CREAM;
+use surefoot_draw::colour::{CREAM, INK};
+use surefoot_draw::{Area, font, msg, tr};
 use surefoot_engine::event::{Event, EventKind};
 use surefoot_engine::sim::{Actor, Simulation};
 use surefoot_engine::view::character_sprite::CharacterSkin;
 use surefoot_modes::hoard::{Dig, Hoard, HoardEvent, LootKind};
-use surefoot_physics::Point;
+use surefoot_physics::{Point, Vector};
 
-use crate::controls::Action;
+use crate::controls::{Action, touch};
 use crate::{Context, menu};
 
 /// Metres from the start at which the player has learnt to run. Lowering it lets a shove dismiss the hint.
@@ -16,6 +16,9 @@ const MIN_RUN_DISTANCE: f32 = 2.0;
 
 /// Seconds into a run after which only the escape and super jump hints are shown. Raising it nags for longer.
 const TUTORIAL_DURATION: f64 = 40.0;
+
+/// On a screen with a shorter side than this, in points, a hint at the bottom would cover the player.
+const MIN_SCREEN_FOR_LOW_HINTS: f32 = 640.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Hint {
@@ -72,9 +75,11 @@ impl Tutorial {
     }
 
     pub fn draw(&self, context: &mut Context, sim: &Simulation) {
-        const RUN: (&[Action], &str) = (&[Action::Left, Action::Right], "run");
-        const GRAB: (&[Action], &str) = (&[Action::Grab], "grab, and again to throw");
-        const SUPER_JUMP: &[(&[Action], &str)] = &[(&[Action::Down], "held, then"), (&[Action::Jump], "super jump")];
+        const RUN: (&[Action], &str) = (&[Action::Left, Action::Right], msg("run"));
+        const PAUSE: (&[Action], &str) = (&[Action::Pause], msg("pause"));
+        const GRAB: (&[Action], &str) = (&[Action::Grab], msg("grab, and again to throw"));
+        const SUPER_JUMP: &[(&[Action], &str)] =
+            &[(&[Action::Down], msg("held, then")), (&[Action::Jump], msg("super jump"))];
         let is_cat = |actor: &Actor| {
             !actor.is_player()
                 && CharacterSkin::of(actor) == CharacterSkin::Cat
@@ -82,33 +87,45 @@ impl Tutorial {
         };
         let (text, keys): (&str, &[(&[Action], &str)]) = match self.hint(sim) {
             None => return,
-            Some(Hint::Run) if sim.stage.actors.iter().any(is_cat) => ("Follow the cat to the loot", &[RUN]),
-            Some(Hint::Run) => ("Collect the loot", &[RUN]),
-            Some(Hint::Jump) => ("Stay on top of the junk", &[(&[Action::Jump], "jump, and hold to go higher")]),
-            Some(Hint::Girder) => ("Girders stun: keep out of the red light", &[]),
-            Some(Hint::Trophy) => ("A trophy charges a super jump", &[]),
-            Some(Hint::SuperJump) => ("A super jump smashes through anything above you", SUPER_JUMP),
-            Some(Hint::Streak) => ("Let no loot fade, and it is worth more and more", &[]),
-            Some(Hint::Grab) => ("Light junk can be carried and thrown", &[GRAB]),
-            Some(Hint::DigOut) if sim.player().is_some_and(|it| it.character.tuning().grab) => {
-                ("Dig out before the count ends!", &[RUN, GRAB])
+            Some(Hint::Run) if sim.stage.actors.iter().any(is_cat) => {
+                (msg("Follow the cat to the loot"), &[RUN, PAUSE])
             }
-            Some(Hint::DigOut) => ("Get out before the count ends!", &[RUN, (&[Action::Jump], "jump")]),
-            Some(Hint::BlastOut) => ("Blast your way out!", SUPER_JUMP),
+            Some(Hint::Run) => (msg("Collect the loot"), &[RUN, PAUSE]),
+            Some(Hint::Jump) => {
+                (msg("Stay on top of the junk"), &[(&[Action::Jump], msg("jump, and hold to go higher"))])
+            }
+            Some(Hint::Girder) => (msg("Girders stun: keep out of the red light"), &[]),
+            Some(Hint::Trophy) => (msg("A trophy charges a super jump"), &[]),
+            Some(Hint::SuperJump) => (msg("A super jump smashes through anything above you"), SUPER_JUMP),
+            Some(Hint::Streak) => (msg("Let no loot fade, and it is worth more and more"), &[]),
+            Some(Hint::Grab) => (msg("Light junk can be carried and thrown"), &[GRAB]),
+            Some(Hint::DigOut) if sim.player().is_some_and(|it| it.character.tuning().grab) => {
+                (msg("Dig out before the count ends!"), &[RUN, GRAB])
+            }
+            Some(Hint::DigOut) => (msg("Get out before the count ends!"), &[RUN, (&[Action::Jump], msg("jump"))]),
+            Some(Hint::BlastOut) => (msg("Blast your way out!"), SUPER_JUMP),
         };
-        // A notice sits just above the key hints, and the player stands just above that.
-        let lift = if !context.notices.is_empty() {
-            230.0
-        } else if keys.is_empty() {
-            40.0
-        } else {
-            68.0
-        };
-        let at = Point::new(context.canvas.size.x / 2.0, context.canvas.size.y - lift);
-        context.canvas.caption(text, at, 26.0, Align::Centre, CREAM);
-        if !keys.is_empty() {
-            menu::draw_keys(context, keys);
+        let mut text = context.language().get(text);
+        if context.controls.uses_touch() && keys == SUPER_JUMP {
+            text =
+                format!("{text}\n{}", tr!(context, "Tap {button}", button = context.language().get(touch::SUPER_JUMP)));
         }
+        let taken = menu::draw_keys(context, keys);
+        if (context.canvas.size / context.canvas.point_size()).min() < MIN_SCREEN_FOR_LOW_HINTS {
+            return context.canvas.banner(&text, 20.0, CREAM);
+        }
+        context.canvas.in_points(|canvas| {
+            let size = 24.0;
+            let lines = canvas.font.wrap(&text, size, canvas.size.x - 48.0);
+            let extent = Vector::new(
+                canvas.font.widest(&lines, size) + 24.0,
+                lines.len() as f32 * size * font::LINE_HEIGHT + 6.0,
+            );
+            let plate =
+                Area::around(Point::new(canvas.size.x / 2.0, canvas.size.y - taken - 4.0 - extent.y / 2.0), extent);
+            canvas.panel(plate, INK.faded(0.7));
+            canvas.lines(&lines, plate.centre(), size, CREAM);
+        });
     }
 }
 

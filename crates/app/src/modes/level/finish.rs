@@ -1,35 +1,43 @@
 //! The results dialog at the end of a level.
 
-use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area};
+use surefoot_draw::{Area, msg, tr};
 use surefoot_engine::scene::Arrival;
 use surefoot_engine::sim::Simulation;
-use surefoot_physics::{Point, Vector};
+use surefoot_physics::Vector;
 use surefoot_time::{Seconds, Tick};
 
+use crate::Context;
 use crate::controls::Action;
-use crate::menu::{Choice, Item, Menu, Page, draw_dialog};
-use crate::saves::{Assistance, LevelRecord};
+use crate::menu::{Choice, Dialog, Item, Menu};
+use crate::saves::{Assistance, GHOST_INTERVAL, LevelRecord};
+use crate::screens::onward::{self, Onward};
 use crate::screens::pause::MenuOutcome;
-use crate::screens::progress::{Tally, format_time, next_medal};
-use crate::screens::{Next, cutscene, go_to, levels};
+use crate::screens::progress::{Counter, Tally, format_time, next_medal};
+use crate::screens::{Next, levels};
 use crate::session::{Purpose, Session};
-use crate::{Context, Owner};
 
 /// The delay before the results appear. Lowering it hides the finish, and raising it delays the menu.
 const RESULTS_DELAY: Seconds = Seconds(0.6);
 
-/// More pickups than this are shown as a number.
-const MAX_GEM_ICONS: usize = 8;
+/// The height of the line for medals or pickups, in points.
+const COUNTER_HEIGHT: f32 = 36.0;
 
 pub(super) struct Finish {
     menu: Menu,
     since: Seconds,
     time: Seconds,
-    gems: Tally,
-    medals: Tally,
-    next_medal: String,
+    counters: Vec<Counter>,
     remark: String,
+    /// What it takes to win another medal.
+    advice: String,
+}
+
+#[derive(Clone)]
+enum Row {
+    Onward(Onward),
+    Again,
+    Edit,
+    Title,
 }
 
 /// Saves the run, and returns a line that compares it with the best.
@@ -39,13 +47,28 @@ fn save_run(session: &Session, record: LevelRecord, context: &mut Context) -> St
     if let Some(track) = session.timeline.ghost_track().filter(|_| leaves_ghost) {
         context.saves.runs.change(|runs| runs.offer_ghost(&name, track));
     }
-    let best = if assistance == Assistance::Assisted { "assisted best" } else { "best" };
-    match context.saves.scores.change(|scores| scores.finish_level(&name, record, assistance)) {
-        Some(before) if before.seconds <= record.seconds => format!("Your {best} is {}", format_time(before.seconds)),
-        Some(before) => format!("A new {best}, by {:.2} s", before.seconds - record.seconds),
-        None if assistance == Assistance::Assisted => "Your first assisted time".into(),
-        None => "Your first time through".into(),
+    let before = context.saves.scores.change(|scores| scores.finish_level(&name, record, assistance));
+    let (time, gain) = before
+        .map_or_else(Default::default, |it| (format_time(it.seconds), format!("{:.2}", it.seconds - record.seconds)));
+    match (before.map(|before| before.seconds > record.seconds), assistance) {
+        _ if !context.game.look.shows_clock => String::new(),
+        (Some(false), Assistance::Unassisted) => tr!(context, "Your best is {best}", best = time),
+        (Some(false), Assistance::Assisted) => tr!(context, "Your assisted best is {best}", best = time),
+        (Some(true), Assistance::Unassisted) => tr!(context, "A new best, by {gain} s", gain = gain),
+        (Some(true), Assistance::Assisted) => tr!(context, "A new assisted best, by {gain} s", gain = gain),
+        (None, Assistance::Unassisted) => tr!(context, "Your first time through"),
+        (None, Assistance::Assisted) => tr!(context, "Your first assisted time"),
     }
+}
+
+/// Compares a run of a shared level with the ghost that came with it.
+fn race_result(session: &Session, time: Seconds, context: &Context) -> Option<String> {
+    let ghost = Tick((context.library.link_of(&session.scene)??.len() * GHOST_INTERVAL) as u64).end();
+    let taken = format!("{:.1}", ghost.0);
+    Some(match time < ghost {
+        true => tr!(context, "You beat the maker's {time} s", time = taken),
+        false => tr!(context, "The maker took {time} s", time = taken),
+    })
 }
 
 /// How many pickups have been collected in the level's first room, and how many it has. Its record counts only those.
@@ -63,69 +86,61 @@ impl Finish {
             levels::save_place(levels::after(session, context).as_ref(), context);
         }
         let remark = match session.purpose {
-            Purpose::Playtest => "That was a playtest".into(),
-            Purpose::Shared => "Now make it your own".into(),
+            Purpose::Playtest => tr!(context, "That was a playtest"),
+            Purpose::Shared => {
+                race_result(session, time, context).unwrap_or_else(|| tr!(context, "Now make it your own"))
+            }
             _ if session.is_scored => save_run(session, LevelRecord { seconds: time.0, pickups: won }, context),
-            _ => "Recorded and workbench runs are not saved".into(),
+            _ => tr!(context, "Recorded and workbench runs are not saved"),
         };
         let fair_time = Some(time).filter(|_| session.is_scored && session.assistance == Assistance::Unassisted);
-        let (gems, medals) = (Tally { won, of }, Tally::of_medals(session.level(), fair_time));
-        let next_medal = next_medal(session.level(), fair_time).filter(|_| fair_time.is_some()).unwrap_or_default();
-        Self { menu: Menu::after_idle(), since: context.now, time, gems, medals, next_medal, remark }
+        let (level, look) = (session.level(), &context.game.look);
+        let medals = Counter::of_medals(level, fair_time, look);
+        let advice = match (&medals, session.assistance) {
+            (Some(_), Assistance::Assisted) => Some(tr!(context, "An assisted run wins no medals")),
+            (Some(_), _) if fair_time.is_some() && look.shows_clock => next_medal(level, fair_time, context.language()),
+            _ => None,
+        };
+        let counters = medals.into_iter().chain(Counter::of_pickups(level, Tally { won, of }, look)).collect();
+        Self { menu: Menu::guarded(), since: context.now, time, counters, remark, advice: advice.unwrap_or_default() }
     }
 
     pub fn frame(&mut self, session: &Session, context: &mut Context) -> Option<MenuOutcome> {
         if context.now - self.since < RESULTS_DELAY {
             return None;
         }
-        let (game, next) = (context.game.clone(), levels::after(session, context));
-        let is_last = next.is_none() && (game.lists(&session.scene) || game.lists(session.level()));
-        let has_ending = is_last && !game.ending.is_empty();
-        let is_the_end = next.is_none() && context.launch.owner != Owner::Surefoot && !has_ending;
-        let onward = next.as_ref().map(|_| "Next level").or(has_ending.then_some("The ending"));
-        let labels: Vec<&str> = match session.purpose {
-            Purpose::Game => onward.into_iter().chain(["Play again", "All levels"]).collect(),
-            Purpose::Playtest => vec!["Back to editing", "Play again"],
-            Purpose::Shared => vec!["Remix this level", "Play again", "Title menu"],
+        let (onward, again) = (Onward::after(session, context), (msg("Play again"), Row::Again));
+        let title =
+            if onward.is_none() && onward::is_in_game(session, context) { msg("The end!") } else { msg("Level done!") };
+        let row = |onward: Onward| (onward.label(), Row::Onward(onward));
+        let rows = match session.purpose {
+            Purpose::Game => onward.map(row).into_iter().chain([again, row(Onward::AllLevels)]).collect(),
+            Purpose::Playtest => vec![(msg("Back to editing"), Row::Edit), again],
+            Purpose::Shared => vec![(msg("Remix this level"), Row::Edit), again, (msg("Title menu"), Row::Title)],
         };
-        let (title, items) = (
-            if is_the_end && session.purpose == Purpose::Game { "The end!" } else { "Level done!" },
-            Vec::from_iter(labels.iter().copied().map(Item::new)),
-        );
-        let tallies = [self.gems.to_text("gems"), self.medals.to_text("medals")].into_iter().flatten();
-        let page = Page::new(title, [format_time(self.time.0), self.remark.clone()].into_iter().chain(tallies));
-        let medal_room = if self.medals.of > 0 { 84.0 } else { 0.0 };
-        let choice = self.menu.show(context, &page, &items, |Context { canvas, .. }| {
-            let content =
-                draw_dialog(canvas, title, Vector::new(440.0, 284.0 + medal_room + 52.0 * labels.len() as f32));
-            let row = |y: f32| Point::new(content.centre().x, content.min.y + y);
-            canvas.text(format_time(self.time.0), row(26.0), 52.0, Align::Centre, CREAM);
-            canvas.text(&self.remark, row(74.0), 19.0, Align::Centre, STEEL);
-            self.medals.draw(canvas, "things/medal", row(126.0), 46.0);
-            canvas.text(&self.next_medal, row(168.0), 17.0, Align::Centre, STEEL);
-            match self.gems.to_text("gems").filter(|_| self.gems.of > MAX_GEM_ICONS) {
-                Some(text) => canvas.text(text, row(126.0 + medal_room), 26.0, Align::Centre, TEAL),
-                None => self.gems.draw(canvas, "things/gem", row(126.0 + medal_room), 42.0),
-            }
-            Area::new(content.min.x, content.min.y + 176.0 + medal_room, content.size().x, 52.0)
-        });
-        match (choice, &next) {
-            (Some(choice), _) if session.purpose != Purpose::Game => Some(match choice {
-                Choice::Chosen(0) => MenuOutcome::Leave(Next::Edit),
-                Choice::Chosen(1) => MenuOutcome::Restart,
-                _ => MenuOutcome::Leave(Next::Title),
-            }),
-            (Some(Choice::Chosen(0)), Some(next)) => {
-                Some(MenuOutcome::Leave(go_to(levels::open(next, session.next_arrival(), context), context)))
-            }
-            (Some(Choice::Chosen(0)), None) if has_ending => {
-                Some(MenuOutcome::Leave(cutscene::play(&game.ending, context, |context| {
-                    Next::Open(levels::menu(context))
-                })))
-            }
-            (Some(Choice::Chosen(index)), _) if index == labels.len() - 2 => Some(MenuOutcome::Restart),
-            (Some(_), _) => Some(MenuOutcome::Leave(Next::Open(levels::menu(context)))),
-            (None, _) => context.controls.pressed(Action::Restart).then_some(MenuOutcome::Restart),
-        }
+        let time = if context.game.look.shows_clock { format_time(self.time.0) } else { String::new() };
+        let dialog =
+            self.counters.iter().fold(Dialog::new(title).number(time).remark(&self.remark), |dialog, counter| {
+                dialog.figure(COUNTER_HEIGHT, |canvas, area, colours| {
+                    counter.draw_labelled(
+                        canvas,
+                        Area::around(area.centre(), area.size().inf(&Vector::repeat(300.0))),
+                        colours.text,
+                    )
+                })
+            });
+        let items = Vec::from_iter(rows.iter().map(|(label, _)| Item::new(*label)));
+        let row = match self.menu.show(context, dialog.remark(&self.advice), &items) {
+            Some(Choice::Chosen(index)) => rows[index].1.clone(),
+            Some(_) if session.purpose == Purpose::Game => Row::Onward(Onward::AllLevels),
+            Some(_) => Row::Title,
+            None => context.controls.pressed(Action::Restart).then_some(Row::Again)?,
+        };
+        Some(match row {
+            Row::Onward(onward) => MenuOutcome::Leave(onward.go(context)),
+            Row::Again => MenuOutcome::Restart,
+            Row::Edit => MenuOutcome::Leave(Next::Edit),
+            Row::Title => MenuOutcome::Leave(Next::Title),
+        })
     }
 }

@@ -7,29 +7,32 @@ use finish::Finish;
 use ghost::Ghost;
 use surefoot_audio::SoundEffect;
 use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Sprite, font};
+use surefoot_draw::{Align, Area, msg, tr};
 use surefoot_engine::event::EventKind;
 use surefoot_engine::scene::Button;
 use surefoot_engine::sim::PlayStatus;
-use surefoot_physics::Point;
+use surefoot_physics::{Point, Vector};
 use surefoot_time::Seconds;
 
 use crate::controls::Action;
 use crate::saves::Assistance;
 use crate::screens::pause::{MenuOutcome, Pause};
-use crate::screens::progress::format_time;
-use crate::screens::{Entry, Next, Opens, Screen, go_to, levels};
+use crate::screens::progress::{format_time, pickup_picture};
+use crate::screens::{Entry, Next, Opens, Screen, go_to, levels, onward};
 use crate::session::{Purpose, Session};
 use crate::{Context, menu};
 
-pub(super) const ENTRIES: &[Entry] =
-    &[Entry { name: "Levels", about: "Follow the cat from the cellar to the roof.", opens: Opens::Menu(levels::menu) }];
+pub(super) const ENTRIES: &[Entry] = &[Entry {
+    name: msg("Levels"),
+    about: msg("Follow the cat from the cellar to the roof."),
+    opens: Opens::Menu(levels::menu),
+}];
 
 /// A second press of restart within this time restarts the whole level. Raising it turns quick retries into restarts.
 const DOUBLE_PRESS: Seconds = Seconds(1.0);
 
 /// Seconds for which the level's advice, or the hint for a stuck player, is shown.
-const ADVICE_TIME: f32 = 7.0;
+pub(super) const ADVICE_TIME: f32 = 7.0;
 
 /// Time without progress after which the restart hint is shown. Lowering it nags a player who is still thinking.
 const STUCK_TIME: Seconds = Seconds(25.0);
@@ -86,18 +89,11 @@ impl LevelPlay {
     }
 
     fn pause(&self, context: &Context) -> Pause {
-        let pause = Pause::from_list("Levels", levels::menu, self.has_checkpoint()).with_assists();
+        let pause = Pause::from_list(msg("Levels"), levels::menu, self.has_checkpoint()).with_assists();
         if self.session.purpose == Purpose::Shared {
-            return pause.with_exit_row("Remix this level", |_| Next::Edit);
+            return pause.with_exit_row(msg("Remix this level"), None, |_| Next::Edit);
         }
-        let Some(next) = levels::after(&self.session, context) else { return pause };
-        let (name, arrival) = (context.game.record_name(self.session.level()), self.session.next_arrival());
-        let is_saved = self.session.is_saved(context);
-        pause.with_exit_row("Skip this level", move |context| {
-            context.saves.scores.change(|scores| scores.skip_level(&name));
-            is_saved.then(|| levels::save_place(Some(&next), context));
-            go_to(levels::open(&next, arrival.clone(), context), context)
-        })
+        onward::with_skip(pause, &self.session, context)
     }
 
     fn play_on(&mut self, context: &mut Context) -> Next {
@@ -137,61 +133,71 @@ impl LevelPlay {
     fn draw_stuck_hint(&self, context: &mut Context) {
         let waited = self.session.sim.tick().end() - self.last_progress;
         if waited > STUCK_TIME && waited.0 % STUCK_TIME.0 < ADVICE_TIME.into() && self.session.input_source.is_none() {
-            let key = context.controls.label(Action::Restart);
+            let key = context.key_name(Action::Restart);
             let hint = if self.has_checkpoint() {
-                format!("Stuck? {key} goes back to the flag, junk and all. Twice starts over.")
+                tr!(context, "Stuck? {key} goes back to the flag, junk and all. Twice starts over.", key = key)
             } else {
-                format!("Stuck? {key} starts over, junk and all.")
+                tr!(context, "Stuck? {key} starts over, junk and all.", key = key)
             };
-            menu::draw_remark(&mut context.canvas, &hint, 1);
+            menu::draw_remark(&mut context.canvas, &hint);
         }
     }
 
-    fn draw_hud(&self, context: &mut Context, goes_back: bool) {
-        let (sim, canvas) = (&self.session.sim, &mut context.canvas);
-        let (time, right) = (sim.tick().end().0, canvas.size.x);
-        canvas.caption(font::fit(&sim.scene.name, 26.0, 560.0), Point::new(20.0, 28.0), 26.0, Align::Left, MUSTARD);
-        let advice = if self.session.input_source.is_some() {
-            "The recorded solution is playing. Move to take over."
-        } else {
-            &sim.scene.about
-        };
-        let opacity = if self.session.input_source.is_some() { 1.0 } else { ADVICE_TIME - time as f32 };
-        canvas.caption(
-            font::fit(advice, 18.0, right - 300.0),
-            Point::new(20.0, 58.0),
-            18.0,
-            Align::Left,
-            CREAM.faded(opacity),
-        );
+    /// Draws the count of pickups and the clock in the top right corner. Returns their width, in points.
+    fn draw_counters(&self, context: &mut Context) -> f32 {
+        let (sim, look) = (&self.session.sim, &context.game.look);
         let (found, total) = sim.stage.parts.zones.pickups(&sim.progress);
-        canvas.panel(Area::new(right - 246.0, 12.0, 234.0, 46.0), INK.faded(0.8));
-        canvas.icon(Sprite::named("things/gem"), Point::new(right - 220.0, 35.0), 26.0, WHITE);
-        // The other rooms' pickups are not known until they are entered.
-        let count = if sim.scene.scripts.has_doors() {
-            sim.pickups_collected().to_string()
+        // The pickups of other rooms, and those that scripts create, are not known in advance.
+        let is_open_ended = sim.scene.scripts.has_doors() || total == 0;
+        let count = if is_open_ended { sim.pickups_collected().to_string() } else { format!("{found} / {total}") };
+        let earlier = || pickup_picture(self.session.level(), look).filter(|_| sim.pickups_collected() > 0);
+        let picture = pickup_picture(&sim.scene, look).or_else(earlier);
+        let time = look.shows_clock.then(|| format_time(self.session.level_time(sim.tick()).0));
+        context.canvas.in_points(|canvas| {
+            let size = if canvas.size.x < 600.0 { 17.0 } else { 22.0 };
+            // Digits differ in width, and the clock should not shake the plate.
+            let width_of =
+                |text: &str| canvas.font.width(&text.replace(|it: char| it.is_ascii_digit(), "0"), size) + 12.0;
+            let widths =
+                [picture.as_ref().map_or(0.0, |_| 30.0 + width_of(&count)), time.as_deref().map_or(0.0, width_of)];
+            let Some(width) = Some(widths[0] + widths[1] + 12.0).filter(|width| *width > 12.0) else { return 0.0 };
+            let plate = Area::new(canvas.size.x - 8.0 - width, 8.0, width, 44.0);
+            let at = |x: f32| Point::new(plate.min.x + 12.0 + x, plate.centre().y);
+            canvas.panel(plate, look.colours.background.faded(0.85));
+            if let Some(picture) = &picture {
+                picture.draw(canvas, Area::around(at(12.0), Vector::repeat(26.0)), WHITE);
+                canvas.text(&count, at(30.0), size, Align::Left, look.colours.text);
+            }
+            time.into_iter().for_each(|time| canvas.text(time, at(widths[0]), size, Align::Left, look.colours.text));
+            width + 8.0
+        })
+    }
+
+    fn draw_hud(&self, context: &mut Context, goes_back: bool) {
+        let (sim, taken) = (&self.session.sim, self.draw_counters(context));
+        menu::draw_heading(context, &sim.scene.name, taken);
+        let colour = CREAM.faded(ADVICE_TIME - sim.tick().end().0 as f32);
+        if self.session.input_source.is_some() {
+            menu::draw_remark(&mut context.canvas, msg("The recorded solution is playing. Move to take over."));
         } else {
-            format!("{found} / {total}")
-        };
-        canvas.text(count, Point::new(right - 200.0, 35.0), 22.0, Align::Left, CREAM);
-        canvas.text(
-            format_time(self.session.level_time(sim.tick()).0),
-            Point::new(right - 112.0, 35.0),
-            22.0,
-            Align::Left,
-            CREAM,
-        );
-        if self.session.assistance == Assistance::Assisted {
-            canvas.caption("assisted", Point::new(right - 26.0, 74.0), 18.0, Align::Right, CREAM);
+            let race = (self.session.purpose == Purpose::Shared && self.ghost.is_some())
+                .then_some(msg("Race the maker's ghost."));
+            let assisted = (self.session.assistance == Assistance::Assisted).then_some(msg("Assists are on."));
+            for text in [sim.scene.about.as_str()].into_iter().chain(race).chain(assisted) {
+                context.canvas.banner(&context.language().get(text), 18.0, colour);
+            }
         }
         let keys: &[(&[Action], &str)] = &[
-            (&[Action::Left, Action::Right], "run"),
-            (&[Action::Jump], "jump"),
-            (&[Action::Restart], if goes_back { "back to the flag (twice: start over)" } else { "start over" }),
-            (&[Action::Workbench], "workbench"),
-            (&[Action::Pause], "pause"),
+            (&[Action::Left, Action::Right], msg("run")),
+            (&[Action::Jump], msg("jump")),
+            (
+                &[Action::Restart],
+                if goes_back { msg("back to the flag (twice: start over)") } else { msg("start over") },
+            ),
+            (&[Action::Workbench], msg("workbench")),
+            (&[Action::Pause], msg("pause")),
         ];
-        menu::draw_keys(context, &self.session.hints(keys));
+        menu::draw_keys(context, &self.session.hints(keys, context));
     }
 }
 

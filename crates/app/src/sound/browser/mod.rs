@@ -5,7 +5,7 @@ mod stream;
 use std::sync::Arc;
 
 use stream::Stream;
-use surefoot_audio::{Clip, DecodeError, MusicLoop, SoundEffect, Track};
+use surefoot_audio::{Clip, DecodeError, EffectSet, MusicLoop, SoundEffect, Track};
 use surefoot_time::Seconds;
 
 use super::clock::{AudioPosition, AudioState, SongClock};
@@ -71,9 +71,10 @@ pub(crate) struct PlayingSong {
 }
 
 impl Sound {
-    pub fn open() -> Self {
+    pub fn open(effects: &EffectSet) -> Self {
         Self {
-            effects: SoundEffect::ALL.map(|effect| Buffer::of(&effect.render())),
+            effects: SoundEffect::ALL
+                .map(|effect| effects.replacement(effect).map_or_else(|| Buffer::of(&effect.render()), Buffer::of)),
             loops: Vec::new(),
             notice: None,
             files: SoundFiles::new(),

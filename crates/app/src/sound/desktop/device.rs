@@ -79,12 +79,15 @@ impl Device {
         Self::Opening { opened: try_to_open(), timeout: Timeout::new() }
     }
 
+    pub fn absent() -> Self {
+        Self::Absent { retry: None, timeout: Timeout::new() }
+    }
+
     pub fn mixer(&mut self) -> Option<&mut Mixer> {
         if let Self::Open(mixer) = self { Some(mixer) } else { None }
     }
 
     pub fn watch(&mut self) -> Option<DeviceChange> {
-        let absent = || Self::Absent { retry: None, timeout: Timeout::new() };
         let (next, change) = match self {
             Self::Absent { retry: retry @ None, timeout } => {
                 *retry = timeout.has_expired().then(try_to_open);
@@ -93,12 +96,12 @@ impl Device {
             Self::Absent { retry: Some(opened), .. } => match opened.try_recv() {
                 Ok(mixer) => (Self::Open(mixer), Some(DeviceChange::Opened { is_late: true })),
                 Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => (absent(), None),
+                Err(TryRecvError::Disconnected) => (Self::absent(), None),
             },
             Self::Opening { opened, timeout } => match opened.try_recv() {
                 Ok(mixer) => (Self::Open(mixer), Some(DeviceChange::Opened { is_late: false })),
                 Err(TryRecvError::Empty) if !timeout.has_expired() => return None,
-                Err(_) => (absent(), Some(DeviceChange::Gone(NO_DEVICE))),
+                Err(_) => (Self::absent(), Some(DeviceChange::Gone(NO_DEVICE))),
             },
             Self::Open(mixer) => {
                 let heartbeat = mixer.heartbeat.reading();
@@ -110,8 +113,10 @@ impl Device {
                 }
                 // Dropping the tracks keeps a device that recovers from playing out of sync.
                 (
-                    absent(),
-                    Some(DeviceChange::Gone("The sound device has stopped. The game is silent until it is back.")),
+                    Self::absent(),
+                    Some(DeviceChange::Gone(surefoot_draw::msg(
+                        "The sound device has stopped. The game is silent until it is back.",
+                    ))),
                 )
             }
         };

@@ -42,12 +42,12 @@ fn heard_clicks_against_the_clock() {
         .unwrap();
     let recording = recorder.stdout.take().unwrap();
     let listener = thread::spawn(move || listen(recording, epoch));
-    let mut sound = Sound::open();
+    let mut sound = Sound::open(&Default::default());
     while sound.is_opening() || epoch.elapsed() < Duration::from_secs(3) {
         thread::sleep(Duration::from_millis(16));
         sound.update();
     }
-    let clicks = Track::new(metronome(CLICKS, &|beat| beat * CLICK_INTERVAL), 0.0);
+    let clicks = Track::new(metronome(&Default::default(), CLICKS, &|beat| beat * CLICK_INTERVAL), 0.0);
     let mut song = sound.play_song(vec![clicks], Seconds(-1.0));
     let mut due = Vec::new();
     while due.len() <= CLICKS as usize {

@@ -16,7 +16,7 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::{Decibels, Frame, Tween};
 use loops::Loops;
 use playback::{Playback, Playhead};
-use surefoot_audio::{Clip, MusicLoop, SoundEffect, Track};
+use surefoot_audio::{Clip, EffectSet, MusicLoop, SoundEffect, Track};
 use surefoot_time::Seconds;
 
 use super::clock::{AudioState, SongClock};
@@ -30,6 +30,8 @@ pub(crate) struct Sound {
     volumes: [f32; 2],
     notice: Option<String>,
     files: SoundFiles<StaticSoundData>,
+    /// The game's own sound for each effect, if it has one.
+    replacements: [Option<StaticSoundData>; SoundEffect::ALL.len()],
 }
 
 /// A song that is playing, and its clock. Dropping it stops the sound.
@@ -45,9 +47,20 @@ pub(crate) struct PlayingSong {
 
 impl Sound {
     /// Starts to open the default device in the background.
-    pub fn open() -> Self {
+    pub fn open(effects: &EffectSet) -> Self {
+        Self::on(Device::open(), effects)
+    }
+
+    /// A sound that never opens a device, as long as it is not updated.
+    #[cfg(test)]
+    pub fn silent() -> Self {
+        Self::on(Device::absent(), &EffectSet::default())
+    }
+
+    fn on(device: Device, effects: &EffectSet) -> Self {
         Self {
-            device: Device::open(),
+            replacements: SoundEffect::ALL.map(|effect| effects.replacement(effect).map(sound_data)),
+            device,
             loops: Loops::default(),
             volumes: [1.0; 2],
             notice: None,
@@ -60,7 +73,7 @@ impl Sound {
         match self.device.watch() {
             Some(DeviceChange::Gone(notice)) => self.notice = Some(notice.into()),
             Some(DeviceChange::Opened { is_late }) => {
-                self.notice = is_late.then(|| "The sound is on again.".into());
+                self.notice = is_late.then(|| surefoot_draw::msg("The sound is on again.").into());
                 self.loops.forget_device();
                 self.apply_volumes();
             }
@@ -106,7 +119,8 @@ impl Sound {
     /// Plays a sound effect. `loudness` and `pitch` are factors, and 1 leaves it unchanged.
     pub fn play_effect(&mut self, effect: SoundEffect, loudness: f32, pitch: f32) {
         if let Some(mixer) = self.device.mixer() {
-            let sound = mixer.effect_sounds[effect as usize].volume(decibels(loudness));
+            let own = self.replacements[effect as usize].as_ref();
+            let sound = own.unwrap_or(&mixer.effect_sounds[effect as usize]).volume(decibels(loudness));
             // This fails only when the mixer is full, and then one effect fewer is not missed.
             _ = mixer.effects.play(sound.playback_rate(f64::from(pitch.clamp(0.1, 8.0))));
         }

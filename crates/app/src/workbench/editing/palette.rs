@@ -35,6 +35,8 @@ const TOOLS: [(&str, Option<Brush>, &str); 4] = [
 #[derive(Default)]
 pub(super) struct Palette {
     group: Group,
+    /// Whether the chosen item is being dragged from its tile to the level.
+    pub is_dragged_from: bool,
     /// The items, with the scene that they were listed for.
     items: (Weak<Scene>, Vec<PaletteItem>),
     /// Each item's picture, by its template and its title.
@@ -76,8 +78,8 @@ fn picture(item: &PaletteItem, level: &Scene, scale: f32) -> Option<Bitmap> {
     })
 }
 
-fn tile(ui: &mut Ui, item: &PaletteItem, picture: Option<&Bitmap>, is_chosen: bool) -> bool {
-    let (area, response) = ui.allocate_exact_size(TILE, Sense::click());
+fn tile(ui: &mut Ui, item: &PaletteItem, picture: Option<&Bitmap>, is_chosen: bool) -> egui::Response {
+    let (area, response) = ui.allocate_exact_size(TILE, Sense::click_and_drag());
     let fill = if is_chosen {
         TEAL.mixed(INK, 0.35)
     } else if response.hovered() {
@@ -89,7 +91,7 @@ fn tile(ui: &mut Ui, item: &PaletteItem, picture: Option<&Bitmap>, is_chosen: bo
     ui.painter().rect(area, 6.0, tint(fill), edge, StrokeKind::Inside);
     let frame = Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(PICTURE.x, PICTURE.y));
     picture.into_iter().for_each(|picture| thumbnail::show(ui, picture, frame));
-    let title = surefoot_draw::font::fit(&item.title(), 13.0, TILE.x - 4.0);
+    let title = surefoot_draw::Font::default().fit(&item.title(), 13.0, TILE.x - 4.0);
     ui.painter().text(
         area.center_bottom() - vec2(0.0, 11.0),
         Align2::CENTER_CENTER,
@@ -100,15 +102,16 @@ fn tile(ui: &mut Ui, item: &PaletteItem, picture: Option<&Bitmap>, is_chosen: bo
     let tooltip = |ui: &mut Ui| {
         ui.label(coloured(item.title(), MUSTARD));
         ui.label(item.entry.about);
+        ui.label(coloured("Hold Shift to place several.", STEEL).small());
     };
-    response.on_hover_ui(tooltip).clicked()
+    response.on_hover_ui(tooltip)
 }
 
 impl Editor {
     pub fn palette(&mut self, ui: &mut Ui, scene: &Arc<Scene>, commands: &mut Vec<Command>) {
         self.toolbar(ui, commands);
         ui.separator();
-        let Palette { group: shown, items, pictures } = &mut self.palette;
+        let Palette { group: shown, is_dragged_from, items, pictures } = &mut self.palette;
         if !items.0.ptr_eq(&Arc::downgrade(scene)) {
             *items = (Arc::downgrade(scene), PaletteItem::all(scene));
         }
@@ -126,8 +129,11 @@ impl Editor {
                         pictures.insert(key.clone(), picture(item, scene, scale));
                     }
                     let is_chosen = matches!(&self.tool, Tool::Place(chosen) if chosen == item);
-                    if tile(ui, item, pictures.get(&key).and_then(Option::as_ref), is_chosen) {
-                        self.tool = if is_chosen { Tool::Select } else { Tool::Place(item.clone()) };
+                    let response = tile(ui, item, pictures.get(&key).and_then(Option::as_ref), is_chosen);
+                    *is_dragged_from |= response.drag_started();
+                    if response.clicked() || response.drag_started() {
+                        self.tool =
+                            if is_chosen && response.clicked() { Tool::Select } else { Tool::Place(item.clone()) };
                         self.selected.clear();
                     }
                 }

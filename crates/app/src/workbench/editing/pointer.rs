@@ -2,7 +2,7 @@
 
 use egui::{Response, Ui};
 use surefoot_draw::Viewport;
-use surefoot_engine::parts::handles::{EditorShape, PaletteEntry, SceneObject};
+use surefoot_engine::parts::handles::{EditorShape, Group, PaletteEntry, SceneObject};
 use surefoot_engine::scene::Scene;
 use surefoot_physics::{Point, Vector};
 
@@ -13,6 +13,10 @@ use crate::workbench::state::WorkbenchState;
 const HANDLE_RADIUS: f32 = 9.0;
 /// How far a press must move to become a drag, in canvas units. Lowering it turns clicks into accidental moves.
 const DRAG_THRESHOLD: f32 = 3.0;
+
+/// A thing that is placed this many metres or less from a floor is stood on it. Raising it makes low hovering things
+/// hard to place.
+const FLOOR_REACH: f32 = 0.6;
 
 impl Editor {
     /// Handles the pointer over the viewport. Returns whether the editor is using its left button.
@@ -28,6 +32,16 @@ impl Editor {
         }
         let on_canvas = |position: egui::Pos2| Point::new(position.x, position.y);
         self.pointer = response.hover_pos().map(|position| view.to_world(on_canvas(position)));
+        if self.palette.is_dragged_from {
+            let (position, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+            let inside = position.filter(|at| response.rect.contains(*at)).map(on_canvas);
+            (self.pointer, self.palette.is_dragged_from) = (inside.map(|at| view.to_world(at)), is_down);
+            if let Some(at) = inside.filter(|_| !is_down) {
+                self.press(at, false, view, state);
+                self.handle = None;
+            }
+            return true;
+        }
         if let Tool::Brush(brush) = self.tool {
             self.handle_brush(brush, ui, response, view, state);
             return true;
@@ -59,7 +73,17 @@ impl Editor {
         } else {
             Vector::zeros()
         };
-        self.snap.shift([-half, half].map(Point::from), place.coords, scene, &Default::default(), scale).into()
+        let at = Point::from(self.snap.shift(
+            [-half, half].map(Point::from),
+            place.coords,
+            scene,
+            &Default::default(),
+            scale,
+        ));
+        let floats =
+            [Group::Ground, Group::Joints].contains(&entry.group) || entry.kind == "pickup" || entry.table == "sign";
+        let floor = self.snap.floor_near(at - Vector::y() * half.y, FLOOR_REACH, scene).filter(|_| !floats);
+        Point::new(at.x, floor.map_or(at.y, |floor| floor + half.y))
     }
 
     fn press(&mut self, point: Point, adds: bool, view: &Viewport, state: &mut WorkbenchState) {

@@ -48,6 +48,17 @@ impl Snap {
         self.round(degrees, ANGLE_STEP)
     }
 
+    /// The height of the level top of a body that is within `reach` above or below `base`.
+    pub fn floor_near(&self, base: Point, reach: f32, scene: &Scene) -> Option<f32> {
+        let bodies = SceneObject::all(scene)
+            .filter(|(thing, _)| self.to_edges && thing.table == surefoot_engine::parts::body::TABLE.table);
+        let tops = bodies.filter_map(|(_, shape)| {
+            let top = shape.bounds()[1].y;
+            shape.contains(Point::new(base.x, top - 0.01)).then_some(top)
+        });
+        tops.filter(|top| (top - base.y).abs() <= reach).reduce(f32::max)
+    }
+
     /// Snaps `shift` so that the box `bounds` ends flush with a body that is not `moving`, or else to the grid. The
     /// movement is rounded and not the position, so that a crate slid sideways stays on its floor.
     pub fn shift(

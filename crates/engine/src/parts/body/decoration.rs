@@ -15,7 +15,7 @@ pub(crate) fn visible<'a, T>(
     let bodies = marked.iter().filter_map(|(id, value)| Some((frame.sim.stage.world.body(id)?, value)));
     bodies
         .filter(|(body, _)| frame.view.sees(body.at(), body.def.shape.radius() + 1.0))
-        .filter(|(body, _)| !frame.sim.scene.art.shows(super::object(body)))
+        .filter(|(body, _)| !frame.sim.scene.art.shows(super::object(body.id, body.def)))
         .map(|(body, value)| (body, frame.pose(&body), value))
 }
 

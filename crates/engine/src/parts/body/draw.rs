@@ -25,8 +25,10 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &DrawState) {
     // Bodies with sprites are grouped, so that they take one draw call. The ground comes last.
     visible.sort_by_key(|body| (body.def.kind == BodyKind::Fixed && body.def.look.is_none(), body.def.look.is_some()));
     for body in &visible {
-        let (art, object) = (&sim.scene.art, super::object(body));
-        if !art.draw_skin_at(canvas, view, object, || Some(Placement::of_body(body.def, frame.pose(body)))) {
+        let (art, object) = (&sim.scene.art, super::object(body.id, body.def));
+        if !art
+            .draw_skin_at(canvas, view, frame.time(), object, || Some(Placement::of_body(body.def, frame.pose(body))))
+        {
             draw_body(canvas, view, (body.id, body.def), &frame.pose(body), art.colour(object), &art.scenery.ground);
         }
     }
@@ -103,7 +105,9 @@ fn draw_glints(canvas: &mut Canvas, view: &Viewport, outline: &[Point]) {
 /// Draws a body that is not in the world yet.
 pub fn draw_unplaced(canvas: &mut Canvas, frame: &DrawState, view: &Viewport, def: &BodyDef, pose: &Isometry2<f32>) {
     let (art, skin) = (&frame.sim.scene.art, def.created_from.map(Into::into));
-    if !skin.is_some_and(|skin| art.draw_skin_at(canvas, view, skin, || Some(Placement::of_body(def, *pose)))) {
+    if !skin
+        .is_some_and(|skin| art.draw_skin_at(canvas, view, frame.time(), skin, || Some(Placement::of_body(def, *pose))))
+    {
         draw_body(canvas, view, (BodyId(0), def), pose, skin.and_then(|skin| art.colour(skin)), &art.scenery.ground);
     }
 }

@@ -19,7 +19,7 @@ use super::Part;
 use super::handles::{EditorShape, Group, PaletteEntry, SceneObject};
 use crate::event::EventKind;
 use crate::scene::Scene;
-use crate::scene::art::Placement;
+use crate::scene::art::{GuideKeys, Placement};
 use crate::scene::templates::{self, Makes, PlacedKeys};
 use crate::sim::Simulation;
 use crate::view::DrawState;
@@ -47,7 +47,15 @@ pub struct Bodies {
 
 impl Part for Bodies {
     fn sections(&self) -> &'static [Section] {
-        const { &[TABLE, TABLE.with(ShapeKeys::KEYS), TABLE.with(Material::KEYS), TABLE.with(PlacedKeys::KEYS)] }
+        const {
+            &[
+                TABLE,
+                TABLE.with(ShapeKeys::KEYS),
+                TABLE.with(Material::KEYS),
+                TABLE.with(PlacedKeys::KEYS),
+                TABLE.with(GuideKeys::KEYS),
+            ]
+        }
     }
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
@@ -190,8 +198,13 @@ impl Placement {
 }
 
 /// The table that gives a body its skin.
-fn object(body: &Body) -> SceneObject {
-    body.def.created_from.map_or(SceneObject { table: TABLE.table, index: body.id.0 as usize }, SceneObject::from)
+fn object(id: BodyId, def: &BodyDef) -> SceneObject {
+    def.created_from.map_or(SceneObject { table: TABLE.table, index: id.0 as usize }, SceneObject::from)
+}
+
+/// Whether the dashes of a body's path or outline are drawn.
+pub(super) fn shows_guides(id: BodyId, sim: &Simulation, canvas: &Canvas) -> bool {
+    sim.stage.world.def_of(id).is_some_and(|def| sim.scene.art.shows_guides(object(id, def), canvas))
 }
 
 /// The grid cell of a body's first corner, on a grid about as fine as the body is thin. Few bodies can share a cell

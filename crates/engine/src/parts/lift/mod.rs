@@ -205,9 +205,12 @@ impl Part for Lifts {
 
     fn draw_behind(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
         let is_seen = |lift: &Lift| view.sees(lift.path.position_along(0.0), lift.path.length());
-        for (_, Lift { path, .. }) in
+        for (id, Lift { path, .. }) in
             self.all.iter().filter(|(id, lift)| is_seen(lift) && sim.stage.world.body(*id).is_some())
         {
+            if !body::shows_guides(id, sim, canvas) {
+                continue;
+            }
             let stops: Vec<Point> = path.stops().map(|stop| view.point(stop)).collect();
             stops.windows(2).for_each(|leg| canvas.dashes(leg[0], leg[1], 2.5, STEEL.faded(0.35)));
         }

@@ -1,7 +1,7 @@
 //! Draws what scripts say and show.
 
 use surefoot_draw::colour::{CORAL, CREAM, INK, MUSTARD};
-use surefoot_draw::{Align, Area, Canvas, Effects, font};
+use surefoot_draw::{Area, Canvas, Effects, font};
 use surefoot_physics::{Point, Vector};
 
 use super::{ScriptEvent, Scripts, Speech, Thing};
@@ -11,9 +11,8 @@ use crate::view::DrawState;
 /// The height of a bubble's letters, and the widest that its lines get, in canvas units.
 const SPEECH_SIZE: f32 = 20.0;
 const SPEECH_WIDTH: f32 = 340.0;
-/// The height of a caption's letters, and the top of the first caption, in canvas units.
+/// The height of a caption's letters, in points.
 const CAPTION_SIZE: f32 = 28.0;
-const CAPTION_TOP: f32 = 110.0;
 /// The most captions that are drawn.
 const MAX_CAPTIONS: usize = 6;
 
@@ -29,15 +28,15 @@ fn above(thing: Thing, frame: &DrawState) -> Option<Point> {
 /// `drawn` has the bubbles so far. A bubble that would cover one of them goes above it.
 fn draw_bubble(canvas: &mut Canvas, text: &str, mut tip: Point, drawn: &mut Vec<Area>) {
     let size = canvas.legible(SPEECH_SIZE);
-    let lines = font::wrap(text, size, SPEECH_WIDTH.min(canvas.size.x - 3.0 * size));
-    let width = lines.iter().map(|line| font::width(line, size)).fold(size, f32::max);
+    let max_width = (SPEECH_WIDTH * size / SPEECH_SIZE).min(canvas.size.x - 3.0 * size);
+    let lines = canvas.font.wrap(&canvas.language.get_filled(text), size, max_width);
+    let width = canvas.font.widest(&lines, size).max(size);
     let half = Vector::new(width + 1.4 * size, (lines.len() as f32 * font::LINE_HEIGHT + 0.7) * size) / 2.0;
     let on_screen =
         |centre: Point| centre.inf(&(canvas.size - half).add_scalar(-8.0).into()).sup(&half.add_scalar(8.0).into());
     let over = |tip: Point| Area::around(on_screen(tip - Vector::y() * (half.y + 12.0)), 2.0 * half);
     for other in drawn.iter() {
-        let is_covered = over(tip).min < other.max && other.min < over(tip).max;
-        tip.y = if is_covered { other.min.y - 4.0 } else { tip.y };
+        tip.y = if over(tip).overlaps(other) { other.min.y - 4.0 } else { tip.y };
     }
     let bubble = over(tip);
     drawn.push(bubble);
@@ -47,10 +46,7 @@ fn draw_bubble(canvas: &mut Canvas, text: &str, mut tip: Point, drawn: &mut Vec<
     canvas.outline(bubble.rounded(12.0), 5.0, INK);
     canvas.fill(bubble.rounded(12.0), CREAM);
     canvas.fill(tail, CREAM);
-    for (row, line) in lines.into_iter().enumerate() {
-        let y = bubble.min.y + ((row as f32 + 0.5) * font::LINE_HEIGHT + 0.35) * size;
-        canvas.text(line, Point::new(bubble.centre().x, y), size, Align::Centre, INK);
-    }
+    canvas.lines(&lines, bubble.centre(), size, INK);
 }
 
 /// Draws a bobbing arrow over the thing that the grab button would use.
@@ -73,9 +69,8 @@ pub(super) fn draw(scripts: &Scripts, canvas: &mut Canvas, frame: &DrawState) {
         };
         above(thing, frame).or_else(left_behind).into_iter().for_each(|tip| draw_bubble(canvas, text, tip, &mut drawn));
     }
-    for (row, text) in scripts.captions.values().take(MAX_CAPTIONS).enumerate() {
-        let at = Point::new(canvas.size.x / 2.0, CAPTION_TOP + row as f32 * 1.4 * CAPTION_SIZE);
-        canvas.caption(font::fit(text, CAPTION_SIZE, canvas.size.x - 40.0), at, CAPTION_SIZE, Align::Centre, CREAM);
+    for text in scripts.captions.values().take(MAX_CAPTIONS) {
+        canvas.banner(&canvas.language.get_filled(text), CAPTION_SIZE, CREAM);
     }
 }
 

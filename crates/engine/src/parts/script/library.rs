@@ -168,6 +168,11 @@ impl Library {
         self.programs.values().map(|program| &**program)
     }
 
+    /// What the scripts may say or show, as far as that can be told without running them.
+    pub fn texts_shown(&self) -> impl Iterator<Item = String> {
+        self.uses.values().flat_map(|(script, _)| script.program.texts_given_to(&["say", "show"], &script.vars))
+    }
+
     /// Whether any script has a call to this function.
     pub fn calls(&self, function: &str) -> bool {
         self.called.contains(function)

@@ -29,11 +29,16 @@ pub(super) fn draw(
                 canvas.outline(corners, ink, INK);
             }
             if switch.needs > 0.0 {
-                let text = format!("{:.0} of {:.0} kg", load.unwrap_or(0.0), switch.needs);
+                let text = surefoot_draw::tr!(
+                    canvas,
+                    "{load} of {needed} kg",
+                    load = load.unwrap_or(0.0).round().abs(),
+                    needed = switch.needs.round()
+                );
                 canvas.caption(
                     text,
                     view.point(switch.at - Vector::y() * 0.45),
-                    (0.3 * view.scale).round(),
+                    canvas.legible_in(view, 0.3),
                     Align::Centre,
                     CREAM,
                 );

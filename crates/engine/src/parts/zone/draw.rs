@@ -58,7 +58,7 @@ pub(super) fn react(event: &Event, effects: &mut Effects) {
 
 pub(super) fn draw(canvas: &mut Canvas, frame: &DrawState, zone: &Zone) {
     let (view, skin) = (&frame.view, zone.def.template.map_or(object(zone.id), Into::into));
-    if frame.sim.scene.art.draw_skin_at(canvas, view, skin, || placement(zone, frame)) {
+    if frame.sim.scene.art.draw_skin_at(canvas, view, frame.time(), skin, || placement(zone, frame)) {
         return draw_lock(canvas, frame, zone);
     }
     let visited = zone.is_reached(&frame.sim.progress);

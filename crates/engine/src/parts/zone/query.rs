@@ -1,8 +1,10 @@
 //! Questions about the zones, for the HUD, the camera, scripts and the solver.
 
+use surefoot_draw::Picture;
 use surefoot_physics::{Point, Vector};
 
 use super::{Zone, ZoneDef, ZoneKind, Zones, object};
+use crate::scene::art::Art;
 use crate::sim::{Progress, Signals};
 
 impl Zones {
@@ -49,6 +51,14 @@ impl Zones {
     /// How many pickups have been collected, including those that were created.
     pub fn collected(&self, progress: &Progress) -> usize {
         self.pickups_taken(progress).count() + self.created_pickups
+    }
+
+    /// The look of the first listed pickup, or else of one that can be created. It is `None` if there is neither.
+    pub fn pickup_picture(&self, art: &Art) -> Option<Picture> {
+        let listed = self.listed.iter().enumerate().map(|(index, def)| (object(index), def));
+        let mut all = listed.chain(self.templates.iter().map(|(id, def)| ((*id).into(), def)));
+        let (first, _) = all.find(|(_, def)| def.kind == ZoneKind::Pickup)?;
+        Some(art.picture(first).unwrap_or_else(|| Picture::built_in("things/gem")))
     }
 
     /// The names of the listed zones.

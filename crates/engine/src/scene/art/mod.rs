@@ -17,10 +17,10 @@ pub use piece::MapPiece;
 pub use scenery::{Scenery, SceneryKeys, is_scenery_file};
 pub(crate) use sheet::SpriteSheet;
 pub use skin::Placement;
-pub(crate) use skin::SkinKeys;
+pub(crate) use skin::{GuideKeys, SkinKeys};
 use skin::{ObjectSkin, SkinKind};
 use surefoot_draw::colour::INK;
-use surefoot_draw::{Area, Bitmap, BitmapError, Canvas, Viewport};
+use surefoot_draw::{Area, Bitmap, BitmapError, Canvas, Picture, Viewport};
 use surefoot_files::Location;
 use surefoot_physics::Point;
 use surefoot_schema::limits::POSITION;
@@ -64,6 +64,8 @@ pub struct Art {
     pub scenery: Scenery,
     map: Option<MapArt>,
     skins: BTreeMap<SceneObject, ObjectSkin>,
+    /// The objects that say whether their guides are drawn.
+    guides: BTreeMap<SceneObject, bool>,
     /// Each character's sprite sheet, by the character's name.
     sheets: BTreeMap<Arc<str>, Arc<SpriteSheet>>,
     /// A warning for each image that cannot be used.
@@ -75,6 +77,7 @@ pub struct Art {
 struct ImageLoader {
     warnings: BTreeSet<String>,
     known: BTreeMap<Location, Result<Bitmap, BitmapError>>,
+    sheets: BTreeMap<Location, Option<Arc<SpriteSheet>>>,
 }
 
 impl ImageLoader {
@@ -104,6 +107,14 @@ impl ImageLoader {
                 self.accept(location, loaded.as_ref())
             }
         }
+    }
+
+    fn sheet(&mut self, location: &Location) -> Read<Option<Arc<SpriteSheet>>> {
+        if !self.sheets.contains_key(location) {
+            let sheet = SpriteSheet::load(location, self)?;
+            self.sheets.insert(location.clone(), sheet.map(Arc::new));
+        }
+        Ok(self.sheets[location].clone())
     }
 
     /// The image that `key` names, if `table` has that key.
@@ -141,19 +152,20 @@ impl Art {
                 let object = SceneObject { table: section.table, index };
                 let skin = ObjectSkin::read(table, object, art.map.as_mut(), &mut loader)?;
                 art.skins.extend(skin.map(|skin| (object, skin)));
+                art.guides.extend(GuideKeys::read(table)?.guides.map(|is_on| (object, is_on)));
             }
         }
         for (template, table) in [templates::tables(root, Makes::Body)?, templates::tables(root, Makes::Zone)?].concat()
         {
             let skin = ObjectSkin::read(&table, template.into(), None, &mut loader)?;
             art.skins.extend(skin.map(|skin| (template.into(), skin)));
+            art.guides.extend(GuideKeys::read(&table)?.guides.map(|is_on| (template.into(), is_on)));
         }
         for character in characters {
             let still =
                 character.art.as_ref().zip(art.map.as_mut()).and_then(|(piece, map)| map.take_sprite_sheet(piece));
-            let sheet =
-                character.sheet.as_ref().map(|file| SpriteSheet::load(file, &mut loader)).transpose()?.flatten();
-            art.sheets.extend(sheet.or(still).map(|sheet| (character.name.clone(), sheet.into())));
+            let sheet = character.sheet.as_ref().map(|file| loader.sheet(file)).transpose()?.flatten();
+            art.sheets.extend(sheet.or(still.map(Arc::new)).map(|sheet| (character.name.clone(), sheet)));
         }
         Ok(Self { warnings: loader.warnings, ..art })
     }
@@ -165,6 +177,19 @@ impl Art {
 
     pub fn colour(&self, object: SceneObject) -> Option<surefoot_draw::Colour> {
         self.skins.get(&object)?.colour
+    }
+
+    pub(crate) fn shows_guides(&self, object: SceneObject, canvas: &Canvas) -> bool {
+        self.guides.get(&object).copied().unwrap_or(canvas.shows_guides)
+    }
+
+    pub(crate) fn picture(&self, object: SceneObject) -> Option<Picture> {
+        self.skins.get(&object)?.picture()
+    }
+
+    pub fn player_picture(&self) -> Picture {
+        let own = self.sheet(crate::PLAYER).and_then(|sheet| sheet.picture(""));
+        own.unwrap_or_else(|| Picture::built_in("hoarder/idle-0"))
     }
 
     pub fn sheet(&self, character: &str) -> Option<&SpriteSheet> {
@@ -190,7 +215,7 @@ impl Art {
 
     /// Draws the object's image, if it has one. Returns the same as [`shows`](Self::shows).
     pub(crate) fn draw_skin(&self, canvas: &mut Canvas, frame: &dyn DrawContext, object: SceneObject) -> bool {
-        self.draw_skin_at(canvas, &frame.view(), object, || frame.placement_of(object))
+        self.draw_skin_at(canvas, &frame.view(), frame.time(), object, || frame.placement_of(object))
     }
 
     /// Like [`draw_skin`](Self::draw_skin), for an object or a template that is shown at `placement`.
@@ -198,11 +223,12 @@ impl Art {
         &self,
         canvas: &mut Canvas,
         view: &Viewport,
+        seconds: f64,
         object: SceneObject,
         placement: impl FnOnce() -> Option<Placement>,
     ) -> bool {
         if let Some((skin, placement)) = self.skins.get(&object).and_then(|skin| Some((skin, placement()?))) {
-            skin.draw(canvas, view, placement);
+            skin.draw(canvas, view, seconds, placement);
         }
         self.shows(object)
     }

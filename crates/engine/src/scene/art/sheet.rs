@@ -1,9 +1,9 @@
-//! A character's sprite sheet, as Aseprite exports it.
+//! A sprite sheet, as Aseprite exports it.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use surefoot_draw::{Area, Bitmap};
+use surefoot_draw::{Area, Bitmap, Picture};
 use surefoot_files::Location;
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::{Read, SceneError};
@@ -63,6 +63,8 @@ struct SheetFrame {
     part: Area,
     /// The frame's top left corner, in texels from the top middle of the untrimmed sprite.
     corner: Vector,
+    /// The size of the untrimmed sprite, in texels.
+    whole: Vector,
     seconds: f32,
 }
 
@@ -89,9 +91,10 @@ impl ExportedFrame {
         // Inner Padding is part of the frame's rectangle, and shows only as its excess over the trimmed size.
         let padding = Vector::new(w - trim.w, h - trim.h).map(|excess| excess.max(0.0) / 2.0);
         let part = bitmap.part(Vector::new(x, y) + padding, Vector::new(w, h) - 2.0 * padding)?;
-        let corner = Vector::new(trim.x - self.source_size.map_or(trim.w, |size| size.w) / 2.0, trim.y);
+        let whole = self.source_size.map_or(Vector::new(trim.w, trim.h), |size| Vector::new(size.w, size.h));
+        let corner = Vector::new(trim.x - whole.x / 2.0, trim.y);
         let seconds = self.duration.unwrap_or(100.0).max(1.0) / 1e3;
-        Some(SheetFrame { bitmap: bitmap.clone(), part, corner, seconds })
+        Some(SheetFrame { bitmap: bitmap.clone(), part, corner, whole: whole.sup(&Vector::repeat(1.0)), seconds })
     }
 }
 
@@ -133,6 +136,7 @@ impl SpriteSheet {
             bitmap,
             part,
             corner: Vector::x() * part.size().x / -2.0,
+            whole: part.size(),
             seconds,
         });
         Self::new([(String::new(), Animation { frames: frames.collect(), plays_once: false })].into())
@@ -197,20 +201,43 @@ impl SpriteSheet {
         Self::new(animations).map(Some).ok_or_else(|| invalid(&"it has no frames"))
     }
 
-    /// The frame at `seconds` into the first of `tags` that the sheet has. The corners are top left, top right and
-    /// bottom left, measured in body heights from the feet of a character that faces right.
-    pub fn frame(&self, tags: &[&str], seconds: f32) -> (&Bitmap, Area, [Point; 3]) {
+    /// The names of the sheet's tags, in lower case.
+    pub(super) fn tags(&self) -> impl Iterator<Item = &str> + Clone {
+        self.animations.keys().map(String::as_str).filter(|tag| !tag.is_empty())
+    }
+
+    /// The frame at `seconds` into the first of `tags` that the sheet has.
+    fn frame_at(&self, tags: &[&str], seconds: f64) -> &SheetFrame {
         let Animation { frames, plays_once } =
             tags.iter().find_map(|tag| self.animations.get(*tag)).unwrap_or(&self.animations[""]);
-        let mut left =
-            if *plays_once { seconds } else { seconds % frames.iter().map(|frame| frame.seconds).sum::<f32>() };
+        let length = f64::from(frames.iter().map(|frame| frame.seconds).sum::<f32>());
+        let mut left = if *plays_once { seconds } else { seconds % length } as f32;
         let current = frames.iter().find(|frame| {
             left -= frame.seconds;
             left < 0.0
         });
-        let (SheetFrame { bitmap, part, corner, .. }, [head, soles]) =
-            (current.unwrap_or(&frames[frames.len() - 1]), self.rows);
+        current.unwrap_or(&frames[frames.len() - 1])
+    }
+
+    /// A character's frame. The corners are top left, top right and bottom left, measured in body heights from the feet
+    /// of a character that faces right.
+    pub fn frame(&self, tags: &[&str], seconds: f32) -> (&Bitmap, Area, [Point; 3]) {
+        let (SheetFrame { bitmap, part, corner, .. }, [head, soles]) = (self.frame_at(tags, seconds.into()), self.rows);
         let place = |x: f32, y: f32| Point::new(corner.x + x, soles - corner.y - y) / (soles - head);
         (bitmap, *part, [place(0.0, 0.0), place(part.size().x, 0.0), place(0.0, part.size().y)])
+    }
+
+    /// An object's frame. The corners are as in [`frame`](Self::frame), but measured in fractions of the untrimmed sprite
+    /// from its middle.
+    pub(super) fn stretched_frame(&self, tag: &str, seconds: f64) -> (&Bitmap, Area, [Vector; 3]) {
+        let SheetFrame { bitmap, part, corner, whole, .. } = self.frame_at(&[tag], seconds);
+        let place = |x: f32, y: f32| Vector::new(corner.x + x, whole.y / 2.0 - corner.y - y).component_div(whole);
+        (bitmap, *part, [place(0.0, 0.0), place(part.size().x, 0.0), place(0.0, part.size().y)])
+    }
+
+    /// The first frame of `tag` that is not empty.
+    pub(super) fn picture(&self, tag: &str) -> Option<Picture> {
+        let frames = &self.animations.get(tag).unwrap_or(&self.animations[""]).frames;
+        frames.iter().find(|it| it.part.size().min() > 0.0).map(|it| Picture::Part(it.bitmap.clone(), it.part))
     }
 }

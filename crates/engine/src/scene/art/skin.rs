@@ -1,14 +1,16 @@
 //! The custom look of one body, prop, switch or zone.
 
+use std::sync::Arc;
+
 use nalgebra::Isometry2;
 use surefoot_draw::colour::WHITE;
-use surefoot_draw::{Area, Bitmap, Canvas, Colour, ImageQuad, Sprite, Viewport};
+use surefoot_draw::{Area, Bitmap, Canvas, Colour, ImageQuad, Picture, Sprite, Viewport};
 use surefoot_physics::{Point, Vector};
 use surefoot_schema::limits::POSITION;
 use surefoot_schema::{Choice, Link, Read, Table, keys};
 
 use super::map_art::MapArt;
-use super::{ImageLoader, MapPiece};
+use super::{ImageLoader, MapPiece, SpriteSheet};
 use crate::parts::handles::SceneObject;
 
 /// A repeated image is stretched instead if more copies than this would be visible. Raising it costs drawing time.
@@ -28,6 +30,10 @@ keys! {
     pub struct SkinKeys {
         /// A PNG, JPEG, BMP or SVG file, which is stretched over the object's bounding box.
         image: Option<String> = None, links_to(Link::File);
+        /// An Aseprite sprite sheet's JSON file. Its frames play in place of `image`.
+        sheet: Option<String> = None, links_to(Link::File);
+        /// The tag of `sheet` to play. By default, `idle` or else the first tag.
+        animation: Option<String> = None, needing("sheet");
         /// A built-in drawing, which is stretched over the object's bounding box if it has no `image`.
         sprite: Option<BuiltInSprite> = None;
         /// Tiles `image` at this width, instead of stretching it.
@@ -39,6 +45,14 @@ keys! {
         art: Option<MapPiece> = None;
         /// The offset from `at` to the middle of the `art` piece.
         art_offset: Vector = Vector::zeros(), within(POSITION).unit("m");
+    }
+}
+
+keys! {
+    pub struct GuideKeys {
+        /// Whether the dashes are drawn that show a mover's path, or where a hidden body will be. By default, the game's
+        /// `guides`.
+        guides: Option<bool> = None, labelled("Shows dashed guides");
     }
 }
 
@@ -66,15 +80,30 @@ pub(super) enum SkinKind {
         bitmap: Bitmap,
         width: Option<f32>,
     },
+    /// A sprite sheet, and the tag to play.
+    Sheet(Arc<SpriteSheet>, String),
     Sprite(Sprite),
-    /// The map's art draws the object.
-    Map,
+    /// The map's art draws the object, as this tile if it is one.
+    Map(Option<Picture>),
 }
 
 #[derive(Debug)]
 pub(super) struct ObjectSkin {
     pub kind: SkinKind,
     pub colour: Option<Colour>,
+}
+
+fn read_sheet(table: &Table, loader: &mut ImageLoader) -> Read<Option<SkinKind>> {
+    let (key, file) = (&SkinKeys::animation, table.get(SkinKeys::sheet.name, |field| field.location())?);
+    table.refuse_if(
+        table.has(key.name) && file.is_none(),
+        key,
+        "`animation` has no meaning without a `sheet`",
+        "add one",
+    )?;
+    let Some(sheet) = file.map(|file| loader.sheet(&file)).transpose()?.flatten() else { return Ok(None) };
+    let tag = table.get(key.name, |field| field.choice(sheet.tags().map(|tag| (tag, tag.to_owned()))))?;
+    Ok(Some(SkinKind::Sheet(sheet, tag.unwrap_or_default())))
 }
 
 impl ObjectSkin {
@@ -85,17 +114,38 @@ impl ObjectSkin {
         loader: &mut ImageLoader,
     ) -> Read<Option<Self>> {
         let SkinKeys { image_width: width, sprite, colour, art, art_offset, .. } = SkinKeys::read(table)?;
-        let image = loader.named(table, &SkinKeys::image)?.map(|bitmap| SkinKind::Image { bitmap, width });
+        let still = loader.named(table, &SkinKeys::image)?.map(|bitmap| SkinKind::Image { bitmap, width });
+        let image = read_sheet(table, loader)?.or(still);
         let attachment = (image.is_none() && colour.is_none()).then_some((object, art_offset));
-        let is_shown = art.zip(map).is_some_and(|(piece, map)| map.attach(piece, attachment));
+        let in_map = art.zip(map).and_then(|(piece, map)| {
+            let tile = map.sprite_sheet(&piece).and_then(|sheet| sheet.picture(""));
+            map.attach(piece, attachment).then_some(SkinKind::Map(tile))
+        });
         let sprite = sprite.map(|BuiltInSprite(name)| SkinKind::Sprite(Sprite::named(&format!("things/{name}"))));
-        let kind = image.or(is_shown.then_some(SkinKind::Map)).or(sprite).or(colour.map(|_| SkinKind::Paint));
+        let kind = image.or(in_map).or(sprite).or(colour.map(|_| SkinKind::Paint));
         Ok(kind.map(|kind| Self { kind, colour }))
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, view: &Viewport, Placement { pose, extent, is_mirrored, .. }: Placement) {
+    /// A still picture of the object, if it has art of its own.
+    pub fn picture(&self) -> Option<Picture> {
+        match &self.kind {
+            SkinKind::Paint => None,
+            SkinKind::Image { bitmap, .. } => Some(bitmap.clone().into()),
+            SkinKind::Sheet(sheet, tag) => sheet.picture(tag),
+            SkinKind::Sprite(sprite) => Some(Picture::Sprite(*sprite)),
+            SkinKind::Map(tile) => tile.clone(),
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, view: &Viewport, seconds: f64, placement: Placement) {
+        let Placement { pose, extent, is_mirrored, .. } = placement;
+        let size = extent.size().component_mul(&Vector::new(if is_mirrored { -1.0 } else { 1.0 }, 1.0));
+        if let SkinKind::Sheet(sheet, tag) = &self.kind {
+            let (bitmap, part, corners) = sheet.stretched_frame(tag, seconds);
+            let corners = corners.map(|corner| view.point(pose * (extent.centre() + corner.component_mul(&size))));
+            canvas.image(ImageQuad { bitmap: bitmap.clone(), part, corners, tint: self.colour.unwrap_or(WHITE) });
+        }
         if let SkinKind::Sprite(sprite) = self.kind {
-            let size = extent.size().component_mul(&Vector::new(if is_mirrored { -1.0 } else { 1.0 }, 1.0));
             let middle = pose * Isometry2::translation(extent.centre().x, extent.centre().y);
             view.sprite(canvas, sprite, &middle, size, self.colour.unwrap_or(WHITE));
         }

@@ -2,7 +2,7 @@
 
 use surefoot_controller::{Character, Grounding};
 use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Canvas, Viewport, font};
+use surefoot_draw::{Align, Area, Canvas, Viewport};
 use surefoot_physics::{Point, Vector};
 
 use super::{
@@ -32,7 +32,7 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, frame: &DrawState, index: us
     let (left, width) = (inner.min.x, inner.size().x);
     let row = |y: f32, indent: f32| Point::new(left + indent, card.min.y + y);
     canvas.panel(card, INK.faded(0.92));
-    canvas.text(font::fit(&actor.name, 18.0, 130.0), row(20.0, 0.0), 18.0, Align::Left, BODY_PINK);
+    canvas.text(canvas.font.fit(&actor.name, 18.0, 130.0), row(20.0, 0.0), 18.0, Align::Left, BODY_PINK);
     canvas.text(
         format!("rule: {}", character.tuning().grounding.name()),
         row(20.0, width),
@@ -51,7 +51,7 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, frame: &DrawState, index: us
         let names: Vec<String> =
             sensor.bodies.iter().filter_map(|collider| frame.sim.stage.world.body_of(*collider)).map(name_of).collect();
         canvas.text(
-            font::fit(&names.join(", "), TEXT_SIZE, width - 100.0),
+            canvas.font.fit(&names.join(", "), TEXT_SIZE, width - 100.0),
             row(y, 100.0),
             TEXT_SIZE,
             Align::Left,
@@ -65,7 +65,7 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, frame: &DrawState, index: us
         _ => format!("can jump: {}", allowed_by_text(character)),
     };
     draw_verdict_mark(canvas, row(244.0, 7.0), character.can_jump());
-    canvas.text(font::fit(&verdict, TEXT_SIZE, width - 20.0), row(244.0, 20.0), TEXT_SIZE, Align::Left, CREAM);
+    canvas.text(canvas.font.fit(&verdict, TEXT_SIZE, width - 20.0), row(244.0, 20.0), TEXT_SIZE, Align::Left, CREAM);
     let last = last_press.map_or("no press yet".into(), |press| {
         format!(
             "{:.2} s: {}",
@@ -76,12 +76,12 @@ pub(super) fn draw(canvas: &mut Canvas, card: Area, frame: &DrawState, index: us
             )
         )
     });
-    canvas.text(font::fit(&last, 14.0, width), row(270.0, 0.0), 14.0, Align::Left, STEEL);
+    canvas.text(canvas.font.fit(&last, 14.0, width), row(270.0, 0.0), 14.0, Align::Left, STEEL);
     for (index, (name, verdict)) in character.move_reports().into_iter().enumerate() {
         let (y, Ok(text) | Err(text)) = (SIZE.y + MOVE_ROW * index as f32, verdict);
         draw_verdict_mark(canvas, row(y, 7.0), verdict.is_ok());
         canvas.text(
-            font::fit(&format!("{name}: {text}"), TEXT_SIZE, width - 20.0),
+            canvas.font.fit(&format!("{name}: {text}"), TEXT_SIZE, width - 20.0),
             row(y, 20.0),
             TEXT_SIZE,
             Align::Left,

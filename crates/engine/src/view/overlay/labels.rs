@@ -3,7 +3,7 @@
 
 use surefoot_controller::Character;
 use surefoot_draw::colour::INK;
-use surefoot_draw::{Align, Area, Canvas, Colour, Viewport, font};
+use surefoot_draw::{Align, Area, Canvas, Colour, Viewport};
 use surefoot_physics::{Point, Vector};
 
 /// The font size. All of these sizes are in canvas units.
@@ -53,8 +53,9 @@ impl Labels {
     }
 
     pub fn add(&mut self, subject: Point, text: impl AsRef<str>, colour: Colour) {
-        let text = font::fit(text.as_ref(), TEXT_SIZE, MAX_WIDTH);
-        let size = Vector::new(font::width(&text, TEXT_SIZE) + 12.0, HEIGHT);
+        let font = surefoot_draw::Font::default();
+        let text = font.fit(text.as_ref(), TEXT_SIZE, MAX_WIDTH);
+        let size = Vector::new(font.width(&text, TEXT_SIZE) + 12.0, HEIGHT);
         let around = |gap: f32| {
             [[1.0, 0.0], [-1.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
                 .map(|[side, drop]| Vector::new(side * (size.x / 2.0 + gap), drop * (HEIGHT + gap / 3.0)))

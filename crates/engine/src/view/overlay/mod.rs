@@ -20,7 +20,7 @@ use support::name_of;
 pub use support::{noun_for, underfoot};
 use surefoot_controller::{Cause, Causes, Character, Grounding, JumpKind, Refusal};
 use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Canvas, Viewport, clip, font};
+use surefoot_draw::{Align, Area, Canvas, Viewport, clip};
 use surefoot_physics::{Point, Vector};
 use surefoot_time::Seconds;
 
@@ -279,7 +279,7 @@ fn draw_tag(canvas: &mut Canvas, labels: &mut Labels, view: &Viewport, character
     };
     let text = format!("W{}  N{}  {verdict}", footing.wide.len(), footing.narrow.len());
     let centre = view.point(feet + Vector::y() * character.tuning().size.y) - Vector::y() * 20.0;
-    let size = Vector::new(font::width(text.trim_end(), 14.0) + 36.0, 22.0);
+    let size = Vector::new(canvas.font.width(text.trim_end(), 14.0) + 36.0, 22.0);
     let Some(tag) = labels.claim(centre, size, &[Vector::zeros(), -Vector::y() * 25.0]) else { return };
     let centre = tag.centre();
     canvas.panel(tag, INK.faded(0.9));

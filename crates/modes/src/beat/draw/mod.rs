@@ -6,6 +6,7 @@ mod props;
 
 use surefoot_draw::colour::*;
 use surefoot_draw::{Align, Canvas, Colour, Effects, Framing, Viewport};
+use surefoot_draw::{msg, tr};
 use surefoot_engine::PLAYER;
 use surefoot_engine::event::{Event, EventKind};
 use surefoot_engine::sim::Simulation;
@@ -91,9 +92,19 @@ pub(super) fn theme(sim: &Simulation) -> Box<dyn Theme> {
 /// A grade's name and colour.
 pub fn grade_style(grade: Grade) -> (&'static str, Colour) {
     match grade {
-        Grade::Perfect => ("Perfect", MUSTARD),
-        Grade::Good => ("Good", TEAL),
-        Grade::Okay => ("Okay", SKY),
+        Grade::Perfect => (msg("Perfect"), MUSTARD),
+        Grade::Good => (msg("Good"), TEAL),
+        Grade::Okay => (msg("Okay"), SKY),
+    }
+}
+
+/// Says how early or late a press was. `error` is in seconds.
+pub fn timing_text(language: &surefoot_draw::Language, error: f64) -> String {
+    let time = (error.abs() * 1e3).round();
+    if error < 0.0 {
+        tr!(language, "{time} ms early", time = time)
+    } else {
+        tr!(language, "{time} ms late", time = time)
     }
 }
 
@@ -104,10 +115,10 @@ impl BeatTheme {
         // The grade is drawn inside the wall, where it hides no hazard.
         let at = context.view.point(context.ground(context.beat)) + Vector::y() * (62.0 + 10.0 * age);
         let opacity = 3.0 * (1.0 - age);
-        canvas.caption(name, at, 32.0, Align::Centre, colour.faded(opacity));
+        canvas.caption(canvas.language.get(name), at, canvas.legible(32.0), Align::Centre, colour.faded(opacity));
         if error.abs() > ON_TIME_TOLERANCE {
-            let text = format!("{:.0} ms {}", error.abs() * 1e3, if error < 0.0 { "early" } else { "late" });
-            canvas.caption(text, at + Vector::y() * 28.0, 19.0, Align::Centre, CREAM.faded(opacity));
+            let (text, size) = (timing_text(&canvas.language, error), canvas.legible(19.0));
+            canvas.caption(text, at + Vector::y() * 1.5 * size, size, Align::Centre, CREAM.faded(opacity));
         }
     }
 }

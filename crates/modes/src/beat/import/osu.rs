@@ -44,7 +44,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<SourceChart, String> {
         points.iter().map(|it| TempoSegment { from: Seconds(it.time / 1e3), bpm: 6e4 / it.beat_len, phase: 0.0 });
     let (notes, segments) = (playable.map(note).collect(), segments.collect());
     let names = vec![if map.version.is_empty() { "Normal".into() } else { map.version }];
-    let (title, artist, audio) = (map.title, map.artist, map.audio_file);
+    let [title, artist] = [(map.title_unicode, map.title), (map.artist_unicode, map.artist)]
+        .map(|(own, latin)| super::source_chart::drawable(own, latin));
+    let audio = map.audio_file;
     let chart = SourceChart { game: Game::Osu, title, artist, names, audio, segments, notes, skipped: Vec::new() };
     Ok(chart.delayed(if map.format_version < 5 { EARLY_FORMAT_OFFSET } else { Seconds(0.0) }).normalised())
 }

@@ -72,6 +72,12 @@ impl Note {
     }
 }
 
+/// A title in its own script, or its transliteration if the built-in font cannot draw that.
+pub(super) fn drawable(own: String, transliterated: String) -> String {
+    let is_drawable = !own.is_empty() && surefoot_draw::Font::default().missing(&own).next().is_none();
+    if is_drawable || transliterated.is_empty() { own } else { transliterated }
+}
+
 impl SourceChart {
     pub async fn level(&self) -> Result<LevelBuilder, String> {
         let (first, last) = self.notes.first().zip(self.notes.last()).ok_or("the chart has no notes")?;

@@ -175,7 +175,9 @@ fn read_chart(song: &Tags, chart: &Tags, has_one_type: bool) -> Result<SourceCha
         )
     };
     let (segments, notes) = resolve_timing(&events, start).ok_or_else(no_tempo)?;
-    let (title, artist, audio, names) = (text("TITLE"), text("ARTIST"), text("MUSIC"), names(chart, has_one_type));
+    let [title, artist] =
+        ["TITLE", "ARTIST"].map(|tag| super::source_chart::drawable(text(tag), text(&format!("{tag}TRANSLIT"))));
+    let (audio, names) = (text("MUSIC"), names(chart, has_one_type));
     Ok(SourceChart { game: Game::StepMania, title, artist, names, audio, segments, notes, skipped }.normalised())
 }
 

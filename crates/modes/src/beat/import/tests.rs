@@ -47,6 +47,14 @@ fn a_delay_comes_before_its_note_and_warps_fakes_mines_and_tails_give_no_mark() 
 }
 
 #[test]
+fn a_title_is_transliterated_only_if_the_font_cannot_draw_it() {
+    for (own, shown) in [("Калинка", "Калинка"), ("千本桜", "Latin")] {
+        let text = format!("#TITLE:{own};#TITLETRANSLIT:Latin;#BPMS:0=60;#NOTES:dance-single::Easy:1::1000;");
+        assert_eq!(stepmania::read(&text).unwrap()[0].title, shown);
+    }
+}
+
+#[test]
 fn a_chart_s_own_timing_beats_its_song_s() {
     let chart = |own: &str| {
         format!("#NOTEDATA:;\r\n#DIFFICULTY:Hard;{own}// 1111\r\n#NOTES:\r\n1000\r\n0000\r\n1[3]000\r\n0001\r\n;")

@@ -69,6 +69,9 @@ pub(super) fn draw_warnings(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoar
     let mut falls: Vec<&FallingPiece> = hoard.rain.falls.iter().filter(is_unseen).filter(is_above).collect();
     falls.sort_by(|a, b| a.x.total_cmp(&b.x));
     let wanted: Vec<f32> = falls.iter().map(|fall| on_canvas(fall.x)).collect();
+    let [left_card, right_card] = super::hud::cards(canvas.size / canvas.point_size());
+    let (left, right) =
+        (left.max(left_card.max.x * canvas.point_size()), right.min(right_card.min.x * canvas.point_size()));
     let places = spread(&wanted, BADGE_PITCH, left + BADGE_RADIUS, right - BADGE_RADIUS);
     for ((fall, wanted), place) in falls.into_iter().zip(wanted).zip(places).rev() {
         let slide = if drawn.reduced_motion { 0.0 } else { (1.0 - fall.age / FADE_IN_TIME).max(0.0) * 60.0 };

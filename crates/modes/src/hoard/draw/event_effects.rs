@@ -3,7 +3,7 @@
 use nalgebra::Isometry2;
 use surefoot_draw::colour::*;
 use surefoot_draw::pattern::cell_noise;
-use surefoot_draw::{Align, Canvas, Colour, Effects, Sprite, Viewport};
+use surefoot_draw::{Align, Canvas, Colour, Effects, Sprite, Viewport, msg};
 use surefoot_engine::event::{Event, LookName};
 use surefoot_physics::{Point, Vector};
 use surefoot_time::DT;
@@ -56,7 +56,7 @@ impl EventEffects {
                 effects.burst(at, colour, 8 + loot.points() as usize / 3, 7.0);
                 self.add(Content::Text(format!("+{points}"), colour.mixed(CREAM, 0.3)), at + Vector::y() * 0.5);
                 if loot == LootKind::Trophy {
-                    self.add(Content::Text("Super jump ready".into(), CREAM), at + Vector::y() * 1.1);
+                    self.add(Content::Text(msg("Super jump ready").into(), CREAM), at + Vector::y() * 1.1);
                 }
             }
             HoardEvent::Stunned => {
@@ -78,7 +78,7 @@ impl EventEffects {
                     self.add(Content::Debris(Sprite::named(&format!("junk/{piece}")), speed), at);
                 }
             }
-            HoardEvent::Escaped => self.add(Content::Text("Phew!".into(), GREEN.mixed(CREAM, 0.4)), overhead),
+            HoardEvent::Escaped => self.add(Content::Text(msg("Phew!").into(), GREEN.mixed(CREAM, 0.4)), overhead),
             HoardEvent::Trapped => effects.shake(1.0),
             HoardEvent::Returned => {
                 effects.dust(at, 0.6);
@@ -94,7 +94,13 @@ impl EventEffects {
             match content {
                 Content::Text(text, colour) => {
                     let at = view.point(from + Vector::y() * 0.9 * age.sqrt());
-                    canvas.caption(text, at, 28.0, Align::Centre, colour.faded(opacity));
+                    canvas.caption(
+                        canvas.language.get(text),
+                        at,
+                        canvas.legible(28.0),
+                        Align::Centre,
+                        colour.faded(opacity),
+                    );
                 }
                 Content::Debris(sprite, speed) => {
                     let at = from + Vector::new(*speed, 15.0 - 18.0 * age) * *age;

@@ -2,7 +2,7 @@
 
 use surefoot_draw::colour::*;
 use surefoot_draw::pattern::{cell_noise, steps};
-use surefoot_draw::{Align, Area, Canvas, Colour, Sprite, Viewport, clip};
+use surefoot_draw::{Align, Area, Canvas, Colour, Sprite, Viewport, clip, tr};
 use surefoot_engine::view::DrawState;
 use surefoot_physics::{Point, Vector};
 
@@ -11,8 +11,8 @@ use crate::hoard::Hoard;
 /// Metres between one height mark and the next.
 const MARK_SPACING: f32 = 5.0;
 
-/// The size of a height mark's plaque, in canvas units.
-const PLAQUE_SIZE: Vector = Vector::new(50.0, 26.0);
+/// The size of a height mark's plaque, in points.
+const PLAQUE_SIZE: Vector = Vector::new(48.0, 24.0);
 
 /// The height in metres at which the sky's glow has faded to night.
 const FULL_NIGHT_HEIGHT: f32 = 60.0;
@@ -34,7 +34,7 @@ pub(super) fn draw(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard) {
 
 fn marks(view: &Viewport) -> impl Iterator<Item = f32> {
     // A plaque's edge comes into view before its centre does.
-    let seen = view.world().grown(PLAQUE_SIZE.y / view.scale);
+    let seen = view.world().grown(1.0);
     let all = steps(seen.min.y, seen.max.y, MARK_SPACING).map(|mark| mark as f32 * MARK_SPACING);
     all.filter(move |y| *y > 0.0 && (seen.min.y..seen.max.y).contains(y))
 }
@@ -95,13 +95,34 @@ fn draw_rooftops(canvas: &mut Canvas, layer: &Viewport, area: Area, tallest: f32
 pub(super) fn draw_depth(canvas: &mut Canvas, view: &Viewport, hoard: &Hoard) {
     let shade = Area::new(0.0, 0.76 * canvas.size.y, canvas.size.x, 0.24 * canvas.size.y + 1.0);
     canvas.gradient(shade, INK.faded(0.0), INK.faded(0.7));
-    for y in marks(view) {
-        let colour = if hoard.height >= y { MUSTARD } else { CREAM };
-        for side in [-1.0, 1.0] {
-            let plaque = Area::around(view.point(Point::new(side * (hoard.room.half_width + 0.5), y)), PLAQUE_SIZE);
+    let (point, columns) = (canvas.point_size(), plaque_columns(canvas, view, hoard));
+    canvas.in_points(|canvas| {
+        for (height, x) in marks(view).flat_map(|height| columns.map(|x| (height, x))) {
+            let plaque = Area::around(Point::new(x, view.point(Point::new(0.0, height)).y / point), PLAQUE_SIZE);
+            if super::hud::cards(canvas.size).iter().any(|card| card.grown(4.0).overlaps(&plaque)) {
+                continue;
+            }
+            let colour = if hoard.height >= height { MUSTARD } else { CREAM };
             canvas.fill(plaque.rounded(7.0), INK);
             canvas.outline(plaque.rounded(7.0), 2.0, colour.faded(0.8));
-            canvas.text(format!("{y} m"), plaque.centre(), 15.0, Align::Centre, colour);
+            canvas.text(tr!(canvas, "{height} m", height = height), plaque.centre(), 14.0, Align::Centre, colour);
         }
-    }
+    });
+}
+
+/// Where the middles of the left and the right plaques are, in points.
+fn plaque_columns(canvas: &Canvas, view: &Viewport, hoard: &Hoard) -> [f32; 2] {
+    [-1.0, 1.0].map(|side| {
+        let [x, width] = [view.point(Point::new(side * (hoard.room.half_width + 0.5), 0.0)).x, canvas.size.x]
+            .map(|it| it / canvas.point_size());
+        if (0.0..width).contains(&x) { x.min(width - PLAQUE_SIZE.x / 2.0).max(PLAQUE_SIZE.x / 2.0) } else { x }
+    })
+}
+
+/// Keeps messages between the plaques, and below the warnings and the HUD's cards.
+pub(super) fn keep_banners_inside(canvas: &mut Canvas, view: &Viewport, hoard: &Hoard) {
+    let (screen, [left, right]) = (canvas.size / canvas.point_size(), plaque_columns(canvas, view, hoard));
+    let (side, [card, _]) =
+        (left.max(screen.x - right).min(0.3 * screen.x) + PLAQUE_SIZE.x / 2.0 + 4.0, super::hud::cards(screen));
+    canvas.keep_banners_from(if side > card.max.x { 84.0 / canvas.point_size() } else { card.max.y + 6.0 }, side);
 }

@@ -103,12 +103,13 @@ impl Theme for HoardTheme {
         loot::draw(canvas, drawn, hoard);
         danger::draw_warnings(canvas, drawn, hoard);
         self.event_effects.draw(canvas, &drawn.view);
+        house::keep_banners_inside(canvas, &drawn.view, hoard);
         self.storey.into_iter().for_each(|(_, since)| storeys::draw_name(canvas, drawn, hoard, since));
         danger::draw_player_status(canvas, drawn, hoard);
     }
 
     fn draw_hud(&self, canvas: &mut Canvas, sim: &Simulation) {
-        hud::draw(canvas, sim, None, true);
+        hud::draw(canvas, sim, surefoot_draw::msg("Score"), hud::Standing::FirstClimb);
     }
 
     fn hud_height(&self) -> f32 {

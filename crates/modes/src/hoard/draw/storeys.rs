@@ -2,7 +2,7 @@
 
 use surefoot_draw::colour::*;
 use surefoot_draw::pattern::steps;
-use surefoot_draw::{Align, Area, Canvas, font};
+use surefoot_draw::{Align, Area, Canvas};
 use surefoot_engine::view::{DrawState, backdrop};
 use surefoot_physics::{Point, Vector};
 use surefoot_time::Tick;
@@ -46,7 +46,8 @@ pub(super) fn draw_backdrops(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoa
             Vector::new(room.size().x, JOIST_THICKNESS * view.scale),
         );
         canvas.fill_aliased(joist.corners(), INK.mixed(WOOD, 0.3));
-        canvas.text(&storey.name, joist.centre(), (0.36 * view.scale).round(), Align::Centre, CREAM.faded(0.7));
+        let (name, size) = (canvas.language.get(&storey.name), canvas.legible_in(view, 0.36));
+        canvas.text(name, joist.centre(), size, Align::Centre, CREAM.faded(0.7));
     }
 }
 
@@ -78,8 +79,7 @@ pub(super) fn draw_ledges(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard)
 pub(super) fn draw_name(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoard, since: Tick) {
     let left = TITLE_TIME - (drawn.time() - since.start().0) as f32;
     let Some(storey) = hoard.storey().filter(|_| left > 0.0 && !hoard.is_over()) else { return };
-    for (text, y, size, colour) in [(&storey.name, 124.0, 40.0, MUSTARD), (&storey.about, 162.0, 22.0, CREAM)] {
-        let at = Point::new(canvas.size.x / 2.0, y);
-        canvas.caption(font::fit(text, size, 600.0), at, size, Align::Centre, colour.faded(left));
+    for (text, size, colour) in [(&storey.name, 36.0, MUSTARD), (&storey.about, 20.0, CREAM)] {
+        canvas.banner(&canvas.language.get(text), size, colour.faded(left));
     }
 }

@@ -9,6 +9,7 @@ mod tests;
 use intake::Intake;
 use level::Pick;
 use library::UserSong;
+use surefoot_draw::{msg, tr};
 use surefoot_engine::scene::Scene;
 use surefoot_files::Location;
 use surefoot_modes::beat::import::{ChartInfo, Difficulty, is_chart};
@@ -33,7 +34,7 @@ fn wait<T: Send + 'static>(
     work: impl AsyncFnOnce(ProgressMeter) -> T + Send + 'static,
     then: impl Fn(T, &mut Context) -> Read<Box<dyn Screen>> + 'static,
 ) -> Box<dyn Screen> {
-    let text = LoadingText { title: "Listening", subject, failure: "No level", back: "Songs" };
+    let text = LoadingText { title: msg("Listening"), subject, failure: msg("No level"), back: msg("Songs") };
     loading::open(text, async move |meter| Ok(work(meter).await), then, |context| Next::Open(songs::menu(context)))
 }
 
@@ -46,7 +47,8 @@ fn about(file: &Location, error: &SceneError) -> SceneError {
 /// Lists the songs among `files`. If there is only one, it is played.
 pub(crate) fn add_songs(files: Vec<Location>, context: &mut Context) -> Box<dyn Screen> {
     context.sound.stop_music();
-    let subject = if let [file] = &files[..] { file.file_name() } else { format!("{} files", files.len()) };
+    let subject =
+        if let [file] = &files[..] { file.file_name() } else { tr!(context, "{count} files", count = files.len()) };
     let listed = library::songs(&context.saves.settings, &context.launch.files);
     let then = |Intake { songs, left_out }, context: &mut Context| {
         let mut reasons = left_out.iter().map(|(file, error)| about(file, error));
@@ -55,13 +57,20 @@ pub(crate) fn add_songs(files: Vec<Location>, context: &mut Context) -> Box<dyn 
             return Err(SceneError::plain(reason.in_one_line() + more.unwrap_or_default().as_str()));
         }
         context.saves.settings.change(|settings| songs.iter().rev().for_each(|song| song.list(settings)));
-        context.notices.extend((songs.len() > 1).then(|| format!("Added {} songs.", songs.len())));
-        context.notices.extend(reasons.take(MAX_REASONS).map(|reason| format!("Left out: {}", reason.message())));
-        let rest = Vec::from_iter(left_out.iter().skip(MAX_REASONS).map(|(file, _)| file.file_name()));
+        let language = context.language().clone();
+        context.notices.extend((songs.len() > 1).then(|| tr!(language, "Added {count} songs.", count = songs.len())));
         context.notices.extend(
-            (!rest.is_empty())
-                .then(|| format!("Left out {} more: {}", rest.len(), rest[..rest.len().min(6)].join(", "))),
+            reasons.take(MAX_REASONS).map(|reason| tr!(language, "Left out: {cause}", cause = reason.message())),
         );
+        let rest = Vec::from_iter(left_out.iter().skip(MAX_REASONS).map(|(file, _)| file.file_name()));
+        context.notices.extend((!rest.is_empty()).then(|| {
+            tr!(
+                language,
+                "Left out {count} more: {files}",
+                count = rest.len(),
+                files = rest[..rest.len().min(6)].join(", ")
+            )
+        }));
         Ok(match &songs[..] {
             [song] => open(song.clone(), (Speed::FULL, None), context),
             _ => songs::menu(context),
@@ -88,10 +97,13 @@ pub(super) fn open(song: UserSong, practice: Practice, context: &mut Context) ->
             return Ok(start(song, pick, &title, practice));
         }
         let items = charts.iter().zip(&picks).map(|(chart, pick)| {
-            Item::showing(format!("{}, {} notes", chart.name, chart.notes), songs::best(&pick.name(&title), context))
+            Item::showing(
+                tr!(context, "{chart}, {count} notes", chart = chart.name, count = chart.notes),
+                songs::best(&pick.name(&title), context),
+            )
         });
         let items = Vec::from_iter(items);
-        Ok(picker::open(title.clone(), "Which chart?", items, move |index, context| match index {
+        Ok(picker::open(title.clone(), msg("Which chart?"), items, move |index, context| match index {
             Some(index) => start(song.clone(), picks[index].clone(), &title, practice),
             None => songs::menu(context),
         }))
@@ -110,7 +122,7 @@ fn start(song: UserSong, pick: Pick, title: &str, (speed, section): Practice) ->
         context.notices.extend(warnings.into_iter().map(|warning| format!("{}: {warning}", played.title())));
         context
             .notices
-            .extend(played.record.awaits.as_ref().map(|_| "Add its audio, and the chart will take it.".into()));
+            .extend(played.record.awaits.as_ref().map(|_| msg("Add its audio, and the chart will take it.").into()));
         (context.launch.adjust)(&mut scene)?;
         play::open(scene.into(), speed, section, context)
     };
@@ -130,9 +142,9 @@ pub(super) fn item(song: &UserSong, difficulty: Difficulty, context: &Context) -
     let claimed = context.saves.scores.song_title(&song.record.id);
     let title = claimed.map_or_else(|| song.title(), String::from);
     let value = match song.record.awaits {
-        Some(_) => "no audio".into(),
-        None if is_chart(&song.file) => "chart".into(),
-        None if song.record.is_untried && claimed.is_none() => "new".into(),
+        Some(_) => msg("no audio").into(),
+        None if is_chart(&song.file) => msg("chart").into(),
+        None if song.record.is_untried && claimed.is_none() => msg("new").into(),
         None => songs::best(&Pick::Recording(difficulty).name(&title), context),
     };
     Item::showing(title, value)
@@ -141,14 +153,14 @@ pub(super) fn item(song: &UserSong, difficulty: Difficulty, context: &Context) -
 pub(super) fn removal_menu(context: &mut Context) -> Box<dyn Screen> {
     let dropped = library::dropped(&context.saves.settings, &context.launch.files);
     let remark = match platform::IS_BROWSER {
-        true => "The browser's copy is deleted. The scores are kept.",
-        false => "It only leaves the list. The file and the scores are kept.",
+        true => msg("The browser's copy is deleted. The scores are kept."),
+        false => msg("It only leaves the list. The file and the scores are kept."),
     };
     let items = Vec::from_iter(dropped.iter().map(|song| item(song, songs::difficulty(context), context)));
-    picker::open("Remove a song".into(), remark, items, move |index, context| {
+    picker::open(msg("Remove a song").into(), remark, items, move |index, context| {
         if let Some(song) = index.map(|index| &dropped[index]) {
             context.saves.settings.change(|settings| song.unlist(settings));
-            context.notices.push(format!("Removed {}.", song.title()));
+            context.notices.push(tr!(context, "Removed {song}.", song = song.title()));
         }
         songs::menu(context)
     })

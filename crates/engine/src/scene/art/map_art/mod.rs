@@ -134,6 +134,11 @@ impl MapArt {
     /// Detaches `piece` from the map, and returns it as a character's sprite sheet.
     pub fn take_sprite_sheet(&mut self, piece: &MapPiece) -> Option<SpriteSheet> {
         self.attach(piece.clone(), None);
+        self.sprite_sheet(piece)
+    }
+
+    /// The first tile of `piece`, with its animation.
+    pub fn sprite_sheet(&self, piece: &MapPiece) -> Option<SpriteSheet> {
         let (map, cell) = (
             &self.map,
             match piece {
