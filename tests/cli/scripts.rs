@@ -28,8 +28,7 @@ fn check_reports_every_unknown_name_at_once() {
 #[test]
 fn a_stock_script_that_is_copied_out_plays_as_the_stock_one_does() {
     let level = |script: &str| format!("duration = 2\nplayer = {{}}\nscript = '{script}'\nvars = {{ seconds = 1 }}");
-    let dir =
-        TestDir::new().with_file("stock.toml", &level("countdown")).with_file("own.toml", &level("countdown.rhai"));
+    let dir = TestDir::new().with_file("stock.toml", level("countdown")).with_file("own.toml", level("countdown.rhai"));
     dir.run("new countdown.rhai").exits(0).mentions(&["a copy of the stock script"]);
     dir.run("new countdown.rhai").exits(2).mentions(&["already exists"]);
     let events = |file: &str| Vec::from_iter(dir.trace(file).into_iter().map(|line| line["events"].to_string()));
@@ -46,9 +45,9 @@ fn a_level_is_solved_with_what_the_earlier_ones_kept_and_a_pack_has_its_rooms() 
     let room = "{ template = 'power_up', at = [3, 5], size = [1, 10] }, { kind = 'goal', at = [6, 1] }";
     let dir = TestDir::new()
         .with_file("g/game.toml", "levels = ['one.toml', 'two.toml']")
-        .with_file("g/one.toml", &format!("{floor}zone = [{door}]"))
-        .with_file("g/room.toml", &format!("{floor}zone = [{room}]"))
-        .with_file("g/two.toml", &format!("{floor}zone = [{{ kind = 'goal', at = [3, 5.4], size = [1, 0.5] }}]"));
+        .with_file("g/one.toml", format!("{floor}zone = [{door}]"))
+        .with_file("g/room.toml", format!("{floor}zone = [{room}]"))
+        .with_file("g/two.toml", format!("{floor}zone = [{{ kind = 'goal', at = [3, 5.4], size = [1, 0.5] }}]"));
     dir.run("solve g/two.toml --time 1 --out route.toml").exits(0);
     assert!(dir.text("route.toml").contains("player.air_jumps"));
     dir.run("test route.toml").exits(0);

@@ -71,9 +71,8 @@ impl Language {
     /// Reads a PO file. As in gettext, an entry that is empty, fuzzy or obsolete is not a translation.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         // The parser reads a string with a missing quote as empty, which would silently lose the translation.
-        let is_unquoted = |line: &str| {
-            !line.is_empty() && !line.starts_with('#') && !(line.ends_with('"') && line.matches('"').count() > 1)
-        };
+        let is_quoted = |line: &str| line.ends_with('"') && line.matches('"').count() > 1;
+        let is_unquoted = |line: &str| !(line.is_empty() || line.starts_with('#') || is_quoted(line));
         if let Some(index) = text.lines().position(|line| is_unquoted(line.trim_start_matches('\u{feff}').trim())) {
             return Err(ParseError::with_position(
                 "its text is not in double quotes",

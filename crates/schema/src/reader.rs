@@ -21,8 +21,10 @@ pub struct Table<'a> {
     pub span: Range<usize>,
     inherited: Option<Rc<Inherited<'a>>>,
     /// Lists of tables that stand in for the file's own, by name.
-    lists: Option<Rc<[(&'static str, Vec<Table<'a>>)]>>,
+    lists: Option<Rc<[NamedList<'a>]>>,
 }
+
+type NamedList<'a> = (&'static str, Vec<Table<'a>>);
 
 /// A table that supplies the keys that another lacks.
 struct Inherited<'a> {
