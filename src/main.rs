@@ -11,7 +11,8 @@ fn main() -> std::process::ExitCode {
     surefoot_cli::main(&surefoot_cli::Embedded {
         scenes: &SCENES,
         build: BUILD,
-        licence: include_str!("../LICENSE-MIT"),
+        desktop_notices: include_str!("../licences/desktop.txt"),
+        web_notices: include_str!("../licences/web.txt"),
         page: include_str!("../web/index.html"),
     })
 }

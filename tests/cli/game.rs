@@ -6,14 +6,14 @@ const LEVEL: &str =
     "player = {}\nbody = [{ at = [0, -0.5], size = [20, 1] }]\nzone = [{ kind = 'goal', at = [5, 1] }]\n";
 
 /// A folder with a one-level game and a stub of the web runtime.
-fn game(level: &str) -> TestDir {
+pub fn game(level: &str) -> TestDir {
     let dir = TestDir::new().with_file("g/game.toml", "title = 'A </title> & \"B\" WASM_BYTES'\nlevels = ['one.toml']");
     dir.with_file("g/one.toml", format!("{LEVEL}{level}"))
         .with_file("web/surefoot.wasm", "four")
         .with_file("web/loader.js", "surefoot-game")
 }
 
-const PACK: &str = "pack g --out site --web web";
+pub const PACK: &str = "pack g --out site --web web";
 
 fn packed_files(dir: &TestDir, out: &str) -> Vec<String> {
     let all: Vec<String> = serde_json::from_str(&dir.text(&format!("{out}/surefoot-files.json"))).unwrap();

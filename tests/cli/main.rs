@@ -21,6 +21,7 @@ mod roles;
 mod run;
 mod scenarios;
 mod scripts;
+mod shipping;
 mod solve;
 mod songs;
 

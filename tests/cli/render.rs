@@ -59,6 +59,27 @@ fn an_image_that_cannot_be_made_is_refused_and_nothing_is_written() {
 }
 
 #[test]
+fn an_image_that_the_game_uses_is_replaced_only_by_force() {
+    let (image, backdrop) =
+        (crate::art::png(1, 1, |_, _| [9; 3]), |name| format!("backdrop = [{{ image = '{name}' }}]"));
+    let dir = crate::game::game(&backdrop("own.png")).with_file("g/game.toml", "levels = ['one.toml', 'two.toml']");
+    let dir = dir.with_file("g/two.toml", format!("player = {{}}\n{}", backdrop("other.png")));
+    let dir = dir.with_file("g/draft.toml", format!("player = {{}}\n{}", backdrop("draft.png")));
+    let names = ["g/own.png", "g/other.png", "g/draft.png"];
+    let dir = names.iter().fold(dir, |dir, name| dir.with_file(name, &image));
+    let render = |dir: &TestDir, out: &str| dir.run(&format!("render g/one.toml --at 0 --size 16x16 --out {out}"));
+    for name in names {
+        render(&dir, name).fails_with(&["will not write over", name, "--force"]);
+        dir.run(&format!("solve g/one.toml --map {name}")).fails_with(&["will not write over", "--force"]);
+        assert_eq!(dir.bytes(name), image);
+        render(&dir, &format!("{name} --force")).exits(0);
+        assert_ne!(dir.bytes(name), image);
+    }
+    (0..2).for_each(|_| _ = render(&dir, "g/screenshot.png").exits(0));
+    render(&dir.with_file("g/two.toml", "[broken"), "g/other.png").fails_with(&["may use it", "--force"]);
+}
+
+#[test]
 fn at_may_be_combined_with_a_duration_that_reaches_it() {
     let dir = TestDir::with_scene(crate::ONE_JUMP);
     dir.run("render s.toml --at 0.5 --duration 1 --size 64x64 --out a.png").exits(0).prints(&["at 0.500 s"]);

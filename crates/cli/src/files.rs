@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use surefoot_engine::game;
 use surefoot_engine::game::Game;
-use surefoot_engine::scene::{is_scene_file, is_tuning_file};
+use surefoot_engine::scene::{Scene, is_scene_file, is_tuning_file};
 use surefoot_files::disk::{AtomicFile, IfExists};
 use surefoot_files::{FileSystem, Location, disk};
 use surefoot_modes::beat::import::is_song;
@@ -68,6 +68,11 @@ fn walk(folder: &Path, found: &mut Vec<PathBuf>, visited: &mut BTreeSet<PathBuf>
         }
     }
     Ok(())
+}
+
+/// The folder called `name` beside the running program, if there is one. A link to the program is followed.
+pub(super) fn beside_program(name: &str) -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.canonicalize().ok()?.with_file_name(name)).filter(|folder| folder.is_dir())
 }
 
 /// The extension of `path` in lower case, or an empty string if it has none.
@@ -145,6 +150,40 @@ pub(super) fn check_output_path(path: &Path, inputs: &[Location]) -> Result<(), 
             .help("name another file for the output")),
         false => Ok(()),
     }
+}
+
+/// Fails if writing an image to `path` would replace one that `scene` uses, or one that the game around `path`
+/// uses. `force` allows both.
+pub(super) fn check_image_path(path: &Path, scene: &Scene, force: bool) -> Result<(), SceneError> {
+    check_output_path(path, &[])?;
+    if force {
+        return Ok(());
+    }
+    let check_game = |name: PathBuf| {
+        let image = scene.source.location.files().on_disk(name);
+        let Some(manifest) = game::enclosing_manifest(&image)? else { return Ok(()) };
+        let (loaded, used) = manifest.location.tracking_reads(load_every_scene);
+        let cause = match loaded {
+            _ if used.iter().any(|it| it.is_same_file(&image)) => "which the game uses".into(),
+            Err(error) => format!("since the game may use it but does not load: {}", error.in_one_line()),
+            Ok(()) => return Ok(()),
+        };
+        Err(SceneError::plain(format!("will not write over {}, {cause}", path.display())))
+    };
+    check_output_path(path, &scene.files_read())
+        .and_then(|()| path.canonicalize().map_or(Ok(()), check_game))
+        .map_err(|error| error.help("name another file for the output, or add --force to replace it"))
+}
+
+/// Loads a game and each scene in its folder, which reads every file that they use.
+fn load_every_scene(manifest: Location) -> Result<(), SceneError> {
+    let folder = disk::folder_of(manifest.path());
+    let others = list_recursively(folder)?.into_iter().filter(|it| is_scene_file(&it.to_string_lossy()));
+    // A level that the game does not list yet may be unfinished, so its errors are ignored.
+    for name in others.map(|path| manifest.files().on_disk(path).name_from(manifest.path())) {
+        _ = surefoot_modes::LOADER.load(manifest.sibling(&name));
+    }
+    Game::load(manifest)?.scenes(&surefoot_modes::LOADER).into_iter().try_for_each(|(_, scene)| scene.map(drop))
 }
 
 /// Fails if `path` is not a valid name for a scene, or if it exists and `force` is off.

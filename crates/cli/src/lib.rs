@@ -2,6 +2,8 @@
 
 mod audit;
 mod check;
+#[cfg(windows)]
+mod console;
 mod files;
 mod fuzz;
 mod import;
@@ -148,14 +150,18 @@ pub struct Embedded {
     pub scenes: &'static Dir<'static>,
     /// A hash of the source code, which identifies this build.
     pub build: &'static str,
-    /// The text of Surefoot's licence, which `pack` ships with a game.
-    pub licence: &'static str,
+    /// The licence notices that `pack` ships with a desktop game.
+    pub desktop_notices: &'static str,
+    /// The licence notices that `pack` ships with a browser game.
+    pub web_notices: &'static str,
     /// The `index.html` of the browser build.
     pub page: &'static str,
 }
 
 /// Runs the `surefoot` program on this process's arguments.
 pub fn main(embedded: &Embedded) -> ExitCode {
+    #[cfg(windows)]
+    console::attach();
     let Cli { command, arguments } = Cli::parse();
     let packed = play::packed_game();
     let files = &FileSystem::new(embedded.scenes, packed.as_deref());
@@ -174,7 +180,7 @@ pub fn main(embedded: &Embedded) -> ExitCode {
         Some(Command::Measure(arguments)) => measure::measure(files, &arguments),
         Some(Command::Import(arguments)) => import::import(files, arguments),
         Some(Command::New(arguments)) => new::new(files, arguments),
-        Some(Command::Pack(arguments)) => pack::pack(files, embedded, &arguments),
+        Some(Command::Pack(arguments)) => pack::pack(files, embedded, arguments),
         Some(Command::Schema) => print_schema(),
     };
     ExitCode::from(match outcome {
@@ -182,6 +188,8 @@ pub fn main(embedded: &Embedded) -> ExitCode {
         Err(CommandError::PipeClosed) => ExitStatus::Success,
         Err(CommandError::Failed(error)) => {
             print_error(&error);
+            #[cfg(windows)]
+            console::show_if_unseen(&error.to_string());
             ExitStatus::BadInput
         }
     } as u8)

@@ -27,7 +27,7 @@ pub(super) struct Arguments {
 
 /// The folder of the game that `surefoot pack` put beside this executable, if there is one.
 pub(super) fn packed_game() -> Option<PathBuf> {
-    Some(std::env::current_exe().ok()?.canonicalize().ok()?.with_file_name(PACKED)).filter(|folder| folder.is_dir())
+    super::files::beside_program(PACKED)
 }
 
 #[cfg(feature = "app")]

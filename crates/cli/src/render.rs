@@ -40,6 +40,9 @@ pub(super) struct Arguments {
     /// The image to write. Its extension, .png or .gif, chooses the format.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace --out even if it is an image that the scene or its game uses.
+    #[arg(long)]
+    force: bool,
     /// Draw the debug overlay, which shows the foot sensors.
     #[arg(long)]
     overlay: bool,
@@ -78,7 +81,7 @@ pub(super) fn render(files: &FileSystem, arguments: &Arguments) -> CommandResult
             .help("give an earlier time")
             .into());
     }
-    files::check_output_path(&arguments.out, &scene.files_read())?;
+    files::check_image_path(&arguments.out, &scene, arguments.force)?;
     scene.duration = arguments.at.or(arguments.duration).map_or(scene.duration, Seconds);
     let render_options = |default_size| RenderOptions {
         pixels: arguments.size.unwrap_or(default_size),

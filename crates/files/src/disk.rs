@@ -9,6 +9,9 @@ use tempfile::NamedTempFile;
 /// The longest chain of symbolic links that is followed. The limit stops a cycle of links.
 const MAX_SYMLINKS: usize = 40;
 
+/// How the name of a temporary file starts and ends, so that one is never confused with a file of the user's.
+const TEMPORARY_NAME: [&str; 2] = [".surefoot-", ".tmp"];
+
 /// What to do if the file already exists.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IfExists {
@@ -42,7 +45,12 @@ impl AtomicFile {
         let links =
             std::iter::successors(Some(path.to_owned()), |link| Some(folder_of(link).join(fs::read_link(link).ok()?)));
         let target = links.take(MAX_SYMLINKS).last().unwrap_or_default();
-        let temporary = tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
+        let temporary = tempfile::Builder::new()
+            .prefix(TEMPORARY_NAME[0])
+            .suffix(TEMPORARY_NAME[1])
+            .make_in(folder_of(&target), |path| File::create_new(path))?;
+        // The lock shows that the file's writer is alive. Some file systems have no locks, and need none to write.
+        _ = temporary.as_file().try_lock();
         old.map(|old| temporary.as_file().set_permissions(old.permissions())).transpose()?;
         Ok(Self::Temporary { temporary, target, if_exists })
     }
@@ -51,6 +59,8 @@ impl AtomicFile {
     pub fn finish(self) -> io::Result<()> {
         let Self::Temporary { temporary, target, if_exists } = self else { return Ok(()) };
         temporary.as_file().sync_all()?;
+        // On Windows, a lock would keep readers out of the finished file until it is closed.
+        _ = temporary.as_file().unlock();
         let persisted = if if_exists == IfExists::Replace {
             temporary.persist(target)
         } else {
@@ -80,6 +90,17 @@ pub fn write(path: &Path, bytes: &[u8], if_exists: IfExists) -> io::Result<()> {
     file.finish()
 }
 
+/// Removes the temporary files that a killed process has left in `folder`. One that is still being written stays.
+pub fn remove_abandoned_files(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_temporary = |name: &str| name.starts_with(TEMPORARY_NAME[0]) && name.ends_with(TEMPORARY_NAME[1]);
+        let is_unlocked = |file: File| !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        if entry.file_name().to_str().is_some_and(is_temporary) && File::open(entry.path()).is_ok_and(is_unlocked) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
@@ -92,6 +113,18 @@ mod tests {
         AtomicFile::new(&path, IfExists::Replace).unwrap().write_all(b"ha").unwrap();
         assert!(write(&path, b"other", IfExists::Refuse).is_err());
         assert_eq!((fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()), (b"good".into(), 1));
+    }
+
+    #[test]
+    fn only_a_temporary_file_whose_writer_has_gone_is_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let start = |name: &str| AtomicFile::new(&folder.path().join(name), IfExists::Replace).unwrap();
+        let (live, AtomicFile::Temporary { temporary, .. }) = (start("live"), start("killed")) else { panic!() };
+        let abandoned = temporary.keep().unwrap().1;
+        fs::write(folder.path().join(".mine.tmp"), "").unwrap();
+        remove_abandoned_files(folder.path());
+        live.finish().unwrap();
+        assert_eq!((abandoned.exists(), folder.path().read_dir().unwrap().count()), (false, 2));
     }
 
     #[test]

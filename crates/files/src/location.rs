@@ -256,12 +256,32 @@ impl Location {
         paths.map(|path| self.with_path(path).file_name()).collect()
     }
 
+    /// The path as the disk spells it, if that differs from this one only in letter case. Windows and macOS take
+    /// either spelling, but Linux and web servers do not.
+    pub fn differently_cased(&self) -> Option<PathBuf> {
+        let (path, mut spelled) = (self.file().path, PathBuf::new());
+        for component in path.components() {
+            spelled.push(component);
+            let Component::Normal(name) = component else { continue };
+            let (name, names) = (name.to_string_lossy(), self.with_path(spelled.clone()).sibling_names());
+            if !names.contains(name.as_ref())
+                && let Some(real) = names.iter().find(|it| it.to_lowercase() == name.to_lowercase())
+            {
+                spelled.set_file_name(real);
+            }
+        }
+        Some(spelled).filter(|spelled| *spelled != path && self.with_path(spelled.clone()).exists())
+    }
+
     /// A hint for a path that names no file, such as a similar name in the same folder.
     pub fn suggested_fix(&self) -> Option<String> {
         if self.label().contains(char::is_control) {
             return Some("inside double quotes, a \\ starts an escape, so write the path with /".into());
         }
         let names = Some(self).filter(|it| !it.exists())?.sibling_names();
+        if let Some(real) = self.differently_cased() {
+            return Some(format!("did you mean `{}`, in that letter case?", normalise_path(&real).display()));
+        }
         let closest = closest_match(&self.file_name(), names.iter().map(String::as_str))?;
         Some(format!("did you mean `{}`?", self.path().with_file_name(closest).display()))
     }

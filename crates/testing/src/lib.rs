@@ -28,6 +28,7 @@ pub use checker::{Failure, check};
 pub use feel::{Measurement, measure_feel};
 pub use junit::junit_report;
 pub use render::{CameraTarget, OffscreenRenderer, RenderOptions};
+pub use routes::ROUTES_FOLDER;
 pub use solvable::SolvableFailure;
 pub use suite::{Case, GameLevels, Observer, Shard, Suite, Verdict};
 pub use trace::write_trace_line;

@@ -14,8 +14,8 @@ use surefoot_modes::LOADER;
 use crate::solver::scenario::ScenarioBase;
 use crate::solver::{Problem, Trajectory};
 
-/// The folder is hidden, so that its scenarios are not found and run as tests of their own.
-const FOLDER: &str = ".routes";
+/// The folder of a game that holds its routes. It is hidden, so that its scenarios are not found and run as tests of their own.
+pub const ROUTES_FOLDER: &str = ".routes";
 
 /// The file for the route of one `solvable` expectation. It is a scenario that extends the scene.
 pub(super) struct RouteFile(PathBuf);
@@ -25,7 +25,7 @@ impl RouteFile {
     pub fn new(manifest: &Path, scene: &Scene, claim: &Solvable) -> Self {
         let (name, mut hasher) = (scene.source.location.name_from(manifest), FnvHasher::default());
         hasher.write(format!("{name} {} {:?}", claim.all_pickups, claim.without).as_bytes());
-        Self(disk::folder_of(manifest).join(FOLDER).join(format!(
+        Self(disk::folder_of(manifest).join(ROUTES_FOLDER).join(format!(
             "{}-{:08x}.toml",
             slug(&name),
             hasher.finish() as u32

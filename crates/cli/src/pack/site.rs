@@ -1,12 +1,15 @@
 //! The HTML page and the runtime files of a game that is packed for the web.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use surefoot_engine::game::{Game, PACKED};
 use surefoot_schema::{Read, SceneError};
 
 use super::Contents;
+
+/// The folder in which a release has the runtime, beside the program.
+const BUNDLED_RUNTIME: &str = "web-runtime";
 
 const WASM_FILE: &str = "surefoot.wasm";
 
@@ -14,7 +17,17 @@ const WASM_FILE: &str = "surefoot.wasm";
 const SUPPORT_FILES: [&str; 8] =
     ["Fredoka-Medium.ttf", "gl.js", "sound.js", "pads.js", "files.js", "loader.js", "style.css", "paw.svg"];
 
-pub(super) fn files(template: &str, runtime: &Path, game: &Game) -> Read<Contents> {
+fn bundled_runtime() -> Read<PathBuf> {
+    crate::files::beside_program(BUNDLED_RUNTIME).ok_or_else(|| {
+        SceneError::plain(format!("there is no web runtime in a `{BUNDLED_RUNTIME}` folder beside this program")).help(
+            "run the program from its release's folder, or run build-web.sh in Surefoot's source and give --web the \
+             folder that it writes",
+        )
+    })
+}
+
+pub(super) fn files(template: &str, runtime: Option<&Path>, game: &Game) -> Read<Contents> {
+    let runtime = runtime.map_or_else(bundled_runtime, |folder| Ok(folder.into()))?;
     let runtime_error = |cause: String| {
         SceneError::plain(format!("{} is not a web runtime for this version of Surefoot: {cause}", runtime.display()))
             .help("run build-web.sh in the source of this version, and name the folder that it writes")

@@ -61,7 +61,7 @@ pub(super) struct Arguments {
     /// Print the result as one JSON object instead of text.
     #[arg(long)]
     json: bool,
-    /// Overwrite the --out file even if `surefoot solve` did not write it.
+    /// Overwrite the --out file even if `surefoot solve` did not write it, and the --map image even if the game uses it.
     #[arg(long)]
     force: bool,
     #[command(flatten)]

@@ -38,7 +38,8 @@ pub(super) fn check(arguments: &Arguments, scene: &Scene) -> Result<(), SceneErr
         .out
         .iter()
         .try_for_each(|out| files::check_scene_path(out, arguments.force || was_written_by_solver(out)))?;
-    arguments.out.iter().chain(&arguments.map).try_for_each(|path| files::check_output_path(path, &scene.files_read()))
+    arguments.out.iter().try_for_each(|out| files::check_output_path(out, &scene.files_read()))?;
+    arguments.map.iter().try_for_each(|map| files::check_image_path(map, scene, arguments.force))
 }
 
 pub(super) fn write(
