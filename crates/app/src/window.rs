@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use macroquad::miniquad::conf::{LinuxBackend, Platform};
+use macroquad::miniquad::conf::{LinuxBackend, Platform, WaylandDecorations};
 use macroquad::prelude as quad;
 use surefoot_draw::Canvas;
 use surefoot_engine::game::Game;
@@ -23,6 +23,9 @@ const NOTICE_DURATION: f32 = 6.0;
 /// How long a browser has to enter or leave full screen before the setting reverts. Lowering it reverts slow
 /// transitions.
 const FULL_SCREEN_TIMEOUT: Seconds = Seconds(1.0);
+
+/// The window's width and height when it opens, in pixels.
+const SIZE: [u16; 2] = [1280, 720];
 
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 
@@ -53,13 +56,15 @@ pub(super) fn show(
     }
     let config = quad::Conf {
         window_title,
-        window_width: 1280,
-        window_height: 720,
+        window_width: SIZE[0].into(),
+        window_height: SIZE[1].into(),
         high_dpi: true,
         fullscreen,
         icon: super::painter::icon(),
         platform: Platform {
             linux_backend: if physical_keys::is_x11() { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },
+            // miniquad panics if it draws the window's frame with libdecor 0.1.
+            wayland_decorations: WaylandDecorations::ServerOnly,
             ..Default::default()
         },
         ..Default::default()
@@ -144,6 +149,10 @@ async fn run(launch: Launch, game: Game, saves: Saves) {
         if is_full_screen != context.saves.settings.full_screen {
             is_full_screen = !is_full_screen;
             quad::set_fullscreen(is_full_screen);
+            // On Windows, miniquad leaves the window as large as the screen.
+            if cfg!(windows) && !is_full_screen {
+                macroquad::miniquad::window::set_window_size(SIZE[0].into(), SIZE[1].into());
+            }
             full_screen_requested = now;
         } else if now - full_screen_requested > FULL_SCREEN_TIMEOUT
             && platform::is_full_screen() == Some(!is_full_screen)
