@@ -12,7 +12,9 @@ let passed = 0;
 // Runs in the page before the game starts, and records the game's ticks, events and audio timing.
 function spy() {
   Object.assign(window, { ticks: 0, events: [], songs: [], heard: [] });
-  const Real = AudioContext;
+  const Real = AudioContext, isFirefox = navigator.userAgent.includes("Firefox");
+  // The deadlock is too rare to test for, so any call that risks it is an error.
+  const risk = (name) => isFirefox && console.error(`${name} can deadlock Firefox on Linux`);
   window.AudioContext = class extends Real {
     constructor(options) {
       super(options);
@@ -21,8 +23,14 @@ function spy() {
 
     // Imitates an audio clock that runs 10% slow, so that the game cannot stay in sync with it by luck.
     getOutputTimestamp() {
+      risk("getOutputTimestamp");
       const stamp = super.getOutputTimestamp();
       return { contextTime: 0.9 * stamp.contextTime, performanceTime: stamp.performanceTime };
+    }
+
+    get outputLatency() {
+      risk("outputLatency");
+      return super.outputLatency;
     }
 
     get currentTime() {
@@ -40,8 +48,9 @@ function spy() {
       ticks++;
       events.push(...last.events.filter((event) => event.who === "player").map((event) => event.type));
     }
-    const stamp = window.audio?.getOutputTimestamp();
-    if (stamp) heard.push([last.time, stamp.contextTime + (performance.now() - stamp.performanceTime) / 1000]);
+    if (!window.audio) return;
+    const stamp = isFirefox ? { contextTime: audio.currentTime, performanceTime: performance.now() } : audio.getOutputTimestamp();
+    heard.push([last.time, stamp.contextTime + (performance.now() - stamp.performanceTime) / 1000]);
   });
 }
 

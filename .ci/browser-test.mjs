@@ -138,7 +138,12 @@ async function packed() {
 async function onTheBeat() {
   const page = await open("trace&scene=beat/lantern-walk&autoplay");
   await started(page);
+  // Firefox does not let this key start sound.
   await page.keyboard.press("Shift");
+  await sleep(4000);
+  await expect("a song does not start in silence", () => page.evaluate(() => Boolean(window.audio) || ticks === 0));
+  await photograph(page, "waiting");
+  await page.keyboard.press("q");
   await expect("a song plays", () => page.evaluate(() => window.last?.time > 5));
   await photograph(page, "beat");
   // The game catches up with the clock on each frame, so the last tick of a frame is the one to judge.
@@ -175,7 +180,7 @@ async function ownSongs() {
   const has = (what, wanted) => expect(what, async () => (await library(page)) === wanted);
   const reload = async () => (await page.reload(), await started(page), press(page, "ArrowDown", "ArrowDown", "ArrowDown", "Enter"));
   await started(page);
-  await page.keyboard.press("Shift");
+  await page.keyboard.press("q");
   await drop(page, "beeps.wav", beeps(126));
   await expect("a dropped song becomes a level, with marks", () => happened(page, "died"));
   await photograph(page, "own-song");
@@ -207,6 +212,8 @@ async function ownSongs() {
   await press(page, "Enter");
   await has("removing a chart deletes its audio too", "beeps.wav | beeps.wav");
 
+  // WebDriver cannot drag a folder in.
+  if (process.env.ENGINE) return page.context().close();
   const folder = await mkdtemp(`${tmpdir()}/pack-`), input = await page.context().newCDPSession(page);
   await mkdir(`${folder}/one`);
   const contents = { "one/one.sm": CHART + "#TITLE:1;", "one/Tune.wav": beeps(100), "one/banner.png": "", "beeps.wav": beeps(140) };

@@ -16,14 +16,20 @@ const soundImports = (() => {
 
   // Seconds of sound after which a timestamp that has not moved is ignored. Lowering it discards good timestamps.
   const STALE_TIMESTAMP = 0.1;
+
+  // Firefox on Linux deadlocks if it is asked for the output's timestamp or latency while it is mixing a block of sound.
+  const CAN_ASK_LATENCY = !/X11.*Firefox/.test(navigator.userAgent);
   let stamp = {};
   const clips = new Map(), voices = new Map();
   let context = null, buses = null, volumes = [1, 1], firstPress = null, lastId = 0;
 
   // Browsers let sound start only in answer to a press.
-  function unlock() {
+  function unlock(event) {
+    const isAllowed = navigator.userActivation?.hasBeenActive ?? true;
+    // Some keys do not count, such as the arrows in Firefox. The game waits for one that does, and not for a timeout.
+    if (!isAllowed && event?.type === "keydown") return;
     firstPress ??= performance.now();
-    if (!context && window.AudioContext && (navigator.userActivation?.hasBeenActive ?? true)) {
+    if (!context && window.AudioContext && isAllowed) {
       context = new AudioContext({ latencyHint: "interactive" });
       context.onstatechange = followState;
       buses = volumes.map((gain) => new GainNode(context, { gain }));
@@ -40,6 +46,7 @@ const soundImports = (() => {
 
   // The time on the audio clock that is being heard. Safari's timestamp can stall, and then the last known lag is used.
   function heard() {
+    if (!CAN_ASK_LATENCY) return context.currentTime || NaN;
     const { contextTime, performanceTime } = context.getOutputTimestamp?.() ?? {}, now = context.currentTime;
     if (contextTime !== stamp.contextTime) stamp = { ...stamp, contextTime, seenAt: now };
     if (!performanceTime || now - stamp.seenAt > STALE_TIMESTAMP) {

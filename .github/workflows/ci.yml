@@ -3,10 +3,9 @@ name: CI
 on:
   push:
     branches: [main]
-    pull_request:
+  pull_request:
   schedule:
     - cron: "0 3 * * 1"
-
 
 permissions:
   contents: read
@@ -20,6 +19,8 @@ jobs:
       # One version, so that a new lint does not fail an old commit.
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt && rustup default 1.95.0
       - uses: Swatinem/rust-cache@v2
+      # .ci/workflows installs its linter with this.
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4
@@ -41,5 +42,38 @@ jobs:
         uses: actions/upload-artifact@v4
         with:
           name: long-failures
+          path: surefoot-failures
+          if-no-files-found: ignore
+
+  platforms:
+    if: github.event_name == 'schedule'
+    strategy:
+      fail-fast: false
+      matrix:
+        check:
+          - .ci/bevy
+          - .ci/desktops
+          - .ci/other-browsers
+          - .ci/other-systems
+          - .ci/wine
+          - .ci/licences --write && git diff --exit-code
+    runs-on: ubuntu-24.04
+    # The scripts were written against Debian 12's Wine, Weston and browsers.
+    container: rust:1.95.0-bookworm
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: rustup component add clippy
+      - run: git config --global --add safe.directory "$PWD" && ${{ matrix.check }}
+        env:
+          # Firefox refuses to run as root in a home that belongs to another user.
+          HOME: /root
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: platform-failures-${{ strategy.job-index }}
           path: surefoot-failures
           if-no-files-found: ignore

@@ -4,6 +4,7 @@
 
 #![deny(missing_docs)]
 
+mod interpolation;
 mod step;
 
 use bevy::ecs::system::SystemParam;
@@ -30,13 +31,20 @@ impl Plugin for SurefootPlugin {
     fn build(&self, app: &mut App) {
         // Every `RapierPhysicsPlugin` inserts this resource, whatever its hook type is.
         if !app.world().contains_resource::<RapierContextInitialization>() {
-            let gravity = Vec2::NEG_Y * GRAVITY * self.pixels_per_metre;
+            // The context is created with this gravity, so a game's `Startup` system can change it.
+            let mut context = RapierContextInitialization::default_with_length_unit(self.pixels_per_metre);
+            if let RapierContextInitialization::InitializeDefaultRapierContext { rapier_configuration, .. } =
+                &mut context
+            {
+                rapier_configuration.gravity = Vec2::NEG_Y * GRAVITY * self.pixels_per_metre;
+            }
             let dt = Time::<Fixed>::default().timestep().as_secs_f32();
             app.insert_resource(TimestepMode::Fixed { dt, substeps: 1 })
                 .add_plugins(
-                    RapierPhysicsPlugin::<SurefootHooks>::pixels_per_meter(self.pixels_per_metre).in_fixed_schedule(),
+                    RapierPhysicsPlugin::<SurefootHooks>::default()
+                        .with_custom_initialization(context)
+                        .in_fixed_schedule(),
                 )
-                .add_systems(Startup, move |mut physics: Single<&mut RapierConfiguration>| physics.gravity = gravity)
                 .add_systems(FixedFirst, |time: Res<Time>, mut mode: ResMut<TimestepMode>| {
                     *mode = TimestepMode::Fixed { dt: time.delta_secs(), substeps: 1 };
                 });
@@ -51,6 +59,13 @@ impl Plugin for SurefootPlugin {
                 step::after.after(PhysicsSet::StepSimulation).before(PhysicsSet::Writeback),
             ),
         );
+        app.add_systems(
+            RunFixedMainLoop,
+            (
+                interpolation::undo.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+                interpolation::apply.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+            ),
+        );
     }
 }
 
@@ -60,6 +75,11 @@ impl Plugin for SurefootPlugin {
 #[derive(Component, Clone, Debug, Default)]
 #[require(Transform, Controls)]
 pub struct Platformer(pub Tuning);
+
+/// Keeps a [`Platformer`]'s `Transform` where its last step ended, as bevy_rapier does for other bodies. Without this,
+/// the `Transform` is interpolated between steps.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct NoInterpolation;
 
 /// The player's input. A press is kept until a physics step has used it, so set presses with `|=`.
 #[derive(Component, Clone, Copy, Debug, Default)]
@@ -77,6 +97,10 @@ pub struct Controller {
     character: Character,
     /// The position that was last written to the `Transform`. Any other position there is a teleport.
     shown_at: Vec2,
+    /// The centre of the body before the last step.
+    step_start: Vec2,
+    /// The centre of the body after the last step.
+    step_end: Vec2,
 }
 
 /// Something that happened to a character in a step.

@@ -36,6 +36,14 @@ impl Physics<'_, '_> {
         parts.lend(work)
     }
 
+    /// Lets bevy_rapier find each character by its entity, as `exclude_collider` and `contact_pair` do. Its maps from
+    /// entities to handles are private, and rebuilding them is the only way to change them.
+    fn rebuild_entity_maps(&mut self) {
+        let (_, _, bodies, colliders, _) = &mut *self.context;
+        bodies.rebuild_entity_maps();
+        colliders.rebuild_entity_maps();
+    }
+
     fn is_running(&self) -> bool {
         self.context.0.physics_pipeline_active
     }
@@ -46,10 +54,14 @@ fn to_middle(character: &Character, world: &PhysicsWorld) -> Vec2 {
     world.colliders[character.collider()].shape().compute_local_aabb().center().to_array().into()
 }
 
+fn middle(character: &Character, world: &PhysicsWorld) -> Vec2 {
+    Vec2::new(character.feet().x, character.feet().y) + to_middle(character, world)
+}
+
 fn place(controller: &mut Controller, world: &mut PhysicsWorld, middle: Vec2) {
     let feet = middle - to_middle(controller, world);
     controller.teleport(world, Point2::new(feet.x, feet.y));
-    controller.shown_at = middle;
+    (controller.shown_at, controller.step_start, controller.step_end) = (middle, middle, middle);
 }
 
 pub(crate) fn spawn(
@@ -65,11 +77,15 @@ pub(crate) fn spawn(
             // bevy_rapier reads `user_data` as an entity in its hooks, events and queries.
             world.bodies[character.body()].user_data = entity.to_bits().into();
             world.colliders[character.collider()].user_data = entity.to_bits().into();
-            let mut controller = Controller { character, shown_at: Vec2::ZERO };
+            let mut controller =
+                Controller { character, shown_at: Vec2::ZERO, step_start: Vec2::ZERO, step_end: Vec2::ZERO };
             place(&mut controller, world, transform.translation.truncate());
             Ok::<_, surefoot::TuningError>(controller)
         })?;
         commands.entity(entity).insert(controller);
+    }
+    if !new.is_empty() {
+        physics.rebuild_entity_maps();
     }
     Ok(())
 }
@@ -92,6 +108,9 @@ pub(crate) fn despawn(
             leaving.iter().for_each(|body| _ = world.remove_body(*body));
             gone.iter().for_each(|body| world.bodies[*body].set_enabled(false));
         });
+    }
+    if !leaving.is_empty() {
+        physics.rebuild_entity_maps();
     }
     *leaving = gone;
     for (entity, controller, is_wanted) in &controllers {
@@ -120,6 +139,7 @@ pub(crate) fn before(
             if transform.translation.truncate() != controller.shown_at {
                 place(&mut controller, world, transform.translation.truncate());
             }
+            controller.step_start = middle(&controller, world);
             if is_running {
                 controller.before_step_with(world, controls.intent, controls.actions);
             }
@@ -138,7 +158,8 @@ pub(crate) fn after(
     physics.lend(|world| {
         for (entity, mut controller, mut transform) in &mut characters {
             happenings.write_batch(controller.after_step(world).into_iter().map(|event| Happened { entity, event }));
-            controller.shown_at = Vec2::new(controller.feet().x, controller.feet().y) + to_middle(&controller, world);
+            controller.step_end = middle(&controller, world);
+            controller.shown_at = controller.step_end;
             transform.translation = controller.shown_at.extend(transform.translation.z);
         }
     });

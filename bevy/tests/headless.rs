@@ -1,10 +1,11 @@
 //! Tests of the plugin in an app with no window, at 50 pixels per metre.
 
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_surefoot::bevy_rapier2d::prelude::*;
 use bevy_surefoot::surefoot::{self, Intent};
-use bevy_surefoot::{Controller, Controls, Happened, Platformer, SurefootPlugin};
+use bevy_surefoot::{Controller, Controls, Happened, NoInterpolation, Platformer, SurefootPlugin};
 
 const PRESS: Intent = Intent { run: 0.0, jump_pressed: true, jump_held: true, down: false };
 
@@ -29,7 +30,8 @@ fn start() -> (App, Entity) {
         Transform::from_xyz(0.0, -25.0, 0.0),
         ActiveEvents::COLLISION_EVENTS,
     ));
-    let hero = app.world_mut().spawn((Platformer::default(), Transform::from_xyz(0.0, 60.0, 3.0))).id();
+    let hero =
+        app.world_mut().spawn((Platformer::default(), NoInterpolation, Transform::from_xyz(0.0, 60.0, 3.0))).id();
     play(&mut app, hero, Intent::default(), 30);
     (app, hero)
 }
@@ -79,5 +81,50 @@ fn collision_events_name_its_entity_and_despawning_takes_its_body_away() {
         matches!(&hits[..], [CollisionEvent::Started(a, b, _), CollisionEvent::Stopped(..)] if is_own(a, b)),
         "{hits:?}"
     );
-    assert!(app.world_mut().query::<&RapierRigidBodySet>().single(app.world()).unwrap().bodies.is_empty());
+    let set = app.world_mut().query::<&RapierRigidBodySet>().single(app.world()).unwrap();
+    assert!(set.bodies.is_empty() && set.entity2body().is_empty());
+}
+
+#[test]
+fn queries_find_the_character_by_its_entity() {
+    let (mut app, hero) = start();
+    let floor = app.world_mut().query_filtered::<Entity, With<Collider>>().single(app.world()).unwrap();
+    let check = move |context: ReadRapierContext| {
+        let (context, all) = (context.single().unwrap(), QueryFilter::default());
+        let hit = |filter| context.cast_ray(vec2(0.0, 200.0), Vec2::NEG_Y, 500.0, true, filter).unwrap().0;
+        assert_eq!([all, all.exclude_collider(hero), all.exclude_rigid_body(hero)].map(hit), [hero, floor, floor]);
+        assert!(context.contact_pair(hero, floor).is_some());
+    };
+    app.world_mut().run_system_once(check).unwrap();
+}
+
+#[test]
+fn a_startup_system_sees_the_plugins_gravity_and_can_change_it() {
+    let mut app = App::new();
+    let halve = |mut physics: Single<&mut RapierConfiguration>| physics.gravity /= 2.0;
+    app.add_plugins((TimePlugin, TransformPlugin, SurefootPlugin { pixels_per_metre: 50.0 }))
+        .add_systems(Startup, halve)
+        .finish();
+    let gravity = |app: &mut App| app.world_mut().query::<&RapierConfiguration>().single(app.world()).unwrap().gravity;
+    app.world_mut().run_schedule(PreStartup);
+    assert_eq!(gravity(&mut app), vec2(0.0, -2000.0));
+    app.world_mut().run_schedule(Startup);
+    assert_eq!(gravity(&mut app), vec2(0.0, -1000.0));
+}
+
+#[test]
+fn frames_between_steps_move_evenly_and_a_teleport_is_not_smeared() {
+    let (mut app, hero) = start();
+    let run = Intent { run: 1.0, ..default() };
+    let stride = play(&mut app, hero, run, 40).windows(2).map(|pair| pair[1].x - pair[0].x).next_back().unwrap();
+    app.world_mut().entity_mut(hero).remove::<NoInterpolation>();
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Time::<Fixed>::default().timestep() / 5));
+    let path = play(&mut app, hero, run, 22);
+    assert!(
+        stride > 1.0 && path.windows(2).all(|pair| (pair[1].x - pair[0].x - stride / 5.0).abs() < 0.01),
+        "{path:?}"
+    );
+    app.world_mut().get_mut::<Transform>(hero).unwrap().translation.x = -900.0;
+    let path = play(&mut app, hero, Intent::default(), 12);
+    assert!(path.iter().all(|at| (at.x + 900.0).abs() < 20.0 && at.z == 3.0), "{path:?}");
 }
