@@ -53,7 +53,7 @@ fn each_change_and_each_undo_is_stored_with_the_tuning() {
     second.retune(tuning).unwrap();
     ours.follow(&mut second);
     assert!(!first.is_unsaved() && !second.is_unsaved());
-    assert_eq!(stored(folder.path()), pairs([("My level", "<b>\"one\"\n"), ("My level 2", "Reach the door.")]));
+    assert_eq!(stored(folder.path()), pairs([("My level", "<b>\"one\"\n"), ("My level 2", "Reach the goal.")]));
     assert_eq!(library(folder.path()).open(&id_of(&second)).unwrap().tuning().air_jumps, 2);
 }
 
@@ -82,7 +82,7 @@ fn a_level_is_duplicated_renamed_deleted_and_brought_back() {
     assert_eq!((stored(folder.path()).len(), ours.open(&id).unwrap().scene.name.as_str()), (1, "Ünï 'code'"));
     ours.set_deleted(&copy, false).unwrap();
     ours.delete_for_good(&id).unwrap();
-    assert_eq!(stored(folder.path()), pairs([("My level 2", "Reach the door.")]));
+    assert_eq!(stored(folder.path()), pairs([("My level 2", "Reach the goal.")]));
 }
 
 #[test]
