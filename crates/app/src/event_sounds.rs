@@ -9,9 +9,6 @@ use surefoot_engine::view::Presenter;
 
 use super::Sound;
 
-/// Impact strength, from 0 to 1, above which a thud becomes a crash. Lowering it makes light bumps sound violent.
-const CRASH_STRENGTH: f32 = 0.6;
-
 /// Plays the sounds of one tick.
 pub(super) fn play(sound: &mut Sound, sim: &Simulation, presenter: &Presenter, events: &[Event]) {
     for event in events {
@@ -50,17 +47,5 @@ pub(super) fn play(sound: &mut Sound, sim: &Simulation, presenter: &Presenter, e
             sound.play_effect(SoundEffect::Rung, 0.25, if is_due(48) { 1.0 } else { 1.12 });
         }
     }
-    // Only the strongest impact is played, so that a collapsing pile is not deafening.
-    if let Some(impact) = presenter.impacts.iter().max_by(|a, b| a.strength.total_cmp(&b.strength)) {
-        let is_girder =
-            sim.stage.world.body(impact.body).and_then(|body| body.def.look).is_some_and(|look| look.name == "girder");
-        let effect = if is_girder {
-            SoundEffect::Clang
-        } else if impact.strength > CRASH_STRENGTH {
-            SoundEffect::Crash
-        } else {
-            SoundEffect::Thud
-        };
-        sound.play_effect(effect, impact.strength, 1.25 - 0.45 * impact.strength);
-    }
+    presenter.junk_sounds.iter().for_each(|cue| sound.play_effect(cue.effect, cue.loudness, cue.pitch));
 }

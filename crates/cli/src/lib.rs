@@ -10,6 +10,7 @@ mod measure;
 mod new;
 mod pack;
 mod play;
+mod playtest;
 mod render;
 mod run;
 mod scene_args;
@@ -69,6 +70,8 @@ enum Command {
     },
     /// Search for button presses that take the player to a level's goal.
     Solve(solve::Arguments),
+    /// Let a bot with a person's reactions follow a level's waypoints, and report where it dies.
+    Playtest(playtest::Arguments),
     /// Compare the grounding rules, which decide when a jump is allowed, by counting their mistakes.
     Audit(audit::Arguments),
     /// Look for physics bugs by playing random levels with random input.
@@ -168,6 +171,7 @@ pub fn main(embedded: &Embedded) -> ExitCode {
         Some(Command::Test(arguments)) => test::test(files, &arguments),
         Some(Command::Check { paths }) => check::check(files, &paths),
         Some(Command::Solve(arguments)) => solve::solve(files, &arguments),
+        Some(Command::Playtest(arguments)) => playtest::playtest(files, &arguments),
         Some(Command::Audit(arguments)) => audit::audit(&arguments),
         Some(Command::Fuzz(arguments)) => fuzz::fuzz(&arguments),
         Some(Command::Render(arguments)) => render::render(files, &arguments),

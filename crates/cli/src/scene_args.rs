@@ -15,7 +15,7 @@ pub(super) struct SceneOverrides {
     pub seed: Option<u64>,
     #[command(flatten)]
     tuning: TuningFlags,
-    /// Let the built-in bot play. Only Hoard and Beat scenes have a bot.
+    /// Let the built-in bot play. It plays Hoard and Beat, and any scene that has waypoints.
     #[arg(long)]
     autoplay: bool,
 }

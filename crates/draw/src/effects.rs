@@ -64,6 +64,19 @@ impl Effects {
         });
     }
 
+    /// Emits a slow billow of dust behind junk that moves at `velocity`. `strength` is from 0 to 1.
+    pub fn cloud(&mut self, at: Point, velocity: Vector, strength: f32) {
+        self.emit(3, |rng| Particle {
+            at: at + Vector::new(rng.random_range(-0.6..0.6), rng.random_range(0.0..0.8)),
+            velocity: velocity + Vector::new(rng.random_range(-2.0..2.0), rng.random_range(1.0..5.0)),
+            gravity: -3.0,
+            radius: rng.random_range(0.3..0.6) * (1.0 + strength),
+            colour: CREAM.faded(0.13),
+            age: 0.0,
+            life: rng.random_range(0.7..1.3),
+        });
+    }
+
     /// Emits sparks in every direction, at up to about `speed` metres per second.
     pub fn burst(&mut self, at: Point, colour: Colour, count: usize, speed: f32) {
         self.emit(count, |rng| {

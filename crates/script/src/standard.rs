@@ -28,6 +28,8 @@ static LIBRARY: LazyLock<Arc<Module>> = LazyLock::new(|| {
     BasicMathPackage::init(&mut module);
     BasicArrayPackage::init(&mut module);
     BasicMapPackage::init(&mut module);
+    // Otherwise each call that Rhai has not cached would hash every function of these packages.
+    module.register_lazy_functions();
     add_maths(&mut module);
     add_guards(&mut module);
     module.set_native_fn("==", |a: Handle, b: Handle| Ok(a == b));

@@ -13,6 +13,7 @@ mod feel;
 pub mod fuzz;
 mod junit;
 pub mod lint;
+pub mod playtest;
 #[cfg(test)]
 mod properties;
 mod render;

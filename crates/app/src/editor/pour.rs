@@ -5,6 +5,7 @@ use std::sync::Arc;
 use surefoot_draw::colour::WHITE;
 use surefoot_draw::{Canvas, Sprite, Viewport};
 use surefoot_engine::parts::body;
+use surefoot_engine::parts::heap::{DEFAULT_FRICTION as FRICTION, DEFAULT_LOOKS as LOOKS};
 use surefoot_engine::scene::Scene;
 use surefoot_engine::sim::{Input, Simulation};
 use surefoot_engine::world::{Body, BodyDef, BodyKeys, BodyKind, BodyShape, Material};
@@ -14,11 +15,6 @@ use surefoot_schema::{Read, edit};
 use surefoot_time::DT;
 use toml_edit::{DocumentMut, Table};
 
-/// The pieces, in the order in which they fall. They are small, so that a heap has no great gaps.
-const LOOKS: [&str; 11] =
-    ["crate", "box", "television", "books", "barrel", "suitcase", "crate", "radio", "washer", "speaker", "microwave"];
-/// Enough for a heap to keep a slope, and for a piece to stop soon after it is pushed.
-const FRICTION: f32 = 0.6;
 /// The most pieces from one stroke.
 const MAX_PIECES: usize = 300;
 /// The ticks between one piece and the next.

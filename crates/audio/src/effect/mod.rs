@@ -26,7 +26,7 @@ pub enum SoundEffect {
     Thud,
     /// Heavy junk landing.
     Crash,
-    /// A girder landing.
+    /// Heavy metal landing.
     Clang,
     Coin,
     Gem,
@@ -59,6 +59,14 @@ pub enum SoundEffect {
     Hurt,
     Splash,
     Blast,
+    /// Hollow metal landing.
+    Clank,
+    /// Junk with glass in it landing.
+    Clink,
+    /// Soft junk landing.
+    Thump,
+    /// A mass of junk on the move.
+    Rumble,
 }
 
 impl SoundEffect {
@@ -89,6 +97,7 @@ impl SoundEffect {
         match self {
             Self::MenuMove | Self::Land => -5.0,
             Self::Jump | Self::Coin | Self::Gem | Self::Click | Self::Thud => -3.0,
+            Self::Clank | Self::Clink | Self::Thump => -3.0,
             Self::Crash => 2.0,
             _ => 0.0,
         }

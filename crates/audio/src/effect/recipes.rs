@@ -24,6 +24,25 @@ pub(super) fn synthesise(effect: SoundEffect) -> Vec<f32> {
             (0.2, 0.2, ring(455.0, 0.2, &[(1.0, 1.0, 0.03), (2.4, 0.7, 0.02)])),
         ]),
         SoundEffect::Clang => girder(),
+        SoundEffect::Clank => layer(&[
+            (0.0, 1.0, ring(310.0, 0.3, &[(1.0, 1.0, 0.06), (1.59, 0.7, 0.05), (2.3, 0.6, 0.04), (3.6, 0.4, 0.02)])),
+            (0.0, 0.8, noise_burst(1800.0, 0.7, 0.012)),
+            (0.0, 0.7, drop_tone(170.0, 90.0, 0.035)),
+        ]),
+        SoundEffect::Clink => layer(&[
+            (0.0, 1.0, drop_tone(200.0, 100.0, 0.04)),
+            (0.0, 0.35, ring(1900.0, 0.2, &[(1.0, 1.0, 0.04), (1.47, 0.7, 0.03)])),
+            (0.05, 0.2, ring(2500.0, 0.15, &[(1.0, 1.0, 0.03), (1.31, 0.6, 0.02)])),
+        ]),
+        SoundEffect::Thump => {
+            layer(&[(0.0, 1.0, drop_tone(135.0, 70.0, 0.06)), (0.0, 1.2, noise_burst(300.0, 0.5, 0.04))])
+        }
+        SoundEffect::Rumble => layer(&[
+            (0.0, 0.2, drop_tone(90.0, 50.0, 0.1)),
+            (0.0, 4.0, noise_burst(95.0, 0.7, 0.2)),
+            (0.1, 3.0, noise_burst(170.0, 0.6, 0.18)),
+            (0.2, 4.0, noise_burst(120.0, 0.7, 0.18)),
+        ]),
         SoundEffect::Coin => arpeggio(Bell, &[84, 91], 0.055, 0.0),
         SoundEffect::Gem => arpeggio(Bell, &[81, 88, 93, 97], 0.05, 0.15),
         SoundEffect::Trophy => layer(&[

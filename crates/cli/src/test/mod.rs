@@ -67,7 +67,7 @@ fn parse_rule(name: &str) -> Result<Grounding, String> {
     Ok(tuning.grounding)
 }
 
-fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+pub(super) fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     match (first.trim().parse::<u64>(), last.trim().parse()) {
         (Ok(first), Ok(last)) if first <= last && last - first < MAX_MATRIX_VALUES as u64 => Ok(first..=last),

@@ -10,6 +10,7 @@ mod climbable;
 mod creature;
 pub mod handles;
 mod harm;
+pub mod heap;
 mod joint;
 mod lift;
 mod presence;
@@ -20,6 +21,7 @@ mod sign;
 mod spring;
 mod squeeze;
 pub mod switch;
+pub(crate) mod waypoint;
 mod wiring;
 pub mod zone;
 
@@ -62,6 +64,7 @@ parts! {
     bodies: body::Bodies,
     props: prop::Props,
     chains: chain::Chains,
+    heaps: heap::Heaps,
     switches: switch::Switches,
     wires: wiring::Wires,
     zones: zone::Zones,
@@ -78,6 +81,7 @@ parts! {
     breakables: breakable::Breakables,
     creatures: creature::Creatures,
     scripts: script::Scripts,
+    waypoints: waypoint::Waypoints,
 }
 
 /// All of a scene's objects of one kind. Data that never changes goes behind an `Arc`, and is skipped by `Serialize`.

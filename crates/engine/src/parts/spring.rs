@@ -131,6 +131,13 @@ impl Springs {
     }
 }
 
+impl Springs {
+    /// How high a spring throws, if it throws straight up as soon as it is landed on.
+    pub(super) fn plain_height(&self, id: BodyId) -> Option<f32> {
+        self.all.get(id).filter(|it| it.pattern.is_none() && it.aim.is_none()).map(|it| it.height)
+    }
+}
+
 impl Part for Springs {
     fn sections(&self) -> &'static [Section] {
         const { &[body::TABLE.with(SpringKeys::KEYS)] }

@@ -15,6 +15,7 @@ use crate::event::{Event, EventKind, HappensTo, Who};
 use crate::scene::Scene;
 use crate::sim::SwitchCondition;
 use crate::view::DrawState;
+use crate::world::{BodyKeys, BodyKind};
 
 /// The most clauses in one condition.
 const MAX_CLAUSES: usize = 100;
@@ -41,8 +42,8 @@ keys! {
         /// hold. A body with a `path` moves to its last stop while the condition holds, and back otherwise. Any other
         /// body is present only while it holds.
         when: Option<ConditionText> = None, links_to(Link::Switch).labelled("Works with switch");
-        /// A condition on switches, written like `when`. A belt, a lift, a motor or a zone with a `path` runs while it holds, and otherwise
-        /// stops where it is.
+        /// A condition on switches, written like `when`. A belt, a lift, a motor, a zone with a `path`, or a moving body
+        /// that only spins, runs while it holds, and otherwise stops where it is.
         runs_when: Option<ConditionText> = None, links_to(Link::Switch).labelled("Runs with switch");
     }
 }
@@ -151,7 +152,10 @@ impl Part for Wires {
             }
         }
         for table in body::tables(root)?.map(|(_, table)| table).chain(root.tables(&zone::TABLE)?) {
-            let is_idle = table.has(Wiring::runs_when.name) && !table.has("path") && !table.has("belt");
+            let only_spins = table.has("spin")
+                && table.value(&BodyKeys::kind)? == Some(BodyKind::Moving)
+                && !table.has(BodyKeys::velocity.name);
+            let is_idle = table.has(Wiring::runs_when.name) && !table.has("path") && !table.has("belt") && !only_spins;
             table.refuse_if(
                 is_idle,
                 &Wiring::runs_when,

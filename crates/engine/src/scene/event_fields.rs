@@ -57,7 +57,7 @@ fn read_name(field: Field, namespace: Namespace, scene: &Scene) -> Read<String> 
         }
         Namespace::Look => {
             let listed = scene.bodies.iter().chain(scene.body_templates.values()).filter_map(|it| it.look);
-            let looks = listed.chain(JUNK_KINDS.iter().filter(|_| scene.mode.adds_junk())).map(|it| it.name);
+            let looks = listed.chain(JUNK_KINDS.iter().filter(|_| scene.adds_junk())).map(|it| it.name);
             ("junk has that `look`", looks.chain(created.clone().map(|(name, _)| name)).collect())
         }
         Namespace::CrumblingBody => {

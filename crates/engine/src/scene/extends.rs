@@ -52,7 +52,8 @@ fn base_of(loader: &SceneLoader, root: &Table, chain: &[&Source]) -> Read<Option
 /// Refuses any table that only the base scene of the chain may have.
 pub(super) fn check_tables(layout: &Layout, root: &Table) -> Read<()> {
     let allowed = [WORLD, characters::TABLE, inputs::TABLE, expect::TABLE, matrix::TABLE, roles::TABLE];
-    let allowed: Vec<_> = allowed.iter().chain(&crate::scene::art::SECTIONS).map(|it| it.table).collect();
+    let allowed = allowed.iter().chain([&crate::parts::waypoint::TABLE]).chain(&crate::scene::art::SECTIONS);
+    let allowed: Vec<_> = allowed.map(|it| it.table).collect();
     let mut sections = layout.tables.iter().map(|layout| layout.section);
     sections.find(|it| root.has(it.table) && !allowed.contains(&it.table)).map_or(Ok(()), |section| {
         Err(root

@@ -7,6 +7,7 @@ mod event_fields;
 pub mod expect;
 mod extends;
 mod inputs;
+pub mod junk_list;
 mod loader;
 mod matrix;
 pub mod music;
@@ -34,7 +35,7 @@ use surefoot_time::{DT, Seconds};
 
 use crate::PLAYER;
 use crate::modes::Mode;
-use crate::parts::Parts;
+use crate::parts::{Parts, heap};
 use crate::world::{BodyDef, BodyId, TemplateId};
 
 /// The newest version of the file format that this program reads.
@@ -61,7 +62,7 @@ keys! {
         duration: Option<Seconds> = None, within(DURATION).unit("s");
         /// The seed of the scene's random numbers.
         seed: u64 = 1, within(SEED);
-        /// Whether the game's bot plays, instead of the recorded input.
+        /// Whether a bot plays, instead of the recorded input. It plays Hoard or Beat, or follows the scene's waypoints.
         autoplay: bool = false;
         /// The scene or map that follows this level.
         next: Option<String> = None, links_to(Link::File);
@@ -109,6 +110,8 @@ pub struct Scene {
     pub other_characters: Vec<CharacterDef>,
     /// A body's index here is its id.
     pub bodies: Vec<Arc<BodyDef>>,
+    /// Whether heaps add junk to those bodies when the scene starts.
+    pub has_heaps: bool,
     pub body_names: BTreeMap<String, BodyId>,
     /// The templates that things can be created from. A template's index here is its id.
     pub templates: Vec<templates::Template>,
@@ -169,7 +172,7 @@ impl Scene {
             .as_ref()
             .zip(shared_document.as_ref())
             .map(|(it, text)| Table::root(it, text, "a file of templates"));
-        let mode_tables = Vec::from_iter(loader.mode_sections().map(|section| section.table));
+        let mode_tables = Vec::from_iter(loader.mode_sections().chain([&heap::TABLE]).map(|section| section.table));
         let templates::Resolved { root, templates, unused, scripts } =
             templates::resolve(loader.layout(), root, &layers, shared_root, &mode_tables)?;
 
@@ -205,6 +208,7 @@ impl Scene {
             player,
             other_characters: Vec::new(),
             bodies: Vec::new(),
+            has_heaps: false,
             body_names: BTreeMap::new(),
             templates,
             unused_templates: unused,
@@ -226,17 +230,17 @@ impl Scene {
         loader.read_mode(&layers[0], &root, &mut scene)?;
         let input_end = scene.inputs.iter().map(|hold| hold.at.0 + hold.length.0.max(DT.into())).fold(0.0, f64::max);
         scene.duration = top.duration.unwrap_or(Seconds(scene.duration.0.max(input_end).min(*DURATION.end())));
-        let (error, fix) = (
-            "`autoplay` is on, but the scene has no game for a bot to play",
-            format!("add {}, or remove the key", loader.mode_tables()),
-        );
-        own.refuse_if(scene.autoplay && scene.mode.bot().is_none(), &SceneKeys::autoplay, error, fix)?;
         if scene.player.is_some() && scene.mode.has_own_player() {
             return Err(own
                 .error_at(PLAYER, "this game has a player of its own, and takes no `[player]`")
                 .help("remove [player]"));
         }
         scene.parts = Parts::read(&root, &mut scene)?;
+        let (error, fix) = (
+            "`autoplay` is on, but the scene has no game for a bot to play",
+            format!("add {}, or [[waypoint]] tables, or remove the key", loader.mode_tables()),
+        );
+        own.refuse_if(scene.autoplay && !scene.has_bot(), &SceneKeys::autoplay, error, fix)?;
         let characters = scene.creature_templates.values().chain(scene.characters());
         let mut art = Art::read(&layers, &root, &Parts::skinned_tables(), characters)?;
         art.warnings.extend(scene.mode.warnings());
@@ -310,6 +314,16 @@ impl Scene {
         let on_body = |id: &BodyId| Point::new(self.body(*id).at.x, self.body(*id).top());
         let at_creature = || self.other_characters.iter().find(|it| &*it.name == name).map(|it| it.at);
         self.parts.zones.entrance(name).or_else(|| self.body_names.get(name).map(on_body)).or_else(at_creature)
+    }
+
+    /// Whether there will be junk that `bodies` does not list.
+    pub fn adds_junk(&self) -> bool {
+        self.has_heaps || self.mode.adds_junk()
+    }
+
+    /// Whether `autoplay` has anything to play.
+    pub fn has_bot(&self) -> bool {
+        self.mode.bot().is_some() || !self.parts.waypoints.is_empty()
     }
 
     pub fn has_player(&self) -> bool {

@@ -19,9 +19,9 @@ impl InputSource {
         Self::RecordedInput(RecordedInput::new(&sim.scene.inputs))
     }
 
-    /// The bot of the scene's game, if it has one.
+    /// The bot of the scene's game, or else one that follows the scene's waypoints.
     pub fn bot(sim: &Simulation) -> Option<Self> {
-        sim.scene.mode.bot().map(Self::Bot)
+        sim.scene.mode.bot().or_else(|| sim.scene.parts.waypoints.bot(sim.scene.seed)).map(Self::Bot)
     }
 
     pub fn input(&mut self, sim: &Simulation) -> Input {

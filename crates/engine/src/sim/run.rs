@@ -22,7 +22,7 @@ impl Run {
         let sim = Simulation::new(scene.clone())?;
         let no_bot = || {
             SceneError::plain(format!("{} has no game for a bot to play", sim.scene.name))
-                .help(format!("autoplay needs a scene with {}", sim.scene.loader.mode_tables()))
+                .help(format!("autoplay needs a scene with {}, or [[waypoint]] tables", sim.scene.loader.mode_tables()))
         };
         Ok(Self {
             input_source: if sim.scene.autoplay {

@@ -11,6 +11,8 @@ use surefoot_physics::{Point, Vector};
 
 use super::camera_zone::ZoneZoom;
 use super::character_sprite::{CharacterSkin, CharacterSprite, Mood};
+use super::collapse::{self, Collapse};
+use super::impacts::{Impact, ImpactMixer, SoundCue};
 use super::overlay::{Overlay, OverlayLayers};
 use super::{hearts, overlay};
 use crate::event::{ActorId, Event, EventKind};
@@ -19,23 +21,8 @@ use crate::scene::art::{DrawContext, Placement};
 use crate::sim::{Actor, Hostility, PlayStatus, Simulation, index_of};
 use crate::world::{Body, BodyId, BodyKind};
 
-/// Junk that loses this many metres a second in one tick makes a sound and dust. Lowering it makes settling heaps
-/// noisy.
-const MIN_IMPACT_SPEED: f32 = 3.5;
-
-/// The momentum, in kg·m/s, at which an impact has full strength. Lowering it makes light junk shake the screen.
-const MAX_IMPACT_MOMENTUM: f32 = 1500.0;
-
 /// Above this zoom, in canvas units a metre, the art is only a blur, so the workbench shows plain shapes.
 const MAX_ART_ZOOM: f32 = 160.0;
-
-/// A collision of junk during the last tick.
-#[derive(Clone, Copy, Debug)]
-pub struct Impact {
-    pub body: BodyId,
-    /// The strength, from 0 to 1.
-    pub strength: f32,
-}
 
 /// The simulation and the view for the frame that is being drawn.
 pub struct DrawState<'a> {
@@ -71,6 +58,11 @@ impl DrawState<'_> {
     fn sprite(&self, actor: usize) -> Cow<'_, CharacterSprite> {
         let actor = &self.sim.stage.actors[actor];
         self.presenter.sprites.get(&actor.id).map_or_else(|| Cow::Owned(CharacterSprite::of(actor)), Cow::Borrowed)
+    }
+
+    /// How much junk is on the move on screen, from 0 to 1.
+    pub fn collapse(&self) -> f32 {
+        self.presenter.collapse.strength
     }
 
     /// Simulated seconds.
@@ -139,8 +131,8 @@ pub struct Presenter {
     pub effects: Effects,
     /// Canvas units by which the scene is shifted right, to make room for a menu.
     pub pan: f32,
-    /// The audible impacts of the last tick.
-    pub impacts: Vec<Impact>,
+    /// The sounds that junk made in the last tick.
+    pub junk_sounds: Vec<SoundCue>,
     pub layers: OverlayLayers,
     /// Whether the scene is shown in the workbench, which has panels at the side and no HUD.
     pub is_in_workbench: bool,
@@ -152,6 +144,8 @@ pub struct Presenter {
     /// The area that the game's camera stays inside, and the point that it must keep on screen.
     bounds: Option<(Area, Point)>,
     zone_zoom: ZoneZoom,
+    impact_mixer: ImpactMixer,
+    collapse: Collapse,
     sprites: BTreeMap<ActorId, CharacterSprite>,
     overlay: Overlay,
     /// Each moving body's pose and velocity before the last tick.
@@ -163,7 +157,7 @@ impl Presenter {
         Self {
             effects: Effects::default(),
             pan: 0.0,
-            impacts: Vec::new(),
+            junk_sounds: Vec::new(),
             layers: OverlayLayers::default(),
             is_in_workbench: false,
             has_trail: false,
@@ -172,6 +166,8 @@ impl Presenter {
             camera: Camera::default(),
             bounds: None,
             zone_zoom: ZoneZoom::default(),
+            impact_mixer: ImpactMixer::default(),
+            collapse: Collapse::default(),
             sprites: sim.stage.actors.iter().map(|actor| (actor.id, CharacterSprite::of(actor))).collect(),
             overlay: Overlay::default(),
             before: BTreeMap::new(),
@@ -207,7 +203,7 @@ impl Presenter {
                 }
             }
         }
-        self.find_impacts(sim);
+        self.follow_junk(sim);
         self.overlay.follow(events.iter());
         events.iter().for_each(|event| sim.stage.parts.each().for_each(|part| part.react(event, &mut self.effects)));
         events.iter().for_each(|event| hearts::react(event, &mut self.effects));
@@ -228,21 +224,19 @@ impl Presenter {
         self.overlay.follow(events);
     }
 
-    fn find_impacts(&mut self, sim: &Simulation) {
-        self.impacts.clear();
+    /// Raises the dust and finds the sounds of the junk that is on screen.
+    fn follow_junk(&mut self, sim: &Simulation) {
         let seen = self.camera.view(Vector::new(16.0, 9.0), Vector::zeros());
-        for (&id, (_, before)) in self.before.iter().filter(|(_, (_, before))| before.norm() > MIN_IMPACT_SPEED) {
+        let (mut impacts, mut moving) = (Vec::new(), Vec::new());
+        for (&id, (_, before)) in self.before.iter().filter(|(_, (_, before))| before.norm() > collapse::MIN_SPEED) {
             let is_seen_junk = |body: &Body| body.def.kind == BodyKind::Junk && seen.sees(body.at(), 3.0);
             let Some(body) = sim.stage.world.body(id).filter(is_seen_junk) else { continue };
-            let lost = before.norm() - body.velocity().norm();
-            if lost > MIN_IMPACT_SPEED {
-                let strength = (lost * body.def.mass / MAX_IMPACT_MOMENTUM).sqrt().min(1.0);
-                let reach = body.def.shape.rectangle.map_or(0.3, |size| size.min() / 2.0);
-                self.effects.dust(body.at() + before.normalize() * reach, strength);
-                self.effects.shake(if strength > 0.55 { 0.8 * strength } else { 0.0 });
-                self.impacts.push(Impact { body: body.id, strength });
-            }
+            impacts.extend(Impact::of(&body, *before));
+            moving.push(body);
         }
+        self.junk_sounds.clear();
+        self.junk_sounds.extend(self.impact_mixer.mix(impacts, &mut self.effects));
+        self.junk_sounds.extend(self.collapse.follow(&moving, sim.tick(), &mut self.effects));
     }
 
     pub fn view(&self, canvas: Vector) -> Viewport {

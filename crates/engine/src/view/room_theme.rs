@@ -20,6 +20,9 @@ const DEAD_ZONE: f32 = 3.0;
 /// Metres below the player within which nearby ground is searched for. The camera ignores deeper drops.
 const MAX_DROP_SEARCH: f32 = 12.0;
 
+/// The fraction by which the view widens in a collapse. Raising it shows more of the junk, and the player smaller.
+const PULL_BACK: f32 = 0.5;
+
 pub struct RoomTheme {
     floor: f32,
     camera_height: CameraHeight,
@@ -77,7 +80,8 @@ impl Theme for RoomTheme {
             self.camera_height.level() + LEAD.y * zoom
                 - (0.75 * (self.drop - 1.5)).clamp(0.0, 4.6).max(self.camera_height.lead),
         );
-        Framing { centre, span: SPAN * zoom, lag: Vector::new(0.32, 0.25) }
+        let pull_back = if frame.reduced_motion { 1.0 } else { 1.0 + PULL_BACK * frame.collapse() };
+        Framing { centre, span: SPAN * zoom * pull_back, lag: Vector::new(0.32, 0.25) }
     }
 
     fn builds_its_backdrop(&self) -> bool {

@@ -11,6 +11,7 @@
 //! the solver has moved much further than its speed allows is held back as well.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use nalgebra::Vector3;
 use rapier2d::prelude::{
@@ -169,8 +170,8 @@ impl Snapshot {
                 gainers.push((handle, change));
             }
         }
-        let audit =
-            |(handle, change): (_, Change)| Some((handle, self.audit(handle, &change, reserves, physics, belts)?));
+        let mut graph = ContactGraph::new(physics, belts);
+        let audit = |(handle, change): (_, Change)| Some((handle, self.audit(handle, &change, reserves, &mut graph)?));
         for (handle, motion) in Vec::from_iter(gainers.into_iter().filter_map(audit)) {
             let body = &mut physics.bodies[handle];
             body.set_linvel(Vector::new(motion.x, motion.y), false);
@@ -202,13 +203,13 @@ impl Snapshot {
         gainer: RigidBodyHandle,
         change: &Change,
         reserves: &mut Reserves,
-        physics: &PhysicsWorld,
-        belts: &BTreeMap<BodyId, f32>,
+        graph: &mut ContactGraph,
     ) -> Option<Motion> {
-        let mass = physics.bodies[gainer].mass();
+        let mass = graph.physics.bodies[gainer].mass();
         let (mut paid, mut drive) = (ROUNDING, Drive::default());
-        let (mut island, mut next) = (vec![gainer], 0);
-        while let Some(&handle) = island.get(next).filter(|_| next < MAX_SEARCHED) {
+        let mut next = 0;
+        graph.start_search(gainer);
+        while let Some(&handle) = graph.found.get(next).filter(|_| next < MAX_SEARCHED) {
             let reserve = self.before(handle).and(reserves.0.get_mut(slot(handle)))?;
             // The reserve comes first, so that most gains in a heap need no search at all.
             let owed = (change.gain() - change.machine_work(drive.speed()) - paid) * mass;
@@ -217,9 +218,7 @@ impl Snapshot {
                 return None;
             }
             (paid, next) = (paid + std::mem::take(reserve) / mass, next + 1);
-            drive.meet_neighbours(handle, physics, belts, |other| {
-                island.extend((!island.contains(&other)).then_some(other))
-            });
+            graph.expand(handle, &mut drive);
         }
         (change.gain() > change.machine_work(drive.speed()) + paid).then(|| change.limited(drive.speed(), paid))
     }
@@ -237,8 +236,62 @@ impl Snapshot {
     }
 }
 
+/// A breadth-first search over the bodies that touch. A heap's searches overlap, so each body's neighbours are kept.
+struct ContactGraph<'a> {
+    physics: &'a PhysicsWorld,
+    belts: &'a BTreeMap<BodyId, f32>,
+    /// By the index of each body's handle.
+    nodes: Vec<Node>,
+    neighbours: Vec<RigidBodyHandle>,
+    /// The bodies that the present search has found, nearest first.
+    found: Vec<RigidBodyHandle>,
+    search: usize,
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    /// The last search that found the body.
+    search: usize,
+    /// The body's part of `neighbours`, and the machines that it meets.
+    links: Option<(Range<usize>, Drive)>,
+}
+
+impl<'a> ContactGraph<'a> {
+    fn new(physics: &'a PhysicsWorld, belts: &'a BTreeMap<BodyId, f32>) -> Self {
+        Self { physics, belts, nodes: Vec::new(), neighbours: Vec::new(), found: Vec::new(), search: 0 }
+    }
+
+    fn start_search(&mut self, from: RigidBodyHandle) {
+        self.search += 1;
+        self.found.clear();
+        self.find(from);
+    }
+
+    fn find(&mut self, body: RigidBodyHandle) {
+        if self.nodes.len() <= slot(body) {
+            self.nodes.resize(slot(body) + 1, Node::default());
+        }
+        if std::mem::replace(&mut self.nodes[slot(body)].search, self.search) != self.search {
+            self.found.push(body);
+        }
+    }
+
+    /// Finds the neighbours of a body that has been found, and adds the machines that it meets to `drive`.
+    fn expand(&mut self, body: RigidBodyHandle, drive: &mut Drive) {
+        let Self { physics, belts, nodes, neighbours, .. } = self;
+        let links = nodes[slot(body)].links.get_or_insert_with(|| {
+            let (first, mut own) = (neighbours.len(), Drive::default());
+            own.meet_neighbours(body, physics, belts, |other| neighbours.push(other));
+            (first..neighbours.len(), own)
+        });
+        let (range, own) = links.clone();
+        *drive = Drive { surface: drive.surface.max(own.surface), motors: drive.motors + own.motors };
+        range.for_each(|index| self.find(self.neighbours[index]));
+    }
+}
+
 /// The speeds of the machines that a search has met, in metres a second.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Drive {
     /// The speed of the fastest lift or belt.
     surface: f32,

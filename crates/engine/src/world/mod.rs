@@ -23,7 +23,7 @@ pub use body::BodyKeys;
 pub use body::{BodyDef, BodyKind, Material, TemplateId};
 pub use body_view::Body;
 pub(crate) use fields::{Field, FieldKind};
-pub use junk::{JUNK_KINDS, JunkKind};
+pub use junk::{JUNK_KINDS, JunkKind, Substance};
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::*;
 use seams::Seams;

@@ -88,7 +88,7 @@ impl BodyShape {
     }
 
     /// Also returns whether the table gave a shape, rather than leaving it at the `default` size.
-    pub(super) fn read(table: &Table, is_junk: bool, default: Vector) -> Read<(Self, bool)> {
+    pub(crate) fn read(table: &Table, is_junk: bool, default: Vector) -> Read<(Self, bool)> {
         let ShapeKeys { size, points, radius, chamfer } = ShapeKeys::read(table)?;
         if let Some(radius) = radius {
             for key in [ShapeKeys::size, ShapeKeys::points, ShapeKeys::chamfer] {

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use surefoot_engine::scene::Scene;
 use surefoot_engine::scene::art::Scenery;
+use surefoot_engine::scene::junk_list::{self, PieceName};
 use surefoot_schema::limits::POSITION;
 use surefoot_schema::{Read, Section, Table, keys};
-
-use super::piece::{self, PieceName};
 
 keys! {
     #[derive(Debug)]
@@ -73,7 +72,7 @@ impl Storeys {
                 "a `belt` runs on ledges, and there are none",
                 "add `ledges = 4.0`",
             )?;
-            let pieces = piece::read_list(&table, &StoreyKeys::junk, scene)?;
+            let pieces = junk_list::read(&table, &StoreyKeys::junk, scene)?;
             storeys.all.push(Storey { keys, pieces, scenery: Scenery::named_in(&table, &mut storeys.warnings)? });
         }
         Ok(storeys)

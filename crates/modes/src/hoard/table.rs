@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use surefoot_engine::scene::characters::CharacterKeys;
+use surefoot_engine::scene::junk_list::{self, PieceName};
 use surefoot_engine::scene::{Scene, characters};
 use surefoot_schema::{Read, Section, Table, keys};
 
-use super::piece::{self, PieceName};
 use super::storey::Storeys;
 use super::{DEFAULT_WIDTH, MAX_SUPER_JUMPS};
 
@@ -55,7 +55,7 @@ pub(super) fn read(root: &Table, scene: &mut Scene) -> Read<()> {
             format_args!("keep x from -{limit:.2} to {limit:.2} and y at 0 or above, or raise the room's `width`");
         player_table.refuse_if(is_outside, &CharacterKeys::at, problem, fix)?;
     }
-    let junk = piece::read_list(&table, &HoardDef::junk, scene)?;
+    let junk = junk_list::read(&table, &HoardDef::junk, scene)?;
     scene.mode = Arc::new(HoardMode { def, junk, storeys: Storeys::read(&table, scene)?.into() });
     Ok(())
 }

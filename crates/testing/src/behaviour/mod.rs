@@ -8,6 +8,7 @@ mod creatures;
 mod feel;
 mod golden;
 mod health;
+mod heaps;
 mod idling;
 mod junk;
 mod levels;
@@ -22,6 +23,7 @@ mod settling;
 mod squeezing;
 mod starts;
 mod water;
+mod waypoints;
 
 use std::sync::Arc;
 

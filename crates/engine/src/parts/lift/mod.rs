@@ -63,6 +63,15 @@ struct Lift {
     when: Option<SwitchCondition>,
     runs_when: Option<SwitchCondition>,
     is_on_the_beat: bool,
+    /// The spin, in radians a second, of a body that has no path and that `runs_when` turns.
+    spin: Option<f32>,
+}
+
+impl Lift {
+    fn park(&self, id: BodyId, is_parked: bool, world: &mut World) {
+        self.spin.into_iter().for_each(|spin| world.set_spin(id, if is_parked { 0.0 } else { spin }));
+        world.park(id, is_parked);
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -114,7 +123,17 @@ impl Part for Lifts {
             let table = &table;
             let [when, runs_when] = [Wiring::when, Wiring::runs_when].map(|key| wiring::condition(table, &key, scene));
             let beat = rhythm::beat_for(table, &LiftKeys::leg_beats, scene)?;
-            let Some(mut path) = read_path(table, scene.body(id).at)? else { continue };
+            let def = scene.body(id);
+            let only_spins = def.kind == BodyKind::Moving && def.velocity == Vector::zeros() && def.spin != 0.0;
+            let Some(mut path) = read_path(table, def.at)? else {
+                if let Some(runs_when) = runs_when?.filter(|_| only_spins) {
+                    let (path, spin) = (Path::new(def.at, &[], 1.0, Seconds(0.0), 0.0, false), def.spin.to_radians());
+                    let runs_when = Some(runs_when);
+                    self.all
+                        .set(id, Some(Lift { path, when: None, runs_when, is_on_the_beat: false, spin: Some(spin) }));
+                }
+                continue;
+            };
             let (body, leg_beats) = (scene.body_mut(id), LiftKeys::read(table)?.leg_beats);
             let (error, fix) = (
                 "a `path` is for a moving body with no `velocity`",
@@ -143,8 +162,8 @@ impl Part for Lifts {
                     "raise it, or lower `wait`",
                 )?;
             }
-            self.all
-                .set(id, Some(Lift { path, when: when?, runs_when: runs_when?, is_on_the_beat: leg_beats.is_some() }));
+            let is_on_the_beat = leg_beats.is_some();
+            self.all.set(id, Some(Lift { path, when: when?, runs_when: runs_when?, is_on_the_beat, spin: None }));
         }
         Ok(())
     }
@@ -155,7 +174,7 @@ impl Part for Lifts {
 
     fn begin(&mut self, world: &mut World, _: &mut [Actor], signals: &Signals) {
         self.running = self.all.ids().filter(|id| self.should_move(*id, signals)).collect();
-        self.all.ids().filter(|id| !self.running.contains(id)).for_each(|id| world.park(id, true));
+        self.all.ids().filter(|id| !self.running.contains(id)).for_each(|id| self.all[&id].park(id, true, world));
     }
 
     fn body_added(&mut self, template: BodyId, id: BodyId, step: &mut Step) {
@@ -165,7 +184,7 @@ impl Part for Lifts {
         lift.is_on_the_beat = false;
         match self.should_move(id, step.signals) {
             true => _ = self.running.insert(id),
-            false => step.world.park(id, true),
+            false => self.all[&id].park(id, true, step.world),
         }
     }
 
@@ -188,7 +207,7 @@ impl Part for Lifts {
             let (lift, goes) = (&all[&id], self.should_move(id, step.signals));
             let Some(at) = step.world.body(id).map(|body| body.at()) else { continue };
             if if goes { self.running.insert(id) } else { self.running.remove(&id) } {
-                step.world.park(id, !goes);
+                lift.park(id, !goes, step.world);
                 goes.then(|| step.report(EventKind::own(WireEvent::Started), at));
             }
             if goes && lift.when.is_some() {

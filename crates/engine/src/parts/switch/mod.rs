@@ -239,7 +239,7 @@ impl Part for Switches {
                     body.has_joint(world) && (body.at() - at).norm() < 2.0 * body.def.shape.radius() + width;
                 is_jointed || start.stage.parts.lifts.may_come_near(&body, *at, *width)
             };
-            if *needs > mass * (1.0 + 1e-5) && !scene.mode.adds_junk() && scene.templates.is_empty() {
+            if *needs > mass * (1.0 + 1e-5) && !scene.adds_junk() && scene.templates.is_empty() {
                 Some(format!("it needs {needs} kg, and all the junk and characters together have {mass:.0} kg"))
             } else if self.lookup.laid.contains_key(&index) || world.bodies().any(may_pass) {
                 None

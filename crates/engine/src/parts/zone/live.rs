@@ -66,7 +66,7 @@ impl Zone {
         self.def.kind == ZoneKind::Pickup && self.is_reached(progress)
     }
 
-    pub(super) fn shape(&self) -> Convex {
+    pub(crate) fn shape(&self) -> Convex {
         Convex::new(outline::rectangle(self.def.size).iter().map(|corner| self.pose * corner))
     }
 

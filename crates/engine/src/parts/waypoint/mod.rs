@@ -1,0 +1,164 @@
+//! Waypoints: the route that a level's bot follows.
+
+mod bot;
+mod hands;
+mod planner;
+mod prediction;
+mod surroundings;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use surefoot_draw::colour::TEAL;
+use surefoot_draw::{Align, Area, Canvas};
+use surefoot_physics::{Point, Vector};
+use surefoot_schema::limits::{POSITION, SIZE, TIME};
+use surefoot_schema::{Link, Read, Section, Table, keys};
+use surefoot_time::Seconds;
+
+use super::handles::EditorShape;
+use super::wiring::ConditionText;
+use super::{Part, wiring};
+use crate::event::EventKind;
+use crate::scene::{Button, Scene};
+use crate::sim::{Bot, SwitchCondition};
+use crate::view::DrawState;
+use crate::world::World;
+
+keys! {
+    #[allow(dead_code)]
+    struct WaypointKeys {
+        /// The centre of the box that the bot takes the player's feet to.
+        at: Point, within(POSITION).unit("m").example("[10.0, 0.0]");
+        /// The width and height of that box.
+        size: Vector = Vector::new(1.6, 2.0), within(SIZE).unit("m");
+        /// The name of a body, or of a template that makes one. `at` is then measured from the nearest such body.
+        body: Option<String> = None, links_to(Link::Body);
+        /// Whether the player must be on the ground there.
+        lands: bool = false;
+        /// Whether the bot may jump on the way there. If not, it pushes whatever is in its way.
+        jumps: bool = true;
+        /// Whether the bot goes on without it, once it has drifted past or has come no nearer for 3 s.
+        optional: bool = false;
+        /// Buttons to hold on the way there, such as `down` to drop through a platform.
+        hold: Vec<Button> = Vec::new(), at_most(8).example("[\"down\"]");
+        /// Buttons to press after stopping there. The last is tapped while the others are held.
+        press: Vec<Button> = Vec::new(), at_most(8).example("[\"right\", \"grab\"]");
+        /// A condition on switches, written like `when`. The bot stays there, and repeats its `press`, until it holds.
+        until: Option<ConditionText> = None, links_to(Link::Switch);
+        /// With a `body`, the bot rides there until the box reaches this point.
+        until_at: Option<Point> = None, within(POSITION).unit("m").links_to(Link::WorldPoint).needing("body");
+        /// How long the bot then stays there.
+        wait: Seconds = Seconds(0.0), within(TIME).unit("s");
+    }
+}
+
+pub(crate) const TABLE: Section =
+    Section::list("waypoint", 1_000, "The next place that the bot heads for, with `autoplay`.", WaypointKeys::KEYS);
+
+#[derive(Debug)]
+struct Waypoint {
+    at: Point,
+    size: Vector,
+    body: Option<String>,
+    lands: bool,
+    jumps: bool,
+    optional: bool,
+    hold: Vec<Button>,
+    press: Vec<Button>,
+    until: Option<SwitchCondition>,
+    until_at: Option<Point>,
+    wait: Seconds,
+}
+
+impl Waypoint {
+    fn read(table: &Table, scene: &Scene) -> Read<Self> {
+        let WaypointKeys { at, size, body, lands, jumps, optional, hold, press, until_at, wait, .. } =
+            WaypointKeys::read(table)?;
+        let names = scene.body_names.keys().chain(scene.body_templates.values().filter_map(|it| it.name.as_ref()));
+        if let Some(name) = body.as_ref().filter(|name| names.clone().all(|known| known != *name)) {
+            let error = table.field(&WaypointKeys::body)?.error(format!("names \"{name}\", but no body has that name"));
+            return Err(error.suggest(name, names.map(String::as_str)));
+        }
+        let steers = hold.iter().any(|button| !matches!(button, Button::Up | Button::Down));
+        table.refuse_if(
+            steers,
+            &WaypointKeys::hold,
+            "`hold` takes only `up` and `down`",
+            "use `press` for the others",
+        )?;
+        let error = "`until_at` needs a `body`, since a box with none never moves";
+        table.refuse_if(
+            until_at.is_some() && body.is_none(),
+            &WaypointKeys::until_at,
+            error,
+            "name the body to ride",
+        )?;
+        let until = wiring::condition(table, &WaypointKeys::until, scene)?;
+        Ok(Self { at, size, body, lands, jumps, optional, hold, press, until, until_at, wait })
+    }
+
+    fn is_stop(&self) -> bool {
+        !self.press.is_empty() || self.until.is_some() || self.until_at.is_some() || self.wait > Seconds(0.0)
+    }
+
+    /// Where the box is now, and its velocity. It is `None` while its body is absent.
+    fn place(&self, world: &World, feet: Point) -> Option<(Point, Vector)> {
+        let Some(name) = &self.body else { return Some((self.at, Vector::zeros())) };
+        let bodies = world.bodies().filter(|body| body.def.name.as_ref() == Some(name));
+        let nearest = bodies.min_by(|a, b| (a.at() - feet).norm().total_cmp(&(b.at() - feet).norm()))?;
+        Some((nearest.at() + self.at.coords, nearest.velocity()))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Waypoints {
+    #[serde(skip)]
+    all: Arc<[Waypoint]>,
+}
+
+impl Waypoints {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// A bot that follows them, if there are any. `seed` sets its timing errors.
+    pub(crate) fn bot(&self, seed: u64) -> Option<Box<dyn Bot>> {
+        (!self.is_empty()).then(|| Box::new(bot::WaypointBot::new(self.all.clone(), seed)) as _)
+    }
+}
+
+impl Part for Waypoints {
+    fn sections(&self) -> &'static [Section] {
+        &[TABLE]
+    }
+
+    fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {
+        let tables = root.tables(&TABLE)?;
+        if let Some(table) = tables.first().filter(|_| scene.player.is_none()) {
+            return Err(table
+                .error("waypoints are for the player, but the scene has no [player]")
+                .help("add [player]"));
+        }
+        self.all = tables.iter().map(|table| Waypoint::read(table, scene)).collect::<Read<_>>()?;
+        Ok(())
+    }
+
+    fn events(&self) -> Vec<EventKind> {
+        Vec::new()
+    }
+
+    fn draw_overlay(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
+        for (waypoint, number) in self.all.iter().zip(1u32..).filter(|_| sim.scene.autoplay) {
+            let place = waypoint.place(&sim.stage.world, view.centre);
+            if let Some((at, _)) = place.filter(|(at, _)| view.sees(*at, waypoint.size.max())) {
+                canvas.outline(Area::around(view.point(at), waypoint.size * view.scale).corners(), 1.5, TEAL);
+                canvas.caption(number.to_string(), view.point(at), 14.0, Align::Centre, TEAL);
+            }
+        }
+    }
+
+    fn shape(&self, index: usize, _: &Scene) -> Option<EditorShape> {
+        self.all.get(index).map(|waypoint| EditorShape::marker(waypoint.at, waypoint.size))
+    }
+}
