@@ -75,6 +75,7 @@ pub(super) fn pack(files: &FileSystem, embedded: &Embedded, mut arguments: Argum
     let Arguments { out, zip, skip_tests, .. } = &arguments;
     let earlier = if *zip { archive::prepare(out).map(|()| Vec::new()) } else { folder::prepare(out) }?;
     let (package, advice) = assemble(embedded, &game, &arguments)?;
+    crate::texts::game_warnings(&game).into_iter().for_each(crate::warn);
 
     let game_folder = disk::folder_of(game.location.path());
     disk::remove_abandoned_files(&game_folder.join(surefoot_testing::ROUTES_FOLDER));

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use surefoot_engine::game::{Game, PACKED};
+use surefoot_draw::Colour;
+use surefoot_engine::game::{Game, MenuColours, PACKED};
 use surefoot_schema::{Read, SceneError};
 
 use super::Contents;
@@ -14,8 +15,12 @@ const BUNDLED_RUNTIME: &str = "web-runtime";
 const WASM_FILE: &str = "surefoot.wasm";
 
 /// The other runtime files that the page loads.
-const SUPPORT_FILES: [&str; 8] =
-    ["Fredoka-Medium.ttf", "gl.js", "sound.js", "pads.js", "files.js", "loader.js", "style.css", "paw.svg"];
+const SUPPORT_FILES: [&str; 7] =
+    ["Fredoka-Medium.ttf", "gl.js", "sound.js", "pads.js", "files.js", "loader.js", "style.css"];
+
+const ICON_FILE: &str = "icon.png";
+/// The icon's side in pixels, which is enough for a phone's home screen.
+const ICON_SIDE: u16 = 192;
 
 fn bundled_runtime() -> Read<PathBuf> {
     crate::files::beside_program(BUNDLED_RUNTIME).ok_or_else(|| {
@@ -45,6 +50,8 @@ pub(super) fn files(template: &str, runtime: Option<&Path>, game: &Game) -> Read
     if !all.get("loader.js").is_some_and(|script| String::from_utf8_lossy(script).contains(PACKED)) {
         return Err(runtime_error("it has no loader.js that loads a game".into()));
     }
+    let icon = game.icon(&surefoot_modes::LOADER).and_then(|picture| picture.icon(ICON_SIDE)?.encode_png().ok());
+    all.extend(icon.map(|png| (ICON_FILE.into(), png)));
     all.insert("index.html".into(), page(template, game, all[WASM_FILE].len()).into());
     Ok(all)
 }
@@ -52,12 +59,17 @@ pub(super) fn files(template: &str, runtime: Option<&Path>, game: &Game) -> Read
 /// Fills in the page template one line at a time, so that text in the game's title is never taken for a placeholder.
 fn page(template: &str, game: &Game, wasm_size: usize) -> String {
     let [title, about] = [&game.title, &game.about].map(html_escape::encode_quoted_attribute);
+    let MenuColours { background, text, accent, .. } = game.look.colours;
+    let [background, text, accent] = [background, text, accent].map(Colour::hex);
     let line = |line: &str| match line.trim_start() {
         start if start.starts_with("<meta name=\"description\"") => {
             format!("  <meta name=\"description\" content=\"{about}\">")
         }
         start if start.starts_with("<img") => format!("    <h1>{title}</h1>"),
-        "<body>" => "<body data-packed>".into(),
+        start if start.starts_with("<link rel=\"icon\"") => format!("  <link rel=\"icon\" href=\"{ICON_FILE}\">"),
+        "<body>" => {
+            format!("<body data-packed style=\"--background: {background}; --text: {text}; --accent: {accent}\">")
+        }
         _ => line.replace("WASM_BYTES", &wasm_size.to_string()).replace("Surefoot", &title),
     };
     template.lines().map(|it| line(it) + "\n").collect()

@@ -66,7 +66,7 @@ fn the_routes_fill_twelve_minutes_with_a_flag_every_twenty_seconds_and_win_every
 fn the_levels_lead_from_one_to_the_next() {
     let levels = levels();
     let next = Vec::from_iter(levels.iter().map(|level| level.next.as_ref().map(|next| next.normalised())));
-    assert_eq!(levels.len(), 26);
+    assert_eq!(levels.len(), 34);
     assert_eq!(next, Vec::from_iter(levels[1..].iter().map(|it| Some(it.source.location.normalised())).chain([None])));
 }
 
