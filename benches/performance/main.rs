@@ -5,6 +5,7 @@
 mod box2d;
 mod generated;
 mod hoard;
+mod levels;
 mod machines;
 mod maps;
 mod pile;
@@ -32,13 +33,14 @@ const PART_VARIABLE: &str = "SUREFOOT_BENCH_PART";
 type BenchResult = Result<(), String>;
 type Part = (&'static str, fn() -> BenchResult);
 
-const PARTS: [Part; 12] = [
+const PARTS: [Part; 13] = [
     ("pile", piles::versus_box2d),
     ("overhead", piles::overhead),
     ("machines", machines::idle),
     ("scripts", scripts::cost),
     ("growth", hoard::growth),
     ("ticks", hoard::slowest_ticks),
+    ("levels", levels::slowest_ticks),
     ("frames", hoard::frames),
     ("maps", maps::frames),
     ("solver", solver::all),

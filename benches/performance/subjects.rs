@@ -8,7 +8,7 @@ use surefoot_audio::analysis::AudioAnalysis;
 pub use surefoot_engine::scene::expect::BUDGET;
 use surefoot_engine::scene::{Scene, apply_setting};
 use surefoot_engine::sim::Run;
-use surefoot_files::FileSystem;
+use surefoot_files::{FileSystem, Location};
 use surefoot_modes::LOADER;
 use surefoot_testing::solver::{Executor, Problem, SearchOptions};
 use surefoot_time::slices::{ProgressMeter, finish};
@@ -29,7 +29,11 @@ impl Trial {
 
     /// Reads a scene or a map from its file.
     pub fn load(path: &std::path::Path) -> Result<Self, String> {
-        let run = LOADER.load(files().on_disk(path)).and_then(|scene| Run::new(Arc::new(scene)));
+        Self::at(files().on_disk(path))
+    }
+
+    pub fn at(location: Location) -> Result<Self, String> {
+        let run = LOADER.load(location).and_then(|scene| Run::new(Arc::new(scene)));
         run.map(Self).map_err(|error| error.to_string())
     }
 

@@ -54,7 +54,9 @@ fn launch(files: FileSystem, build: &'static str) -> Result<(), SceneError> {
     });
     match run.transpose()? {
         Some(mut run) if has("hash") => {
-            while run.advance().is_some() {}
+            while run.advance().is_some() {
+                page::send_event("tick", "");
+            }
             page::send_event("message", &format!("hash    {:016x}", run.sim.hash()));
             Ok(())
         }

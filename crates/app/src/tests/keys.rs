@@ -19,6 +19,7 @@ const KEYS: [(Button, KeyCode); 7] = [
 ];
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn every_recorded_route_of_the_campaign_finishes_on_the_default_keys() {
     let Window { mut context, .. } = Window::new();
     for location in context.game.levels.clone() {

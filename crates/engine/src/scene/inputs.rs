@@ -45,13 +45,14 @@ keys! {
     }
 }
 
-pub(super) const TABLE: Section =
+pub(crate) const TABLE: Section =
     Section::list("input", MAX_PRESSES, "A button press in the scene's recorded input.", InputKeys::KEYS);
 
-/// Reads every press, with repeats expanded.
-pub(super) fn read(root: &Table) -> Read<Vec<Hold>> {
+/// Reads every press in the tables of `section`, with repeats expanded. Its `max_items` limits the repeats too.
+pub(crate) fn read(parent: &Table, section: &Section) -> Read<Vec<Hold>> {
+    let limit = section.max_items.unwrap_or(MAX_PRESSES);
     let mut holds = Vec::new();
-    for table in root.tables(&TABLE)? {
+    for table in parent.tables(section)? {
         let InputKeys { hold: button, at, r#for: length, every, times } = InputKeys::read(&table)?;
         let (every, times) = match (every, times) {
             (Some(every), Some(times)) => (every, times),
@@ -59,13 +60,8 @@ pub(super) fn read(root: &Table) -> Read<Vec<Hold>> {
             (Some(_), None) => return Err(table.missing(&InputKeys::times)),
             (None, Some(_)) => return Err(table.missing(&InputKeys::every)),
         };
-        let error = format_args!("`times` takes the recorded input past the limit of {MAX_PRESSES} presses");
-        table.refuse_if(
-            holds.len() + times as usize > MAX_PRESSES,
-            &InputKeys::times,
-            error,
-            "repeat it fewer times",
-        )?;
+        let error = format_args!("`times` takes the recorded input past the limit of {limit} presses");
+        table.refuse_if(holds.len() + times as usize > limit, &InputKeys::times, error, "repeat it fewer times")?;
         holds.extend((0..times).map(|repeat| Hold { button, at: at + Seconds(every * repeat as f64), length }));
     }
     Ok(holds)

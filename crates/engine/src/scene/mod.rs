@@ -6,7 +6,7 @@ pub mod characters;
 mod event_fields;
 pub mod expect;
 mod extends;
-mod inputs;
+pub(crate) mod inputs;
 pub mod junk_list;
 mod loader;
 mod matrix;
@@ -222,7 +222,7 @@ impl Scene {
             next,
             medals: top.medals,
             music: Soundtrack::default(),
-            inputs: inputs::read(&own)?,
+            inputs: inputs::read(&own, &inputs::TABLE)?,
             expectations: Vec::new(),
             matrix: matrix::read(&own)?,
             without: Default::default(),

@@ -7,6 +7,7 @@ use surefoot_modes::LOADER;
 use surefoot_time::DT;
 
 use super::*;
+use crate::playtest::Playtest;
 
 /// The speed, in m/s, below which the player counts as waiting. Raising it counts less of a route as play.
 const MIN_MOVING_SPEED: f32 = 0.5;
@@ -51,6 +52,7 @@ fn route(level: &Scene) -> Route {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_routes_fill_twelve_minutes_with_a_flag_every_twenty_seconds_and_win_every_medal() {
     let routes: Vec<_> = levels().into_par_iter().map(|level| (route(&level), level)).collect();
     routes.iter().for_each(|(route, level)| println!("{:<24} {route:.1?}", level.name));
@@ -76,6 +78,19 @@ fn the_first_six_keep_the_names_that_their_records_are_stored_under() {
     let names = Vec::from_iter(levels().iter().map(|level| game.record_name(level)));
     for name in ["A Step Up", "The Sledge", "Counterweight", "After the Cat", "Timber!", "Landslide"] {
         assert!(names.iter().any(|it| it == name), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/long runs it"]
+fn the_bot_finishes_each_level_of_heaps_on_most_seeds_and_mostly_on_junk() {
+    let levels = Vec::from_iter(levels().into_iter().filter(|level| level.has_heaps));
+    assert_eq!(levels.len(), 8);
+    for level in levels {
+        let playtests = Playtest::of_seeds(&level, &Vec::from_iter(101..=120), 3).unwrap();
+        let on_junk = playtests.iter().map(|it| it.ground_time.share_on_junk()).sum::<f64>() / 20.0;
+        assert!(playtests.iter().filter(|it| it.is_finished).count() >= 16 && on_junk >= 0.5, "{}", level.name);
+        assert!(playtests.iter().all(|it| (100..=1_000).contains(&it.pieces)), "{}", level.name);
     }
 }
 

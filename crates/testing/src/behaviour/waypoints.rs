@@ -37,6 +37,27 @@ fn the_bot_pulls_a_lever_jumps_spikes_and_climbs_a_heap_and_its_recording_replay
     assert_eq!(run.sim.tick().end(), playtests[0].time);
 }
 
+#[test]
+fn the_bot_dashes_from_memory_over_spikes_that_it_cannot_jump() {
+    let spikes = "{ kind = 'hazard', at = [10, 0.1], size = [6, 0.2] }";
+    let dash = "{ at = [6.5, 0], size = [1, 1], input = [
+        { hold = 'right', for = 1 }, { hold = 'jump', for = 0.5 }, { hold = 'dash', at = 0.35 }] },";
+    let finishes = [dash, ""].map(|waypoint| {
+        let mut level = level("", spikes, waypoint, "");
+        level.player.as_mut().unwrap().tuning.dash_distance = 4.5;
+        Playtest::of(&level, 1, 1).unwrap().is_finished
+    });
+    assert_eq!(finishes, [true, false]);
+}
+
+#[test]
+fn the_bot_waits_for_a_body_to_turn() {
+    let vane = "{ name = 'vane', kind = 'moving', at = [0, 9], angle = 200, spin = -20 }";
+    let level = level(vane, "", "{ at = [0, 0], watch = 'vane', watch_angle = -60 },", "");
+    let inputs = Playtest::of(&level, 1, 0).unwrap().inputs;
+    assert_near(inputs.iter().position(|input| input.holds(Button::Right)).unwrap() as f32 / 120.0, 4.0, 0.25);
+}
+
 /// A bot that could read the scene, or that had no delay, would tell the two levels apart sooner.
 #[test]
 fn the_bot_cannot_react_to_what_it_has_only_just_seen() {

@@ -49,6 +49,8 @@ struct Visit {
     /// When the bot first stood at a stop.
     arrived: Option<Tick>,
     pressed: Option<Tick>,
+    /// Whether the body that the bot watches has come round.
+    has_seen_angle: bool,
     /// When the waypoint's `wait` began.
     waiting: Option<Tick>,
 }
@@ -174,8 +176,12 @@ impl WaypointBot {
     fn think(&mut self, sim: &Simulation, player: &Character) {
         let planner = self.planner(sim, player);
         // The last waypoint is never passed, so the bot stays there.
-        while !self.route.is_empty() && self.is_done(sim, player, &planner) && self.passed.len() + 1 < self.route.len()
+        while !self.route.is_empty()
+            && self.clock >= self.busy_until
+            && self.is_done(sim, player, &planner)
+            && self.passed.len() + 1 < self.route.len()
         {
+            self.play_from_memory(sim, player, &planner);
             self.passed.push(self.clock);
             self.visit = Visit::default();
         }
@@ -245,6 +251,12 @@ impl WaypointBot {
             return false;
         }
         let is_there = target.is_some_and(|target| planner.unavoidable.iter().all(|it| target.holds(it)));
+        let reaction = REACTION_TICKS as f32 * DT;
+        let window = reaction..reaction + 1.5 * (THINK_STEPS as u64 * STEP_TICKS) as f32 * DT;
+        self.visit.has_seen_angle |= is_there && waypoint.is_angle_due(&sim.stage.world, window);
+        if waypoint.watch.is_some() && !self.visit.has_seen_angle {
+            return false;
+        }
         let has_pressed = self.visit.pressed.is_some();
         let is_met = sim.stage.signals.satisfy(&waypoint.until) && (waypoint.until.is_some() || has_pressed);
         if !waypoint.press.is_empty() && !is_met {
@@ -258,6 +270,18 @@ impl WaypointBot {
             self.visit.waiting.get_or_insert(self.clock);
         }
         self.visit.waiting.is_some_and(|began| self.since(began) >= waypoint.wait)
+    }
+
+    /// Makes the presses of the waypoint that is being left, if it has any.
+    fn play_from_memory(&mut self, sim: &Simulation, player: &Character, planner: &Planner) {
+        let Some((waypoint, target)) = self.target(sim, player.feet()).filter(|(it, _)| !it.input.is_empty()) else {
+            return;
+        };
+        // The bot thinks only now and then, so its first press may be a little overdue.
+        let steps_inside = planner.unavoidable.iter().rev().take_while(|it| target.holds(it)).count();
+        let overdue = if waypoint.is_stop() { 0 } else { steps_inside.saturating_sub(1).min(THINK_STEPS) };
+        let input = waypoint.input.clone();
+        self.busy_until = Tick(self.clock.0 + self.hands.play(&input, overdue as u64 * STEP_TICKS));
     }
 
     fn press(&mut self, buttons: &[Button]) {

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use surefoot_time::{Seconds, TICKS_PER_SECOND, Tick};
 
-use crate::scene::Button;
+use crate::scene::{Button, Hold};
 use crate::sim::Input;
 
 /// The ticks from seeing something to acting on it, which are 250 ms.
@@ -15,6 +15,9 @@ const TIMING_ERROR: Seconds = Seconds(0.05);
 
 /// Keeps the timing errors apart from the scene's other uses of its seed.
 const STREAM: u64 = 0x68_616e_6473;
+
+/// Every button but the two that steer.
+const SINGLE_BUTTONS: [Button; 6] = [Button::Jump, Button::Up, Button::Down, Button::Grab, Button::Dash, Button::Retry];
 
 /// The direction that is held: -1 for left, 1 for right, or 0.
 pub(super) fn direction(input: &Input) -> i8 {
@@ -90,6 +93,28 @@ impl Hands {
         self.decide(Change::Set(button, false), delay + length);
     }
 
+    /// Makes a sequence of presses, `overdue` ticks of which have gone by. Returns the ticks that it lasts.
+    /// A direction that is held at its end stays held.
+    pub fn play(&mut self, holds: &[Hold], overdue: u64) -> u64 {
+        let ticks = |hold: &Hold| hold.at.nearest_tick().0..(hold.at + hold.length).nearest_tick().0;
+        let end = holds.iter().map(|hold| ticks(hold).end).max().unwrap_or(0);
+        let mut moments = Vec::from_iter(holds.iter().map(ticks).flat_map(|it| [it.start, it.end]).chain([0]));
+        moments.sort();
+        let mut before = self.intended(u64::MAX);
+        for moment in moments {
+            let (mut now, delay) = (Input::default(), moment.saturating_sub(overdue));
+            holds.iter().filter(|hold| ticks(hold).contains(&moment)).for_each(|hold| now.set(hold.button, true));
+            if direction(&now) != direction(&before) && moment < end {
+                self.decide(Change::Run(direction(&now)), delay);
+            }
+            for button in SINGLE_BUTTONS.into_iter().filter(|it| now.holds(*it) != before.holds(*it)) {
+                self.decide(Change::Set(button, now.holds(button)), delay);
+            }
+            before = now;
+        }
+        end.saturating_sub(overdue)
+    }
+
     /// The buttons that are held now.
     pub fn held(&self) -> Input {
         self.held
@@ -108,8 +133,7 @@ impl Hands {
         self.pending.clear();
         self.decide(Change::Run(0), 0);
         let held = self.held;
-        let buttons = [Button::Jump, Button::Up, Button::Down, Button::Grab, Button::Dash, Button::Retry];
-        buttons.into_iter().filter(|it| held.holds(*it)).for_each(|it| self.decide(Change::Set(it, false), 0));
+        SINGLE_BUTTONS.into_iter().filter(|it| held.holds(*it)).for_each(|it| self.decide(Change::Set(it, false), 0));
     }
 
     /// Goes on by one tick, and returns its buttons.

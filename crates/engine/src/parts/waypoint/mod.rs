@@ -6,6 +6,7 @@ mod planner;
 mod prediction;
 mod surroundings;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -20,7 +21,7 @@ use super::handles::EditorShape;
 use super::wiring::ConditionText;
 use super::{Part, wiring};
 use crate::event::EventKind;
-use crate::scene::{Button, Scene};
+use crate::scene::{Button, Hold, Scene, inputs};
 use crate::sim::{Bot, SwitchCondition};
 use crate::view::DrawState;
 use crate::world::World;
@@ -48,6 +49,10 @@ keys! {
         until: Option<ConditionText> = None, links_to(Link::Switch);
         /// With a `body`, the bot rides there until the box reaches this point.
         until_at: Option<Point> = None, within(POSITION).unit("m").links_to(Link::WorldPoint).needing("body");
+        /// The name of a turning body. The bot stays there until that body is at `watch_angle`, or half a turn from it.
+        watch: Option<String> = None, links_to(Link::Body);
+        /// The angle that the bot watches for.
+        watch_angle: f32 = 0.0, within(-360.0..=360.0).unit("°").needing("watch");
         /// How long the bot then stays there.
         wait: Seconds = Seconds(0.0), within(TIME).unit("s");
     }
@@ -55,6 +60,13 @@ keys! {
 
 pub(crate) const TABLE: Section =
     Section::list("waypoint", 1_000, "The next place that the bot heads for, with `autoplay`.", WaypointKeys::KEYS);
+
+const INPUT: Section = Section::list(
+    "waypoint.input",
+    100,
+    "A press that the bot makes from memory, timed from when it leaves the waypoint.",
+    inputs::TABLE.keys,
+);
 
 #[derive(Debug)]
 struct Waypoint {
@@ -68,17 +80,35 @@ struct Waypoint {
     press: Vec<Button>,
     until: Option<SwitchCondition>,
     until_at: Option<Point>,
+    watch: Option<String>,
+    watch_angle: f32,
     wait: Seconds,
+    input: Vec<Hold>,
 }
 
 impl Waypoint {
     fn read(table: &Table, scene: &Scene) -> Read<Self> {
-        let WaypointKeys { at, size, body, lands, jumps, optional, hold, press, until_at, wait, .. } =
-            WaypointKeys::read(table)?;
+        let WaypointKeys {
+            at,
+            size,
+            body,
+            lands,
+            jumps,
+            optional,
+            hold,
+            press,
+            until_at,
+            watch,
+            watch_angle,
+            wait,
+            ..
+        } = WaypointKeys::read(table)?;
         let names = scene.body_names.keys().chain(scene.body_templates.values().filter_map(|it| it.name.as_ref()));
-        if let Some(name) = body.as_ref().filter(|name| names.clone().all(|known| known != *name)) {
-            let error = table.field(&WaypointKeys::body)?.error(format!("names \"{name}\", but no body has that name"));
-            return Err(error.suggest(name, names.map(String::as_str)));
+        for (key, name) in [(WaypointKeys::body, &body), (WaypointKeys::watch, &watch)] {
+            if let Some(name) = name.as_ref().filter(|name| names.clone().all(|known| known != *name)) {
+                let error = table.field(&key)?.error(format!("names \"{name}\", but no body has that name"));
+                return Err(error.suggest(name, names.map(String::as_str)));
+            }
         }
         let steers = hold.iter().any(|button| !matches!(button, Button::Up | Button::Down));
         table.refuse_if(
@@ -95,11 +125,37 @@ impl Waypoint {
             "name the body to ride",
         )?;
         let until = wiring::condition(table, &WaypointKeys::until, scene)?;
-        Ok(Self { at, size, body, lands, jumps, optional, hold, press, until, until_at, wait })
+        let input = inputs::read(table, &INPUT)?;
+        Ok(Self {
+            at,
+            size,
+            body,
+            lands,
+            jumps,
+            optional,
+            hold,
+            press,
+            until,
+            until_at,
+            watch,
+            watch_angle,
+            wait,
+            input,
+        })
     }
 
     fn is_stop(&self) -> bool {
-        !self.press.is_empty() || self.until.is_some() || self.until_at.is_some() || self.wait > Seconds(0.0)
+        let waits = self.until.is_some() || self.until_at.is_some() || self.watch.is_some();
+        waits || !self.press.is_empty() || self.wait > Seconds(0.0)
+    }
+
+    /// Whether the watched body will pass its angle during `window`, in seconds from now. With no such body, it is true.
+    fn is_angle_due(&self, world: &World, window: Range<f32>) -> bool {
+        let Some(name) = &self.watch else { return true };
+        world.bodies().filter(|body| body.def.name.as_ref() == Some(name)).any(|body| {
+            let to_turn = ((self.watch_angle - body.angle()) * body.spin().signum()).rem_euclid(180.0);
+            window.contains(&(to_turn / body.spin().to_degrees().abs()))
+        })
     }
 
     /// Where the box is now, and its velocity. It is `None` while its body is absent.
@@ -130,7 +186,7 @@ impl Waypoints {
 
 impl Part for Waypoints {
     fn sections(&self) -> &'static [Section] {
-        &[TABLE]
+        &[TABLE, INPUT]
     }
 
     fn read(&mut self, root: &Table, scene: &mut Scene) -> Read<()> {

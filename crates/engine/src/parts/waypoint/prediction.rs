@@ -73,7 +73,9 @@ impl Prediction {
         self.wall = 0.0;
         if !self.try_move(x, rise, true, model) {
             (self.wall, self.velocity.x) = (self.velocity.x.signum(), self.floor.velocity.x);
-            self.try_move(self.feet.x + self.floor.velocity.x * STEP, rise, false, model);
+            if !self.try_move(self.feet.x + self.floor.velocity.x * STEP, rise, true, model) {
+                self.try_move(self.feet.x, rise, false, model);
+            }
         }
     }
 
@@ -120,7 +122,6 @@ impl Prediction {
         let (span, height) = (Span::around(x, tuning.size.x / 2.0 - INSET), tuning.size.y);
         let (to, snap) = (from + rise, if self.is_grounded() { FLOOR_SNAP } else { 0.0 });
         let (mut floor, mut ceiling) = (None::<(f32, Floor, Role)>, f32::MAX);
-        let is_moving_on = (x - self.feet.x - self.floor.velocity.x * STEP).abs() > 1e-3;
         let mut harm = None::<[f32; 2]>;
         for slice in model.surroundings.slices(span, [from.min(to) - FLOOR_SNAP, from.max(to) + height], self.time) {
             let (role, velocity) = (slice.shape.role, slice.shape.floor.velocity);
@@ -140,7 +141,7 @@ impl Prediction {
                     let bottom = slice.bottom();
                     if bottom > from + height - FLOOR_SNAP {
                         ceiling = ceiling.min(bottom - height);
-                    } else if stops_at_walls && is_moving_on && self.is_heading_into(slice.shape, x, model) {
+                    } else if stops_at_walls && self.is_heading_into(slice.shape, x, model) {
                         return false;
                     }
                     // A piece that overlaps only the feet has shifted under them, and will be stood on.
@@ -169,8 +170,10 @@ impl Prediction {
 
     /// Whether a move to `x` goes further into a shape. The player can always leave one that they already overlap.
     fn is_heading_into(&self, shape: &Shape, x: f32, model: &Model) -> bool {
-        let heading = (x - self.feet.x - self.floor.velocity.x * STEP).signum();
+        // Junk is taken to move with the floor.
+        let advance = x - self.feet.x - if shape.floor.is_fixed { 0.0 } else { self.floor.velocity.x * STEP };
+        let heading = advance.signum();
         let toe = Span::around(x + heading * (model.tuning.size.x / 2.0 - INSET) / 2.0, model.tuning.size.x / 4.0);
-        shape.reaches_into(toe, self.time)
+        advance.abs() > 1e-3 && shape.reaches_into(toe, self.time)
     }
 }

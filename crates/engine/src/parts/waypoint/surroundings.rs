@@ -24,6 +24,7 @@ const FLIGHT_SPEED: f32 = 7.0;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Floor {
     pub velocity: Vector,
+    pub is_fixed: bool,
     /// Whether it is junk that is lighter than the player, which carries them only while they do not run.
     pub is_light: bool,
     /// The height to which it throws them, if it is a spring.
@@ -34,7 +35,8 @@ impl Floor {
     pub fn of(body: &Body, velocity: Vector, sim: &Simulation) -> Self {
         let mass = sim.player().map_or(0.0, |player| player.character.tuning().mass);
         let is_light = body.def.kind == BodyKind::Junk && body.def.mass < mass && !body.has_joint(&sim.stage.world);
-        Self { velocity, is_light, launch: sim.stage.parts.springs.plain_height(body.id) }
+        let is_fixed = body.def.kind == BodyKind::Fixed;
+        Self { velocity, is_fixed, is_light, launch: sim.stage.parts.springs.plain_height(body.id) }
     }
 
     fn moving_at(velocity: Vector) -> Self {

@@ -47,7 +47,11 @@ pub(super) fn draw_backdrops(canvas: &mut Canvas, drawn: &DrawState, hoard: &Hoa
         );
         canvas.fill_aliased(joist.corners(), INK.mixed(WOOD, 0.3));
         let (name, size) = (canvas.language.get(&storey.name), canvas.legible_in(view, 0.36));
-        canvas.text(name, joist.centre(), size, Align::Centre, CREAM.faded(0.7));
+        // Messages are in the upper half of the screen.
+        let opacity = (10.0 * (joist.centre().y / canvas.size.y - 0.5)).min(0.7);
+        if opacity > 0.0 {
+            canvas.text(name, joist.centre(), size, Align::Centre, CREAM.faded(opacity));
+        }
     }
 }
 

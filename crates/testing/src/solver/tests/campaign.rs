@@ -7,12 +7,14 @@ use surefoot_modes::LOADER;
 use super::*;
 
 /// Loads the levels from disk, so that a level can be reworked without a rebuild. If the `LEVEL` environment variable
-/// is set, only levels whose path contains it are loaded.
+/// is set, only levels whose path contains it are loaded. A heap is too chaotic and too slow to search, so the levels
+/// that have one are left to the playtests.
 fn levels() -> impl Iterator<Item = Scene> {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenes/levels");
     let wanted = std::env::var("LEVEL").unwrap_or_default();
     let levels = Game::at(&crate::test_files(), &folder).unwrap().unwrap().levels.into_iter();
-    levels.filter(move |level| level.label().contains(&wanted)).map(|level| LOADER.load(level).unwrap())
+    let wanted = levels.filter(move |level| level.label().contains(&wanted));
+    wanted.map(|level| LOADER.load(level).unwrap()).filter(|level| !level.has_heaps)
 }
 
 #[test]

@@ -73,6 +73,7 @@ fn a_route_over_a_gap_is_one_run_and_one_jump_whose_window_narrows_with_the_gap(
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_number_of_threads_changes_nothing() {
     let problem = problem(generated::GeneratedLevel::random(16).scene().unwrap());
     let [one, three] = [1, 3].map(|threads| {
@@ -97,6 +98,7 @@ fn recorded_input_that_wins_costs_its_own_length_and_broken_input_is_fixed() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_crate_in_the_pit_is_a_trap_and_a_level_with_no_pit_has_none() {
     let traps = |floor: &str| {
         let crate_ = "{ name = 'crate', kind = 'junk', look = 'crate', at = [-3, 0.4], friction = 0.5 },";
