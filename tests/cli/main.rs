@@ -15,6 +15,7 @@ mod manual;
 mod maps;
 mod measure;
 mod outputs;
+mod playtest;
 mod regression_families;
 mod released;
 mod render;

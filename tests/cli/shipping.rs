@@ -39,6 +39,18 @@ fn each_kind_of_game_has_the_notices_of_its_own_build() {
 }
 
 #[test]
+fn a_page_has_the_game_s_own_icon_and_colours_and_a_missing_letter_is_a_warning() {
+    let manifest = "title = '猫'\nlevels = ['one.toml']\nicon = 'own.png'\nmenu.background = '#12303a'";
+    let dir = game("").with_file("g/game.toml", manifest);
+    let dir = dir.with_file("g/own.png", crate::art::png(1, 1, |_, _| [9, 99, 199]));
+    assert!(dir.run(PACK).exits(0).stderr.contains("the font cannot draw 猫"));
+    let page = dir.text("site/index.html");
+    assert!(page.contains("href=\"icon.png\"") && page.contains("--background: #12303a") && !page.contains("paw"));
+    let icon = image::load_from_memory(&dir.bytes("site/icon.png")).unwrap().to_rgb8();
+    assert_eq!(icon.get_pixel(96, 96).0, [9, 99, 199]);
+}
+
+#[test]
 fn a_windows_build_is_packed_to_open_no_console() {
     let dir = game("").with_file("g/game.toml", "title = 'Con'\nlevels = ['one.toml']");
     let dir = dir.with_file("w.exe", windows_program(STAMP));

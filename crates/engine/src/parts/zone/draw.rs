@@ -56,6 +56,11 @@ pub(super) fn react(event: &Event, effects: &mut Effects) {
     }
 }
 
+/// Whether a zone is drawn over the bodies. A heap would otherwise hide a hazard or a pickup completely.
+pub(super) fn is_in_front(zone: &Zone, frame: &DrawState) -> bool {
+    frame.sim.scene.has_heaps && matches!(zone.def.kind, ZoneKind::Hazard | ZoneKind::Pickup)
+}
+
 pub(super) fn draw(canvas: &mut Canvas, frame: &DrawState, zone: &Zone) {
     let (view, skin) = (&frame.view, zone.def.template.map_or(object(zone.id), Into::into));
     if frame.sim.scene.art.draw_skin_at(canvas, view, frame.time(), skin, || placement(zone, frame)) {

@@ -182,10 +182,15 @@ impl Part for Zones {
     }
 
     fn draw_behind(&self, canvas: &mut Canvas, frame: &DrawState) {
-        draw::visible(self, frame).for_each(|zone| draw::draw(canvas, frame, &zone));
+        let behind = draw::visible(self, frame).filter(|zone| !draw::is_in_front(zone, frame));
+        behind.for_each(|zone| draw::draw(canvas, frame, &zone));
     }
 
     fn draw_in_front(&self, canvas: &mut Canvas, frame: &DrawState) {
+        draw::visible(self, frame)
+            .take_while(|_| frame.sim.scene.has_heaps)
+            .filter(|zone| draw::is_in_front(zone, frame))
+            .for_each(|zone| draw::draw(canvas, frame, &zone));
         draw::visible(self, frame)
             .take_while(|_| self.has_media)
             .for_each(|zone| draw_medium::draw(canvas, frame, &zone));
