@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { drop, expect, happened, hasMenu, open, photograph, pixels, press, run, started } from "./browser-page.mjs";
+import { chooserOf, drop, expect, happened, hasMenu, open, photograph, pixels, press, run, started } from "./browser-page.mjs";
 import { address } from "./browser.mjs";
 
 const CORAL = [0xee, 0x6c, 0x55], GREEN = [0x79, 0xb8, 0x57];
@@ -112,7 +112,7 @@ async function keepsWork() {
   await hasGems(page, "and is stored beside the edited one", 7, 1, 5);
 
   await toMyLevels(page);
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("i")]);
+  const chooser = await chooserOf(page, "i");
   await chooser.setFiles([{ name: "again.toml", mimeType: "", buffer: Buffer.from(exported) }]);
   await hasGems(page, "Import takes a file from the chooser", 7, 1, 5, 4);
   await click(page, 266, 318);

@@ -1,12 +1,15 @@
 // What the browser tests do to a page. Set PICTURES to a folder to save screenshots there.
 
 import assert from "node:assert/strict";
+import { mkdir } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { address, browser, close } from "./browser.mjs";
 
 const MENU_MUSTARD = [0xf0, 0xb5, 0x3e];
 const complaints = [];
+const PATIENCE = 1000 * (process.env.PATIENCE ?? 180);
+const pages = [];
 let passed = 0;
 
 // Runs in the page before the game starts, and records the game's ticks, events and audio timing.
@@ -56,7 +59,8 @@ function spy() {
 
 export async function open(query, { game, context, ...options } = {}) {
   const page = await (context ?? await browser.newContext({ viewport: { width: 640, height: 360 }, ...options })).newPage();
-  page.setDefaultTimeout(180_000);
+  page.setDefaultTimeout(PATIENCE);
+  pages.unshift(page);
   // Ignore the software renderer's performance warnings, which do not come from the game.
   const isComplaint = (message) => ["error", "warning"].includes(message.type()) && !message.text().includes("GL Driver");
   page.on("console", (message) => isComplaint(message) && complaints.push(message.text()));
@@ -72,7 +76,7 @@ export async function started(page) {
 }
 
 export async function expect(what, check) {
-  const deadline = Date.now() + 1000 * (process.env.PATIENCE ?? 180);
+  const deadline = Date.now() + PATIENCE;
   while (!(await check())) {
     assert.deepEqual(complaints, []);
     assert(Date.now() < deadline, what);
@@ -119,12 +123,23 @@ export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key), await sleep(400);
 }
 
+// Presses a key that opens the file chooser, and returns the chooser. Playwright takes a moment to start watching for one.
+export async function chooserOf(page, key) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), sleep(1000).then(() => page.keyboard.press(key))]);
+  return chooser;
+}
+
 // Runs each test, or only those that are named on the command line.
 export async function run(...tests) {
   try {
     for (const test of tests) if (process.argv.length < 3 || process.argv.includes(test.name)) await test();
     assert.deepEqual(complaints, []);
     console.log(`${passed} passed, 0 failed`);
+  } catch (error) {
+    await mkdir("surefoot-failures", { recursive: true });
+    // A closed page cannot be photographed.
+    await Promise.allSettled(pages.map((page, index) => page.screenshot({ path: `surefoot-failures/browser-${index}.png` })));
+    throw error;
   } finally {
     await close();
   }

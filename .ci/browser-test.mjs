@@ -5,7 +5,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { drop, expect, happened, hasMenu, isStopped, open, photograph, pixels, press, run, started } from "./browser-page.mjs";
+import { chooserOf, drop, expect, happened, hasMenu, isStopped, open, photograph, pixels, press, run, started } from "./browser-page.mjs";
 import { address } from "./browser.mjs";
 
 const SENSOR_YELLOW = [0xff, 0xee, 0x22];
@@ -204,7 +204,7 @@ async function ownSongs() {
   await reload();
   await press(page, ...Array(6).fill("ArrowDown"));
   await photograph(page, "songs");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Enter")]);
+  const chooser = await chooserOf(page, "Enter");
   const file = (name, bytes) => ({ name, mimeType: "", buffer: Buffer.from(bytes) });
   await chooser.setFiles([file("tune.wav", beeps(100)), file("cover.pdf", "%PDF")]);
   await has("it takes its audio from the file chooser, after a reload", "beeps.wav,steps.sm | beeps.wav,steps.sm,tune.wav");
