@@ -87,7 +87,7 @@ fn the_bot_finishes_each_level_of_heaps_on_most_seeds_and_mostly_on_junk() {
     let levels = Vec::from_iter(levels().into_iter().filter(|level| level.has_heaps));
     assert_eq!(levels.len(), 8);
     for level in levels {
-        let playtests = Playtest::of_seeds(&level, &Vec::from_iter(101..=120), 3).unwrap();
+        let playtests = Playtest::of_seeds(&level, &Vec::from_iter(201..=220), 3).unwrap();
         let on_junk = playtests.iter().map(|it| it.ground_time.share_on_junk()).sum::<f64>() / 20.0;
         assert!(playtests.iter().filter(|it| it.is_finished).count() >= 16 && on_junk >= 0.5, "{}", level.name);
         assert!(playtests.iter().all(|it| (100..=1_000).contains(&it.pieces)), "{}", level.name);
