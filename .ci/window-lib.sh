@@ -64,7 +64,7 @@ openbox)
 weston)
     # Weston's screen is a window of the X server, so keys and screenshots work as usual. The game sees only Weston.
     export XDG_RUNTIME_DIR=$scratch
-    printf '%s\n' '[shell]' panel-position=none background-color=0xff000000 startup-animation=none >"$scratch/weston.ini"
+    printf '%s\n' '[shell]' panel-position=none background-color=0xff000000 {startup,close}-animation=none >"$scratch/weston.ini"
     weston --backend=x11-backend.so --use-pixman --width="${screen%x*}" --height="${screen#*x}" --idle-time=0 \
         --socket=wayland --config="$scratch/weston.ini" >/dev/null 2>&1 &
     helpers+=($!)
@@ -75,6 +75,21 @@ weston)
 esac
 
 can_resize() { [[ $desktop != weston && ! ${FULL_SCREEN:-} ]]; }
+
+# On a desktop, a small window opens and takes the focus.
+take_focus() {
+    case $desktop in
+    openbox) display -geometry +0+0 -size 20x20 xc:black & ;;
+    weston) "${wrapper[@]}" weston-flower 2>/dev/null & ;;
+    *) xdotool windowfocus "$(xdotool search --maxdepth 0 --name '')" ;;
+    esac
+    [[ ! $desktop ]] || { other=$! && sleep 3; }
+}
+
+return_focus() {
+    [[ ! $desktop ]] || kill "$other"
+    xdotool windowfocus "$window" sleep 1
+}
 
 photograph() { scrot --overwrite "$scratch/$1.png"; }
 
@@ -110,6 +125,8 @@ launch() {
     await "the window opens" find_window
     xdotool windowfocus "$window"
     await "the window is drawn" is_drawn
+    # Weston hands over the keyboard only after it has shown the window.
+    [[ $desktop != weston ]] || sleep 2
 }
 
 traced() { grep -qE "$1" "$trace"; }
