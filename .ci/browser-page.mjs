@@ -52,7 +52,8 @@ function spy() {
       events.push(...last.events.filter((event) => event.who === "player").map((event) => event.type));
     }
     if (!window.audio) return;
-    const stamp = isFirefox ? { contextTime: audio.currentTime, performanceTime: performance.now() } : audio.getOutputTimestamp();
+    // Only Chromium's timestamps can be trusted.
+    const stamp = !navigator.userAgent.includes("Chrome") ? { contextTime: audio.currentTime, performanceTime: performance.now() } : audio.getOutputTimestamp();
     heard.push([last.time, stamp.contextTime + (performance.now() - stamp.performanceTime) / 1000]);
   });
 }

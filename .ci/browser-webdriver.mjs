@@ -29,6 +29,7 @@ const ENGINES = {
 function reportErrors() {
   const post = (text) => navigator.sendBeacon("/", String(text));
   Object.assign(console, { error: post, warn: post });
+  window.alert = post;
   addEventListener("error", (event) => post(event.error ?? event.message));
   addEventListener("unhandledrejection", (event) => post(event.reason));
   addEventListener("click", (event) => event.target.type === "file" && event.preventDefault());

@@ -9,7 +9,7 @@ const files = (() => {
   // Each file's name and then its bytes, for the game to take. A song's bytes are left out until the game asks for them.
   const dropped = [];
   const songs = new Map(), reads = new Map();
-  let hasFailed = false, database = null;
+  let hasFailed = false, database = null, lastChange = Promise.resolve();
 
   const bytesOf = async (blob) => new Uint8Array(await blob.slice(0, MAX_FILE_BYTES).arrayBuffer());
   const announce = (path, bytes = new Uint8Array()) => dropped.push(new TextEncoder().encode(path), bytes);
@@ -23,6 +23,15 @@ const files = (() => {
     });
     const transaction = (await database).transaction("songs", mode), made = request(transaction.objectStore("songs"));
     return new Promise((resolve, reject) => ([transaction.oncomplete, transaction.onabort] = [() => resolve(made.result), reject]));
+  }
+
+  // Changes to the store are made in the order in which they were asked for.
+  const inTurn = (change) => (lastChange = lastChange.then(change));
+
+  // WebKit's private windows can store bytes, but not a file.
+  async function keep(path) {
+    const bytes = await songs.get(path).arrayBuffer();
+    await inStore("readwrite", (store) => store.put(bytes, path));
   }
 
   // The files in an entry of a drop, each with its path. A folder is read in batches, until one is empty.
@@ -77,10 +86,8 @@ const files = (() => {
     accept() {
       addEventListener("drop", onDrop, true);
       addEventListener("surefoot-choose", choose);
-      addEventListener("surefoot-keep", ({ detail: path }) => {
-        if (songs.has(path)) inStore("readwrite", (store) => store.put(songs.get(path), path)).catch(() => (hasFailed = true));
-      });
-      addEventListener("surefoot-forget", ({ detail: path }) => inStore("readwrite", (store) => store.delete(path)).catch(() => {}));
+      addEventListener("surefoot-keep", ({ detail: path }) => songs.has(path) && inTurn(() => keep(path).catch(() => (hasFailed = true))));
+      addEventListener("surefoot-forget", ({ detail: path }) => inTurn(() => inStore("readwrite", (store) => store.delete(path)).catch(() => {})));
     },
 
     listKept: () => inStore("readonly", (store) => store.getAllKeys()).then((paths) => paths.forEach((path) => announce(path)), () => {}),
@@ -91,7 +98,7 @@ const files = (() => {
       if (bytes !== undefined) reads.delete(path);
       else if (!reads.has(path)) {
         reads.set(path, undefined);
-        const blob = songs.get(path) ?? inStore("readonly", (store) => store.get(path));
+        const blob = songs.get(path) ?? inStore("readonly", (store) => store.get(path)).then((kept) => kept && new Blob([kept]));
         Promise.resolve(blob).then(bytesOf).catch(() => null).then((bytes) => reads.set(path, bytes));
       }
       return bytes;

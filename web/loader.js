@@ -16,6 +16,10 @@
     if (event.error instanceof WebAssembly.RuntimeError) showMessage(`${document.title} has stopped. Reload the page to play on.`);
   });
 
+  // gl.js raises an alert where WebKit has no depth textures, which the game does not use.
+  const showAlert = alert;
+  window.alert = (text) => String(text).includes("WEBGL_depth_texture") || showAlert(text);
+
   const read = (pointer, length) => new TextDecoder().decode(new Uint8Array(wasm_memory.buffer, pointer >>> 0, length));
 
   let pendingBytes = null;

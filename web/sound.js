@@ -17,6 +17,9 @@ const soundImports = (() => {
   // Seconds of sound after which a timestamp that has not moved is ignored. Lowering it discards good timestamps.
   const STALE_TIMESTAMP = 0.1;
 
+  // Milliseconds in the future beyond which a timestamp is false. Lowering it discards those of slow wireless speakers.
+  const MAX_TIMESTAMP_LEAD = 500;
+
   // Firefox on Linux deadlocks if it is asked for the output's timestamp or latency while it is mixing a block of sound.
   const CAN_ASK_LATENCY = !/X11.*Firefox/.test(navigator.userAgent);
   let stamp = {};
@@ -48,8 +51,10 @@ const soundImports = (() => {
   function heard() {
     if (!CAN_ASK_LATENCY) return context.currentTime || NaN;
     const { contextTime, performanceTime } = context.getOutputTimestamp?.() ?? {}, now = context.currentTime;
+    // WebKit's `performanceTime` can run at twice the real rate. Such a browser's timestamps are never used again.
+    if (performanceTime - performance.now() > MAX_TIMESTAMP_LEAD) stamp = { isFalse: true };
     if (contextTime !== stamp.contextTime) stamp = { ...stamp, contextTime, seenAt: now };
-    if (!performanceTime || now - stamp.seenAt > STALE_TIMESTAMP) {
+    if (!performanceTime || stamp.isFalse || now - stamp.seenAt > STALE_TIMESTAMP) {
       return now > STALE_TIMESTAMP ? now - (stamp.lag ?? context.outputLatency ?? 0) : NaN;
     }
     const time = contextTime + (performance.now() - performanceTime) / 1000;
