@@ -103,7 +103,7 @@ pub fn campaign() -> BenchResult {
     let (game, mut ticks) = (Game::built_in(&crate::subjects::files()).map_err(|error| error.to_string())?, Vec::new());
     for level in game.levels {
         let scene = LOADER.load(level).map_err(|error| error.to_string())?;
-        for seed in CAMPAIGN_SEEDS.into_iter().filter(|_| !scene.has_heaps) {
+        for seed in CAMPAIGN_SEEDS.filter(|_| !scene.has_heaps) {
             let options = SearchOptions { seed, budget: CAMPAIGN_BUDGET, ..SearchOptions::default() };
             ticks.push(search(scene.clone(), options)?.1.ticks as f64 / 1e3);
         }

@@ -43,7 +43,8 @@ impl ScoreList {
         // Daily scoreboards pile up, so they go last, newest first.
         let day = |name: &str| name.rsplit(' ').next()?.parse::<chrono::NaiveDate>().ok().map(std::cmp::Reverse);
         names.sort_by_key(|name| (day(name), board_title(name, context.language())));
-        let board = names.get(self.0.selected).map(|name| scores.board(name).to_vec()).unwrap_or_default();
+        let board =
+            names.get(self.0.selected).or(names.last()).map(|name| scores.board(name).to_vec()).unwrap_or_default();
         let titles = names.iter().map(|name| board_title(name, context.language()));
         let items = Vec::from_iter(titles.chain([msg("Back").into()]).map(Item::new));
         let dialog = Dialog::new(msg("Best scores"))
