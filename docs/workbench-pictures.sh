@@ -41,7 +41,7 @@ SCENE
 open_at 1.125 gap.toml
 keep reason
 xdotool mousemove 1100 500 click --repeat 8 5 sleep 1
-click 1090 432
+click 1090 451
 press shift+Right shift+Right
 keep ghost
 close
