@@ -43,8 +43,10 @@ pub fn read_save(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Local storage has no lock.
-pub fn lock_save(_: &Path) -> io::Result<()> {
-    Ok(())
+pub struct NoLock;
+
+pub fn lock_save(_: &Path) -> io::Result<NoLock> {
+    Ok(NoLock)
 }
 
 pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
