@@ -13,4 +13,3 @@ pub static EXTENDED_FONT: &[u8] = include_bytes!("fonts/Extended.ttf");
 pub static TRANSLATIONS: [(&str, &str); 1] = [("ru", include_str!("languages/ru.po"))];
 /// Every message that a translation can have, as a gettext template.
 pub static MESSAGES: &str = include_str!("languages/surefoot.pot");
-pub static FONT_LICENCE: &str = include_str!("fonts/OFL.txt");

@@ -89,6 +89,11 @@ impl Convex {
         Self::new([[span.left, bottom], [span.right, bottom], [span.right, top], [span.left, top]].map(Point::from))
     }
 
+    /// The mirror image in the x axis, whose top is this polygon's underside.
+    pub fn flipped(&self) -> Self {
+        Self::new(self.points().iter().map(|point| Point::new(point.x, -point.y)))
+    }
+
     pub fn points(&self) -> &[Point] {
         &self.points
     }

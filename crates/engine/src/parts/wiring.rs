@@ -21,6 +21,7 @@ use crate::world::{BodyKeys, BodyKind};
 const MAX_CLAUSES: usize = 100;
 
 /// A placeholder for a condition in `keys!`. The real parsing is in [`condition`], since it needs the scene's switches.
+#[derive(Debug)]
 pub(super) struct ConditionText;
 
 impl Value for ConditionText {

@@ -37,7 +37,7 @@ pub(super) struct Skyline {
 fn profile(shapes: &[Convex], left: f32, count: usize) -> Vec<Interval> {
     let mut columns = vec![EMPTY; count];
     for shape in shapes {
-        let flipped = Convex::new(shape.points().iter().map(|point| Point::new(point.x, -point.y)));
+        let flipped = shape.flipped();
         for (index, column) in columns.iter_mut().enumerate() {
             let span = Span::around(left + (index as f32 + 0.5) * COLUMN, COLUMN / 2.0);
             if let Some((top, bottom)) = shape.top(span).zip(flipped.top(span)) {

@@ -161,7 +161,14 @@ impl WaypointBot {
         let then = (!waypoint.is_stop()).then(|| next.map_or(at, |(next, _)| next));
         Some((
             waypoint,
-            Target { at, velocity, size: waypoint.size, lands: waypoint.lands, jumps: waypoint.jumps, then },
+            Target {
+                at,
+                velocity,
+                size: waypoint.keys.size,
+                lands: waypoint.keys.lands,
+                jumps: waypoint.keys.jumps,
+                then,
+            },
         ))
     }
 
@@ -199,7 +206,7 @@ impl WaypointBot {
             then: None,
         };
         let (hold, mut target) =
-            self.target(sim, player.feet()).map_or((Vec::new(), here), |(it, target)| (it.hold.clone(), target));
+            self.target(sim, player.feet()).map_or((Vec::new(), here), |(it, target)| (it.keys.hold.clone(), target));
         let distance = target.distance(&soon);
         let is_at_stop = target.then.is_none() && target.holds(&soon);
         self.visit.arrived = self.visit.arrived.or(is_at_stop.then_some(self.clock));
@@ -237,15 +244,15 @@ impl WaypointBot {
         let (waypoint, target) = (&route[self.passed.len()], self.target(sim, feet).map(|(_, target)| target));
         let nearest = self.visit.progress.map_or(f32::MAX, |(_, nearest)| nearest);
         let is_passed = |target: Target| target.distance(&planner.unavoidable[0]) > nearest + SKIP_DISTANCE;
-        if waypoint.optional && (self.stalled() > SKIP_AFTER || target.is_none_or(is_passed)) {
+        if waypoint.keys.optional && (self.stalled() > SKIP_AFTER || target.is_none_or(is_passed)) {
             return true;
         }
         if !waypoint.is_stop() {
             // The bot waits to see an optional waypoint reached, since it may be a pickup that a slip would miss.
-            let ahead = if waypoint.optional { THINK_STEPS } else { planner.unavoidable.len() };
+            let ahead = if waypoint.keys.optional { THINK_STEPS } else { planner.unavoidable.len() };
             return target.is_some_and(|target| planner.unavoidable[..ahead].iter().any(|it| target.holds(it)));
         }
-        if let Some(end) = waypoint.until_at.filter(|_| self.visit.waiting.is_none())
+        if let Some(end) = waypoint.keys.until_at.filter(|_| self.visit.waiting.is_none())
             && !target.is_some_and(|target| target.gap(end, 0.0) == Vector::zeros())
         {
             return false;
@@ -254,22 +261,22 @@ impl WaypointBot {
         let reaction = REACTION_TICKS as f32 * DT;
         let window = reaction..reaction + 1.5 * (THINK_STEPS as u64 * STEP_TICKS) as f32 * DT;
         self.visit.has_seen_angle |= is_there && waypoint.is_angle_due(&sim.stage.world, window);
-        if waypoint.watch.is_some() && !self.visit.has_seen_angle {
+        if waypoint.keys.watch.is_some() && !self.visit.has_seen_angle {
             return false;
         }
         let has_pressed = self.visit.pressed.is_some();
         let is_met = sim.stage.signals.satisfy(&waypoint.until) && (waypoint.until.is_some() || has_pressed);
-        if !waypoint.press.is_empty() && !is_met {
+        if !waypoint.keys.press.is_empty() && !is_met {
             let is_due = self.visit.pressed.is_none_or(|pressed| self.clock.0 >= pressed.0 + REPEAT_TICKS);
             if is_there && is_due && player.is_grounded() {
-                self.press(&waypoint.press);
+                self.press(&waypoint.keys.press);
             }
             return false;
         }
-        if is_met || (waypoint.until.is_none() && (is_there || waypoint.until_at.is_some())) {
+        if is_met || (waypoint.until.is_none() && (is_there || waypoint.keys.until_at.is_some())) {
             self.visit.waiting.get_or_insert(self.clock);
         }
-        self.visit.waiting.is_some_and(|began| self.since(began) >= waypoint.wait)
+        self.visit.waiting.is_some_and(|began| self.since(began) >= waypoint.keys.wait)
     }
 
     /// Makes the presses of the waypoint that is being left, if it has any.

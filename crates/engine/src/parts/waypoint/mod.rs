@@ -27,6 +27,7 @@ use crate::view::DrawState;
 use crate::world::World;
 
 keys! {
+    #[derive(Debug)]
     #[allow(dead_code)]
     struct WaypointKeys {
         /// The centre of the box that the bot takes the player's feet to.
@@ -70,47 +71,22 @@ const INPUT: Section = Section::list(
 
 #[derive(Debug)]
 struct Waypoint {
-    at: Point,
-    size: Vector,
-    body: Option<String>,
-    lands: bool,
-    jumps: bool,
-    optional: bool,
-    hold: Vec<Button>,
-    press: Vec<Button>,
+    keys: WaypointKeys,
     until: Option<SwitchCondition>,
-    until_at: Option<Point>,
-    watch: Option<String>,
-    watch_angle: f32,
-    wait: Seconds,
     input: Vec<Hold>,
 }
 
 impl Waypoint {
     fn read(table: &Table, scene: &Scene) -> Read<Self> {
-        let WaypointKeys {
-            at,
-            size,
-            body,
-            lands,
-            jumps,
-            optional,
-            hold,
-            press,
-            until_at,
-            watch,
-            watch_angle,
-            wait,
-            ..
-        } = WaypointKeys::read(table)?;
+        let keys = WaypointKeys::read(table)?;
         let names = scene.body_names.keys().chain(scene.body_templates.values().filter_map(|it| it.name.as_ref()));
-        for (key, name) in [(WaypointKeys::body, &body), (WaypointKeys::watch, &watch)] {
+        for (key, name) in [(WaypointKeys::body, &keys.body), (WaypointKeys::watch, &keys.watch)] {
             if let Some(name) = name.as_ref().filter(|name| names.clone().all(|known| known != *name)) {
                 let error = table.field(&key)?.error(format!("names \"{name}\", but no body has that name"));
                 return Err(error.suggest(name, names.map(String::as_str)));
             }
         }
-        let steers = hold.iter().any(|button| !matches!(button, Button::Up | Button::Down));
+        let steers = keys.hold.iter().any(|button| !matches!(button, Button::Up | Button::Down));
         table.refuse_if(
             steers,
             &WaypointKeys::hold,
@@ -119,51 +95,36 @@ impl Waypoint {
         )?;
         let error = "`until_at` needs a `body`, since a box with none never moves";
         table.refuse_if(
-            until_at.is_some() && body.is_none(),
+            keys.until_at.is_some() && keys.body.is_none(),
             &WaypointKeys::until_at,
             error,
             "name the body to ride",
         )?;
         let until = wiring::condition(table, &WaypointKeys::until, scene)?;
         let input = inputs::read(table, &INPUT)?;
-        Ok(Self {
-            at,
-            size,
-            body,
-            lands,
-            jumps,
-            optional,
-            hold,
-            press,
-            until,
-            until_at,
-            watch,
-            watch_angle,
-            wait,
-            input,
-        })
+        Ok(Self { keys, until, input })
     }
 
     fn is_stop(&self) -> bool {
-        let waits = self.until.is_some() || self.until_at.is_some() || self.watch.is_some();
-        waits || !self.press.is_empty() || self.wait > Seconds(0.0)
+        let waits = self.until.is_some() || self.keys.until_at.is_some() || self.keys.watch.is_some();
+        waits || !self.keys.press.is_empty() || self.keys.wait > Seconds(0.0)
     }
 
-    /// Whether the watched body will pass its angle during `window`, in seconds from now. With no such body, it is true.
+    /// Whether the watched body will pass its angle during `window`, in seconds from now. It is true if no body is watched.
     fn is_angle_due(&self, world: &World, window: Range<f32>) -> bool {
-        let Some(name) = &self.watch else { return true };
+        let Some(name) = &self.keys.watch else { return true };
         world.bodies().filter(|body| body.def.name.as_ref() == Some(name)).any(|body| {
-            let to_turn = ((self.watch_angle - body.angle()) * body.spin().signum()).rem_euclid(180.0);
+            let to_turn = ((self.keys.watch_angle - body.angle()) * body.spin().signum()).rem_euclid(180.0);
             window.contains(&(to_turn / body.spin().to_degrees().abs()))
         })
     }
 
     /// Where the box is now, and its velocity. It is `None` while its body is absent.
     fn place(&self, world: &World, feet: Point) -> Option<(Point, Vector)> {
-        let Some(name) = &self.body else { return Some((self.at, Vector::zeros())) };
+        let Some(name) = &self.keys.body else { return Some((self.keys.at, Vector::zeros())) };
         let bodies = world.bodies().filter(|body| body.def.name.as_ref() == Some(name));
         let nearest = bodies.min_by(|a, b| (a.at() - feet).norm().total_cmp(&(b.at() - feet).norm()))?;
-        Some((nearest.at() + self.at.coords, nearest.velocity()))
+        Some((nearest.at() + self.keys.at.coords, nearest.velocity()))
     }
 }
 
@@ -207,14 +168,14 @@ impl Part for Waypoints {
     fn draw_overlay(&self, canvas: &mut Canvas, DrawState { sim, view, .. }: &DrawState) {
         for (waypoint, number) in self.all.iter().zip(1u32..).filter(|_| sim.scene.autoplay) {
             let place = waypoint.place(&sim.stage.world, view.centre);
-            if let Some((at, _)) = place.filter(|(at, _)| view.sees(*at, waypoint.size.max())) {
-                canvas.outline(Area::around(view.point(at), waypoint.size * view.scale).corners(), 1.5, TEAL);
+            if let Some((at, _)) = place.filter(|(at, _)| view.sees(*at, waypoint.keys.size.max())) {
+                canvas.outline(Area::around(view.point(at), waypoint.keys.size * view.scale).corners(), 1.5, TEAL);
                 canvas.caption(number.to_string(), view.point(at), 14.0, Align::Centre, TEAL);
             }
         }
     }
 
     fn shape(&self, index: usize, _: &Scene) -> Option<EditorShape> {
-        self.all.get(index).map(|waypoint| EditorShape::marker(waypoint.at, waypoint.size))
+        self.all.get(index).map(|waypoint| EditorShape::marker(waypoint.keys.at, waypoint.keys.size))
     }
 }

@@ -152,8 +152,7 @@ impl Surroundings {
         let max = Point::new(upright.span().right, upright.extent(Vector::y()));
         let offset = (feet.sup(&min).inf(&max) - feet).abs();
         if offset.x <= SIGHT.x && offset.y <= SIGHT.y {
-            let flipped = Convex::new(upright.points().iter().map(|point| Point::new(point.x, -point.y)));
-            self.shapes.push(Shape { role, floor, upright, flipped });
+            self.shapes.push(Shape { role, floor, flipped: upright.flipped(), upright });
             self.bounds.push(Bounds { min, max, velocity: floor.velocity });
         }
     }
