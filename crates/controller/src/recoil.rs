@@ -3,10 +3,12 @@
 //! Running applies no force to what is underfoot, so that a loose plank stays still. A push would then be thrust from
 //! nothing if it reached the support, either directly, as in a tub, or through the support's cargo. So the momentum
 //! that pushes have given out is recorded as a debt, and is taken back from whatever the support gains in that
-//! direction.
+//! direction. The debt lapses while the support moves the other way, because collecting it would drive the support on.
 
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 use surefoot_physics::{Space, Vector};
+
+use crate::tolerance::CREEP_SPEED;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -51,7 +53,8 @@ impl Recoil {
     /// Adds the step's push, `given`, to the debt and collects what it can. Returns the change in the base's speed.
     pub fn after_step(&mut self, world: &mut PhysicsWorld, space: Space, given: f32) -> f32 {
         let Some((speed, mass)) = self.state(world, space) else { return 0.0 };
-        self.owed += given;
+        let has_lapsed = self.speed * self.owed.signum() < -CREEP_SPEED;
+        self.owed = given + if has_lapsed { 0.0 } else { self.owed };
         let (early, gained) = (self.taken, (speed - self.speed) * mass + self.taken);
         self.taken = gained.clamp(self.owed.min(0.0), self.owed.max(0.0));
         self.owed -= self.taken;

@@ -22,6 +22,10 @@ use super::state::{Stance, State};
 use super::tolerance::{CREEP_SPEED, MAX_WALL_NORMAL_Y, NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE};
 use super::{Actions, Character, Event, Intent};
 
+/// The most m/s that a dynamic floor adds to its rider's speed in a step. A floor that is struck harder slips from under
+/// the feet. Raising it lets a blow to the floor fling the rider, and lowering it lets a cart leave its rider behind.
+const MAX_CARRY_GAIN: f32 = 4.0;
+
 pub(super) struct Choice {
     pub plan: Plan,
     pub state: State,
@@ -266,6 +270,8 @@ fn speeds_on_floor(contact: &FloorContact, context: &MoveContext) -> (f32, f32) 
         let max_carry = if context.intent.run == 0.0 && !is_creeping { context.tuning.run_speed } else { 0.0 };
         (own, base + (floor - base).clamp(-max_carry, max_carry))
     } else if context.stance.is_on(contact.piece.body) {
+        let fastest = context.ground_speed.abs() + MAX_CARRY_GAIN;
+        let floor = if contact.piece.body_type.is_dynamic() { floor.clamp(-fastest, fastest) } else { floor };
         // The clamp keeps feet that still slip after a landing from being thrown forward when the floor stops.
         let run = context.tuning.run_speed;
         ((own + (floor - context.ground_speed)).clamp(own.min(floor - run), own.max(floor + run)), floor)

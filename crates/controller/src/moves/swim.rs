@@ -72,8 +72,10 @@ impl Move for Swim {
 
     fn start(&mut self, context: &MoveContext, _: Option<JumpOffer>, _: &mut Vec<Event>) -> Option<Launch> {
         let floats_off = context.is_swimming() && context.is_deeper_than(LIFTING_DEPTH) && !context.intent.down;
-        (floats_off && context.stance.is_standing()).then(|| Launch {
-            velocity: Vector::new(context.velocity.x, context.velocity.y.max(0.0) + wanted_rise(context)),
+        // A slope or a lift may already be raising the character faster than it would swim.
+        let rise = wanted_rise(context);
+        (floats_off && context.stance.is_standing() && rise > context.velocity.y).then(|| Launch {
+            velocity: Vector::new(context.velocity.x, rise),
             ground_speed: context.medium.flow.x,
             stance: Stance::Airborne,
             jump: None,

@@ -19,7 +19,7 @@ use rapier2d::prelude::{
 };
 use surefoot_time::DT;
 
-use super::{BodyId, speculative};
+use super::{BodyId, motion_clamp};
 
 /// Bodies slower than this many metres a second are not audited. Lowering it audits settling heaps, which costs time.
 const MIN_AUDITED_SPEED: f32 = 1.0;
@@ -159,7 +159,10 @@ impl Snapshot {
             let Some(before) = self.before(handle) else { continue };
             let change = Change::of(body, before, physics);
             let travel = body.center_of_mass().distance(before.pose * body.local_center_of_mass());
-            travellers.extend((travel > MAX_CORRECTION).then_some((handle, travel)));
+            let turn = (body.rotation().cos() - before.pose.rotation.cos()).abs()
+                + (body.rotation().sin() - before.pose.rotation.sin()).abs();
+            let swing = turn * body.mass_properties().max_extent();
+            travellers.extend((travel + swing > MAX_CORRECTION).then_some((handle, travel)));
             let (gain, kept) =
                 (change.gain(), old.get(slot(handle)).map_or(0.0, |reserve| reserve * RECOVERABLE_FRACTION));
             let springs: f32 =
@@ -191,8 +194,9 @@ impl Snapshot {
                 physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
             }
             if travel > before.velocity.length() * DT + MAX_CORRECTION {
-                speculative::stop_at_ground(physics, handle, before.pose);
+                motion_clamp::clamp_translation(physics, handle, before.pose);
             }
+            motion_clamp::clamp_depth(physics, handle, before.pose);
         }
     }
 

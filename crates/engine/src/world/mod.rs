@@ -8,6 +8,7 @@ mod fields;
 mod hooks;
 mod junk;
 mod machines;
+mod motion_clamp;
 mod queries;
 mod seams;
 mod settling;

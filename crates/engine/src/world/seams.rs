@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
-use rapier2d::prelude::{ActiveHooks, ColliderHandle, ColliderSet, QueryFilter};
+use rapier2d::prelude::{Aabb, ActiveHooks, ColliderHandle, ColliderSet, QueryFilter};
 use surefoot_physics::{Convex, Point, Vector, from_rapier, to_rapier};
 
-use super::{Body, BodyId, World};
+use super::{Body, BodyId, GROUND, World};
 
 /// Bodies up to this many metres out of line are flush, as they are to a character. Raising it smooths over real steps.
 pub(super) const FLUSH: f32 = 0.005;
@@ -14,6 +14,10 @@ pub(super) const FLUSH: f32 = 0.005;
 const ON_CORNER: f32 = 0.02;
 /// The cosine of about two degrees. Normals that are closer than this belong to the same face.
 const SAME_FACE: f32 = 0.9994;
+/// A seam is in use while a body is within this many metres of it. Lowering it lets fast junk reach a seam unseen.
+const IN_USE_DISTANCE: f32 = 1.0;
+
+const HOOKS: ActiveHooks = ActiveHooks::MODIFY_SOLVER_CONTACTS.union(ActiveHooks::FILTER_CONTACT_PAIRS);
 
 /// The normals of a corner's two faces, each with whether the neighbour lies against it.
 type Faces = [(Vector, bool); 2];
@@ -53,7 +57,8 @@ impl Seam {
 
     /// Whether the neighbour's surface continues an exposed face, rather than rising from it as a wall.
     fn is_smooth(&self) -> bool {
-        self.faces.iter().any(|(face, is_covered)| !is_covered && self.onward.iter().all(|way| way.dot(face) < 0.9))
+        let continues = |face| !self.onward.is_empty() && self.onward.iter().all(|way| way.dot(face) < 0.9);
+        self.faces.iter().any(|(face, is_covered)| !is_covered && continues(face))
     }
 
     /// Whether the combined surface has no face or corner here that could push along `normal`.
@@ -67,6 +72,24 @@ impl Seam {
 pub(super) struct Seams(BTreeMap<BodyId, Vec<Seam>>);
 
 impl World {
+    /// rapier never reuses the contacts of a collider that has hooks. So while it reuses contacts, a body has its hooks
+    /// only if one of its seams is in use.
+    pub(super) fn update_seam_hooks(&mut self, reuses_contacts: bool) {
+        for (id, seams) in self.seams.0.iter().filter(|(id, _)| !self.belts.contains_key(id)) {
+            let Some(own) = self.entries.get(id).or(self.hidden.get(id)).map(|entry| entry.collider) else { continue };
+            let is_in_use = |seam: &Seam| {
+                let reach = to_rapier(Vector::repeat(IN_USE_DISTANCE));
+                let around = Aabb::from_half_extents(to_rapier(seam.at.coords), reach);
+                let mut near = self.physics.intersect_aabb_conservative(around, QueryFilter::new());
+                near.any(|(_, other)| !other.collision_groups().memberships.contains(GROUND))
+            };
+            let is_needed = !reuses_contacts || seams.iter().filter(|seam| seam.is_smooth()).any(is_in_use);
+            if self.physics.colliders[own].active_hooks().is_empty() == is_needed {
+                self.physics.colliders[own].set_active_hooks(if is_needed { HOOKS } else { ActiveHooks::empty() });
+            }
+        }
+    }
+
     /// Drops the seams of a fixed body that is about to move.
     pub(super) fn forget_seams(&mut self, id: BodyId, collider: ColliderHandle) {
         let is_fixed = self.physics.colliders[collider].parent().is_some_and(|it| self.physics.bodies[it].is_fixed());
@@ -103,13 +126,13 @@ impl Seams {
                 }
             }
             // A corner that is wholly buried, or is in a concave angle, hides nothing that junk could reach.
-            if seams.iter().any(|seam| !seam.onward.is_empty() && seam.is_smooth()) {
+            if seams.iter().any(Seam::is_smooth) {
                 all.insert(id, seams);
             }
         }
         for id in all.keys() {
             let collider = &mut world.physics.colliders[world.entries[id].collider];
-            collider.set_active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS);
+            collider.set_active_hooks(HOOKS);
         }
         Self(all)
     }

@@ -126,7 +126,9 @@ impl World {
         } else {
             SolverMode::Normal
         };
-        self.workload.mode = mode;
+        if [mode, std::mem::replace(&mut self.workload.mode, mode)].contains(&SolverMode::Crowded) {
+            self.update_seam_hooks(mode == SolverMode::Crowded);
+        }
         let parameters = &mut self.physics.integration_parameters;
         parameters.num_internal_stabilization_iterations = if mode == SolverMode::Pushing { 10 } else { 1 };
         parameters.normalized_contact_recycle_distance = if mode == SolverMode::Crowded { 0.05 } else { 0.0 };

@@ -6,12 +6,10 @@
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::{ShapeCastOptions, cast_shapes, contact};
-use rapier2d::prelude::{
-    Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBody, RigidBodyHandle, Vector,
-};
+use rapier2d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBody, Vector};
 use surefoot_time::DT;
 
-use super::{CHARACTERS, GROUND, ONE_WAY_FLAG};
+use super::{CHARACTERS, ONE_WAY_FLAG};
 
 /// An impact that would penetrate less than this many metres is left to normal contacts. Lowering it costs more shape
 /// casts, and raising it lets bodies visibly sink in.
@@ -39,27 +37,6 @@ pub(super) fn clear(physics: &mut PhysicsWorld) {
     let anticipating = physics.active_bodies().filter(|(_, body)| body.soft_ccd_prediction() > 0.0);
     for body in Vec::from_iter(anticipating.map(|(handle, _)| handle)) {
         physics.bodies[body].set_soft_ccd_prediction(0.0);
-    }
-}
-
-/// Takes a body that was struck during the step back to where it met fixed ground. It was slow when the step began, at
-/// the pose `from`, so it had no speculative contact with that ground.
-pub(super) fn stop_at_ground(physics: &mut PhysicsWorld, handle: RigidBodyHandle, from: Pose) {
-    let body = &physics.bodies[handle];
-    let Some(own) = body.colliders().first().map(|own| &physics.colliders[*own]) else { return };
-    let is_ground = |_, other: &Collider| {
-        other.collision_groups().memberships.contains(GROUND) && other.user_data & ONE_WAY_FLAG == 0
-    };
-    let (travel, filter) = (body.translation() - from.translation, QueryFilter::new().exclude_sensors());
-    let options = ShapeCastOptions { max_time_of_impact: 1.0, stop_at_penetration: false, ..Default::default() };
-    let Some((_, hit)) = physics.cast_shape(&from, travel, own.shape(), options, filter.predicate(&is_ground)) else {
-        return;
-    };
-    let depth = -travel.dot(hit.normal1) * (1.0 - hit.time_of_impact);
-    if depth > 3.0 * ALLOWED_PENETRATION && own.collision_groups().memberships != CHARACTERS {
-        let translation = body.translation() + hit.normal1 * depth;
-        physics.bodies[handle].set_translation(translation, false);
-        physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
     }
 }
 

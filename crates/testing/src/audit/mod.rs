@@ -314,9 +314,9 @@ mod tests {
             seesaw 5%
             bridge 4%
             wedge 1%
-            pile 25%
-            moving-pile 40%
-            floating-pile 38%
+            pile 23%
+            moving-pile 39%
+            floating-pile 39%
             jostled 0%
             uneven 0%
             bump 5%

@@ -86,6 +86,19 @@ fn a_one_way_platform_does_not_brake_junk_that_rises_through_it() {
 }
 
 #[test]
+fn junk_slides_over_seams_while_a_crowd_is_awake() {
+    let tiles = (-1..6i8).map(|index| f32::from(index) * 6.0).map(|left| block([left, left + 6.0], [-2.0, 0.0], ""));
+    let crowd = (0..220u8).map(|index| junk([100.0 + 2.0 * f32::from(index), 60.0], [1.0, 1.0], ""));
+    let scenery = tiles.chain(crowd).collect::<Vec<_>>().join(",");
+    for speed in [4.0, 30.0] {
+        let piece = junk([3.0, 0.0], [1.0, 1.0], &format!("velocity = [{speed}, 0], chamfer = 0"));
+        let (at, _) = last_piece(&scene(1.0, "at = [-3, 0]", &format!("{scenery}, {piece}"), ""));
+        assert_near(at.x, 3.0 + speed, 0.02);
+        assert_near(at.y, 0.5, 0.005);
+    }
+}
+
+#[test]
 fn a_concave_body_lets_junk_slide_over_its_own_seams_and_never_through_its_floor() {
     let room = "{ at = [0, 0], points = [[-5, 9], [-5, -3], [20, -3], [21, -1], [22, -3], [99, -3], [99, 9], [90, 9], [90, 3], [60, 3], [60, 0], [-4, 0], [-4, 9]] }";
     for (from, velocity, wanted) in

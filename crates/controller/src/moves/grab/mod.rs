@@ -176,8 +176,11 @@ impl Move for Grab {
     }
 
     fn update(&mut self, context: &MoveContext, surroundings: &Surroundings, world: &PhysicsWorld) {
+        // A load may be let go while it is `LIMB_REACH` inside the body. If it did not turn solid then, it could drift
+        // on through.
+        let depth = if self.held.map(|(junk, _)| junk) == self.passed { ALLOWED_OVERLAP } else { LIMB_REACH };
         let is_inside = |it: &ColliderHandle| {
-            Bounds::of(*it, surroundings, world).is_some_and(|bounds| bounds.is_inside(context.hull, ALLOWED_OVERLAP))
+            Bounds::of(*it, surroundings, world).is_some_and(|bounds| bounds.is_inside(context.hull, depth))
         };
         self.passed = self.passed.filter(is_inside);
         if self.held.is_some() {
