@@ -41,7 +41,7 @@ pub(super) fn draw(canvas: &mut Canvas, labels: &mut Labels, frame: &DrawState, 
     let (world, view) = (&frame.sim.stage.world, &frame.view);
     let Some((collider, top)) = collider_underfoot(character).zip(underfoot(frame.sim, character)) else { return };
     let chain = character.support_chain(&world.physics, collider);
-    let is_held = chain.len() > 1 || !top.is_loose();
+    let is_held = chain.len() > 1 || !top.is_loose() || world.afloat().contains(&collider);
     let colour = if is_held { TEAL.mixed(CREAM, 0.25) } else { CORAL };
     let bodies = chain.iter().filter_map(|body| world.body_of(*world.physics.bodies[*body].colliders().first()?));
     let mut above = frame.feet(0);
