@@ -3,7 +3,8 @@
 //! Running applies no force to what is underfoot, so that a loose plank stays still. A push would then be thrust from
 //! nothing if it reached the support, either directly, as in a tub, or through the support's cargo. So the momentum
 //! that pushes have given out is recorded as a debt, and is taken back from whatever the support gains in that
-//! direction. The debt lapses while the support moves the other way, because collecting it would drive the support on.
+//! direction. The debt lapses while the support slides the other way over its root, because collecting it would drive
+//! the support on.
 
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 use surefoot_physics::{Space, Vector};
@@ -21,13 +22,16 @@ pub(super) struct Recoil {
     taken: f32,
     /// The base's speed before this step.
     speed: f32,
+    /// The speed of the lift or ground that the base lies on.
+    root_speed: f32,
 }
 
 impl Recoil {
-    pub fn stand_on(&mut self, base: Option<RigidBodyHandle>) {
+    pub fn stand_on(&mut self, base: Option<RigidBodyHandle>, root_speed: f32) {
         if base != self.base {
             *self = Self { base, ..Self::default() };
         }
+        self.root_speed = root_speed;
     }
 
     /// The base's sideways speed and its mass.
@@ -53,7 +57,7 @@ impl Recoil {
     /// Adds the step's push, `given`, to the debt and collects what it can. Returns the change in the base's speed.
     pub fn after_step(&mut self, world: &mut PhysicsWorld, space: Space, given: f32) -> f32 {
         let Some((speed, mass)) = self.state(world, space) else { return 0.0 };
-        let has_lapsed = self.speed * self.owed.signum() < -CREEP_SPEED;
+        let has_lapsed = (self.speed - self.root_speed) * self.owed.signum() < -CREEP_SPEED;
         self.owed = given + if has_lapsed { 0.0 } else { self.owed };
         let (early, gained) = (self.taken, (speed - self.speed) * mass + self.taken);
         self.taken = gained.clamp(self.owed.min(0.0), self.owed.max(0.0));

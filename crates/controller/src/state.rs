@@ -79,6 +79,8 @@ pub(super) struct Support {
     pub surface: super::Surface,
     /// The upward speed that the body carries into the next step, without what a slope adds.
     pub rise: f32,
+    /// The sideways speed of the root of the floor's support chain.
+    pub root_speed: f32,
     /// The gradient under the sole.
     pub gradient: f32,
     /// The downward speed that a slope gives to a body that runs off its end.

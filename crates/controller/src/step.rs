@@ -166,8 +166,8 @@ impl Character {
     ) {
         (self.feet, self.state, self.footing, self.support_cache) = (feet, state, footing, support_cache);
         self.events.extend(landing);
-        if let Some(Support { body, .. }) = state.stance.support() {
-            self.recoil.stand_on(body.filter(|body| world.bodies[*body].is_dynamic()));
+        if let Some(Support { body, root_speed, .. }) = state.stance.support() {
+            self.recoil.stand_on(body.filter(|body| world.bodies[*body].is_dynamic()), root_speed);
         }
         self.write_state(world);
     }

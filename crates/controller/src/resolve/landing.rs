@@ -222,6 +222,7 @@ impl<'a> Landing<'a> {
             body: piece.body,
             surface: piece.surface,
             rise,
+            root_speed: root.x,
             gradient: contact.top.gradient,
             descent: on_slope.min(0.0),
             slip: stood.map_or(0.0, |it| it.slip + (surface.x - state.velocity.x) * plan.dt),

@@ -221,12 +221,15 @@ impl<'a> Terrain<'a> {
                     && other.shape.top(hull.sole(x)).is_some_and(|top| top.point.y <= walkable.point.y + LINEAR_SLOP)
             })
         };
+        // Feet that a load has pressed a little into the floor stand on it, though they have no room to rise out of it.
+        let is_sunk_in = (0.0..=SEAM_TOLERANCE).contains(&at.y);
         self.walls(piece).filter(|other| !is_continuation(other)).all(|other| {
             let is_ahead = |side: f32| hull.body.gap_along(at, &other.shape, Vector::x() * -side) > -2.0 * MIN_FOOTHOLD;
             if onward.is_some_and(is_ahead) {
                 self.depth(at, other) <= LINEAR_SLOP
             } else {
                 self.fits(at, std::iter::once(other))
+                    || is_sunk_in && self.fits(Vector::x() * x, std::iter::once(other))
             }
         })
     }

@@ -18,6 +18,20 @@ fn running_against_a_tub_or_its_cargo_gives_no_lasting_thrust() {
 }
 
 #[test]
+fn pushing_cargo_does_not_drive_a_tub_along_a_lift() {
+    for speed in [-4.0, -2.0, 2.0] {
+        let moving = format!("velocity = [{speed}, 0]");
+        let lift = block([-150.0, 150.0], [-2.0, 0.0], &format!("kind = 'moving', {moving}"));
+        let points = "[[-1.5, 0], [1.5, 0], [1.5, 1.2], [1.3, 1.2], [1.3, 0.2], [-1.5, 0.2]]";
+        let tub = format!("{{ kind = 'junk', at = [0, 0], mass = 80, points = {points}, {moving} }}");
+        let cargo = junk([0.2, 0.2], [0.8, 0.8], &format!("mass = 60, {moving}"));
+        let player = format!("at = [-0.9, 0.2], {moving}");
+        let played = play(&scene(6.0, &player, &format!("{lift}, {tub}, {cargo}"), &hold("right", 0.2, 6.0)));
+        assert_near(played.last().velocity.x, speed, 0.1);
+    }
+}
+
+#[test]
 fn junk_slides_over_flush_tiles_as_over_one_slab() {
     for (tile, speed, keys) in [(1.0, 2.0, ""), (1.0, 2.0, "chamfer = 0"), (0.25, 0.5, "chamfer = 0"), (0.5, 20.0, "")]
     {
