@@ -1,5 +1,6 @@
 //! Tests of junk that slides over seams, bears weight, and is pushed.
 
+use super::moves::hold;
 use super::settling::{junk, list, pieces};
 use super::*;
 
