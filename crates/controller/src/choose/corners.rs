@@ -8,6 +8,22 @@ use crate::sense::scan::Piece;
 use crate::sense::terrain::Terrain;
 use crate::tolerance::{LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_FOOTHOLD, NEAR_DISTANCE};
 
+/// Returns every solid piece within a margin of the body, which may be wider than that of the terrain.
+pub(super) type WiderScan<'a> = &'a dyn Fn(f32) -> Vec<Piece>;
+
+/// Whether moving the feet to `beside` would press junk that is in the air, such as a carried load, into a wall.
+fn pins_junk(terrain: &Terrain, beside: Vector, side: Vector, scan: WiderScan) -> bool {
+    let is_in_the_way = |junk: &&Piece| !junk.is_supported() && !terrain.fits(beside, std::iter::once(*junk));
+    terrain.obstacles().filter(is_in_the_way).any(|junk| {
+        let shove = (-terrain.hull.body.gap_along(beside, &junk.shape, -side)).min(beside.norm());
+        let reach = junk.shape.points().iter().map(|corner| corner.coords.norm()).fold(0.0, f32::max);
+        scan(reach + shove).iter().filter(|wall| !wall.body_type.is_dynamic() && !wall.is_one_way()).any(|wall| {
+            let depth = |shift: f32| junk.shape.overlap(side * shift, &wall.shape).unwrap_or(0.0);
+            depth(shove) > depth(0.0) + MIN_FOOTHOLD + LINEAR_SLOP
+        })
+    })
+}
+
 /// The normal and gap of the side of `piece`, if the body only clips the piece's top or underside and can slip past.
 pub fn find_correction(
     terrain: &Terrain,
@@ -15,6 +31,7 @@ pub fn find_correction(
     barrier: &Barrier,
     start: Vector,
     sweep: Sweep,
+    scan: WiderScan,
 ) -> Option<(Vector, f32)> {
     let hull = terrain.hull;
     if sweep.support_mode == SupportMode::Standing || barrier.normal.y.abs() <= MAX_WALL_NORMAL_Y {
@@ -35,5 +52,6 @@ pub fn find_correction(
     let below = beside + side * MIN_FOOTHOLD - Vector::y() * NEAR_DISTANCE;
     let is_sheer = || barrier.normal.y >= hull.min_floor_normal_y || terrain.fits(below, others());
     let is_open = if is_ceiling { terrain.fits(beyond, others()) && !means_to_go_under() } else { is_sheer() };
-    (gap >= -max_nudge - LINEAR_SLOP && is_open && terrain.fits(beside, others())).then_some((side, gap))
+    let has_room = || terrain.fits(beside, others()) && !pins_junk(terrain, beside, side, scan);
+    (gap >= -max_nudge - LINEAR_SLOP && is_open && has_room()).then_some((side, gap))
 }

@@ -200,14 +200,15 @@ impl Character {
             corner_nudge: request.corner_nudge.unwrap_or(0.0),
             pass_under_speed: tuning.run_speed / 2.0,
         };
-        let mut found = obstacles::barriers(&terrain, sweep);
+        let scan = |margin| self.scanner(world, *frame).solids_within(margin).0;
+        let mut found = obstacles::barriers(&terrain, sweep, &scan);
         let push = Push { world, character: self, before, ground_speed: state.ground_speed };
         for barrier in &found.all {
             velocity.x = push.limit_speed(velocity, barrier);
         }
         if velocity.x != sideways.mean && contact.is_none() {
             // At the reduced speed, the body may come down on a face that it would have slid past.
-            found = obstacles::barriers(&terrain, Sweep { travel: Vector::new(velocity.x * dt, rise), ..sweep });
+            found = obstacles::barriers(&terrain, Sweep { travel: Vector::new(velocity.x * dt, rise), ..sweep }, &scan);
         }
 
         let Barriers { all: barriers, nudge } = found;

@@ -92,7 +92,7 @@ fn greatest<T>(measured: impl Iterator<Item = (T, f32)>) -> Option<(T, f32)> {
     measured.max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
-pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
+pub(super) fn barriers(terrain: &Terrain, sweep: Sweep, scan: corners::WiderScan) -> Barriers {
     let mut travel = sweep.travel;
     let mut nudge = 0.0;
     let mut all = Vec::new();
@@ -115,7 +115,7 @@ pub(super) fn barriers(terrain: &Terrain, sweep: Sweep) -> Barriers {
         };
         let separation = pending.swap_remove(index);
         if let Some((normal, gap)) =
-            corners::find_correction(terrain, separation.piece, &barrier, start, Sweep { travel, ..sweep })
+            corners::find_correction(terrain, separation.piece, &barrier, start, Sweep { travel, ..sweep }, scan)
         {
             let slip = normal.x * (-gap).max(0.0);
             all.iter_mut().for_each(|earlier: &mut Barrier| earlier.gap += earlier.normal.x * slip);
