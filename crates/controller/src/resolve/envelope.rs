@@ -7,6 +7,10 @@
 use surefoot_physics::Vector;
 use surefoot_physics::half_planes::{HalfPlane, nearest_within};
 
+/// The most that a joint can speed a character up, in m/s². Raising it lets a stretched rope fling its climber, and
+/// lowering it makes a climber's speed lag behind that of a hoist.
+const MAX_JOINT_ACCELERATION: f32 = 120.0;
+
 /// A face's normal, which points at the character, and its velocity.
 pub(super) type Face = (Vector, Vector);
 
@@ -42,6 +46,17 @@ impl Envelope {
     pub fn clamp(&self, velocity: Vector) -> Vector {
         velocity.sup(&self.min).inf(&self.max)
     }
+
+    /// Clamps the velocity of a character that hangs from a joint, which may also stop it, turn it or hoist it.
+    pub fn clamp_jointed(&self, velocity: Vector, own: Vector, dt: f32) -> Vector {
+        // A rigid constraint projects a velocity, and every projection of `own` lies on the circle with that diameter.
+        let (centre, radius) = (own / 2.0, own.norm() / 2.0 + MAX_JOINT_ACCELERATION * dt);
+        if (velocity - centre).norm() <= radius {
+            return velocity;
+        }
+        let (swung, pushed) = (centre + (velocity - centre).cap_magnitude(radius), self.clamp(velocity));
+        if (swung - velocity).norm() < (pushed - velocity).norm() { swung } else { pushed }
+    }
 }
 
 /// The velocity nearest to `velocity` that goes into none of `faces`, or `velocity` if they leave no way out.
@@ -68,6 +83,15 @@ mod tests {
     fn a_moving_face_gives_its_own_speed_and_no_more() {
         let ram = [(Vector::x(), Vector::x() * 12.0)];
         assert_eq!(leaves_at([0.0, 0.0], &ram, [30.0, 5.0]), Vector::x() * 12.0);
+    }
+
+    #[test]
+    fn a_joint_turns_a_fall_into_a_swing_and_never_into_a_bounce() {
+        let fall = Vector::y() * -10.0;
+        let envelope = Envelope::new(fall, Vector::zeros(), [-7.0, 7.0], &[]);
+        let leaves_at = |solved: Vector| envelope.clamp_jointed(solved, fall, 0.01);
+        assert_eq!(leaves_at(Vector::new(5.0, -5.0)), Vector::new(5.0, -5.0));
+        assert!((leaves_at(Vector::y() * 11.0).y - 1.2).abs() < 1e-3);
     }
 
     #[test]

@@ -60,9 +60,10 @@ pub(super) struct Outcome {
 impl Character {
     pub(super) fn resolve(&self, world: &PhysicsWorld, plan: &Plan, solved: SolverResult) -> Outcome {
         let (mut travel, mut velocity) = (solved.travel, plan.end_velocity + (solved.velocity - plan.velocity));
-        // A jointed body gets its speed from what it hangs on, so the envelope does not apply.
-        let envelope = (!is_jointed(world, self.body)).then(|| self.envelope(world, plan, depenetrate(plan, travel)));
-        if let Some(envelope) = &envelope {
+        let (envelope, is_jointed) =
+            (self.envelope(world, plan, depenetrate(plan, travel)), is_jointed(world, self.body));
+        // A jointed body must keep up with what it hangs on, so only its velocity is limited.
+        if !is_jointed {
             let correction = world.integration_parameters.normalized_max_corrective_velocity;
             travel = envelope.including(plan.velocity).loosened(correction).clamp(travel / plan.dt) * plan.dt;
             travel = if (travel - solved.travel).norm() > LINEAR_SLOP { travel } else { solved.travel };
@@ -71,7 +72,11 @@ impl Character {
         let is_stop =
             |it: &&Barrier| it.is_hit && !it.body_type.is_dynamic() && it.gap_after(travel, plan.dt) < LINEAR_SLOP;
         velocity = envelope::clip(velocity, plan.barriers.iter().filter(is_stop).map(|it| (it.normal, it.velocity)));
-        velocity = envelope.map_or(velocity, |envelope| envelope.clamp(velocity));
+        velocity = if is_jointed {
+            envelope.clamp_jointed(velocity, plan.end_velocity, plan.dt)
+        } else {
+            envelope.clamp(velocity)
+        };
         self.finish_step(world, plan, travel, State { velocity, ..self.state })
     }
 
