@@ -17,7 +17,7 @@ use super::sense::scan::{BodyType, Motion};
 use super::sense::support::{SupportCache, joined_bodies};
 use super::sense::terrain::Terrain;
 use super::state::State;
-use super::tolerance::{ALLOWED_OVERLAP, LINEAR_SLOP, NEAR_DISTANCE};
+use super::tolerance::{ALLOWED_OVERLAP, LINEAR_SLOP, NEAR_DISTANCE, SEAM_TOLERANCE};
 use super::{Character, Event, Footing};
 
 /// The furthest that the body is pushed out from between closing walls, in metres beyond its own move. Raising it lets
@@ -161,8 +161,38 @@ fn depenetrate(plan: &Plan, travel: Vector) -> Vector {
         Vec::from_iter(plan.barriers.iter().chain(&plan.firm_floor).filter(|it| counts(it.body_type)).map(plane))
     };
     // When a lift leaves no room, it is the lift that passes through the body, never a wall.
-    nearest_within(travel, &planes(|it| !it.is_dynamic()), LINEAR_SLOP / 10.0)
+    way_out(travel, &planes(|it| !it.is_dynamic()))
         .filter(|way_out| (way_out - travel).norm() < MAX_DEPENETRATION + travel.norm())
-        .or_else(|| nearest_within(travel, &planes(|it| it == BodyType::Fixed), LINEAR_SLOP / 10.0))
+        .or_else(|| way_out(travel, &planes(|it| it == BodyType::Fixed)))
         .unwrap_or(travel)
+}
+
+/// The move nearest to `travel` that stays within `planes`.
+fn way_out(travel: Vector, planes: &[HalfPlane]) -> Option<Vector> {
+    let exact = nearest_within(travel, planes, LINEAR_SLOP / 10.0)?;
+    // A slot that is too narrow by a hair may have its only exact way out far along it, so the body stays in the slot.
+    let is_much_shorter = |rough: &Vector| rough.norm() + NEAR_DISTANCE < exact.norm();
+    Some(nearest_within(travel, planes, SEAM_TOLERANCE).filter(is_much_shorter).unwrap_or(exact))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plane(x: f32, y: f32, offset: f32) -> HalfPlane {
+        HalfPlane { normal: Vector::new(x, y).normalize(), offset }
+    }
+
+    #[test]
+    fn a_body_stays_in_a_slot_that_is_too_narrow_by_a_hair() {
+        let slot = [plane(1.0, 0.0, 0.0), plane(-1.0, 1e-5, 1.03e-4), plane(-0.55, -0.83, -0.33)];
+        assert!(nearest_within(Vector::zeros(), &slot, LINEAR_SLOP / 10.0).unwrap().y > 0.39);
+        assert_eq!(way_out(Vector::zeros(), &slot), Some(Vector::zeros()));
+    }
+
+    #[test]
+    fn a_fast_fall_still_stops_at_the_point_of_a_narrow_v() {
+        let v = [plane(1.0, 0.015, 0.0), plane(-1.0, 0.015, 0.0)];
+        assert_eq!(way_out(Vector::y() * -0.25, &v), Some(Vector::zeros()));
+    }
 }
