@@ -8,9 +8,10 @@ const QUICK_SEEDS: std::ops::Range<u64> = 0..40;
 
 /// Seeds whose levels reach rare corner cases, such as a rope that snaps taut, a floor that sinks into a V, or a lift
 /// in a wedge.
-const RARE_SEEDS: [u64; 23] = [
+const RARE_SEEDS: [u64; 27] = [
     3239, 201_760, 202_850, 207_197, 403_696, 405_538, 418_349, 419_701, 507_520, 601_718, 603_720, 604_864, 716_652,
     718_202, 1_104_269, 1_123_434, 1_216_376, 1_227_867, 1_307_789, 1_312_078, 1_321_241, 2_000_533, 2_031_751,
+    4_024_303, 5_010_088, 5_025_382, 6_005_957,
 ];
 
 #[test]

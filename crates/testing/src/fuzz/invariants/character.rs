@@ -19,6 +19,9 @@ const SPEED_TOLERANCE: f32 = 0.5;
 /// The m/s that a wall jump's kick gives to what it pushes off.
 const KICK_SPEED: f32 = 6.0;
 
+/// The greatest sideways speed of a creature's leap, as a multiple of its run speed.
+const LEAP_RATIO: f32 = 1.2;
+
 /// The metres that a load may be inside its carrier when it is let go. Raising it hides loads that are dropped there.
 const MAX_RELEASE_DEPTH: f32 = 0.2;
 
@@ -97,7 +100,9 @@ impl CharacterBounds {
         now.ground_speed = now.ground_speed.max(f32::from(is_exempt) * velocity.x.abs());
         let ground = now.ground_speed.max(was.ground_speed);
         let dash = f32::from(it.is_dashing() || has("dash")) * dash_speed(tuning);
-        let sideways = was.motion.velocity.x.abs().max(tuning.run_speed.max(dash) + ground);
+        // A lip can end a leap in its first tick, so that only the jump event shows it.
+        let leap = f32::from(has("jump") && actor.id != sim.stage.actors[0].id) * LEAP_RATIO * tuning.run_speed;
+        let sideways = was.motion.velocity.x.abs().max(leap).max(tuning.run_speed.max(dash) + ground);
         let sideways = sideways + 2.0 * surface * f32::from(it.is_grounded()) + kick_speed(actor, sim);
         let stomped = events.iter().any(|event| event.kind.name() == "knocked_out");
         let jump = (2.0 * GRAVITY * tuning.jump_height * 1.3).sqrt();
