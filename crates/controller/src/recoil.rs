@@ -3,8 +3,8 @@
 //! Running applies no force to what is underfoot, so that a loose plank stays still. A push would then be thrust from
 //! nothing if it reached the support, either directly, as in a tub, or through the support's cargo. So the momentum
 //! that pushes have given out is recorded as a debt, and is taken back from whatever the support gains in that
-//! direction. The debt lapses while the support slides the other way over its root, because collecting it would drive
-//! the support on.
+//! direction. The debt lapses while the support slides the other way over the lift or ground beneath it, because
+//! collecting the debt would drive the support on.
 
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 use surefoot_physics::{Space, Vector};

@@ -8,7 +8,7 @@ use crate::sense::scan::Piece;
 use crate::sense::terrain::Terrain;
 use crate::tolerance::{LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_FOOTHOLD, NEAR_DISTANCE};
 
-/// Returns every solid piece within a margin of the body, which may be wider than that of the terrain.
+/// Returns every solid piece within the given metres of the body, including pieces beyond the terrain's own scan.
 pub(super) type WiderScan<'a> = &'a dyn Fn(f32) -> Vec<Piece>;
 
 /// Whether moving the feet to `beside` would press junk that is in the air, such as a carried load, into a wall.

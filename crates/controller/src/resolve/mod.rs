@@ -60,8 +60,8 @@ pub(super) struct Outcome {
 impl Character {
     pub(super) fn resolve(&self, world: &PhysicsWorld, plan: &Plan, solved: SolverResult) -> Outcome {
         let (mut travel, mut velocity) = (solved.travel, plan.end_velocity + (solved.velocity - plan.velocity));
-        let (envelope, is_jointed) =
-            (self.envelope(world, plan, depenetrate(plan, travel)), is_jointed(world, self.body));
+        let envelope = self.envelope(world, plan, depenetrate(plan, travel));
+        let is_jointed = is_jointed(world, self.body);
         // A jointed body must keep up with what it hangs on, so only its velocity is limited.
         if !is_jointed {
             let correction = world.integration_parameters.normalized_max_corrective_velocity;
@@ -170,7 +170,10 @@ fn depenetrate(plan: &Plan, travel: Vector) -> Vector {
 /// The move nearest to `travel` that stays within `planes`.
 fn way_out(travel: Vector, planes: &[HalfPlane]) -> Option<Vector> {
     let exact = nearest_within(travel, planes, LINEAR_SLOP / 10.0)?;
-    // A slot that is too narrow by a hair may have its only exact way out far along it, so the body stays in the slot.
+    if exact.norm() <= NEAR_DISTANCE {
+        return Some(exact);
+    }
+    // In a slot that is slightly too narrow, the exact projection can be far away. A small overlap is better than that.
     let is_much_shorter = |rough: &Vector| rough.norm() + NEAR_DISTANCE < exact.norm();
     Some(nearest_within(travel, planes, SEAM_TOLERANCE).filter(is_much_shorter).unwrap_or(exact))
 }

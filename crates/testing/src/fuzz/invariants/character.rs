@@ -48,12 +48,16 @@ fn surface_speed(actor: &Actor, world: &World, sources: &Sources) -> f32 {
     near.iter().map(speed_of).fold(passed_on, f32::max)
 }
 
+fn is_creature(actor: &Actor, sim: &Simulation) -> bool {
+    actor.id != sim.stage.actors[0].id
+}
+
 /// The speed that the player may have given to a creature in this tick, by a kick from beside it.
 fn kick_speed(kicked: &Actor, sim: &Simulation) -> f32 {
-    let (is_creature, player) = (kicked.id != sim.stage.actors[0].id, &sim.stage.actors[0].character);
+    let player = &sim.stage.actors[0].character;
     let is_beside = (player.feet() - kicked.character.feet()).norm() < WORK_RANGE;
     let kicks = player.tuning().wall_jump && !player.is_grounded() && sim.progress.last_input.press.is_some();
-    f32::from(is_creature && kicks && is_beside) * KICK_SPEED
+    f32::from(is_creature(kicked, sim) && kicks && is_beside) * KICK_SPEED
 }
 
 fn check_release(actor: &Actor, world: &World) -> CheckResult {
@@ -101,7 +105,7 @@ impl CharacterBounds {
         let ground = now.ground_speed.max(was.ground_speed);
         let dash = f32::from(it.is_dashing() || has("dash")) * dash_speed(tuning);
         // A lip can end a leap in its first tick, so that only the jump event shows it.
-        let leap = f32::from(has("jump") && actor.id != sim.stage.actors[0].id) * LEAP_RATIO * tuning.run_speed;
+        let leap = f32::from(has("jump") && is_creature(actor, sim)) * LEAP_RATIO * tuning.run_speed;
         let sideways = was.motion.velocity.x.abs().max(leap).max(tuning.run_speed.max(dash) + ground);
         let sideways = sideways + 2.0 * surface * f32::from(it.is_grounded()) + kick_speed(actor, sim);
         let stomped = events.iter().any(|event| event.kind.name() == "knocked_out");
