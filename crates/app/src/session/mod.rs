@@ -1,29 +1,27 @@
 //! A scene being played in the window.
 
 mod doors;
+mod draw;
+mod input;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use doors::Journey;
-use surefoot_draw::{Canvas, Effects, msg};
+use surefoot_draw::Effects;
 use surefoot_engine::event::Event;
-use surefoot_engine::parts::zone::ZoneKind;
-use surefoot_engine::scene::{Button, Scene};
+use surefoot_engine::scene::Scene;
 use surefoot_engine::sim::{Assists, Input, InputSource, Run, Simulation};
 use surefoot_engine::view::Presenter;
-use surefoot_engine::view::overlay::{DIMMING, OverlayLayer, OverlayLayers};
 use surefoot_schema::SceneError;
 use surefoot_script::Values;
 use surefoot_testing::write_trace_line;
 use surefoot_time::{Beats, DT, Seconds, Tick};
 
-use super::controls::Action;
-use super::controls::touch::{self, Offer};
 use super::pacing::{ButtonQueue, FixedTimestep};
 use super::saves::{Assistance, ScoreRecord, Settings};
-use super::{Context, Owner, event_sounds, platform};
-use crate::editor::{Forecast, TickCosts, Timeline, draw_trail, start_on};
+use super::{Context, event_sounds, platform};
+use crate::editor::{Forecast, TickCosts, Timeline, start_on};
 
 /// Runs a session's ticks from a clock of its own, such as a song's.
 pub(crate) trait TickDriver {
@@ -144,13 +142,6 @@ impl Session {
         }
     }
 
-    /// Tells the player if the run is not scored. A pilot's run has its own message.
-    pub fn draw_practice_remark(&self, canvas: &mut Canvas) {
-        if !self.is_scored && self.input_source.is_none() && !self.sim.is_over() && self.purpose == Purpose::Game {
-            super::menu::draw_remark(canvas, msg("Practice: this run is not scored"));
-        }
-    }
-
     /// Applies the assists in `settings`. Once any has been on, the run stays marked as assisted.
     pub fn apply_assists(&mut self, settings: &Settings) {
         (self.assists, self.speed) = (settings.assists, settings.level_speed());
@@ -201,26 +192,6 @@ impl Session {
         self.timeline.input_after(self.sim.tick()).or_else(|| Some(self.input_source.as_mut()?.input(&self.sim)))
     }
 
-    /// Picks up the directions that are held, after a start or a pause. A jump that is already held is not a press.
-    pub fn resume(&mut self, context: &Context) {
-        self.release_buttons();
-        for action in [Action::Left, Action::Right, Action::Down, Action::Up]
-            .into_iter()
-            .filter(|action| context.controls.holds(*action))
-        {
-            action.button().into_iter().for_each(|button| self.buttons.change(button, true));
-        }
-    }
-
-    pub fn release_buttons(&mut self) {
-        self.buttons = ButtonQueue::default();
-    }
-
-    /// Presses and releases a button that no key is bound to.
-    pub fn tap(&mut self, button: Button) {
-        [true, false].into_iter().for_each(|is_down| self.buttons.change(button, is_down));
-    }
-
     /// Runs this frame's ticks, with input from the player or the pilot.
     pub fn advance(&mut self, context: &mut Context) -> Vec<Event> {
         if !self.is_background {
@@ -245,82 +216,6 @@ impl Session {
             .follow(tune, beat, clock, *dt, saves.settings.audio_offset(), sound)
             .map_err(|cause| notices.push(cause))
             .ok()
-    }
-
-    /// The key hint for Up, if it can do anything in this scene.
-    fn use_of_up(&self) -> Option<&'static str> {
-        let player = &self.sim.player()?.character;
-        let has_water = self.sim.stage.parts.zones.of_kind(ZoneKind::Water).next().is_some();
-        let uses = [
-            (player.has_anything_to_climb(), msg("climb")),
-            (has_water, msg("swim")),
-            (player.tuning().grab, msg("aim a throw")),
-        ];
-        uses.into_iter().find_map(|(is_possible, hint)| is_possible.then_some(hint))
-    }
-
-    fn is_in_campaign(&self, context: &Context) -> bool {
-        context.launch.owner == Owner::Surefoot && context.game.lists(self.level())
-    }
-
-    /// Whether `action` can do anything in this scene.
-    pub fn uses(&self, action: Action) -> bool {
-        let player = self.sim.player().map(|player| &player.character);
-        match action {
-            Action::Up => self.use_of_up().is_some(),
-            Action::Grab => {
-                let has_use = self.sim.stage.parts.switches.has_lever() || self.scene.scripts.use_grab();
-                player.is_some_and(|it| it.tuning().grab || has_use)
-            }
-            Action::Dash => player.is_some_and(|it| it.tuning().dash_distance > 0.0),
-            _ => true,
-        }
-    }
-
-    /// The `common` key hints, with hints for this scene's extra moves inserted after the second.
-    pub fn hints<'a>(&self, common: &[(&'a [Action], &'a str)], context: &Context) -> Vec<(&'a [Action], &'a str)> {
-        let moves: [(&[Action], &str); 3] = [
-            (&[Action::Up], self.use_of_up().unwrap_or_default()),
-            (&[Action::Grab], msg("grab")),
-            (&[Action::Dash], msg("dash")),
-        ];
-        let (first, rest) = common.split_at(common.len().min(2));
-        let reword = |(actions, what): (&'a [Action], &'a str)| match (self.purpose, actions) {
-            (Purpose::Playtest, [Action::Workbench]) => None,
-            (Purpose::Game, [Action::Workbench]) if self.is_in_campaign(context) => None,
-            (Purpose::Playtest, [Action::Pause]) => Some((actions, msg("back to editing"))),
-            (Purpose::Shared, [Action::Workbench]) => Some((actions, msg("remix this level"))),
-            _ => Some((actions, what)),
-        };
-        first
-            .iter()
-            .copied()
-            .chain(moves.into_iter().filter(|(actions, _)| self.uses(actions[0])))
-            .chain(rest.iter().copied().filter_map(reword))
-            .collect()
-    }
-
-    /// Queues this frame's button changes. Any press gives the player control.
-    pub fn listen(&mut self, context: &mut Context) {
-        // The keys stay the same throughout the campaign, although its first levels have no use for Up.
-        if self.uses(Action::Up) || self.is_in_campaign(context) {
-            context.controls.reserve_up();
-        }
-        let (frame_input, player) = (context.controls.frame_input(), self.sim.player().map(|player| &player.character));
-        let climbs = frame_input.jump_key_also_climbs && player.is_some_and(surefoot_controller::Character::can_climb);
-        for (offer, action) in [(Offer::Up, Action::Up), (Offer::Grab, Action::Grab), (Offer::Dash, Action::Dash)] {
-            touch::offer(offer, self.uses(action));
-        }
-        for &(action, is_down) in
-            frame_input.changes.iter().filter(|change| !(climbs && **change == (Action::Jump, true)))
-        {
-            if let Some(button) = action.button().filter(|_| self.uses(action) || !is_down) {
-                self.buttons.change(button, is_down);
-                if is_down {
-                    self.take_over();
-                }
-            }
-        }
     }
 
     /// Runs the ticks of `dt` simulated seconds, but none after `last`.
@@ -368,38 +263,5 @@ impl Session {
     /// The fixed timestep's interpolation factor, from 0 to 1.
     pub fn blend(&self) -> f32 {
         self.timestep.blend()
-    }
-
-    pub fn draw(&mut self, context: &mut Context) {
-        self.draw_at(context, self.blend());
-    }
-
-    /// Draws the moment `blend` of the way through the last tick, through the game's camera.
-    pub fn draw_at(&mut self, context: &mut Context, blend: f32) {
-        self.presenter.effects.reduced_motion = context.saves.settings.reduced_motion;
-        self.presenter.animate(&self.sim, context.canvas.size, blend, context.dt.min(0.1));
-        self.presenter.draw_world(&mut context.canvas, &self.sim, blend);
-        if context.launch.overlay && !self.is_background {
-            context.canvas.dim(DIMMING);
-            self.draw_overlay(&mut context.canvas, blend, context.saves.settings.layers.clone(), false);
-        }
-    }
-
-    pub fn draw_overlay(&mut self, canvas: &mut Canvas, blend: f32, layers: OverlayLayers, is_paused: bool) {
-        let view = self.presenter.view(canvas.size);
-        if layers.has(OverlayLayer::Trail) {
-            draw_trail(canvas, &view, &self.timeline, self.sim.tick());
-        }
-        if layers.has(OverlayLayer::Forecast) {
-            self.forecast.update(&self.sim, &self.timeline, is_paused);
-            self.forecast.draw(canvas, &view);
-        }
-        (self.presenter.has_trail, self.presenter.layers) = (layers.has(OverlayLayer::Trail), layers);
-        self.presenter.draw_overlay(canvas, &self.sim, blend);
-        if self.presenter.layers.has(OverlayLayer::Cost) {
-            // In a game, the HUD and the overlay's cards are at the top.
-            let top = if self.presenter.is_in_workbench { 10.0 } else { canvas.size.y - 190.0 };
-            self.costs.draw(canvas, top, &self.sim);
-        }
     }
 }
