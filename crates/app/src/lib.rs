@@ -119,8 +119,8 @@ impl Context {
     /// Starts a frame at the time `now`, on a blank `canvas` that takes the game's look and the player's language.
     pub fn begin_frame(&mut self, now: Seconds, canvas: Canvas) {
         let language = self.game.translation(self.saves.settings.language.as_deref()).language.clone();
-        (self.dt, self.now, self.canvas) =
-            ((now - self.now).0 as f32, now, Canvas { language, ..self.game.look.apply(canvas) });
+        (self.dt, self.now, self.canvas) = ((now - self.now).0 as f32, now, self.game.look.apply(canvas));
+        self.canvas.language = language;
     }
 
     pub fn language(&self) -> &Language {

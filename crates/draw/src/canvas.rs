@@ -139,6 +139,8 @@ pub struct Canvas {
     pub shows_guides: bool,
     /// How far the next banner is from the sides and the top, in points.
     pub banner_inset: Vector,
+    /// The areas that labels have taken.
+    pub(super) labels: Vec<Area>,
 }
 
 impl Canvas {
@@ -155,6 +157,7 @@ impl Canvas {
             language: Language::default(),
             shows_guides: true,
             banner_inset: Vector::new(12.0, 64.0),
+            labels: Vec::new(),
         }
     }
 

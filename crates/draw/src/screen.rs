@@ -15,6 +15,12 @@ const MAX_BANNER_WIDTH: f32 = 620.0;
 /// Canvas units per metre below which the view is an overview, whose text is not enlarged.
 const MIN_PLAY_ZOOM: f32 = 30.0;
 
+/// The size of a label's text, in canvas units.
+const LABEL_SIZE: f32 = 13.0;
+
+/// The rows that a label tries. Raising it separates more labels, but puts them further from what they name.
+const LABEL_ROWS: u8 = 4;
+
 impl DrawCommand {
     fn zoom(&mut self, factor: f32) {
         match self {
@@ -92,6 +98,18 @@ impl Canvas {
         self.banner_on(INK.faded(0.8 * f32::from(colour.0[3]) / 255.0), text, size, colour);
     }
 
+    /// Names an object in the overlay. The text goes below `at` if another label is in the way.
+    pub fn label(&mut self, text: &str, at: Point, colour: Colour) {
+        let extent = Vector::new(self.font.width(text, LABEL_SIZE) + LABEL_SIZE / 2.0, LABEL_SIZE);
+        let row = |index: u8| Area::around(at + Vector::y() * f32::from(index) * LABEL_SIZE * LINE_HEIGHT, extent);
+        if !row(0).overlaps(&self.area()) {
+            return;
+        }
+        let free = (0..LABEL_ROWS).map(row).find(|area| !self.labels.iter().any(|taken| taken.overlaps(area)));
+        self.labels.extend(free);
+        self.caption(text, free.map_or(at, |area| area.centre()), LABEL_SIZE, Align::Centre, colour);
+    }
+
     /// Draws a block of centred lines around `centre`.
     pub fn lines(&mut self, lines: &[String], centre: Point, size: f32, colour: Colour) {
         for (row, line) in lines.iter().enumerate() {
@@ -111,6 +129,17 @@ impl Canvas {
 mod tests {
     use super::*;
     use crate::colour::CREAM;
+
+    #[test]
+    fn a_label_moves_down_only_if_another_is_in_the_way() {
+        let mut canvas = Canvas::new(Vector::new(1280.0, 720.0));
+        [100.0, 120.0, 400.0].into_iter().for_each(|x| canvas.label("lever: off", Point::new(x, 50.0), CREAM));
+        let heights = canvas.commands.iter().filter_map(|it| match it {
+            DrawCommand::Text(text) if text.colour == CREAM => Some(text.at.y.round()),
+            _ => None,
+        });
+        assert_eq!(Vec::from_iter(heights), [50.0, (50.0 + LABEL_SIZE * LINE_HEIGHT).round(), 50.0]);
+    }
 
     #[test]
     fn banners_on_a_phone_can_be_read_and_do_not_overlap() {

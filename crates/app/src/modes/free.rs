@@ -57,9 +57,7 @@ impl FreePlay {
         menu::draw_heading(context, &scene.name, 0.0);
         let opacity = crate::modes::level::ADVICE_TIME - self.session.sim.tick().end().0 as f32;
         context.canvas.banner(&context.language().get(&scene.about), 18.0, CREAM.faded(opacity));
-        if self.session.input_source.is_some() {
-            menu::draw_remark(&mut context.canvas, msg("Recorded input is playing. Move to take over."));
-        }
+        self.session.draw_pilot_remark(&mut context.canvas, msg("Recorded input is playing. Move to take over."));
     }
 }
 

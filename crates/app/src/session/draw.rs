@@ -1,11 +1,13 @@
 //! Drawing a session's world and its overlay.
 
 use surefoot_draw::{Canvas, msg};
+use surefoot_engine::sim::InputSource;
 use surefoot_engine::view::overlay::{DIMMING, OverlayLayer, OverlayLayers};
 
 use super::{Purpose, Session};
 use crate::Context;
 use crate::editor::draw_trail;
+use crate::menu::draw_remark;
 
 impl Session {
     pub fn draw(&mut self, context: &mut Context) {
@@ -41,10 +43,19 @@ impl Session {
         }
     }
 
+    /// Tells the player if a pilot is playing. `recorded` is the message for recorded input.
+    pub fn draw_pilot_remark(&self, canvas: &mut Canvas, recorded: &str) {
+        match self.input_source {
+            Some(InputSource::RecordedInput(_)) => draw_remark(canvas, recorded),
+            Some(InputSource::Bot(_)) => draw_remark(canvas, msg("The bot is playing. Move to take over.")),
+            None => {}
+        }
+    }
+
     /// Tells the player if the run is not scored. A pilot's run has its own message.
     pub fn draw_practice_remark(&self, canvas: &mut Canvas) {
         if !self.is_scored && self.input_source.is_none() && !self.sim.is_over() && self.purpose == Purpose::Game {
-            crate::menu::draw_remark(canvas, msg("Practice: this run is not scored"));
+            draw_remark(canvas, msg("Practice: this run is not scored"));
         }
     }
 }

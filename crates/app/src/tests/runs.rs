@@ -159,3 +159,10 @@ fn a_song_in_a_game_counts_as_finished_and_leads_to_the_next_level_and_the_credi
     window.choose("The ending");
     assert!(window.shows("Made by me"));
 }
+
+#[test]
+fn a_level_that_the_bot_plays_says_so() {
+    let mut window = Window::new();
+    window.play(&format!("{SHORT_LEVEL}\nautoplay = true\nwaypoint = [{{ at = [5, 0.5] }}]"));
+    assert!(window.shows("The bot is playing") && !window.shows("recorded solution"));
+}

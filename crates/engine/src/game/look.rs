@@ -181,7 +181,8 @@ impl Look {
     }
 
     /// Makes `canvas` draw in this look.
-    pub fn apply(&self, canvas: Canvas) -> Canvas {
-        Canvas { font: self.font.clone(), shows_guides: self.shows_guides, ..canvas }
+    pub fn apply(&self, mut canvas: Canvas) -> Canvas {
+        (canvas.font, canvas.shows_guides) = (self.font.clone(), self.shows_guides);
+        canvas
     }
 }

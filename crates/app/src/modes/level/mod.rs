@@ -177,9 +177,9 @@ impl LevelPlay {
         let (sim, taken) = (&self.session.sim, self.draw_counters(context));
         menu::draw_heading(context, &sim.scene.name, taken);
         let colour = CREAM.faded(ADVICE_TIME - sim.tick().end().0 as f32);
-        if self.session.input_source.is_some() {
-            menu::draw_remark(&mut context.canvas, msg("The recorded solution is playing. Move to take over."));
-        } else {
+        self.session
+            .draw_pilot_remark(&mut context.canvas, msg("The recorded solution is playing. Move to take over."));
+        if self.session.input_source.is_none() {
             let race = (self.session.purpose == Purpose::Shared && self.ghost.is_some())
                 .then_some(msg("Race the maker's ghost."));
             let assisted = (self.session.assistance == Assistance::Assisted).then_some(msg("Assists are on."));

@@ -71,11 +71,5 @@ pub(super) fn label(canvas: &mut Canvas, view: &Viewport, switch: &Switch, is_on
         let area = Area::around(switch.at + Vector::y() * switch.size.y / 2.0, switch.size);
         canvas.outline(view.points(&Isometry2::identity(), &area.corners()), 1.5, colour);
     }
-    canvas.caption(
-        format!("{}: {state}", switch.name),
-        view.point(switch.at - Vector::y() * 0.85),
-        13.0,
-        Align::Centre,
-        colour,
-    );
+    canvas.label(&format!("{}: {state}", switch.name), view.point(switch.at - Vector::y() * 0.85), colour);
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::Isometry2;
 use surefoot_draw::colour::*;
-use surefoot_draw::{Align, Area, Canvas, Effects, Sprite, Viewport};
+use surefoot_draw::{Area, Canvas, Effects, Sprite, Viewport};
 use surefoot_physics::{Point, Vector, outline};
 use surefoot_time::DT;
 
@@ -145,5 +145,5 @@ fn draw_spikes(canvas: &mut Canvas, DrawState { view, .. }: &DrawState, zone: &Z
 pub(super) fn draw_overlay(canvas: &mut Canvas, view: &Viewport, zone: &Zone) {
     canvas.outline(view.points(&zone.pose, &outline::rectangle(zone.def.size)), 1.5, SKY);
     let label = zone.def.name.clone().unwrap_or_else(|| <&str>::from(zone.def.kind).into());
-    canvas.caption(label, view.point(zone.centre()), 13.0, Align::Centre, SKY);
+    canvas.label(&label, view.point(zone.centre()), SKY);
 }
