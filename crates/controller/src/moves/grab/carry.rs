@@ -35,6 +35,10 @@ const BREAK_DISTANCE: f32 = 1.2;
 /// slopes.
 const CLEARANCE: f32 = 0.3;
 
+/// The upward speed of a level throw, as a fraction of its forward speed. Lowering it makes the load hit the floor
+/// sooner.
+const THROW_LOFT: f32 = 0.27;
+
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Carry {
@@ -52,8 +56,17 @@ pub(super) struct Carry {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Phase {
     Holding,
-    /// A press has asked to let go. The release waits until the load is beside the body and not inside it.
-    Releasing,
+    /// A press has asked to let go, with the direction that was held then. The release waits until the load is beside
+    /// the body, because a load that was thrown from inside could be stopped there.
+    Releasing {
+        aim: Option<Vector>,
+    },
+}
+
+/// The unit direction in which the held keys aim a throw.
+fn aim(context: &MoveContext) -> Option<Vector> {
+    let (run, rise) = (context.intent.run, f32::from(context.actions.up) - f32::from(context.intent.down));
+    Vector::new(run, if rise == 0.0 { THROW_LOFT * run.abs() } else { rise }).try_normalize(1e-3)
 }
 
 impl Carry {
@@ -78,7 +91,7 @@ impl Carry {
 
     /// Whether the load may have to change sides in this step.
     pub fn may_cross(&self, context: &MoveContext) -> bool {
-        self.side != context.status.facing || context.actions.grab_pressed || self.phase == Phase::Releasing
+        self.side != context.status.facing || context.actions.grab_pressed || self.phase != Phase::Holding
     }
 
     /// Whether the load fits on `side`. Light junk does not count, since it is shoved aside, and nor does a slope below
@@ -93,16 +106,19 @@ impl Carry {
     }
 
     /// Asks to let go, or cancels that request.
-    pub fn press(&mut self) {
-        self.phase = if self.phase == Phase::Holding { Phase::Releasing } else { Phase::Holding };
+    pub fn press(&mut self, context: &MoveContext) {
+        self.phase = if self.phase == Phase::Holding { Phase::Releasing { aim: aim(context) } } else { Phase::Holding };
     }
 
-    /// Whether a press has asked to let go, and the load is clear of the body or would be thrown clear.
-    pub fn may_release(&self, junk: ColliderHandle, context: &MoveContext, surroundings: &Surroundings) -> bool {
-        let is_thrown_clear =
-            || context.intent.run * self.side > 0.0 && self.has_room(self.side, junk, context, surroundings);
-        let is_clear = || !self.is_crossing(context) && !self.bounds.is_inside(context.hull, LIMB_REACH);
-        self.phase == Phase::Releasing && (is_clear() || is_thrown_clear())
+    /// Whether a press has asked to let go, and the load is clear of the body.
+    pub fn may_release(&self, context: &MoveContext) -> bool {
+        self.phase != Phase::Holding && !self.is_crossing(context) && !self.bounds.is_inside(context.hull, LIMB_REACH)
+    }
+
+    /// The direction of the throw, if the release is one. The keys may have been let go while the release waited.
+    pub fn throw_direction(&self, context: &MoveContext) -> Option<Vector> {
+        let Phase::Releasing { aim: at_press } = self.phase else { return None };
+        aim(context).or(at_press.filter(|aim| aim.x * self.side >= 0.0))
     }
 
     /// Chooses the load's side, and returns an error if the load is lost. A load is never lost while it is inside the
@@ -118,7 +134,7 @@ impl Carry {
         let side = match self.phase {
             Phase::Holding if context.status.mode == MotionMode::Ladder => 0.0,
             _ if is_stuck && self.side != 0.0 => -self.side,
-            Phase::Releasing if self.side != 0.0 && is_inside => self.side,
+            Phase::Releasing { .. } if self.side != 0.0 && is_inside => self.side,
             _ if self.side == facing || self.has_room(facing, junk, context, surroundings) => facing,
             _ if self.side == 0.0 && self.has_room(-facing, junk, context, surroundings) => -facing,
             _ => self.side,

@@ -21,10 +21,6 @@ use crate::{Character, Event};
 /// Junk within this many metres in front of the body can be grabbed. Raising it shows as grabbing from a distance.
 pub const GRAB_REACH: f32 = 0.5;
 
-/// The upward speed of a level throw, as a fraction of its forward speed. Lowering it makes the load hit the floor
-/// sooner.
-const THROW_LOFT: f32 = 0.27;
-
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Grip {
@@ -37,8 +33,8 @@ enum Grip {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Change {
     Grabbed(ColliderHandle),
-    /// A deliberate release, which is a throw if a direction is held.
-    Released(ColliderHandle),
+    /// A throw in a unit direction.
+    Thrown(ColliderHandle, Vector),
     Dropped(ColliderHandle),
 }
 
@@ -46,8 +42,8 @@ enum Change {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Grab {
     held: Option<(ColliderHandle, Grip)>,
-    /// A load that the body passes through until the two are apart, because it is changing sides or was thrown while
-    /// doing so.
+    /// A load that the body passes through until the two are apart, because it is changing sides or is held
+    /// centred.
     passed: Option<ColliderHandle>,
     change: Option<Change>,
     press: InputBuffer,
@@ -143,13 +139,13 @@ impl Grab {
             Grip::Haul(haul) => return haul.follow(bounds, surroundings.velocity_of(world, junk).x, context),
             Grip::Carry(carry) => {
                 carry.bounds = bounds;
-                is_pressed.then(|| carry.press());
+                is_pressed.then(|| carry.press(context));
                 carry.follow(junk, context, surroundings)?;
                 self.passed = carry.is_crossing(context).then_some(junk).or(self.passed);
-                if !carry.may_release(junk, context, surroundings) {
+                if !carry.may_release(context) {
                     return Ok(());
                 }
-                Change::Released(junk)
+                carry.throw_direction(context).map_or(Change::Dropped(junk), |aim| Change::Thrown(junk, aim))
             }
         };
         (self.held, self.change, self.last_failure) = (None, Some(change), None);
@@ -176,13 +172,9 @@ impl Move for Grab {
     }
 
     fn update(&mut self, context: &MoveContext, surroundings: &Surroundings, world: &PhysicsWorld) {
-        // A load may be let go while it is `LIMB_REACH` inside the body. If it did not turn solid then, it could drift
-        // on through.
-        let depth = if self.held.map(|(junk, _)| junk) == self.passed { ALLOWED_OVERLAP } else { LIMB_REACH };
-        let is_inside = |it: &ColliderHandle| {
-            Bounds::of(*it, surroundings, world).is_some_and(|bounds| bounds.is_inside(context.hull, depth))
-        };
-        self.passed = self.passed.filter(is_inside);
+        let is_inside =
+            |junk, depth| Bounds::of(junk, surroundings, world).is_some_and(|it| it.is_inside(context.hull, depth));
+        self.passed = self.passed.filter(|junk| is_inside(*junk, ALLOWED_OVERLAP));
         if self.held.is_some() {
             self.hold(context, surroundings, world).unwrap_or_else(|reason| self.drop(reason));
         } else if self.change.is_none() && self.press.tick(context.actions.grab_pressed && context.tuning.grab, context)
@@ -192,6 +184,11 @@ impl Move for Grab {
             if let Some((junk, _)) = self.held {
                 (self.change, self.press) = (Some(Change::Grabbed(junk)), InputBuffer::default());
             }
+        }
+        // A load may be let go while it is `LIMB_REACH` inside the body. If it did not turn solid at once, it could
+        // drift on through.
+        if self.held.map(|(junk, _)| junk) != self.passed {
+            self.passed = self.passed.filter(|junk| is_inside(*junk, LIMB_REACH));
         }
     }
 
@@ -213,15 +210,9 @@ impl Move for Grab {
         events.extend(self.change.take().map(|change| match change {
             Change::Grabbed(collider) => Event::Grabbed { collider },
             Change::Dropped(collider) => Event::Released { collider, thrown: false },
-            Change::Released(collider) => {
-                let aim =
-                    Vector::new(context.intent.run, f32::from(context.actions.up) - f32::from(context.intent.down));
-                let aim =
-                    Vector::new(aim.x, if aim.y == 0.0 { THROW_LOFT * aim.x.abs() } else { aim.y }).try_normalize(1e-3);
-                if let Some(aim) = aim {
-                    surroundings.set_velocity(world, collider, context.velocity + aim * context.tuning.throw_speed);
-                }
-                Event::Released { collider, thrown: aim.is_some() }
+            Change::Thrown(collider, aim) => {
+                surroundings.set_velocity(world, collider, context.velocity + aim * context.tuning.throw_speed);
+                Event::Released { collider, thrown: true }
             }
         }));
         match &mut self.held {
