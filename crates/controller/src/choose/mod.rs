@@ -211,7 +211,11 @@ impl Character {
             found = obstacles::barriers(&terrain, Sweep { travel: Vector::new(velocity.x * dt, rise), ..sweep }, &scan);
         }
 
-        let Barriers { all: barriers, nudge } = found;
+        let Barriers { all: mut barriers, nudge } = found;
+        if let Some(slope) = contact.filter(|contact| hull.is_slope(contact.top.edge_width)) {
+            let is_heavy = |it: &&mut Barrier| it.body_type.is_dynamic() && !it.body_type.is_lighter_than(tuning.mass);
+            barriers.iter_mut().filter(is_heavy).for_each(|it| *it = it.jammed_on(slope.top.gradient));
+        }
         let firm_floor = contact.filter(|contact| !contact.piece.body_type.is_dynamic());
         let firm_floor = firm_floor.map(|contact| Barrier { gap: 0.0, ..Barrier::under(contact) });
         let is_load = |it: &Barrier| {

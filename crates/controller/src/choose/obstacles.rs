@@ -12,6 +12,10 @@ use crate::sense::scan::{BodyType, Piece};
 use crate::sense::terrain::{FloorContact, Terrain};
 use crate::tolerance::{ALLOWED_OVERLAP, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, SEAM_TOLERANCE};
 
+/// A ceiling jams a body against a slope unless its gradient is this many times the slope's. Lowering it lets the body
+/// be squeezed out faster, and raising it stops ceilings that could push the body aside.
+const JAM_RATIO: f32 = 2.0;
+
 /// A plane that limits the body's move. The body may come `gap` metres nearer along `normal`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Barrier {
@@ -37,6 +41,15 @@ impl Barrier {
         let (point, normal, velocity) = (contact.top.point, Vector::y(), contact.velocity());
         let root_rise = Some(contact.root_velocity().y);
         Self { id, body_type, body, root_rise, point, normal, gap: -point.y, velocity, is_hit: false }
+    }
+
+    /// Turns a ceiling straight down if it would push a standing body up a slope of `gradient` into a narrow gap.
+    ///
+    /// The solver sees a slope as level. It would let the body give way uphill, and the ceiling would close in.
+    pub fn jammed_on(self, gradient: f32) -> Self {
+        let Self { normal, gap, .. } = self;
+        let is_jammed = normal.x * gradient > 0.0 && normal.x.abs() < JAM_RATIO * gradient.abs() * -normal.y;
+        if is_jammed { Self { normal: -Vector::y(), gap: gap / -normal.y, ..self } } else { self }
     }
 
     pub fn is_supported(&self) -> bool {

@@ -147,9 +147,12 @@ impl<'a> Landing<'a> {
             && self.penetrates(piece, at)
             && !gives()
             && is_overhead()
-            && terrain
-                .floor_contact(back)
-                .is_some_and(|contact| terrain.feet_height(back, &contact) < at.y - LINEAR_SLOP / 10.0)
+            && terrain.floor_contact(back).is_some_and(|contact| {
+                let start = Vector::new(back, terrain.feet_height(back, &contact));
+                // A piece that pushes the body uphill is deeper at the start, so going back would let it pass through.
+                let is_pushing = terrain.depth(start, piece) > terrain.depth(at, piece);
+                start.y < at.y - LINEAR_SLOP / 10.0 && !is_pushing
+            })
     }
 
     fn penetrates(&self, piece: &Piece, at: Vector) -> bool {
@@ -273,11 +276,19 @@ struct WedgeFace<'a> {
 }
 
 impl WedgeFace<'_> {
+    /// The face's velocity, without any speed at which it only slides past `junk` as the side of a lift does.
+    fn velocity_against(&self, junk: &Self) -> Vector {
+        match self.piece.body_type {
+            BodyType::Kinematic => junk.velocity + self.normal * (self.velocity - junk.velocity).dot(&self.normal),
+            BodyType::Fixed | BodyType::Dynamic { .. } => self.velocity,
+        }
+    }
+
     /// The velocity of a body that is lodged between this face and `other`.
     fn velocity_with(&self, other: &Self) -> Vector {
         // A narrow wedge would magnify the jitter of junk.
         if self.piece.body_type.is_dynamic() || other.piece.body_type.is_dynamic() {
-            return (self.velocity + other.velocity) / 2.0;
+            return (self.velocity_against(other) + other.velocity_against(self)) / 2.0;
         }
         // A face that only slides along itself, as the side of a lift does, moves nothing.
         let along = Vector::new(-self.normal.y, self.normal.x);

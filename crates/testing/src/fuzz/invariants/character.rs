@@ -1,6 +1,6 @@
 //! The invariants of a character's speed and height, and of the loads that it lets go of.
 
-use surefoot_engine::event::{Event, EventKind};
+use surefoot_engine::event::Event;
 use surefoot_engine::sim::{Actor, Simulation};
 use surefoot_engine::world::{Body, BodyKind, Touch, World};
 use surefoot_physics::Vector;
@@ -22,7 +22,7 @@ const KICK_SPEED: f32 = 6.0;
 /// The greatest sideways speed of a creature's leap, as a multiple of its run speed.
 const LEAP_RATIO: f32 = 1.2;
 
-/// The metres that a load may be inside its carrier when it is let go. Raising it hides loads that are dropped there.
+/// The metres that a load may be inside its carrier once it is let go. Raising it hides loads that are left there.
 const MAX_RELEASE_DEPTH: f32 = 0.2;
 
 /// A character's motion in one tick, and what its past allows it.
@@ -63,11 +63,12 @@ fn kick_speed(kicked: &Actor, sim: &Simulation) -> f32 {
 fn check_release(actor: &Actor, world: &World) -> CheckResult {
     let it = &actor.character;
     let is_load = |touch: &&Touch| {
-        it.passes_through(touch.other.collider) && touch.other.body.is_some_and(|it| it.def.kind == BodyKind::Junk)
+        let is_junk = touch.other.body.is_some_and(|it| it.def.kind == BodyKind::Junk);
+        is_junk && it.passes_through(touch.other.collider) && it.held() != Some(touch.other.collider)
     };
     let depth = world.touches(it.collider(), 0.0).iter().filter(is_load).map(|it| -it.gap).fold(0.0, f32::max);
     require(depth < MAX_RELEASE_DEPTH, Invariant::Release, || {
-        format!("lets go of a load that is {depth:.2} m inside it")
+        format!("has let go of a load that is {depth:.2} m inside it")
     })
 }
 
@@ -132,11 +133,10 @@ impl CharacterBounds {
             format!("is above its height limit of {max_height:.2} m")
         })?;
         now.motion.check_position(&was.motion, it.collider(), world)?;
-        if own_events().any(|event| matches!(event.kind, EventKind::Released { thrown: false, .. })) {
-            check_release(actor, world)?;
-        }
-        // A jump into a ceiling does not move the character, but it cannot jump again until it has landed.
-        now.motion.still_for = if has("jump") { 0 } else { now.motion.still_for };
+        check_release(actor, world)?;
+        // A jump into a ceiling does not move the character, but it cannot jump again until it has landed. Nor does a
+        // dash into a wall, which gives up the wall jump for a tick.
+        now.motion.still_for = if has("jump") || has("dash") { 0 } else { now.motion.still_for };
         Ok(now)
     }
 }
