@@ -25,6 +25,10 @@ const CAUGHT_DEPTH: f32 = 0.03;
 /// The minimum friction coefficient on a belt. Much more would topple a crate, and less lets junk slip.
 const MIN_BELT_FRICTION: f32 = 0.7;
 
+/// A belt stops driving junk that is pressed this many metres into it. In a jam, friction grows with the force that it
+/// causes. Raising it lets a belt drive junk into a wall, and lowering it stalls a belt under a heavy stack.
+const BELT_STALL_DEPTH: f32 = 0.02;
+
 /// The user data of a manifold in which a one-way platform is holding junk up.
 const HOLDING: u32 = 1;
 /// Junk slower than this many metres a second is assumed not to be swept by CCD. Lowering it costs more contact
@@ -101,7 +105,8 @@ impl PhysicsHooks for Hooks<'_> {
         for (belt, side) in ids.iter().zip([1.0, -1.0]).filter_map(|(id, side)| Some((self.belts.get(id)?, side))) {
             if rigid.normal.y * side > MIN_TOP_NORMAL_Y {
                 *rigid.friction = rigid.friction.max(MIN_BELT_FRICTION);
-                let along = -rigid.normal.perp() * *belt;
+                let is_jammed = rigid.solver_contacts.iter().any(|contact| contact.dist < -BELT_STALL_DEPTH);
+                let along = -rigid.normal.perp() * if is_jammed { 0.0 } else { *belt };
                 rigid.solver_contacts.iter_mut().for_each(|contact| contact.tangent_velocity = along);
             }
         }
