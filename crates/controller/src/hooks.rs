@@ -20,7 +20,7 @@ const SAME_FACE_COSINE: f32 = 0.9998;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum PlannedContact {
     Ignore,
-    /// A contact that pushes straight up, at two points that each have their own gap.
+    /// A contact that pushes along `up`, at two points that each have their own gap.
     Floor {
         up: WorldVector,
         points: [(WorldVector, f32); 2],

@@ -4,6 +4,7 @@ use rapier2d::prelude::{LockedAxes, PhysicsWorld};
 use surefoot_physics::Vector;
 
 use super::adapt::raise_speed_limit;
+use super::choose::obstacles::Barrier;
 use super::choose::{Choice, Plan, SupportMode};
 use super::moves::{Exertion, MoveContext, Notification};
 use super::resolve::{Outcome, SolverResult};
@@ -11,8 +12,9 @@ use super::state::{Stance, State, Support};
 use super::tolerance::SPECULATIVE_MARGIN;
 use super::{Actions, Character, Event, Intent};
 
-/// Extra solver iterations during a push. With fewer, the far end of a row of junk springs away, and more cost time.
-const PUSH_ITERATIONS: usize = 8;
+/// Extra solver iterations during a push, or while junk has sunk into the body. With fewer, the far end of a row of junk
+/// springs away and a heavy load stays sunk in. More cost time.
+const EXTRA_ITERATIONS: usize = 8;
 
 impl Character {
     /// Applies `intent`. Call this once before each step of the world, after moving any platforms.
@@ -134,7 +136,8 @@ impl Character {
         locks.set(LockedAxes::TRANSLATION_LOCKED_X, is_braced && up.y == 0.0);
         if let Some(body) = world.bodies.get_mut(self.body) {
             body.set_locked_axes(locks, true);
-            body.set_additional_pgs_iterations(plan.push.map_or(0, |_| PUSH_ITERATIONS));
+            let is_strained = plan.push.is_some() || plan.barriers.iter().any(Barrier::has_sunk_in);
+            body.set_additional_pgs_iterations(usize::from(is_strained) * EXTRA_ITERATIONS);
             body.set_translation(plan.frame.origin, true);
             body.set_linvel(self.space.vector_out(plan.velocity), true);
             // In the air, gravity is already in the planned velocity. On the ground, it gives the body its weight.

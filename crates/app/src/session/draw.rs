@@ -43,7 +43,7 @@ impl Session {
         }
     }
 
-    /// Tells the player if a pilot is playing. `recorded` is the message for recorded input.
+    /// Tells the player if a bot or recorded input is playing. `recorded` is the message for recorded input.
     pub fn draw_pilot_remark(&self, canvas: &mut Canvas, recorded: &str) {
         match self.input_source {
             Some(InputSource::RecordedInput(_)) => draw_remark(canvas, recorded),
@@ -52,7 +52,7 @@ impl Session {
         }
     }
 
-    /// Tells the player if the run is not scored. A pilot's run has its own message.
+    /// Tells the player if the run is not scored. A run by a bot or recorded input has its own message.
     pub fn draw_practice_remark(&self, canvas: &mut Canvas) {
         if !self.is_scored && self.input_source.is_none() && !self.sim.is_over() && self.purpose == Purpose::Game {
             draw_remark(canvas, msg("Practice: this run is not scored"));

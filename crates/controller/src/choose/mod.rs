@@ -3,6 +3,7 @@
 
 mod corners;
 pub(super) mod fall;
+mod jam;
 pub(super) mod obstacles;
 mod push;
 pub(super) mod traction;
@@ -19,7 +20,7 @@ use super::sense::Surroundings;
 use super::sense::scan::{BodyType, Piece};
 use super::sense::terrain::{Approach, FloorContact, Terrain};
 use super::state::{Stance, State};
-use super::tolerance::{CREEP_SPEED, MAX_WALL_NORMAL_Y, NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE};
+use super::tolerance::{CONTACT_DISTANCE, CREEP_SPEED, MAX_WALL_NORMAL_Y, NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE};
 use super::{Actions, Character, Event, Intent};
 
 /// The most m/s that a dynamic floor adds to its rider's speed in a step. A floor that is struck harder slips from under
@@ -67,6 +68,8 @@ pub(super) struct Plan {
     pub underfoot: Vec<Barrier>,
     /// The floor that the feet stand on, if it is immovable.
     pub firm_floor: Option<Barrier>,
+    /// The floor that the feet touch and the gradient of its contact, if the body is jammed.
+    jam: Option<(SubshapeId, f32)>,
     pub barriers: Vec<Barrier>,
     pub hooks_ran: AtomicFlag,
     contacts: Vec<(SubshapeId, PlannedContact)>,
@@ -102,12 +105,19 @@ impl Plan {
         } else if let Some(top) = floor.filter(|top| top.point.y > travel.y - NEAR_DISTANCE) {
             let (slack, remaining_gap) =
                 if self.is_standing() { (0.0, 0.0) } else { (slack(Vector::y()), travel.y - top.point.y) };
+            let (up, slack) = if let Some((_, gradient)) = self.jam.filter(|(floor, _)| *floor == piece.id) {
+                // The slack leaves room for the body's own move.
+                let normal = Vector::new(-gradient, 1.0).normalize();
+                (normal, (-normal.dot(&(self.velocity - piece.motion.at(top.point))) * self.dt).max(0.0))
+            } else {
+                (Vector::y(), slack)
+            };
             let points = top.ends.map(|end| {
                 let at = frame.point_out([centre.unwrap_or(end.x), end.y].into());
                 (at, (top.point.y.max(0.0) - end.y + slack) * unit)
             });
             self.underfoot.push(Barrier::under(FloorContact { piece, top }));
-            PlannedContact::Floor { up: frame.space.direction_out(Vector::y()), points, remaining_gap }
+            PlannedContact::Floor { up: frame.space.direction_out(up), points, remaining_gap }
         } else {
             PlannedContact::Ignore
         };
@@ -211,11 +221,7 @@ impl Character {
             found = obstacles::barriers(&terrain, Sweep { travel: Vector::new(velocity.x * dt, rise), ..sweep }, &scan);
         }
 
-        let Barriers { all: mut barriers, nudge } = found;
-        if let Some(slope) = contact.filter(|contact| hull.is_slope(contact.top.edge_width)) {
-            let is_heavy = |it: &&mut Barrier| it.body_type.is_dynamic() && !it.body_type.is_lighter_than(tuning.mass);
-            barriers.iter_mut().filter(is_heavy).for_each(|it| *it = it.jammed_on(slope.top.gradient));
-        }
+        let Barriers { all: barriers, nudge } = found;
         let firm_floor = contact.filter(|contact| !contact.piece.body_type.is_dynamic());
         let firm_floor = firm_floor.map(|contact| Barrier { gap: 0.0, ..Barrier::under(contact) });
         let is_load = |it: &Barrier| {
@@ -223,15 +229,19 @@ impl Character {
                 && it.normal.y < -MAX_WALL_NORMAL_Y
                 && it.gap_after(sweep.travel, dt) < NEAR_DISTANCE
         };
+        if firm_floor.is_some() && barriers.iter().any(is_load) {
+            support_mode = SupportMode::Braced;
+        }
+        let floor = contact.or_else(|| terrain.floor_contact(0.0).filter(|it| it.height() > -CONTACT_DISTANCE));
+        let jam = floor.and_then(|floor| {
+            let gradient = jam::gradient(&floor, &barriers, Sweep { support_mode, ..sweep }, hull, tuning.mass)?;
+            Some((floor.piece.id, gradient))
+        });
         let is_pushed = |it: &Barrier| it.is_hit && it.body_type.is_dynamic() && it.normal.x.abs() > MAX_WALL_NORMAL_Y;
         let mut plan = Plan {
             frame: *frame,
             dt,
-            support_mode: if firm_floor.is_some() && barriers.iter().any(is_load) {
-                SupportMode::Braced
-            } else {
-                support_mode
-            },
+            support_mode,
             start_velocity: state.velocity,
             velocity,
             end_velocity: Vector::new(sideways.end + (velocity.x - sideways.mean), upward.end),
@@ -239,6 +249,7 @@ impl Character {
             floors: terrain.floors().map(|piece| piece.id).collect(),
             underfoot: Vec::new(),
             firm_floor,
+            jam,
             barriers,
             hooks_ran: AtomicFlag::default(),
             contacts: Vec::with_capacity(solids.len()),

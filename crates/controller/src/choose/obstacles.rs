@@ -12,9 +12,9 @@ use crate::sense::scan::{BodyType, Piece};
 use crate::sense::terrain::{FloorContact, Terrain};
 use crate::tolerance::{ALLOWED_OVERLAP, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, SEAM_TOLERANCE};
 
-/// A ceiling jams a body against a slope unless its gradient is this many times the slope's. Lowering it lets the body
-/// be squeezed out faster, and raising it stops ceilings that could push the body aside.
-const JAM_RATIO: f32 = 2.0;
+/// Junk this many metres inside the body shows that the solver is not keeping it out. Lowering it counts ordinary
+/// impacts, and raising it lets junk sink in further.
+const SUNK_DEPTH: f32 = 5.0 * ALLOWED_OVERLAP;
 
 /// A plane that limits the body's move. The body may come `gap` metres nearer along `normal`.
 #[derive(Clone, Copy, Debug)]
@@ -43,13 +43,8 @@ impl Barrier {
         Self { id, body_type, body, root_rise, point, normal, gap: -point.y, velocity, is_hit: false }
     }
 
-    /// Turns a ceiling straight down if it would push a standing body up a slope of `gradient` into a narrow gap.
-    ///
-    /// The solver sees a slope as level. It would let the body give way uphill, and the ceiling would close in.
-    pub fn jammed_on(self, gradient: f32) -> Self {
-        let Self { normal, gap, .. } = self;
-        let is_jammed = normal.x * gradient > 0.0 && normal.x.abs() < JAM_RATIO * gradient.abs() * -normal.y;
-        if is_jammed { Self { normal: -Vector::y(), gap: gap / -normal.y, ..self } } else { self }
+    pub fn has_sunk_in(&self) -> bool {
+        self.body_type.is_dynamic() && self.gap < -SUNK_DEPTH
     }
 
     pub fn is_supported(&self) -> bool {

@@ -133,19 +133,19 @@ impl<'a> Landing<'a> {
 
     /// Whether a dynamic piece acts as a ceiling for feet that climb to `at` from a floor `back` metres away.
     ///
-    /// A climb is a change of position, so its force has no limit. It may therefore lift only junk that is lighter than
-    /// the character, and only while that junk gives way. A face ahead is left to the solver, as any push is.
+    /// A climb is a change of position, so its force has no limit. It may therefore move only a face ahead or junk that
+    /// is lighter than the character, and only while that gives way.
     fn stops_climb(&self, piece: &Piece, at: Vector, back: f32) -> bool {
         let (terrain, is_light) = (self.terrain, piece.body_type.is_lighter_than(self.tuning.mass));
-        let gives = || is_light && terrain.depth(Vector::zeros(), piece) < 3.0 * ALLOWED_OVERLAP;
         let is_overhead = || {
             let (normal, _) = terrain.hull.body.separation(at, &piece.shape);
-            normal.y < -MAX_WALL_NORMAL_Y && normal.x * back.signum() < 0.5
+            let may_give = is_light || normal.x * back.signum() >= 0.5;
+            normal.y < -MAX_WALL_NORMAL_Y
+                && !(may_give && terrain.depth(Vector::zeros(), piece) < 3.0 * ALLOWED_OVERLAP)
         };
         piece.body_type.is_dynamic()
-            && self.plan.is_standing()
+            && (self.plan.is_standing() || !is_light)
             && self.penetrates(piece, at)
-            && !gives()
             && is_overhead()
             && terrain.floor_contact(back).is_some_and(|contact| {
                 let start = Vector::new(back, terrain.feet_height(back, &contact));

@@ -7,6 +7,7 @@ use envelope::Envelope;
 use landing::Landing;
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 use surefoot_physics::half_planes::{HalfPlane, nearest_within};
+use surefoot_physics::workarounds::has_lost_contact;
 use surefoot_physics::{Vector, WorldVector};
 
 use super::choose::obstacles::Barrier;
@@ -67,6 +68,13 @@ impl Character {
             let correction = world.integration_parameters.normalized_max_corrective_velocity;
             travel = envelope.including(plan.velocity).loosened(correction).clamp(travel / plan.dt) * plan.dt;
             travel = if (travel - solved.travel).norm() > LINEAR_SLOP { travel } else { solved.travel };
+        }
+        let is_touching = |it: &&Barrier| it.is_hit && it.body_type.is_dynamic() && it.gap.abs() < LINEAR_SLOP;
+        for it in plan.barriers.iter().filter(is_touching) {
+            if has_lost_contact(world, self.collider, it.id.collider) {
+                // A slight overlap is kept, so that the contact is found in the next step.
+                travel -= it.normal * (it.gap_after(travel, plan.dt) + ALLOWED_OVERLAP).min(0.0);
+            }
         }
         travel = depenetrate(plan, travel);
         let is_stop =

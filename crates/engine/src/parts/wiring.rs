@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use strum::{EnumIter, IntoStaticStr};
 use surefoot_audio::SoundEffect;
+use surefoot_draw::Canvas;
 use surefoot_draw::colour::{GREEN, STEEL};
-use surefoot_draw::{Align, Canvas};
 use surefoot_physics::Point;
 use surefoot_schema::{Field, Key, Link, Read, Section, Table, Value, ValueKind, keys};
 
@@ -116,7 +116,7 @@ impl Wires {
             }
             canvas.disc(ends[1], 5.0, colour);
             if !wanted {
-                canvas.caption("not", nalgebra::center(&ends[0], &ends[1]), 13.0, Align::Centre, colour);
+                canvas.label("not", nalgebra::center(&ends[0], &ends[1]), colour);
             }
         }
     }

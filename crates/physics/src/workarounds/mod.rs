@@ -29,6 +29,13 @@ pub fn reports_near_contacts(collider: &Collider) -> bool {
     collider.active_events().contains(ActiveEvents::COLLISION_EVENTS)
 }
 
+/// Whether the last step found no contact point for two colliders that are near each other.
+///
+/// parry's search can fail for polygons that touch exactly, and the solver then lets one into the other.
+pub fn has_lost_contact(physics: &PhysicsWorld, first: ColliderHandle, second: ColliderHandle) -> bool {
+    physics.contact_pair(first, second).is_some_and(|pair| pair.manifolds().iter().all(|it| it.points.is_empty()))
+}
+
 /// The distance to add to a contact's gap. Without it, the solver brakes a body that is still one substep from impact.
 pub fn early_braking(closing_speed: f32, substep: f32) -> f32 {
     closing_speed.max(0.0) * substep

@@ -48,6 +48,21 @@ fn a_contact_within_the_skin_is_reported_as_a_collision() {
 }
 
 #[test]
+fn polygons_that_touch_exactly_can_have_no_contact() {
+    let corners = [[0.4, 0.0], [0.4, 1.4], [0.2, 1.6], [-0.2, 1.6], [-0.4, 1.4], [-0.4, 0.0]].map(Vector::from);
+    let is_lost = |gap: f32| {
+        let mut physics = PhysicsWorld::new();
+        let plank = ColliderBuilder::cuboid(2.0, 0.1).translation(Vector::new(2.4 + gap, 1.0)).rotation(-1e-4);
+        let plank = physics.insert_collider(plank, None);
+        let (_, own) = physics.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::convex_hull(&corners).unwrap());
+        physics.step();
+        has_lost_contact(&physics, own, plank)
+    };
+    assert!((0..40u8).any(|step| is_lost(f32::from(step) * 2.5e-7)), "{OBSOLETE}");
+    assert!(!is_lost(0.01) && !is_lost(-0.01));
+}
+
+#[test]
 fn a_body_is_braked_in_a_step_that_ends_short_of_the_wall() {
     struct NoSkin;
     impl PhysicsHooks for NoSkin {

@@ -8,10 +8,11 @@ const QUICK_SEEDS: std::ops::Range<u64> = 0..40;
 
 /// Seeds whose levels reach rare corner cases, such as a rope that snaps taut, a floor that sinks into a V, or a lift
 /// in a wedge.
-const RARE_SEEDS: [u64; 32] = [
+const RARE_SEEDS: [u64; 42] = [
     3239, 201_760, 202_850, 207_197, 403_696, 405_538, 418_349, 419_701, 507_520, 601_718, 603_720, 604_864, 716_652,
     718_202, 1_104_269, 1_123_434, 1_216_376, 1_227_867, 1_307_789, 1_312_078, 1_321_241, 2_000_533, 2_031_751,
-    4_024_303, 5_010_088, 5_025_382, 6_005_957, 7_011_803, 8_006_293, 8_009_426, 8_021_050, 10_021_963,
+    4_024_303, 5_010_088, 5_025_382, 6_005_957, 7_011_803, 8_006_293, 8_009_426, 8_021_050, 10_021_963, 20_000_198,
+    20_000_510, 20_000_857, 20_001_059, 20_002_180, 20_002_671, 20_003_894, 20_011_710, 20_012_547, 20_013_888,
 ];
 
 #[test]
@@ -36,9 +37,12 @@ fn the_quick_seeds_cover_every_part_and_move() {
 
 /// The invariant that `tamper` breaks when it is applied half a second into a quiet level.
 fn invariant_broken_by(tamper: impl Fn(&mut surefoot_engine::sim::Stage)) -> Option<Invariant> {
-    let level = Level::with(["[[body]]\nkind = 'junk'\nat = [9, 0.5]".into()]);
+    invariant_broken_in(&Level::with(["[[body]]\nkind = 'junk'\nat = [9, 0.5]".into()]), tamper)
+}
+
+fn invariant_broken_in(level: &Level, tamper: impl Fn(&mut surefoot_engine::sim::Stage)) -> Option<Invariant> {
     let mut run = Run::new(Arc::new(LOADER.parse_text(&level.text()).unwrap())).unwrap();
-    let mut monitor = Monitor::new(&run.sim, &level);
+    let mut monitor = Monitor::new(&run.sim, level);
     std::iter::from_fn(|| {
         (run.sim.tick().0 == 60).then(|| tamper(&mut run.sim.stage));
         run.advance().map(|events| monitor.check(&run.sim, &events))
@@ -61,6 +65,18 @@ fn the_invariants_catch_speed_height_and_energy_from_nothing() {
         it.world.set_velocity(it.world.bodies().last().unwrap().id, Vector::y() * 5.0)
     };
     assert_eq!(invariant_broken_by(throw), Some(Invariant::Energy));
+}
+
+#[test]
+fn the_invariants_catch_junk_that_goes_into_a_character() {
+    let walk_into_junk = |it: &mut surefoot_engine::sim::Stage| {
+        let junk = it.world.bodies().last().unwrap().collider(&it.world);
+        it.actors[0].character.set_collision_exception(junk, true);
+    };
+    let level =
+        Level::with(["[[body]]\nkind = 'junk'\nat = [6, 0.5]\n[[input]]\nhold = 'right'\nat = 0\nfor = 2".into()]);
+    assert_eq!(invariant_broken_in(&level, |_| {}), None);
+    assert_eq!(invariant_broken_in(&level, walk_into_junk), Some(Invariant::Overlap));
 }
 
 #[test]

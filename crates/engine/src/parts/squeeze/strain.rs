@@ -110,7 +110,10 @@ impl Strains {
             let (radius, collider) = (piece.def.shape.radius(), piece.collider(world));
             let Motion { pose, velocity, spin } = self.motion_before(collider);
             let (now, spin_now) = (piece.velocity(), piece.spin());
-            if now.norm() > allowed.max(velocity.norm() + fall) {
+            // A piece that was put back for a character's push would stand still while the character ran into it.
+            let characters = pushes(world, collider).filter(|(other, _)| world.body_of(*other).is_none());
+            let shove = characters.map(|(other, _)| self.motion_before(other).velocity.norm()).fold(0.0, f32::max);
+            if now.norm() > allowed.max(velocity.norm() + fall) + shove {
                 world.set_velocity(id, velocity);
                 if self.before.contains_key(&collider.into_raw_parts()) {
                     world.set_pose(id, pose);

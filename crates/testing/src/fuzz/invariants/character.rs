@@ -1,11 +1,12 @@
-//! The invariants of a character's speed and height, and of the loads that it lets go of.
+//! The invariants of a character's speed and height.
 
 use surefoot_engine::event::Event;
 use surefoot_engine::sim::{Actor, Simulation};
-use surefoot_engine::world::{Body, BodyKind, Touch, World};
+use surefoot_engine::world::{Body, BodyKind, World};
 use surefoot_physics::Vector;
 
 use super::motion::Motion;
+use super::overlap::Overlap;
 use super::sources::{GRAVITY, Sources, WORK_RANGE, dash_speed};
 use super::violation::{CheckResult, Invariant, require};
 
@@ -22,9 +23,6 @@ const KICK_SPEED: f32 = 6.0;
 /// The greatest sideways speed of a creature's leap, as a multiple of its run speed.
 const LEAP_RATIO: f32 = 1.2;
 
-/// The metres that a load may be inside its carrier once it is let go. Raising it hides loads that are left there.
-const MAX_RELEASE_DEPTH: f32 = 0.2;
-
 /// A character's motion in one tick, and what its past allows it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct CharacterBounds {
@@ -36,6 +34,7 @@ pub(super) struct CharacterBounds {
     /// The greatest height that it may reach, if that is known.
     max_height: Option<f32>,
     is_leaping: bool,
+    overlap: Overlap,
 }
 
 /// The speed of the fastest surface that a character touches.
@@ -58,18 +57,6 @@ fn kick_speed(kicked: &Actor, sim: &Simulation) -> f32 {
     let is_beside = (player.feet() - kicked.character.feet()).norm() < WORK_RANGE;
     let kicks = player.tuning().wall_jump && !player.is_grounded() && sim.progress.last_input.press.is_some();
     f32::from(is_creature(kicked, sim) && kicks && is_beside) * KICK_SPEED
-}
-
-fn check_release(actor: &Actor, world: &World) -> CheckResult {
-    let it = &actor.character;
-    let is_load = |touch: &&Touch| {
-        let is_junk = touch.other.body.is_some_and(|it| it.def.kind == BodyKind::Junk);
-        is_junk && it.passes_through(touch.other.collider) && it.held() != Some(touch.other.collider)
-    };
-    let depth = world.touches(it.collider(), 0.0).iter().filter(is_load).map(|it| -it.gap).fold(0.0, f32::max);
-    require(depth < MAX_RELEASE_DEPTH, Invariant::Release, || {
-        format!("has let go of a load that is {depth:.2} m inside it")
-    })
 }
 
 impl CharacterBounds {
@@ -133,9 +120,9 @@ impl CharacterBounds {
             format!("is above its height limit of {max_height:.2} m")
         })?;
         now.motion.check_position(&was.motion, it.collider(), world)?;
-        check_release(actor, world)?;
-        // A jump into a ceiling does not move the character, but it cannot jump again until it has landed. Nor does a
-        // dash into a wall, which gives up the wall jump for a tick.
+        now.overlap = was.overlap.check(it, world, surface)?;
+        // A jump into a ceiling does not move the character, but it cannot jump again until it has landed. A dash
+        // into a wall does not move it either, and gives up the wall jump for a tick.
         now.motion.still_for = if has("jump") || has("dash") { 0 } else { now.motion.still_for };
         Ok(now)
     }

@@ -4,6 +4,7 @@
 mod character;
 mod energy;
 mod motion;
+mod overlap;
 mod respawn;
 mod sources;
 mod violation;

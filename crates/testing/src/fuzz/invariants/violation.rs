@@ -16,8 +16,8 @@ pub enum Invariant {
     Solidity,
     /// A player who is at rest can jump.
     Footing,
-    /// A load is not released inside its carrier.
-    Release,
+    /// Junk neither goes deep into a character, nor stays there.
+    Overlap,
     /// No character respawns into a certain death.
     Respawn,
 }
