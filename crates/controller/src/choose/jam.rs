@@ -26,12 +26,14 @@ pub(super) fn gradient(
             barriers.iter().filter(|it| it.normal.y < -MAX_WALL_NORMAL_Y && !it.body_type.is_lighter_than(mass));
         overhead.filter(move |it| it.gap_after(sweep.travel, sweep.dt) < reach)
     };
-    let is_sunk = |it: &&Barrier| it.has_sunk_in() && it.normal.x.abs() > 0.5;
-    if let Some(sunk) = ceilings(hull.step).next().and_then(|_| barriers.iter().find(is_sunk)) {
-        return Some(sunk.normal.x.signum());
-    }
-    // A body that is not braced would slide down a tilted contact, so it gets one only when junk is sinking in.
-    if sweep.support_mode != SupportMode::Braced && !barriers.iter().any(Barrier::has_sunk_in) {
+    if sweep.support_mode == SupportMode::Braced {
+        // Junk in the body's side shows a jam that the floor's gradient does not, such as one at a lip.
+        let sunk = barriers.iter().find(|it| it.has_sunk_in() && it.normal.x.abs() > 0.5);
+        if let Some(sunk) = sunk.filter(|_| ceilings(hull.step).next().is_some()) {
+            return Some(sunk.normal.x.signum());
+        }
+    } else if !barriers.iter().any(Barrier::has_sunk_in) {
+        // A body that is not braced slides down a tilted contact, so it gets one only when junk is sinking in.
         return None;
     }
     let gradient = floor.top.gradient;

@@ -1,8 +1,8 @@
 //! Tests whether one collider rests on another.
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
-use rapier2d::prelude::{Collider, ColliderHandle, ContactPair, PhysicsWorld, RigidBody};
-use surefoot_physics::{LocalFrame, Space, Vector, for_each_subshape};
+use rapier2d::prelude::{Collider, ColliderHandle, ContactManifold, ContactPair, PhysicsWorld, RigidBody};
+use surefoot_physics::{LocalFrame, Space, Vector, WorldVector, for_each_subshape};
 
 use crate::tolerance::{CONTACT_DISTANCE, LIMB_REACH, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y};
 
@@ -14,13 +14,17 @@ const MIN_SLIDING_NORMAL_Y: f32 = 0.5;
 /// junk that scrapes down a wall as ground.
 const MAX_WEDGED_SLIP: f32 = 1.0;
 
+/// Friction supports a clamped body if it bears this fraction of the body's weight. Lowering it counts junk that only
+/// brushes a wall, and raising it misses a weight that several contacts share.
+const MIN_FRICTION_SHARE: f32 = 0.25;
+
 #[derive(Clone, Copy)]
 pub(super) struct SupportContact<'a> {
     pair: &'a ContactPair,
     pub link: Link,
     upper: &'a Collider,
     pub lower: &'a Collider,
-    /// The solver's impulse on the upper collider.
+    /// The solver's normal impulse on the upper collider.
     pub impulse: Vector,
 }
 
@@ -49,8 +53,10 @@ impl<'a> SupportContact<'a> {
     /// jammed together.
     pub fn rests(&self, world: &PhysicsWorld, frame: &LocalFrame) -> bool {
         let Self { upper, lower, impulse, .. } = *self;
-        let is_pushed_up = impulse.y > impulse.norm() * MIN_SUPPORT_NORMAL_Y / 10.0;
         let space = frame.space;
+        let weight = upper.mass() * space.vector_in(world.gravity).norm() * world.integration_parameters.dt;
+        let is_pushed_up = impulse.y > impulse.norm() * MIN_SUPPORT_NORMAL_Y / 10.0
+            || self.friction(space).y > MIN_FRICTION_SHARE * weight;
         let velocity = |collider: &Collider| {
             let body = collider.parent().and_then(|body| world.bodies.get(body));
             space.vector_in(body.map(RigidBody::linvel).unwrap_or_default())
@@ -61,7 +67,6 @@ impl<'a> SupportContact<'a> {
         }
         let bounds = upper.compute_aabb().loosened(CONTACT_DISTANCE * space.units_per_metre());
         let is_dynamic = lower.parent().and_then(|body| world.bodies.get(body)).is_some_and(RigidBody::is_dynamic);
-        let weight = upper.mass() * space.vector_in(world.gravity).norm() * world.integration_parameters.dt;
         let min_normal_y = match (wedged, is_dynamic) {
             (true, _) => MIN_SUPPORT_NORMAL_Y,
             // Junk that is being prised apart bears a body at any angle, however fast that body slips.
@@ -77,6 +82,15 @@ impl<'a> SupportContact<'a> {
             });
         });
         rests
+    }
+
+    /// The friction impulse on the upper collider, which rapier's total for a pair leaves out.
+    fn friction(&self, space: Space) -> Vector {
+        let sign = if self.pair.collider1 == self.link[0] { -1.0 } else { 1.0 };
+        let along = |manifold: &ContactManifold| {
+            manifold.data.normal.perp() * manifold.points.iter().map(|it| it.data.tangent_impulse.x).sum::<f32>()
+        };
+        space.vector_in(self.pair.manifolds().iter().map(along).sum::<WorldVector>() * sign)
     }
 
     /// Whether one of rapier's contact points is still touching, which saves measuring the shapes. The two sides of a
