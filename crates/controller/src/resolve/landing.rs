@@ -105,7 +105,8 @@ impl<'a> Landing<'a> {
             return (contact.height() >= -self.snap_distance(&contact) && is_clear()).then_some((at, contact));
         }
         let back = self.state.ground_speed * self.plan.dt - travel.x;
-        let ceilings = Vec::from_iter(terrain.obstacles().filter(|piece| self.stops_climb(piece, at, back)));
+        let stops = |piece: &&Piece| self.stops_climb(piece, at, back) && !self.is_carried_into_junk(back, travel);
+        let ceilings = Vec::from_iter(terrain.obstacles().filter(stops));
         // This test has almost no tolerance, or a slow climb would creep a little further in with every step.
         let is_deeper = |it: &Piece| terrain.depth(at, it) > terrain.depth(Vector::zeros(), it) + LINEAR_SLOP / 100.0;
         if ceilings.is_empty() && !firm().any(|it| self.penetrates(it, at) && is_deeper(it)) {
@@ -153,6 +154,13 @@ impl<'a> Landing<'a> {
                 let is_pushing = terrain.depth(start, piece) > terrain.depth(at, piece);
                 start.y < at.y - LINEAR_SLOP / 10.0 && !is_pushing
             })
+    }
+
+    /// Whether going `back`, to keep up with a moving floor, would press the body into junk that stopped its `travel`.
+    fn is_carried_into_junk(&self, back: f32, travel: Vector) -> bool {
+        let depth = |x: f32, piece: &Piece| self.terrain.depth(Vector::x() * x, piece);
+        let is_pressed = |it: &Piece| depth(back, it) > depth(-travel.x, it).max(3.0 * ALLOWED_OVERLAP) + LINEAR_SLOP;
+        self.terrain.obstacles().any(|piece| piece.body_type.is_dynamic() && is_pressed(piece))
     }
 
     fn penetrates(&self, piece: &Piece, at: Vector) -> bool {
