@@ -22,8 +22,8 @@ pub(super) fn gradient(
     mass: f32,
 ) -> Option<f32> {
     let ceilings = |reach: f32| {
-        let overhead =
-            barriers.iter().filter(|it| it.normal.y < -MAX_WALL_NORMAL_Y && !it.body_type.is_lighter_than(mass));
+        let resists = |it: &Barrier| !it.body_type.is_lighter_than(mass) || it.has_sunk_in();
+        let overhead = barriers.iter().filter(move |it| it.normal.y < -MAX_WALL_NORMAL_Y && resists(it));
         overhead.filter(move |it| it.gap_after(sweep.travel, sweep.dt) < reach)
     };
     if sweep.support_mode == SupportMode::Braced {

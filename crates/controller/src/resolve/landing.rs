@@ -145,7 +145,6 @@ impl<'a> Landing<'a> {
                 && !(may_give && terrain.depth(Vector::zeros(), piece) < 3.0 * ALLOWED_OVERLAP)
         };
         piece.body_type.is_dynamic()
-            && (self.plan.is_standing() || !is_light)
             && self.penetrates(piece, at)
             && is_overhead()
             && terrain.floor_contact(back).is_some_and(|contact| {
