@@ -13,7 +13,7 @@ use super::tolerance::SPECULATIVE_MARGIN;
 use super::{Actions, Character, Event, Intent};
 
 /// Extra solver iterations during a push, or while junk has sunk into the body. With fewer, the far end of a row of junk
-/// springs away and a heavy load stays sunk in. More cost time.
+/// springs away and a heavy load stays sunk in. More iterations cost time.
 const EXTRA_ITERATIONS: usize = 8;
 
 impl Character {

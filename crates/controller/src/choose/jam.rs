@@ -27,7 +27,7 @@ pub(super) fn gradient(
         overhead.filter(move |it| it.gap_after(sweep.travel, sweep.dt) < reach)
     };
     if sweep.support_mode == SupportMode::Braced {
-        // Junk in the body's side shows a jam that the floor's gradient does not, such as one at a lip.
+        // A jam at a lip does not show in the floor's gradient, but junk sinks into the body's side.
         let sunk = barriers.iter().find(|it| it.has_sunk_in() && it.normal.x.abs() > 0.5);
         if let Some(sunk) = sunk.filter(|_| ceilings(hull.step).next().is_some()) {
             return Some(sunk.normal.x.signum());

@@ -135,7 +135,7 @@ impl<'a> Landing<'a> {
     /// Whether a dynamic piece acts as a ceiling for feet that climb to `at` from a floor `back` metres away.
     ///
     /// A climb is a change of position, so its force has no limit. It may therefore move only a face ahead or junk that
-    /// is lighter than the character, and only while that gives way.
+    /// is lighter than the character, and only while the piece gives way.
     fn stops_climb(&self, piece: &Piece, at: Vector, back: f32) -> bool {
         let (terrain, is_light) = (self.terrain, piece.body_type.is_lighter_than(self.tuning.mass));
         let is_overhead = || {

@@ -31,7 +31,7 @@ pub fn reports_near_contacts(collider: &Collider) -> bool {
 
 /// Whether the last step found no contact point for two colliders that are near each other.
 ///
-/// parry's search can fail for polygons that touch exactly, and the solver then lets one into the other.
+/// parry's GJK and EPA can fail for polygons that touch exactly, and the solver then lets them overlap.
 pub fn has_lost_contact(physics: &PhysicsWorld, first: ColliderHandle, second: ColliderHandle) -> bool {
     physics.contact_pair(first, second).is_some_and(|pair| pair.manifolds().iter().all(|it| it.points.is_empty()))
 }

@@ -8,7 +8,7 @@ use super::violation::{CheckResult, Invariant, require};
 /// The metres that slow junk may ever go into a character. Raising it hides junk that passes through.
 const MAX_DEPTH: f32 = 0.2;
 
-/// Fast junk may go further, by its travel in this many seconds. A character is not squirted out from under a blow, so
+/// Fast junk may go further, by its travel in this many seconds. A blow does not fling a character aside, so
 /// the two overlap for a moment. Raising it hides fast junk that passes through.
 const IMPACT_TIME: f32 = 0.01;
 
