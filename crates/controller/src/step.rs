@@ -4,6 +4,7 @@ use rapier2d::prelude::{LockedAxes, PhysicsWorld};
 use surefoot_physics::Vector;
 
 use super::adapt::raise_speed_limit;
+use super::choose::jam::Jam;
 use super::choose::obstacles::Barrier;
 use super::choose::{Choice, Plan, SupportMode};
 use super::moves::{Exertion, MoveContext, Notification};
@@ -131,9 +132,10 @@ impl Character {
 
     fn apply_plan(&self, world: &mut PhysicsWorld, plan: &Plan, exertion: Exertion) {
         let (up, is_braced) = (self.space.direction_out(Vector::y()), plan.support_mode == SupportMode::Braced);
+        let is_pinned = plan.jam == Some(Jam::Pinned);
         let mut locks = LockedAxes::ROTATION_LOCKED;
-        locks.set(LockedAxes::TRANSLATION_LOCKED_Y, is_braced && up.x == 0.0);
-        locks.set(LockedAxes::TRANSLATION_LOCKED_X, is_braced && up.y == 0.0);
+        locks.set(LockedAxes::TRANSLATION_LOCKED_Y, (is_braced && up.x == 0.0) || (is_pinned && up.y == 0.0));
+        locks.set(LockedAxes::TRANSLATION_LOCKED_X, (is_braced && up.y == 0.0) || (is_pinned && up.x == 0.0));
         if let Some(body) = world.bodies.get_mut(self.body) {
             body.set_locked_axes(locks, true);
             let is_strained = plan.push.is_some() || plan.barriers.iter().any(Barrier::has_sunk_in);

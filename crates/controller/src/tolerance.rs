@@ -18,6 +18,10 @@ pub(super) const MIN_FOOTHOLD: f32 = 18.0 * LINEAR_SLOP;
 /// chains.
 pub(super) const CONTACT_DISTANCE: f32 = 20.0 * LINEAR_SLOP;
 
+/// Junk this far inside the body is not giving way. Lowering it lets an ordinary push stop a climb, and raising it lets
+/// jammed junk sink in further.
+pub(super) const UNYIELDING_DEPTH: f32 = 30.0 * LINEAR_SLOP;
+
 /// How far a hand or a foot can reach past the body. Raising it shows as holding on to thin air.
 pub(super) const LIMB_REACH: f32 = 60.0 * LINEAR_SLOP;
 

@@ -119,6 +119,16 @@ impl Convex {
         along.fold(f32::MIN, |max, extent| if extent > max { extent } else { max })
     }
 
+    /// The furthest point along `direction`. On an edge that faces that way to within `slop`, it is the point nearest
+    /// to `target`.
+    pub fn support_point(&self, direction: Vector, target: Point, slop: f32) -> Point {
+        let (extent, across) = (self.extent(direction), Vector::new(-direction.y, direction.x));
+        let furthest = self.points.iter().filter(|point| point.coords.dot(&direction) >= extent - slop);
+        let ends = furthest.map(|point| point.coords.dot(&across));
+        let (min, max) = ends.fold((f32::MAX, f32::MIN), |(min, max), end| (min.min(end), max.max(end)));
+        Point::from(direction * extent + across * target.coords.dot(&across).max(min).min(max))
+    }
+
     pub fn span(&self) -> Span {
         self.span
     }
@@ -236,6 +246,14 @@ mod tests {
     fn the_walkable_span_of_a_steep_face_is_its_peak() {
         assert_eq!(ramp().walkable_span(0.8), Span { left: 0.0, right: 2.0 });
         assert_eq!(ramp().walkable_span(0.95), Span::around(2.0, 0.0));
+    }
+
+    #[test]
+    fn the_support_point_is_a_corner_or_the_nearest_point_of_an_edge() {
+        let support = |direction: Vector, target: [f32; 2]| ramp().support_point(direction, target.into(), 1e-3);
+        assert!((support(Vector::new(0.6, -0.8), [5.0, 5.0]) - Point::new(2.0, 0.0)).norm() < 1e-6);
+        assert_eq!(support(Vector::x(), [5.0, 0.25]), Point::new(2.0, 0.25));
+        assert_eq!(support(Vector::x(), [5.0, 5.0]), Point::new(2.0, 1.0));
     }
 
     #[test]

@@ -1,43 +1,57 @@
-//! Keeps a body from being pushed up a slope or over a lip, where a ceiling leaves no room to climb.
+//! Keeps junk from sinking into a body that it pushes up a slope or over a lip, where a ceiling leaves no room to climb.
 //!
 //! The solver sees every floor as level, so it would let the body give way. The climb would then be undone after the
-//! step, and whatever had pushed the body would sink into it. In a jam, the floor's contact is tilted against the push.
+//! step, and whatever had pushed the body would sink into it. In a jam, the solver gets the floor's real slope.
 
-use super::SupportMode;
+use surefoot_physics::{SubshapeId, Vector};
+
 use super::obstacles::{Barrier, Sweep};
 use crate::hull::Hull;
 use crate::sense::terrain::FloorContact;
-use crate::tolerance::{CONTACT_DISTANCE, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y};
+use crate::tolerance::{CONTACT_DISTANCE, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, UNYIELDING_DEPTH};
 
 /// A ceiling jams a body against a slope unless its gradient is this many times the slope's. Lowering it lets the body
 /// be squeezed out faster, and raising it stops ceilings that could push the body aside.
 const JAM_RATIO: f32 = 2.0;
 
-/// The gradient to give the contact with `floor`, if a body of `mass` is jammed among `barriers`.
-pub(super) fn gradient(
-    floor: &FloorContact,
-    barriers: &[Barrier],
-    sweep: Sweep,
-    hull: &Hull,
-    mass: f32,
-) -> Option<f32> {
-    let ceilings = |reach: f32| {
-        let resists = |it: &Barrier| !it.body_type.is_lighter_than(mass) || it.has_sunk_in();
-        let overhead = barriers.iter().filter(move |it| it.normal.y < -MAX_WALL_NORMAL_Y && resists(it));
-        overhead.filter(move |it| it.gap_after(sweep.travel, sweep.dt) < reach)
-    };
-    if sweep.support_mode == SupportMode::Braced {
-        // A jam at a lip does not show in the floor's gradient, but junk sinks into the body's side.
-        let sunk = barriers.iter().find(|it| it.has_sunk_in() && it.normal.x.abs() > 0.5);
-        if let Some(sunk) = sunk.filter(|_| ceilings(hull.step).next().is_some()) {
-            return Some(sunk.normal.x.signum());
-        }
-    } else if !barriers.iter().any(Barrier::has_sunk_in) {
-        // A body that is not braced slides down a tilted contact, so it gets one only when junk is sinking in.
-        return None;
+/// In either kind of jam one axis is locked, so that the body cannot slide down the slope.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Jam {
+    /// A ceiling is closing on a braced body, which stands on this slope.
+    Foreseen(SubshapeId),
+    /// A ceiling has stopped a climb, and junk still presses the body that way. The sideways axis is locked until that
+    /// junk is out.
+    Pinned,
+}
+
+impl Jam {
+    /// The jam of a braced body of `mass`, if a ceiling is closing on the slope at `floor`.
+    pub fn foreseen(floor: FloorContact, barriers: &[Barrier], sweep: Sweep, hull: &Hull, mass: f32) -> Option<Self> {
+        let gradient = floor.top.gradient;
+        let closes_in = |it: &Barrier| {
+            it.normal.y < -MAX_WALL_NORMAL_Y
+                && (!it.body_type.is_lighter_than(mass) || it.has_sunk_in())
+                && it.gap_after(sweep.travel, sweep.dt) < CONTACT_DISTANCE
+                && it.normal.x * gradient.signum() < JAM_RATIO * gradient.abs() * -it.normal.y
+        };
+        let is_slope = hull.is_slope(floor.top.edge_width) && gradient.abs() > MIN_SUPPORT_NORMAL_Y;
+        (is_slope && barriers.iter().any(closes_in)).then_some(Self::Foreseen(floor.piece.id))
     }
-    let gradient = floor.top.gradient;
-    let is_slope = hull.is_slope(floor.top.edge_width) && gradient.abs() > MIN_SUPPORT_NORMAL_Y;
-    let closes_in = |it: &Barrier| it.normal.x * gradient.signum() < JAM_RATIO * gradient.abs() * -it.normal.y;
-    (is_slope && ceilings(CONTACT_DISTANCE).any(closes_in)).then_some(gradient)
+
+    /// The normal and the slack for the solver's contact with `floor`, if the body is jammed against it.
+    pub fn contact(self, floor: FloorContact, velocity: Vector, dt: f32) -> Option<(Vector, f32)> {
+        let normal = Vector::new(-floor.top.gradient, 1.0).normalize();
+        // A braced body needs room for its own move, but a pinned one makes none.
+        let approach = -normal.dot(&(velocity - floor.piece.motion.at(floor.top.point))) * dt;
+        match self {
+            Self::Foreseen(slope) => (slope == floor.piece.id).then_some((normal, approach.max(0.0))),
+            Self::Pinned => (floor.height() > -CONTACT_DISTANCE).then_some((normal, 0.0)),
+        }
+    }
+}
+
+/// Whether junk that does not give way is pressing the body toward `side`.
+pub(super) fn is_pressed_toward(side: f32, barriers: &[Barrier]) -> bool {
+    let presses = |it: &Barrier| it.gap < -UNYIELDING_DEPTH && it.normal.x * side > MIN_SUPPORT_NORMAL_Y;
+    barriers.iter().any(|it| it.body_type.is_dynamic() && presses(it))
 }

@@ -3,11 +3,12 @@
 
 mod corners;
 pub(super) mod fall;
-mod jam;
+pub(super) mod jam;
 pub(super) mod obstacles;
 mod push;
 pub(super) mod traction;
 
+use jam::Jam;
 use obstacles::{Barrier, Barriers, Sweep};
 use push::Push;
 use rapier2d::prelude::PhysicsWorld;
@@ -20,7 +21,7 @@ use super::sense::Surroundings;
 use super::sense::scan::{BodyType, Piece};
 use super::sense::terrain::{Approach, FloorContact, Terrain};
 use super::state::{Stance, State};
-use super::tolerance::{CONTACT_DISTANCE, CREEP_SPEED, MAX_WALL_NORMAL_Y, NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE};
+use super::tolerance::{CREEP_SPEED, MAX_WALL_NORMAL_Y, NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE};
 use super::{Actions, Character, Event, Intent};
 
 /// The most m/s that a dynamic floor adds to its rider's speed in a step. A floor that is struck harder slips from under
@@ -68,8 +69,7 @@ pub(super) struct Plan {
     pub underfoot: Vec<Barrier>,
     /// The floor that the feet stand on, if it is immovable.
     pub firm_floor: Option<Barrier>,
-    /// The floor that the feet touch and the gradient of its contact, if the body is jammed.
-    jam: Option<(SubshapeId, f32)>,
+    pub jam: Option<Jam>,
     pub barriers: Vec<Barrier>,
     pub hooks_ran: AtomicFlag,
     contacts: Vec<(SubshapeId, PlannedContact)>,
@@ -105,13 +105,8 @@ impl Plan {
         } else if let Some(top) = floor.filter(|top| top.point.y > travel.y - NEAR_DISTANCE) {
             let (slack, remaining_gap) =
                 if self.is_standing() { (0.0, 0.0) } else { (slack(Vector::y()), travel.y - top.point.y) };
-            let (up, slack) = if let Some((_, gradient)) = self.jam.filter(|(floor, _)| *floor == piece.id) {
-                // The slack leaves room for the body's own move.
-                let normal = Vector::new(-gradient, 1.0).normalize();
-                (normal, (-normal.dot(&(self.velocity - piece.motion.at(top.point))) * self.dt).max(0.0))
-            } else {
-                (Vector::y(), slack)
-            };
+            let jammed = self.jam.and_then(|jam| jam.contact(FloorContact { piece, top }, self.velocity, self.dt));
+            let (up, slack) = jammed.unwrap_or((Vector::y(), slack));
             let points = top.ends.map(|end| {
                 let at = frame.point_out([centre.unwrap_or(end.x), end.y].into());
                 (at, (top.point.y.max(0.0) - end.y + slack) * unit)
@@ -232,11 +227,15 @@ impl Character {
         if firm_floor.is_some() && barriers.iter().any(is_load) {
             support_mode = SupportMode::Braced;
         }
-        let floor = contact.or_else(|| terrain.floor_contact(0.0).filter(|it| it.height() > -CONTACT_DISTANCE));
-        let jam = floor.and_then(|floor| {
-            let gradient = jam::gradient(&floor, &barriers, Sweep { support_mode, ..sweep }, hull, tuning.mass)?;
-            Some((floor.piece.id, gradient))
-        });
+        state.blocked_side = state.blocked_side.filter(|side| jam::is_pressed_toward(*side, &barriers));
+        let jam = if state.blocked_side.is_some() {
+            // Nothing can stop a locked body, so it may follow only a floor that nothing can stop either.
+            velocity.x = terrain.floor_contact(0.0).map_or(0.0, |floor| floor.root_velocity().x);
+            Some(Jam::Pinned)
+        } else {
+            let floor = contact.filter(|_| support_mode == SupportMode::Braced);
+            floor.and_then(|floor| Jam::foreseen(floor, &barriers, sweep, hull, tuning.mass))
+        };
         let is_pushed = |it: &Barrier| it.is_hit && it.body_type.is_dynamic() && it.normal.x.abs() > MAX_WALL_NORMAL_Y;
         let mut plan = Plan {
             frame: *frame,

@@ -24,7 +24,6 @@ pub(crate) struct Barrier {
     pub body: Option<RigidBodyHandle>,
     /// The upward speed of the root of the obstacle's support chain, or `None` if the obstacle is unsupported.
     pub root_rise: Option<f32>,
-    /// The approximate contact point.
     pub point: Point,
     /// The contact normal, which points from the obstacle to the body.
     pub normal: Vector,

@@ -8,7 +8,8 @@ use crate::sense::scan::{BodyType, Piece};
 use crate::sense::terrain::{FloorContact, Terrain};
 use crate::state::{Stance, State, Support, TakeOff};
 use crate::tolerance::{
-    ALLOWED_OVERLAP, CONTACT_DISTANCE, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, REST_SPEED, SEAM_TOLERANCE,
+    ALLOWED_OVERLAP, CONTACT_DISTANCE, CREEP_SPEED, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, REST_SPEED,
+    SEAM_TOLERANCE, UNYIELDING_DEPTH,
 };
 use crate::{Event, Surface, Tuning};
 
@@ -63,14 +64,14 @@ impl<'a> Landing<'a> {
     fn settle(&mut self, travel: Vector) -> Option<f32> {
         let (old_stance, rise) = (self.state.stance, self.state.velocity.y);
         if let Some((at, contact)) = self.place_feet(travel) {
-            if self.stays_on(&contact) {
+            if self.stays_on(&contact, at.y) {
                 self.shift = at;
                 self.stand_on(&contact);
                 return Some(contact.velocity().y);
             } else if at.y > 0.0 {
                 // The body is lifted over a lip while rising. That costs upward speed, so the jump peaks no higher.
                 self.shift = at;
-                self.state.velocity.y = (rise.max(0.0).powi(2) - 2.0 * self.gravity * at.y).max(0.0).sqrt();
+                self.state.velocity.y = (rise.powi(2) - 2.0 * self.gravity * at.y).max(0.0).sqrt().min(rise);
             }
         }
         self.state.velocity.y += old_stance.support().map_or(0.0, |support| support.descent);
@@ -105,8 +106,11 @@ impl<'a> Landing<'a> {
             return (contact.height() >= -self.snap_distance(&contact) && is_clear()).then_some((at, contact));
         }
         let back = self.state.ground_speed * self.plan.dt - travel.x;
-        let stops = |piece: &&Piece| self.stops_climb(piece, at, back) && !self.is_carried_into_junk(back, travel);
-        let ceilings = Vec::from_iter(terrain.obstacles().filter(stops));
+        let mut ceilings = Vec::from_iter(terrain.obstacles().filter(|piece| self.stops_climb(piece, at, back)));
+        if !ceilings.is_empty() && self.is_carried_into_junk(back, travel) {
+            self.state.blocked_side = Some(-back.signum());
+            ceilings.clear();
+        }
         // This test has almost no tolerance, or a slow climb would creep a little further in with every step.
         let is_deeper = |it: &Piece| terrain.depth(at, it) > terrain.depth(Vector::zeros(), it) + LINEAR_SLOP / 100.0;
         if ceilings.is_empty() && !firm().any(|it| self.penetrates(it, at) && is_deeper(it)) {
@@ -128,7 +132,7 @@ impl<'a> Landing<'a> {
                 None => bad = middle,
             }
         }
-        self.state.velocity.x = self.state.ground_speed;
+        (self.state.velocity.x, self.state.blocked_side) = (self.state.ground_speed, Some(-back.signum()));
         Some(good)
     }
 
@@ -138,15 +142,14 @@ impl<'a> Landing<'a> {
     /// is lighter than the character, and only while the piece gives way.
     fn stops_climb(&self, piece: &Piece, at: Vector, back: f32) -> bool {
         let (terrain, is_light) = (self.terrain, piece.body_type.is_lighter_than(self.tuning.mass));
-        let is_overhead = || {
+        let resists_from_above = || {
             let (normal, _) = terrain.hull.body.separation(at, &piece.shape);
             let may_give = is_light || normal.x * back.signum() >= 0.5;
-            normal.y < -MAX_WALL_NORMAL_Y
-                && !(may_give && terrain.depth(Vector::zeros(), piece) < 3.0 * ALLOWED_OVERLAP)
+            normal.y < -MAX_WALL_NORMAL_Y && !(may_give && terrain.depth(Vector::zeros(), piece) < UNYIELDING_DEPTH)
         };
         piece.body_type.is_dynamic()
             && self.penetrates(piece, at)
-            && is_overhead()
+            && resists_from_above()
             && terrain.floor_contact(back).is_some_and(|contact| {
                 let start = Vector::new(back, terrain.feet_height(back, &contact));
                 // A piece that pushes the body uphill is deeper at the start, so going back would let it pass through.
@@ -158,7 +161,7 @@ impl<'a> Landing<'a> {
     /// Whether going `back`, to keep up with a moving floor, would press the body into junk that stopped its `travel`.
     fn is_carried_into_junk(&self, back: f32, travel: Vector) -> bool {
         let depth = |x: f32, piece: &Piece| self.terrain.depth(Vector::x() * x, piece);
-        let is_pressed = |it: &Piece| depth(back, it) > depth(-travel.x, it).max(3.0 * ALLOWED_OVERLAP) + LINEAR_SLOP;
+        let is_pressed = |it: &Piece| depth(back, it) > depth(-travel.x, it).max(UNYIELDING_DEPTH) + LINEAR_SLOP;
         self.terrain.obstacles().any(|piece| piece.body_type.is_dynamic() && is_pressed(piece))
     }
 
@@ -182,7 +185,8 @@ impl<'a> Landing<'a> {
         }
     }
 
-    fn stays_on(&self, contact: &FloorContact) -> bool {
+    /// Whether feet that are moved up by `lift` to meet the floor at `contact` stand on it.
+    fn stays_on(&self, contact: &FloorContact, lift: f32) -> bool {
         let (velocity, piece) = (self.state.velocity, contact.piece);
         let relative = velocity - contact.velocity();
         if self.plan.is_standing() {
@@ -197,8 +201,10 @@ impl<'a> Landing<'a> {
         let gradient =
             if self.terrain.hull.is_slope(contact.top.edge_width) && !is_fresh { contact.top.gradient } else { 0.0 };
         let separation_speed = relative.y - (gradient * relative.x).max(0.0);
+        // Feet that drift up a chamfer or over a lip are borne by it.
+        let max_separation_speed = if lift > 0.0 { CREEP_SPEED } else { REST_SPEED / 5.0 };
         // A rising floor has already pushed the body up, so a fall is judged by its planned velocity.
-        separation_speed <= REST_SPEED / 5.0 || self.plan.end_velocity.y <= contact.velocity().y
+        separation_speed <= max_separation_speed || self.plan.end_velocity.y <= contact.velocity().y
     }
 
     fn stand_on(&mut self, contact: &FloorContact) {
@@ -249,7 +255,9 @@ impl<'a> Landing<'a> {
                 |piece: &Piece| piece.is_supported() || (was_stopped && barrier.normal.y.abs() <= MAX_WALL_NORMAL_Y);
             let piece = self.terrain.obstacles().find(|piece| piece.id == barrier.id && holds(piece))?;
             let gap = hull.body.gap_along(Vector::zeros(), &piece.shape, barrier.normal).max(0.0);
-            let is_supporting = barrier.is_hit || old_stance.is_wedged() || barrier.normal.y <= MAX_WALL_NORMAL_Y;
+            // Squeezed junk may report a velocity at which it does not really move, and so stop a fall without a hit.
+            let is_hit = barrier.is_hit || (was_stopped && barrier.body_type.is_dynamic());
+            let is_supporting = is_hit || old_stance.is_wedged() || barrier.normal.y <= MAX_WALL_NORMAL_Y;
             let root = piece.root.filter(|_| piece.is_lighter_than(self.tuning.mass));
             let velocity = root.map_or(barrier.velocity, |root| root.at(Default::default()));
             let face = WedgeFace { normal: barrier.normal, gap, velocity, piece };

@@ -11,6 +11,7 @@ use surefoot_physics::{Convex, LocalFrame, Point, Span, SubshapeId, TopPoint, Ve
 use super::support::{SupportCache, SupportSearch, joined_bodies};
 use crate::hull::Hull;
 use crate::surface::{Surface, Surfaces};
+use crate::tolerance::LINEAR_SLOP;
 
 /// The type of a piece's body. A collider with no body counts as fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,11 +93,10 @@ impl Piece {
         self.shape.top(sole.overlap(self.walkable_span)?)
     }
 
-    /// The approximate point where the piece is nearest to the body along `normal`.
+    /// The point of the body that the piece would touch if it came straight along `normal`.
     pub fn point_facing(&self, hull: &Hull, normal: Vector) -> Point {
-        let nearest = self.shape.points().iter().max_by(|a, b| a.coords.dot(&normal).total_cmp(&b.coords.dot(&normal)));
-        let nearest = nearest.copied().unwrap_or_default();
-        Point::new(nearest.x.clamp(-hull.half_width, hull.half_width), nearest.y.clamp(0.0, hull.height))
+        let corner = self.shape.points().iter().max_by(|a, b| a.coords.dot(&normal).total_cmp(&b.coords.dot(&normal)));
+        hull.body.support_point(-normal, corner.copied().unwrap_or_default(), LINEAR_SLOP)
     }
 
     pub fn velocity_facing(&self, hull: &Hull, normal: Vector) -> Vector {

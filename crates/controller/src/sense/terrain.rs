@@ -6,11 +6,11 @@
 use smallvec::SmallVec;
 use surefoot_physics::{Span, SubshapeId, TopPoint, Vector};
 
-use super::scan::Piece;
+use super::scan::{BodyType, Piece};
 use crate::hull::Hull;
 use crate::moves::OneWay;
 use crate::state::Stance;
-use crate::tolerance::{LINEAR_SLOP, MIN_FOOTHOLD, SEAM_TOLERANCE};
+use crate::tolerance::{LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_FOOTHOLD, SEAM_TOLERANCE, UNYIELDING_DEPTH};
 
 /// How a character approaches the ground during one step.
 #[derive(Clone, Copy, Debug)]
@@ -180,7 +180,22 @@ impl<'a> Terrain<'a> {
         }
         let edge = if onward > 0.0 { places.left } else { places.right };
         let hemmed_in = || inset > LINEAR_SLOP && !self.fits(Vector::x() * -onward * inset, self.walls(piece));
-        self.has_room(piece, edge, Some(onward)) || (piece.shape.extent(Vector::y()) < hull.height / 2.0 && hemmed_in())
+        let is_low = piece.shape.extent(Vector::y()) < hull.height / 2.0;
+        self.has_room(piece, edge, Some(onward)) || (is_low && hemmed_in() && !self.is_under_ceiling(piece, edge))
+    }
+
+    /// Whether standing on `piece` at `x` would lift the head further into something than it can give way.
+    fn is_under_ceiling(&self, piece: &Piece, x: f32) -> bool {
+        let Some(top) = piece.walkable_top(self.hull.sole(x)) else { return false };
+        self.walls(piece).any(|other| {
+            let give = match other.body_type {
+                BodyType::Dynamic { joints: 0, .. } => f32::MAX,
+                BodyType::Dynamic { .. } => UNYIELDING_DEPTH,
+                BodyType::Fixed | BodyType::Kinematic => LINEAR_SLOP,
+            };
+            let (normal, gap) = self.hull.body.separation(Vector::new(x, top.point.y), &other.shape);
+            normal.y < -MAX_WALL_NORMAL_Y && gap < -give
+        })
     }
 
     /// Whether `piece` has a broad walkable top, no higher than the feet, with nothing standing on it.

@@ -123,3 +123,24 @@ fn a_stack_stops_being_ground_at_once_when_the_host_takes_its_foot_away() {
         assert_eq!(host.hero.footing().verdict, Err(Refusal::Unsupported));
     }
 }
+
+#[test]
+fn a_wedge_is_ground_though_its_junk_reports_a_velocity_at_which_it_does_not_move() {
+    for mut host in hosts(&[[-0.41, 9.0], [-0.41, -9.0]]) {
+        host.hero.teleport(&mut host.world, Point2::origin());
+        let tilted = RigidBodyBuilder::dynamic().rotation(1.0 * host.scale.y.signum());
+        let (junk, _) = host.insert_box(tilted.locked_axes(LockedAxes::all()), [0.9, -0.5], [2.0, 0.5]);
+        let anchor = host.world.insert_body(RigidBodyBuilder::fixed());
+        host.world.insert_impulse_joint(anchor, junk, RopeJointBuilder::new(1e4));
+        for _ in 0..60 {
+            // The solver leaves such a velocity in junk that is squeezed.
+            host.world.bodies[junk].set_linvel(Vector::X * 9.0 * host.scale.x, true);
+            host.hero.before_step(&mut host.world, REST);
+            host.world.bodies[junk].set_linvel(Vector::ZERO, true);
+            host.world.step_with_events(&host.hero, &());
+            host.hero.after_step(&mut host.world);
+        }
+        assert!(host.feet().y > -0.5, "{}", host.feet());
+        assert_eq!(host.hero.footing().verdict, Ok(()));
+    }
+}

@@ -315,8 +315,8 @@ mod tests {
             bridge 4%
             wedge 1%
             pile 23%
-            moving-pile 39%
-            floating-pile 39%
+            moving-pile 43%
+            floating-pile 37%
             jostled 0%
             uneven 0%
             bump 5%

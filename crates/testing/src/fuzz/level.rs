@@ -29,7 +29,7 @@ pub(super) struct Level {
     pub tables: Vec<String>,
 }
 
-fn block([left, right]: [f32; 2], [bottom, top]: [f32; 2], more: &str) -> String {
+pub(super) fn block([left, right]: [f32; 2], [bottom, top]: [f32; 2], more: &str) -> String {
     let (at, size) = ([left.midpoint(right), bottom.midpoint(top)], [right - left, top - bottom]);
     format!("[[body]]\nat = {at:?}\nsize = {size:?}\n{more}")
 }
@@ -38,6 +38,11 @@ impl Level {
     pub fn with(tables: impl IntoIterator<Item = String>) -> Self {
         let base = format!("[player]\n{}", block([-9.0, 20.0], [-2.0, 0.0], ""));
         Self { seconds: 2.0, drive: 0.0, launch: 0.0, water: None, base, tables: tables.into_iter().collect() }
+    }
+
+    #[cfg(test)]
+    pub fn starting_at(self, feet: [f32; 2]) -> Self {
+        Self { base: self.base.replace("[player]", &format!("[player]\nat = {feet:?}")), ..self }
     }
 
     pub fn random(seed: u64) -> Self {

@@ -1,6 +1,8 @@
 //! The fuzz test: plays random levels with random input, and checks invariants.
 
 mod invariants;
+#[cfg(test)]
+mod jams;
 mod level;
 #[cfg(test)]
 mod tests;

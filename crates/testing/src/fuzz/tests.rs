@@ -8,12 +8,12 @@ const QUICK_SEEDS: std::ops::Range<u64> = 0..40;
 
 /// Seeds whose levels reach rare corner cases, such as a rope that snaps taut, a floor that sinks into a V, or a lift
 /// in a wedge.
-const RARE_SEEDS: [u64; 46] = [
+const RARE_SEEDS: [u64; 48] = [
     3239, 201_760, 202_850, 207_197, 403_696, 405_538, 418_349, 419_701, 507_520, 601_718, 603_720, 604_864, 716_652,
     718_202, 1_104_269, 1_123_434, 1_216_376, 1_227_867, 1_307_789, 1_312_078, 1_321_241, 2_000_533, 2_031_751,
     4_024_303, 5_010_088, 5_025_382, 6_005_957, 7_011_803, 8_006_293, 8_009_426, 8_021_050, 10_021_963, 12_013_629,
-    12_027_976, 13_018_207, 14_017_330, 20_000_198, 20_000_510, 20_000_857, 20_001_059, 20_002_180, 20_002_671,
-    20_003_894, 20_011_710, 20_012_547, 20_013_888,
+    12_027_976, 13_018_207, 14_017_330, 15_017_735, 16_006_187, 20_000_198, 20_000_510, 20_000_857, 20_001_059,
+    20_002_180, 20_002_671, 20_003_894, 20_011_710, 20_012_547, 20_013_888,
 ];
 
 #[test]
@@ -78,6 +78,12 @@ fn the_invariants_catch_junk_that_goes_into_a_character() {
         Level::with(["[[body]]\nkind = 'junk'\nat = [6, 0.5]\n[[input]]\nhold = 'right'\nat = 0\nfor = 2".into()]);
     assert_eq!(invariant_broken_in(&level, |_| {}), None);
     assert_eq!(invariant_broken_in(&level, walk_into_junk), Some(Invariant::Overlap));
+
+    let level = Level::with(["[[body]]\nkind = 'junk'\nat = [0.91, 0.5]".into()]).starting_at([0.0, 0.0]);
+    let shove =
+        |it: &mut surefoot_engine::sim::Stage| it.world.teleport(&mut it.actors[0].character, [0.3, 0.0].into());
+    assert_eq!(invariant_broken_in(&level, |_| {}), None);
+    assert_eq!(invariant_broken_in(&level, shove), Some(Invariant::Overlap));
 }
 
 #[test]

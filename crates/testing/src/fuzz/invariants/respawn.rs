@@ -24,6 +24,10 @@ impl Respawns {
         let is_dying = matches!(sim.progress.status, PlayStatus::Dying { .. }) && sim.scene.mode.uses_checkpoints();
         let mut dying = std::mem::replace(&mut self.dying, is_dying.then(|| sim.clone()));
         for event in events {
+            if event.kind == EventKind::Respawned && event.is_players() {
+                // The world goes back with the player, so a creature may die the same death again.
+                self.last_deaths.retain(|who, _| *who == event.who.to_string());
+            }
             if event.kind == EventKind::Died {
                 let last = self.last_deaths.insert(event.who.to_string(), event.time.0);
                 let has_lived = last.is_none_or(|last| event.time.0 - last > 3.0 * f64::from(DT));
