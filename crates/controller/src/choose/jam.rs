@@ -25,12 +25,12 @@ pub(crate) enum Jam {
 }
 
 impl Jam {
-    /// The jam of a braced body of `mass`, if a ceiling is closing on the slope at `floor`.
-    pub fn foreseen(floor: FloorContact, barriers: &[Barrier], sweep: Sweep, hull: &Hull, mass: f32) -> Option<Self> {
+    /// The jam of a braced body, if a ceiling is closing on the slope at `floor`. Light junk counts, because something
+    /// heavier may be behind it.
+    pub fn foreseen(floor: FloorContact, barriers: &[Barrier], sweep: Sweep, hull: &Hull) -> Option<Self> {
         let gradient = floor.top.gradient;
         let closes_in = |it: &Barrier| {
             it.normal.y < -MAX_WALL_NORMAL_Y
-                && (!it.body_type.is_lighter_than(mass) || it.has_sunk_in())
                 && it.gap_after(sweep.travel, sweep.dt) < CONTACT_DISTANCE
                 && it.normal.x * gradient.signum() < JAM_RATIO * gradient.abs() * -it.normal.y
         };

@@ -234,7 +234,7 @@ impl Character {
             Some(Jam::Pinned)
         } else {
             let floor = contact.filter(|_| support_mode == SupportMode::Braced);
-            floor.and_then(|floor| Jam::foreseen(floor, &barriers, sweep, hull, tuning.mass))
+            floor.and_then(|floor| Jam::foreseen(floor, &barriers, sweep, hull))
         };
         let is_pushed = |it: &Barrier| it.is_hit && it.body_type.is_dynamic() && it.normal.x.abs() > MAX_WALL_NORMAL_Y;
         let mut plan = Plan {

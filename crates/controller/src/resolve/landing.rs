@@ -1,10 +1,12 @@
 //! Snaps the feet to a floor after a step, and decides the new stance.
 
+use rapier2d::prelude::PhysicsWorld;
 use surefoot_physics::Vector;
 
 use crate::choose::{Plan, SupportMode};
 use crate::moves::{AirborneStep, Notification};
 use crate::sense::scan::{BodyType, Piece};
+use crate::sense::support::is_under_jointed_body;
 use crate::sense::terrain::{FloorContact, Terrain};
 use crate::state::{Stance, State, Support, TakeOff};
 use crate::tolerance::{
@@ -31,6 +33,7 @@ pub(super) struct Landing<'a> {
     pub shift: Vector,
     pub take_off: Option<TakeOff>,
     pub event: Option<Event>,
+    world: &'a PhysicsWorld,
     terrain: &'a Terrain<'a>,
     plan: &'a Plan,
     tuning: &'a Tuning,
@@ -40,6 +43,7 @@ pub(super) struct Landing<'a> {
 impl<'a> Landing<'a> {
     /// Finds the landing of a body that has moved by `travel` to the origin of `terrain`.
     pub fn find(
+        world: &'a PhysicsWorld,
         terrain: &'a Terrain,
         plan: &'a Plan,
         travel: Vector,
@@ -48,7 +52,7 @@ impl<'a> Landing<'a> {
         gravity: f32,
     ) -> Self {
         let mut landing =
-            Self { state, shift: Vector::zeros(), take_off: None, event: None, terrain, plan, tuning, gravity };
+            Self { state, shift: Vector::zeros(), take_off: None, event: None, world, terrain, plan, tuning, gravity };
         if let Some(ground_rise) = landing.settle(travel) {
             let speed = ground_rise - plan.end_velocity.y;
             let fell_into_wedge = landing.state.stance.is_wedged() && state.air_time > 0.05;
@@ -139,13 +143,14 @@ impl<'a> Landing<'a> {
     /// Whether a dynamic piece acts as a ceiling for feet that climb to `at` from a floor `back` metres away.
     ///
     /// A climb is a change of position, so its force has no limit. It may therefore move only a face ahead or junk that
-    /// is lighter than the character, and only while the piece gives way.
+    /// is lighter than the character, and only while the piece gives way. It must not stretch a joint through that junk.
     fn stops_climb(&self, piece: &Piece, at: Vector, back: f32) -> bool {
         let (terrain, is_light) = (self.terrain, piece.body_type.is_lighter_than(self.tuning.mass));
         let resists_from_above = || {
             let (normal, _) = terrain.hull.body.separation(at, &piece.shape);
-            let may_give = is_light || normal.x * back.signum() >= 0.5;
-            normal.y < -MAX_WALL_NORMAL_Y && !(may_give && terrain.depth(Vector::zeros(), piece) < UNYIELDING_DEPTH)
+            let is_free = || is_light && !is_under_jointed_body(self.world, self.plan.frame.space, piece.id.collider);
+            let may_give = || normal.x * back.signum() >= 0.5 || is_free();
+            normal.y < -MAX_WALL_NORMAL_Y && !(terrain.depth(Vector::zeros(), piece) < UNYIELDING_DEPTH && may_give())
         };
         piece.body_type.is_dynamic()
             && self.penetrates(piece, at)
@@ -291,12 +296,16 @@ struct WedgeFace<'a> {
 }
 
 impl WedgeFace<'_> {
-    /// The face's velocity, without any speed at which it only slides past `junk` as the side of a lift does.
-    fn velocity_against(&self, junk: &Self) -> Vector {
-        match self.piece.body_type {
-            BodyType::Kinematic => junk.velocity + self.normal * (self.velocity - junk.velocity).dot(&self.normal),
-            BodyType::Fixed | BodyType::Dynamic { .. } => self.velocity,
-        }
+    /// The face's velocity, without any speed at which it only slides past `other`, as a sheer face or the side of a
+    /// lift does.
+    fn velocity_against(&self, other: &Self) -> Vector {
+        let slides = match self.piece.body_type {
+            BodyType::Fixed => false,
+            BodyType::Kinematic => true,
+            BodyType::Dynamic { .. } => self.normal.y.abs() <= MIN_SUPPORT_NORMAL_Y,
+        };
+        let approach = self.normal * (self.velocity - other.velocity).dot(&self.normal);
+        if slides { other.velocity + approach } else { self.velocity }
     }
 
     /// The velocity of a body that is lodged between this face and `other`.

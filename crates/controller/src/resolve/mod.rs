@@ -137,7 +137,7 @@ impl Character {
         let terrain = Terrain::with_floors(&self.hull, &surroundings.solids, &plan.floors);
         let gravity = self.move_context(&state, Default::default(), world).gravity;
         let Landing { mut state, shift, take_off, event, .. } =
-            Landing::find(&terrain, plan, travel, state, &self.tuning, gravity);
+            Landing::find(world, &terrain, plan, travel, state, &self.tuning, gravity);
 
         let is_pressed = |other| {
             plan.support_mode == SupportMode::Braced

@@ -1,9 +1,9 @@
 //! Finds out whether a dynamic body is supported: whether joints and upward contacts lead from it to something that
 //! gravity cannot move.
 
-use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
+use rapier2d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
 use smallvec::SmallVec;
-use surefoot_physics::LocalFrame;
+use surefoot_physics::{LocalFrame, Space};
 
 use super::resting::{Link, SupportContact};
 use super::scan::Scanner;
@@ -196,4 +196,23 @@ pub(crate) fn joined_bodies(world: &PhysicsWorld, body: RigidBodyHandle) -> impl
         world.impulse_joints_with(body).filter(|joint| joint.3.data.is_enabled()).map(|joint| (joint.0, joint.1));
     let multibody = world.multibody_joints_with(body).map(|joint| (joint.0, joint.1));
     impulse.chain(multibody).map(move |(first, second)| if first == body { second } else { first })
+}
+
+/// Whether a jointed body presses down on `collider`, directly or through other junk.
+pub(crate) fn is_under_jointed_body(world: &PhysicsWorld, space: Space, collider: ColliderHandle) -> bool {
+    let (mut stack, mut visited) = (vec![collider], 0);
+    while let Some(&lower) = stack.get(visited) {
+        visited += 1;
+        let contacts = world.contact_pairs_with(lower).filter_map(|pair| SupportContact::of(world, space, pair, lower));
+        for contact in contacts.filter(|contact| contact.impulse.y < 0.0) {
+            let (other, body) = (contact.link[1], world.colliders[contact.link[1]].parent());
+            let Some(body) = body.filter(|body| world.bodies[*body].is_dynamic()) else { continue };
+            if joined_bodies(world, body).next().is_some() {
+                return true;
+            } else if !stack.contains(&other) {
+                stack.push(other);
+            }
+        }
+    }
+    false
 }

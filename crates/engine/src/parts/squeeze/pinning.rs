@@ -24,6 +24,7 @@ pub(super) struct PinSearch<'a> {
     mover: Body<'a>,
     /// Whether the moving body is passing through the solid.
     passes: &'a dyn Fn(BodyId, Solid) -> bool,
+    push_speed: f32,
     max_speed: f32,
     /// Each collider that has been pushed, with the velocity that it needs to get out of the way.
     pushed: Vec<(ColliderHandle, Vector)>,
@@ -40,7 +41,7 @@ pub(super) fn required_speed(touch: &Touch, velocity: Vector) -> f32 {
 
 impl<'a> PinSearch<'a> {
     pub fn new(world: &'a World, mover: Body<'a>, speed: f32, passes: &'a dyn Fn(BodyId, Solid) -> bool) -> Self {
-        Self { world, mover, passes, max_speed: max_escape_speed(speed), pushed: Vec::new() }
+        Self { world, mover, passes, push_speed: speed, max_speed: max_escape_speed(speed), pushed: Vec::new() }
     }
 
     /// If `solid` cannot give way to `push`, returns the chain of colliders that are pinned between the mover and the
@@ -66,16 +67,18 @@ impl<'a> PinSearch<'a> {
                     if (self.passes)(immovable.id, solid) || (immovable.id == self.mover.id && touch.gap < -0.05) => {}
                 Some(immovable) => {
                     let toward = Touch { normal: -touch.normal, ..touch };
-                    let least = required_speed(&toward, immovable.velocity_at(touch.at));
+                    let velocity = immovable.velocity_at(touch.at);
+                    let least = required_speed(&toward, velocity);
+                    // The speed that a faster mover gives the object is no sign that this one has trapped it.
+                    if least > 0.0 {
+                        self.max_speed = self.max_speed.max(velocity.norm() + self.push_speed + SPARE_SPEED);
+                    }
                     is_opposed |= self.mover.velocity_at(touch.at).dot(&toward.normal) < least - 1e-3;
                     limits.push(HalfPlane { normal: toward.normal, offset: least });
                     // A character does not slide down a slope that it stands on.
                     if solid.body.is_none() && toward.normal.y > MIN_FLOOR_NORMAL_Y {
                         let up = Touch { normal: Vector::y(), ..touch };
-                        limits.push(HalfPlane {
-                            normal: up.normal,
-                            offset: required_speed(&up, immovable.velocity_at(touch.at)),
-                        });
+                        limits.push(HalfPlane { normal: up.normal, offset: required_speed(&up, velocity) });
                     }
                 }
                 None => loose.push(touch),
