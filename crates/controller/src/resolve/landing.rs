@@ -109,7 +109,7 @@ impl<'a> Landing<'a> {
             let is_clear = || terrain.fits(at, firm()) && terrain.obstacles().all(gives);
             return (contact.height() >= -self.snap_distance(&contact) && is_clear()).then_some((at, contact));
         }
-        let back = self.state.ground_speed * self.plan.dt - travel.x;
+        let back = self.level_speed(&contact, at) * self.plan.dt - travel.x;
         let mut ceilings = Vec::from_iter(terrain.obstacles().filter(|piece| self.stops_climb(piece, at, back)));
         if !ceilings.is_empty() && self.is_carried_into_junk(back, travel) {
             self.state.blocked_side = Some(-back.signum());
@@ -138,6 +138,20 @@ impl<'a> Landing<'a> {
         }
         (self.state.velocity.x, self.state.blocked_side) = (self.state.ground_speed, Some(-back.signum()));
         Some(good)
+    }
+
+    /// The sideways speed at which the feet would climb no higher on the floor at `contact`, where they have come to `at`.
+    ///
+    /// A light slope that slides under the feet does not carry them, so it raises them. Once that presses the body into
+    /// junk, the feet must go along with the slope.
+    fn level_speed(&self, contact: &FloorContact, at: Vector) -> f32 {
+        let (terrain, ground, floor) = (self.terrain, self.state.ground_speed, contact.velocity().x);
+        let is_sinking_in = |it: &Piece| {
+            let depth = terrain.depth(Vector::zeros(), it);
+            it.body_type.is_dynamic() && depth > UNYIELDING_DEPTH && terrain.depth(at, it) > depth
+        };
+        let raises = contact.top.gradient * (ground - floor) > 0.0;
+        if raises && terrain.obstacles().any(is_sinking_in) { floor } else { ground }
     }
 
     /// Whether a dynamic piece acts as a ceiling for feet that climb to `at` from a floor `back` metres away.

@@ -2,7 +2,7 @@
 
 mod invariants;
 #[cfg(test)]
-mod jams;
+mod layouts;
 mod level;
 #[cfg(test)]
 mod tests;

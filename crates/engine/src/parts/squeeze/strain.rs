@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rapier2d::prelude::{ColliderHandle, Pose, RigidBody};
+use rapier2d::prelude::{ColliderHandle, LockedAxes, Pose, RigidBody};
 use serde::Serialize;
 use surefoot_physics::{Vector, from_rapier};
 use surefoot_time::DT;
@@ -57,6 +57,27 @@ fn pushes(world: &World, own: ColliderHandle) -> impl Iterator<Item = (ColliderH
         false => (pair.collider1, -from_rapier(pair.total_impulse())),
     });
     pushes.filter(|(other, _)| rigid(world, *other).is_some())
+}
+
+/// What `mover` pushed in the last step, each with the impulse. A rider under a load has its vertical axis locked, so
+/// the solver reports no impulse on it. What such a rider pushed upward is the mover's work too.
+fn pushes_by_mover(world: &World, mover: Body) -> Vec<(ColliderHandle, Vector)> {
+    let own = mover.collider(world);
+    let is_braced = |collider: &ColliderHandle| {
+        rigid(world, *collider).is_some_and(|it| it.locked_axes().contains(LockedAxes::TRANSLATION_LOCKED_Y))
+    };
+    let is_on_top = |collider: &ColliderHandle| {
+        let touches = world.touches(*collider, MOVER_PENETRATION);
+        world.body_of(*collider).is_none() && touches.iter().any(|it| it.other.collider == own && it.normal.y < -0.5)
+    };
+    let near = world.physics.contact_pairs_with(own);
+    let near = near.map(|pair| if pair.collider1 == own { pair.collider2 } else { pair.collider1 });
+    let riders = near.filter(is_braced).filter(is_on_top);
+    let passed_on = riders.map(|rider| (rider, pushes(world, rider).map(|(_, push)| push.y).sum::<f32>()));
+    let mut all: Vec<_> = passed_on.filter(|(_, up)| *up > 0.0).map(|(rider, up)| (rider, Vector::y() * up)).collect();
+    let direct: Vec<_> = pushes(world, own).filter(|(it, _)| all.iter().all(|(rider, _)| rider != it)).collect();
+    all.extend(direct);
+    all
 }
 
 /// Whether `own` has a joint, or touches immovable ground that does not travel with `mover`. If it does neither, a
@@ -145,7 +166,7 @@ impl Strains {
         };
         let counts =
             |&(own, _): &_| world.body_of(own).is_some() || pushes(world, own).next().is_some() || is_entered(own);
-        let first: Vec<_> = pushes(world, mover.collider(world)).filter(counts).collect();
+        let first: Vec<_> = pushes_by_mover(world, mover).into_iter().filter(counts).collect();
         let mut pushed: Vec<ColliderHandle> = first.iter().map(|(collider, _)| *collider).collect();
         let mut next = 0;
         while let Some(&own) = pushed.get(next).filter(|_| pushed.len() < MAX_PUSHED) {

@@ -1,13 +1,11 @@
-//! Checks the invariants while a motor pushes the player at a lip or up a slope, with little room overhead. The random
-//! levels seldom arrange that.
+//! A motor pushes the player at a lip or up a slope, with little room overhead.
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
-use surefoot_modes::LOADER;
 
-use super::first_violation;
-use super::level::{Level, ROOM, block};
+use super::check;
+use crate::fuzz::level::{Level, ROOM, block};
 
 /// The heights of the floor that the player starts on and of the player's head, in metres.
 const FLOOR: f32 = 0.6;
@@ -60,23 +58,13 @@ fn layout(seed: u64) -> Level {
     level
 }
 
-fn check(seeds: impl IntoParallelIterator<Item = u64>) {
-    let failure = |seed| {
-        let level = layout(seed);
-        LOADER.parse_text(&level.text()).unwrap();
-        Some(format!("seed {seed}: {}, in\n{}", first_violation(&level)?, level.text()))
-    };
-    let failures: Vec<_> = seeds.into_par_iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
-}
-
 #[test]
 fn a_motor_neither_flings_nor_goes_through_a_player_with_no_room_to_climb() {
-    check((0..200).into_par_iter().chain(RARE_SEEDS));
+    check(layout, (0..200).into_par_iter().chain(RARE_SEEDS));
 }
 
 #[test]
 #[ignore = "takes over a minute; .ci/long runs it"]
 fn the_invariants_hold_in_thousands_of_jams() {
-    check(200..6000);
+    check(layout, 200..6000);
 }
