@@ -12,7 +12,7 @@ use jam::Jam;
 use obstacles::{Barrier, Barriers, Sweep};
 use push::Push;
 use rapier2d::prelude::PhysicsWorld;
-use surefoot_physics::workarounds::early_braking;
+use surefoot_physics::workarounds::{early_braking, has_lost_contact};
 use surefoot_physics::{LocalFrame, SubshapeId, Vector};
 
 use super::hooks::{AtomicFlag, PlannedContact};
@@ -21,7 +21,7 @@ use super::sense::Surroundings;
 use super::sense::scan::{BodyType, Piece};
 use super::sense::terrain::{Approach, FloorContact, Terrain};
 use super::state::{Stance, State};
-use super::tolerance::{CREEP_SPEED, MAX_WALL_NORMAL_Y, NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE};
+use super::tolerance::{CREEP_SPEED, LINEAR_SLOP, MAX_WALL_NORMAL_Y, NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE};
 use super::{Actions, Character, Event, Intent};
 
 /// The most m/s that a dynamic floor adds to its rider's speed in a step. A floor that is struck harder slips from under
@@ -260,8 +260,18 @@ impl Character {
             let ball = light.filter(|collider| collider.shape().as_ball().is_some());
             plan.add_contact(piece, ball.map(|ball| frame.point_in(ball.translation()).x), &terrain, substep);
         }
-        plan.frame.origin = frame.point_out([nudge, 0.0].into());
+        let is_lost = contact.is_some_and(|floor| self.keeps_losing(world, &floor, &context));
+        plan.frame.origin = frame.point_out([nudge, f32::from(is_lost) * LINEAR_SLOP / 4.0].into());
         (plan, state)
+    }
+
+    /// Whether rapier has found no contact with a dynamic floor for more than a step, so that the body is falling in the
+    /// solver. Feet that are put back in exactly the same place would never find it, so the next step starts just above.
+    fn keeps_losing(&self, world: &PhysicsWorld, floor: &FloorContact, context: &MoveContext) -> bool {
+        let sinking = context.stance.support().map_or(0.0, |support| floor.velocity().y - support.rise);
+        floor.piece.body_type.is_dynamic()
+            && sinking > 1.5 * context.gravity * context.dt
+            && has_lost_contact(world, self.collider, floor.piece.id.collider)
     }
 }
 

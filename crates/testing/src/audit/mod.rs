@@ -314,7 +314,7 @@ mod tests {
             seesaw 5%
             bridge 4%
             wedge 1%
-            pile 23%
+            pile 21%
             moving-pile 43%
             floating-pile 37%
             jostled 0%
