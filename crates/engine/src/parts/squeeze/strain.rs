@@ -101,6 +101,21 @@ fn is_sunk_into(world: &World, own: ColliderHandle) -> bool {
     world.body_of(own).is_none() && pushes(world, own).any(is_deep)
 }
 
+/// Returns a piece to `pose`, unless a character has followed it into the space that it left.
+fn put_back(world: &mut World, id: BodyId, pose: Pose) {
+    let Some(collider) = world.body(id).map(|piece| piece.collider(world)) else { return };
+    let Some(solved) = rigid(world, collider).map(|body| *body.position()) else { return };
+    let depth_in_characters = |world: &World| {
+        let touches = world.touches(collider, 0.0);
+        touches.iter().filter(|it| it.other.body.is_none()).map(|it| -it.gap).fold(0.0, f32::max)
+    };
+    let allowed = depth_in_characters(world).max(MOVER_PENETRATION);
+    world.set_pose(id, pose);
+    if depth_in_characters(world) > allowed {
+        world.set_pose(id, solved);
+    }
+}
+
 impl Strains {
     pub fn before_step(&mut self, world: &World) {
         let motion = |(_, body): (_, &RigidBody)| {
@@ -137,7 +152,7 @@ impl Strains {
             if now.norm() > allowed.max(velocity.norm() + fall) + shove {
                 world.set_velocity(id, velocity);
                 if self.before.contains_key(&collider.into_raw_parts()) {
-                    world.set_pose(id, pose);
+                    put_back(world, id, pose);
                 }
                 // The solver saw the piece give way. Now that it is put back, a mover would go on into it.
                 let is_pushing = |mover: &Body| {
