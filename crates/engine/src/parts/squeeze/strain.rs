@@ -150,7 +150,8 @@ impl Strains {
             let characters = pushes(world, collider).filter(|(other, _)| world.body_of(*other).is_none());
             let shove = characters.map(|(other, _)| self.motion_before(other).velocity.norm()).fold(0.0, f32::max);
             if now.norm() > allowed.max(velocity.norm() + fall) + shove {
-                world.set_velocity(id, velocity);
+                // With both its old pose and its old speed, a fast piece would repeat the same step for ever.
+                world.set_velocity(id, velocity.cap_magnitude(allowed));
                 if self.before.contains_key(&collider.into_raw_parts()) {
                     put_back(world, id, pose);
                 }
