@@ -260,14 +260,15 @@ impl Character {
             let ball = light.filter(|collider| collider.shape().as_ball().is_some());
             plan.add_contact(piece, ball.map(|ball| frame.point_in(ball.translation()).x), &terrain, substep);
         }
-        let is_lost = contact.is_some_and(|floor| self.keeps_losing(world, &floor, &context));
+        let is_lost = contact.is_some_and(|floor| self.has_lost_floor(world, &floor, &context));
         plan.frame.origin = frame.point_out([nudge, f32::from(is_lost) * LINEAR_SLOP / 4.0].into());
         (plan, state)
     }
 
     /// Whether rapier has found no contact with a dynamic floor for more than a step, so that the body is falling in the
-    /// solver. Feet that are put back in exactly the same place would never find it, so the next step starts just above.
-    fn keeps_losing(&self, world: &PhysicsWorld, floor: &FloorContact, context: &MoveContext) -> bool {
+    /// solver. The contact would stay lost while the feet return to the same place, so the next step starts
+    /// just above the floor.
+    fn has_lost_floor(&self, world: &PhysicsWorld, floor: &FloorContact, context: &MoveContext) -> bool {
         let sinking = context.stance.support().map_or(0.0, |support| floor.velocity().y - support.rise);
         floor.piece.body_type.is_dynamic()
             && sinking > 1.5 * context.gravity * context.dt

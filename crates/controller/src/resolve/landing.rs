@@ -109,7 +109,7 @@ impl<'a> Landing<'a> {
             let is_clear = || terrain.fits(at, firm()) && terrain.obstacles().all(gives);
             return (contact.height() >= -self.snap_distance(&contact) && is_clear()).then_some((at, contact));
         }
-        let back = self.level_speed(&contact, at) * self.plan.dt - travel.x;
+        let back = self.speed_without_climbing(&contact, at) * self.plan.dt - travel.x;
         let mut ceilings = Vec::from_iter(terrain.obstacles().filter(|piece| self.stops_climb(piece, at, back)));
         if !ceilings.is_empty() && self.is_carried_into_junk(back, travel) {
             self.state.blocked_side = Some(-back.signum());
@@ -140,11 +140,11 @@ impl<'a> Landing<'a> {
         Some(good)
     }
 
-    /// The sideways speed at which the feet would climb no higher on the floor at `contact`, where they have come to `at`.
+    /// The sideways speed at which the feet would climb no higher on the floor at `contact`. They have come to `at`.
     ///
-    /// A light slope that slides under the feet does not carry them, so it raises them. Once that presses the body into
-    /// junk, the feet must go along with the slope.
-    fn level_speed(&self, contact: &FloorContact, at: Vector) -> f32 {
+    /// Light junk does not carry the feet, so its sloping top raises them as it slides past. Once that presses the body
+    /// into other junk, the feet must move with the floor.
+    fn speed_without_climbing(&self, contact: &FloorContact, at: Vector) -> f32 {
         let (terrain, ground, floor) = (self.terrain, self.state.ground_speed, contact.velocity().x);
         let is_sinking_in = |it: &Piece| {
             let depth = terrain.depth(Vector::zeros(), it);
@@ -157,7 +157,8 @@ impl<'a> Landing<'a> {
     /// Whether a dynamic piece acts as a ceiling for feet that climb to `at` from a floor `back` metres away.
     ///
     /// A climb is a change of position, so its force has no limit. It may therefore move only a face ahead or junk that
-    /// is lighter than the character, and only while the piece gives way. It must not stretch a joint through that junk.
+    /// is lighter than the character, and only while the piece gives way. The climb must not stretch a joint
+    /// by lifting that junk.
     fn stops_climb(&self, piece: &Piece, at: Vector, back: f32) -> bool {
         let (terrain, is_light) = (self.terrain, piece.body_type.is_lighter_than(self.tuning.mass));
         let resists_from_above = || {

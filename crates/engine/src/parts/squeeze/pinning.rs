@@ -69,7 +69,7 @@ impl<'a> PinSearch<'a> {
                     let toward = Touch { normal: -touch.normal, ..touch };
                     let velocity = immovable.velocity_at(touch.at);
                     let least = required_speed(&toward, velocity);
-                    // The speed that a faster mover gives the object is no sign that this one has trapped it.
+                    // The speed that a faster mover gives the object is no sign that this mover has pinned the object.
                     if least > 0.0 {
                         self.max_speed = self.max_speed.max(velocity.norm() + self.push_speed + SPARE_SPEED);
                     }

@@ -60,7 +60,7 @@ fn pushes(world: &World, own: ColliderHandle) -> impl Iterator<Item = (ColliderH
 }
 
 /// What `mover` pushed in the last step, each with the impulse. A rider under a load has its vertical axis locked, so
-/// the solver reports no impulse on it. What such a rider pushed upward is the mover's work too.
+/// the solver reports no impulse on the rider. The rider's upward impulse on the load counts as the mover's instead.
 fn pushes_by_mover(world: &World, mover: Body) -> Vec<(ColliderHandle, Vector)> {
     let own = mover.collider(world);
     let is_braced = |collider: &ColliderHandle| {
@@ -101,7 +101,7 @@ fn is_sunk_into(world: &World, own: ColliderHandle) -> bool {
     world.body_of(own).is_none() && pushes(world, own).any(is_deep)
 }
 
-/// Returns a piece to `pose`, unless a character has followed it into the space that it left.
+/// Returns a piece to `pose`, unless that would press the piece further into a character.
 fn put_back(world: &mut World, id: BodyId, pose: Pose) {
     let Some(collider) = world.body(id).map(|piece| piece.collider(world)) else { return };
     let Some(solved) = rigid(world, collider).map(|body| *body.position()) else { return };
