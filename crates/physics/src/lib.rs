@@ -11,6 +11,7 @@ mod world_parts;
 pub use convex::{Convex, Span, TopPoint};
 pub use frame::{LocalFrame, Space};
 use nalgebra::{Point2, Vector2};
+use rapier2d::prelude::{ColliderHandle, ContactPair};
 pub use subshapes::{SubshapeId, for_each_subshape};
 pub use world_parts::WorldParts;
 
@@ -23,6 +24,11 @@ pub fn to_rapier(vector: Vector) -> rapier2d::math::Vector {
 
 pub fn from_rapier(vector: rapier2d::math::Vector) -> Vector {
     Vector::new(vector.x, vector.y)
+}
+
+/// The collider that `own` meets in `pair`.
+pub fn other_collider(pair: &ContactPair, own: ColliderHandle) -> ColliderHandle {
+    if pair.collider1 == own { pair.collider2 } else { pair.collider1 }
 }
 
 /// A point or direction in rapier's own vector type and the world's own units.

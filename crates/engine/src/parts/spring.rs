@@ -8,7 +8,7 @@ use surefoot_audio::SoundEffect;
 use surefoot_controller::JumpArc;
 use surefoot_draw::colour::{CREAM, GREEN, INK};
 use surefoot_draw::{Canvas, Effects};
-use surefoot_physics::{Point, Vector};
+use surefoot_physics::{Point, Vector, other_collider};
 use surefoot_schema::limits::POSITION;
 use surefoot_schema::{Link, Read, Section, Table, keys};
 use surefoot_time::{Beats, Seconds, Tick};
@@ -199,7 +199,7 @@ impl Part for Springs {
                 .collider_of(*id)
                 .into_iter()
                 .flat_map(|own| world.physics.contact_pairs_with(own).map(move |pair| (own, pair)));
-            pairs.any(|(own, pair)| presses(if pair.collider1 == own { &pair.collider2 } else { &pair.collider1 }))
+            pairs.any(|(own, pair)| presses(&other_collider(pair, own)))
         };
         // Checking an idle spring costs much less than checking a piece in a heap, so the cheaper list is walked.
         let mut touched: BTreeSet<_> = if self.all.len() < 8 * world.physics.active_bodies().count() {

@@ -17,6 +17,7 @@ use nalgebra::Vector3;
 use rapier2d::prelude::{
     ColliderHandle, ImpulseJoint, JointAxis, PhysicsWorld, Pose, RigidBody, RigidBodyHandle, Vector,
 };
+use surefoot_physics::other_collider;
 use surefoot_time::DT;
 
 use super::{BodyId, motion_clamp};
@@ -331,7 +332,7 @@ impl Drive {
         }
         for &own in physics.bodies[handle].colliders() {
             for pair in physics.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact()) {
-                let other = &physics.colliders[if pair.collider1 == own { pair.collider2 } else { pair.collider1 }];
+                let other = &physics.colliders[other_collider(pair, own)];
                 meet(other.parent(), belts.get(&BodyId::of(other)).map_or(0.0, |speed| speed.abs()));
             }
         }

@@ -5,7 +5,7 @@ use rapier2d::prelude::{
     ActiveHooks, ColliderBuilder, ColliderHandle, Group, InteractionGroups, QueryFilter, RigidBodyActivation,
     RigidBodyBuilder, RigidBodyType,
 };
-use surefoot_physics::{Vector, to_rapier};
+use surefoot_physics::{Vector, other_collider, to_rapier};
 
 use super::{BodyDef, BodyId, CHARACTERS, GROUND, World};
 
@@ -198,7 +198,7 @@ impl World {
     /// The bodies that share a contact pair with `collider`. It is cheap, but they may not actually touch.
     pub fn neighbours(&self, collider: ColliderHandle) -> impl Iterator<Item = BodyId> {
         let pairs = self.physics.contact_pairs_with(collider);
-        let others = pairs.map(move |pair| if pair.collider1 == collider { pair.collider2 } else { pair.collider1 });
+        let others = pairs.map(move |pair| other_collider(pair, collider));
         others.filter_map(|other| self.physics.colliders.get(other)).map(BodyId::of)
     }
 }

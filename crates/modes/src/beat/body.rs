@@ -5,7 +5,7 @@ use std::sync::Arc;
 use nalgebra::Vector2;
 use rapier2d::prelude::{ColliderBuilder, ColliderHandle, RigidBodyBuilder, RigidBodyHandle};
 use surefoot_engine::world::{BodyDef, BodyKind, BodyShape, Material, World};
-use surefoot_physics::{Point, Vector, from_rapier, to_rapier};
+use surefoot_physics::{Point, Vector, from_rapier, other_collider, to_rapier};
 use surefoot_time::{Beats, DT, Seconds};
 
 use super::{BeatDef, Position};
@@ -62,7 +62,7 @@ impl RunnerBody {
         let touching =
             physics.narrow_phase.contact_pairs_with(self.collider).filter(|pair| pair.has_any_active_contact());
         for pair in touching.filter(|_| speed > 0.0) {
-            let other = if pair.collider1 == self.collider { pair.collider2 } else { pair.collider1 };
+            let other = other_collider(pair, self.collider);
             let junk = physics.colliders[other].parent().and_then(|handle| physics.bodies.get_mut(handle));
             if let Some(junk) = junk.filter(|body| body.is_dynamic()) {
                 junk.set_linvel(to_rapier(Vector::new(speed * KICK_FORWARD_FRACTION, KICK_SPEED)), true);

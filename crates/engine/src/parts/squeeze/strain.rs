@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rapier2d::prelude::{ColliderHandle, LockedAxes, Pose, RigidBody};
 use serde::Serialize;
-use surefoot_physics::{Vector, from_rapier};
+use surefoot_physics::{Vector, from_rapier, other_collider};
 use surefoot_time::DT;
 
 use crate::world::{Body, BodyId, Touch, World};
@@ -71,7 +71,7 @@ fn pushes_by_mover(world: &World, mover: Body) -> Vec<(ColliderHandle, Vector)> 
         world.body_of(*collider).is_none() && touches.iter().any(|it| it.other.collider == own && it.normal.y < -0.5)
     };
     let near = world.physics.contact_pairs_with(own);
-    let near = near.map(|pair| if pair.collider1 == own { pair.collider2 } else { pair.collider1 });
+    let near = near.map(|pair| other_collider(pair, own));
     let riders = near.filter(is_braced).filter(is_on_top);
     let passed_on = riders.map(|rider| (rider, pushes(world, rider).map(|(_, push)| push.y).sum::<f32>()));
     let mut all: Vec<_> = passed_on.filter(|(_, up)| *up > 0.0).map(|(rider, up)| (rider, Vector::y() * up)).collect();

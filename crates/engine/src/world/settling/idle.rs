@@ -2,8 +2,9 @@
 
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, Vector};
+use surefoot_physics::other_collider;
 
-use super::{Settling, other};
+use super::Settling;
 
 /// An idle character stays within this many metres. Lowering it lets shaking junk keep the character active.
 const IDLE_DISTANCE: f32 = 0.08;
@@ -61,7 +62,9 @@ impl Settling {
         for character in &mut self.characters {
             if met.contains(&character.collider) {
                 character.since = self.steps;
-                met.extend(physics.contact_pairs_with(character.collider).map(|pair| other(pair, character.collider)));
+                met.extend(
+                    physics.contact_pairs_with(character.collider).map(|pair| other_collider(pair, character.collider)),
+                );
             }
         }
     }

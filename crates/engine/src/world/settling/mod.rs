@@ -12,7 +12,7 @@ mod wake;
 use idle::TrackedCharacter;
 use rapier2d::prelude::{ColliderHandle, ContactPair, PhysicsWorld, RigidBodyBuilder};
 use sleep_state::SleepState;
-use surefoot_physics::workarounds;
+use surefoot_physics::{other_collider, workarounds};
 
 /// A heap of up to this many pieces rests and wakes as a whole, and a larger one does so in parts. Raising it wakes
 /// more junk for each hit, and lowering it can freeze a toppling tower.
@@ -63,10 +63,6 @@ pub(super) struct Settling {
 
 fn slot(collider: ColliderHandle) -> usize {
     collider.into_raw_parts().0 as usize
-}
-
-fn other(pair: &ContactPair, own: ColliderHandle) -> ColliderHandle {
-    if pair.collider1 == own { pair.collider2 } else { pair.collider1 }
 }
 
 /// Whether `lower` carries the other collider of the pair.
@@ -175,7 +171,7 @@ impl Settling {
             let body = physics.insert_body(RigidBodyBuilder::dynamic().pose(pose));
             physics.colliders.set_parent(collider, Some(body), &mut physics.bodies);
             let supported = physics.contact_pairs_with(collider).filter(|pair| supports(pair, collider));
-            pending.extend(supported.map(|pair| other(pair, collider)));
+            pending.extend(supported.map(|pair| other_collider(pair, collider)));
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Decides which junk has come to rest.
 
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld};
+use surefoot_physics::other_collider;
 
-use super::{SMALL_HEAP, Settling, other, supports};
+use super::{SMALL_HEAP, Settling, supports};
 
 /// Steps for which a piece must be undisturbed before it rests. Lowering it makes junk rest and wake again more often.
 const QUIET_STEPS: u64 = 12;
@@ -26,7 +27,9 @@ impl Settling {
         while let Some(lower) = restless.pop() {
             if self.piece(lower).is_none() || self.visit(lower, search) {
                 let supported = physics.contact_pairs_with(lower).filter(|pair| supports(pair, lower));
-                restless.extend(supported.map(|pair| other(pair, lower)).filter(|&upper| self.piece(upper).is_some()));
+                restless.extend(
+                    supported.map(|pair| other_collider(pair, lower)).filter(|&upper| self.piece(upper).is_some()),
+                );
             }
         }
         for collider in awake {
@@ -66,7 +69,7 @@ impl Settling {
             let mut is_large = false;
             while let Some(&own) = heap.get(next).filter(|_| !is_large) {
                 for pair in physics.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact()) {
-                    let neighbour = other(pair, own);
+                    let neighbour = other_collider(pair, own);
                     is_large |= self.piece(neighbour).is_some_and(|piece| (before + 1..search).contains(&piece.search));
                     heap.extend(self.visit(neighbour, search).then_some(neighbour));
                 }

@@ -2,9 +2,10 @@
 
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{ColliderHandle, PhysicsWorld, QueryFilter, RigidBody};
+use surefoot_physics::other_collider;
 use surefoot_time::DT;
 
-use super::{Piece, SMALL_HEAP, Settling, State, other};
+use super::{Piece, SMALL_HEAP, Settling, State};
 
 /// A hit wakes enough mass to bring its speed down to this many metres a second, up to `SMALL_HEAP` pieces. Lowering it
 /// wakes more junk, and raising it makes heaps feel rigid.
@@ -77,7 +78,7 @@ impl Settling {
 
     /// Wakes everything that a collider touches, and as much junk round that as the hardest hit would.
     pub fn wake_around(&mut self, physics: &mut PhysicsWorld, collider: ColliderHandle) {
-        let mut met: Vec<_> = physics.contact_pairs_with(collider).map(|pair| other(pair, collider)).collect();
+        let mut met: Vec<_> = physics.contact_pairs_with(collider).map(|pair| other_collider(pair, collider)).collect();
         met.push(collider);
         self.propagate_through_characters(physics, &mut met);
         self.force_wake(physics, met);
@@ -103,7 +104,7 @@ impl Settling {
                 && !self.is_idle(own)
                 && physics.contact_pairs_with(own).any(|pair| {
                     let push = pair.total_impulse();
-                    push.x.abs() > push.y.abs() && self.piece(other(pair, own)).is_some()
+                    push.x.abs() > push.y.abs() && self.piece(other_collider(pair, own)).is_some()
                 })
         };
         if self.resting == 0 || !physics.active_bodies().flat_map(|(_, body)| body.colliders()).any(pushes) {
@@ -112,7 +113,10 @@ impl Settling {
         let mut border: Vec<ColliderHandle> = Vec::new();
         for &own in physics.active_bodies().flat_map(|(_, body)| body.colliders()) {
             border.extend(
-                physics.contact_pairs_with(own).map(|pair| other(pair, own)).filter(|&other| self.is_resting(other)),
+                physics
+                    .contact_pairs_with(own)
+                    .map(|pair| other_collider(pair, own))
+                    .filter(|&other| self.is_resting(other)),
             );
         }
         border.sort_by_key(|collider| collider.into_raw_parts());
@@ -175,7 +179,7 @@ impl Settling {
     fn gather(&mut self, physics: &PhysicsWorld, queue: &mut Vec<ColliderHandle>, max: usize, search: u64) -> bool {
         let mut next = 0;
         while let Some(&own) = queue.get(next).filter(|_| queue.len() < max) {
-            let neighbours = physics.contact_pairs_with(own).map(|pair| other(pair, own));
+            let neighbours = physics.contact_pairs_with(own).map(|pair| other_collider(pair, own));
             queue.extend(neighbours.filter(|&neighbour| self.visit(neighbour, search)));
             next += 1;
         }
