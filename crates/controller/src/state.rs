@@ -20,7 +20,7 @@ pub(super) struct State {
     pub air_time: f32,
     /// Whether the last step's fall was stopped for a floor that then did not come under the feet.
     pub has_missed_floor: bool,
-    /// The side, -1 or 1, on which a ceiling stopped a climb. It is kept for as long as junk pins the body there.
+    /// The side, -1 or 1, toward which the body could not give way. It is kept for as long as junk pins the body there.
     pub blocked_side: Option<f32>,
     pub moves: Moves,
 }

@@ -1,14 +1,16 @@
-//! Keeps junk from sinking into a body that it pushes up a slope or over a lip, where a ceiling leaves no room to climb.
+//! Keeps junk from sinking into a body that cannot give way as the solver thinks it does.
 //!
-//! The solver sees every floor as level, so it would let the body give way. The climb would then be undone after the
-//! step, and whatever had pushed the body would sink into it. In a jam, the solver gets the floor's real slope.
+//! The solver sees every floor as level, so it would push the body up a slope where a ceiling leaves no room. It would
+//! also fling the body aside faster than the envelope allows. Either move is undone after the step, and whatever had
+//! pushed the body would sink into it. In a jam, the solver gets the floor's real slope and a locked axis.
 
 use surefoot_physics::{SubshapeId, Vector};
 
+use super::Plan;
 use super::obstacles::{Barrier, Sweep};
 use crate::hull::Hull;
 use crate::sense::terrain::FloorContact;
-use crate::tolerance::{CONTACT_DISTANCE, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, UNYIELDING_DEPTH};
+use crate::tolerance::{ALLOWED_OVERLAP, CONTACT_DISTANCE, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, UNYIELDING_DEPTH};
 
 /// A ceiling jams a body against a slope unless its gradient is this many times the slope's. Lowering it lets the body
 /// be squeezed out faster, and raising it stops ceilings that could push the body aside.
@@ -19,8 +21,8 @@ const JAM_RATIO: f32 = 2.0;
 pub(crate) enum Jam {
     /// A ceiling is closing on a braced body, which stands on this slope.
     Foreseen(SubshapeId),
-    /// A ceiling has stopped a climb, and junk still presses the body that way. The sideways axis is locked until that
-    /// junk is out.
+    /// A ceiling has stopped a climb, or the envelope has kept a blow from flinging the body, and junk still presses the
+    /// body that way. The sideways axis is locked until that junk is out.
     Pinned,
 }
 
@@ -48,6 +50,20 @@ impl Jam {
             Self::Pinned => (floor.height() > -CONTACT_DISTANCE).then_some((normal, 0.0)),
         }
     }
+}
+
+/// The side toward which junk from above has struck a standing body, if the solver moved the body aside by `solved` and
+/// the envelope allowed only `travel`. Unless the body is then pinned, the solver lets that junk sink through it.
+pub(crate) fn pinned_by_blow(plan: &Plan, solved: Vector, travel: Vector) -> Option<f32> {
+    let refused = solved.x - travel.x;
+    let strikes = |it: &Barrier| {
+        it.body_type.is_dynamic()
+            && it.normal.y < -MAX_WALL_NORMAL_Y
+            && it.normal.x * refused > 0.0
+            && it.gap_after(travel, plan.dt) < -UNYIELDING_DEPTH
+    };
+    (plan.is_standing() && refused.abs() > ALLOWED_OVERLAP && plan.barriers.iter().any(strikes))
+        .then(|| refused.signum())
 }
 
 /// Whether junk that does not give way is pressing the body toward `side`.

@@ -10,8 +10,8 @@ use crate::sense::support::is_under_jointed_body;
 use crate::sense::terrain::{FloorContact, Terrain};
 use crate::state::{Stance, State, Support, TakeOff};
 use crate::tolerance::{
-    ALLOWED_OVERLAP, CONTACT_DISTANCE, CREEP_SPEED, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, REST_SPEED,
-    SEAM_TOLERANCE, UNYIELDING_DEPTH,
+    ALLOWED_OVERLAP, CONTACT_DISTANCE, CREEP_SPEED, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y,
+    NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE, UNYIELDING_DEPTH,
 };
 use crate::{Event, Surface, Tuning};
 
@@ -109,9 +109,13 @@ impl<'a> Landing<'a> {
             let is_clear = || terrain.fits(at, firm()) && terrain.obstacles().all(gives);
             return (contact.height() >= -self.snap_distance(&contact) && is_clear()).then_some((at, contact));
         }
+        // Junk that spins fast can sweep far up into the body. The feet then rise over several steps, and do not teleport.
+        let max_lift = terrain.hull.snap_distance(travel.x, 1.0) + NEAR_DISTANCE;
+        let at = Vector::y() * if contact.piece.body_type.is_dynamic() { at.y.min(max_lift) } else { at.y };
         let back = self.speed_without_climbing(&contact, at) * self.plan.dt - travel.x;
         let mut ceilings = Vec::from_iter(terrain.obstacles().filter(|piece| self.stops_climb(piece, at, back)));
-        if !ceilings.is_empty() && self.is_carried_into_junk(back, travel) {
+        let ceiling_depth = ceilings.iter().map(|it| terrain.depth(at, it)).reduce(f32::max);
+        if ceiling_depth.is_some_and(|depth| self.is_carried_into_junk(back, travel, depth)) {
             self.state.blocked_side = Some(-back.signum());
             ceilings.clear();
         }
@@ -178,10 +182,12 @@ impl<'a> Landing<'a> {
             })
     }
 
-    /// Whether going `back`, to keep up with a moving floor, would press the body into junk that stopped its `travel`.
-    fn is_carried_into_junk(&self, back: f32, travel: Vector) -> bool {
+    /// Whether going `back`, to keep up with a moving floor, would press the body into junk that stopped its `travel`,
+    /// and further than the `ceiling_depth` that going back would avoid.
+    fn is_carried_into_junk(&self, back: f32, travel: Vector, ceiling_depth: f32) -> bool {
         let depth = |x: f32, piece: &Piece| self.terrain.depth(Vector::x() * x, piece);
-        let is_pressed = |it: &Piece| depth(back, it) > depth(-travel.x, it).max(UNYIELDING_DEPTH) + LINEAR_SLOP;
+        let allowed = ceiling_depth.max(UNYIELDING_DEPTH);
+        let is_pressed = |it: &Piece| depth(back, it) > depth(-travel.x, it).max(allowed) + LINEAR_SLOP;
         self.terrain.obstacles().any(|piece| piece.body_type.is_dynamic() && is_pressed(piece))
     }
 

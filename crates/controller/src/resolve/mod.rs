@@ -11,7 +11,7 @@ use surefoot_physics::workarounds::has_lost_contact;
 use surefoot_physics::{Vector, WorldVector};
 
 use super::choose::obstacles::Barrier;
-use super::choose::{Plan, SupportMode};
+use super::choose::{Plan, SupportMode, jam};
 use super::moves::MoveContext;
 use super::sense::feet::Feet;
 use super::sense::scan::{BodyType, Motion};
@@ -85,7 +85,8 @@ impl Character {
         } else {
             envelope.clamp(velocity)
         };
-        self.finish_step(world, plan, travel, State { velocity, ..self.state })
+        let blocked_side = self.state.blocked_side.or_else(|| jam::pinned_by_blow(plan, solved.travel, travel));
+        self.finish_step(world, plan, travel, State { velocity, blocked_side, ..self.state })
     }
 
     /// The outcome of a step of zero length.

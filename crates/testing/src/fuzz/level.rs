@@ -34,6 +34,11 @@ pub(super) fn block([left, right]: [f32; 2], [bottom, top]: [f32; 2], more: &str
     format!("[[body]]\nat = {at:?}\nsize = {size:?}\n{more}")
 }
 
+pub(super) fn walls() -> [String; 2] {
+    let [left, right] = ROOM;
+    [[left - 2.0, left], [right, right + 2.0]].map(|sides| block(sides, [-2.0, 200.0], ""))
+}
+
 impl Level {
     pub fn with(tables: impl IntoIterator<Item = String>) -> Self {
         let base = format!("[player]\n{}", block([-9.0, 20.0], [-2.0, 0.0], ""));
@@ -42,7 +47,12 @@ impl Level {
 
     #[cfg(test)]
     pub fn starting_at(self, feet: [f32; 2]) -> Self {
-        Self { base: self.base.replace("[player]", &format!("[player]\nat = {feet:?}")), ..self }
+        self.with_player_key(&format!("at = {feet:?}"))
+    }
+
+    #[cfg(test)]
+    pub fn with_player_key(self, line: &str) -> Self {
+        Self { base: self.base.replace("[player]", &format!("[player]\n{line}")), ..self }
     }
 
     pub fn random(seed: u64) -> Self {
@@ -89,7 +99,7 @@ impl Generator {
         let [left, right] = ROOM;
         let moves = ["grab = true\n", "wall_jump = true\n", "air_jumps = 1\n", "dash_distance = 3\n"];
         let moves: String = moves.into_iter().filter(|_| self.chance(0.5)).collect();
-        let walls = [[left - 2.0, left], [right, right + 2.0]].map(|sides| block(sides, [-2.0, 200.0], "")).join("\n");
+        let walls = walls().join("\n");
         let tile = self.pick(&[2.0, 20.0, 20.0]);
         let tiles = (0..((right - left) / tile) as u8).map(|index| left + f32::from(index) * tile);
         let floor = Vec::from_iter(tiles.map(|from| block([from, from + tile], [-2.0, 0.0], ""))).join("\n");

@@ -5,9 +5,9 @@ use surefoot_physics::{Convex, Span, Vector};
 
 use super::Bounds;
 use crate::moves::{Exertion, MotionMode, MoveContext};
-use crate::sense::scan::Piece;
+use crate::sense::scan::{BodyType, Piece};
 use crate::sense::{Surroundings, body_mut};
-use crate::tolerance::LIMB_REACH;
+use crate::tolerance::{LIMB_REACH, UNYIELDING_DEPTH};
 
 /// The load's speed toward its target per metre of error, in 1/s. Lowering it makes the load lag, and raising it makes
 /// the load overshoot.
@@ -105,6 +105,22 @@ impl Carry {
         !surroundings.solids.iter().filter(is_firm).any(|piece| room.overlap(Vector::zeros(), &piece.shape) > Some(0.0))
     }
 
+    /// The fastest that the arms may move the load toward `side`. Junk that is in the way gets only the speed that one
+    /// blow from the load would give it, or a change of sides would ram a piano across the room.
+    fn max_shove_speed(&self, side: f32, junk: ColliderHandle, surroundings: &Surroundings) -> f32 {
+        let Bounds { middle, half } = self.bounds;
+        let front = Span::around(middle.x + side * (half.x + LIMB_REACH) / 2.0, (half.x + LIMB_REACH) / 2.0);
+        let ahead = Convex::rectangle(front, middle.y - half.y, middle.y + half.y);
+        let mass_in_the_way = |piece: &Piece| match piece.body_type {
+            BodyType::Dynamic { mass, .. } if piece.id.collider != junk && !piece.is_one_way() => {
+                (ahead.overlap(Vector::zeros(), &piece.shape)? > UNYIELDING_DEPTH).then_some(mass)
+            }
+            _ => None,
+        };
+        let heaviest = surroundings.solids.iter().filter_map(mass_in_the_way).fold(0.0, f32::max);
+        MAX_FOLLOW_SPEED * self.mass / (self.mass + heaviest)
+    }
+
     /// Asks to let go, or cancels that request.
     pub fn press(&mut self, context: &MoveContext) {
         self.phase = if self.phase == Phase::Holding { Phase::Releasing { aim: aim(context) } } else { Phase::Holding };
@@ -160,7 +176,9 @@ impl Carry {
             (surroundings.velocity_of(world, junk), context.gravity * context.dt, self.error(context));
         // The sudden change of speed in a jump or a landing is passed on to the load in full.
         let jolt = planned.y - std::mem::replace(&mut self.rise, planned.y);
-        let wanted = Vector::new(context.velocity.x, planned.y) + (error * FOLLOW_GAIN).cap_magnitude(MAX_FOLLOW_SPEED);
+        let follow = (error * FOLLOW_GAIN).cap_magnitude(MAX_FOLLOW_SPEED);
+        let max_shove = self.max_shove_speed(error.x.signum(), junk, surroundings);
+        let wanted = Vector::new(context.velocity.x + follow.x.clamp(-max_shove, max_shove), planned.y + follow.y);
         let max_change = MAX_ACCELERATION * context.dt;
         let max_sideways_change =
             if error.x.abs() > SNAG_DISTANCE { MAX_SWAP_ACCELERATION * context.dt } else { max_change };

@@ -1,6 +1,8 @@
 //! Checks the invariants in situations that the random levels seldom arrange. Each module generates one kind.
 
+mod blows;
 mod jams;
+mod loads;
 mod squeezes;
 
 use rayon::prelude::*;
