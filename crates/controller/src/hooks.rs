@@ -29,6 +29,8 @@ pub(super) enum PlannedContact {
     Barrier {
         normal: WorldVector,
         gap: f32,
+        /// A ball is pushed at its centre. Anywhere else, its spin would count as motion along `normal`.
+        ball_centre: Option<WorldVector>,
         remaining_gap: f32,
     },
 }
@@ -82,7 +84,9 @@ impl PhysicsHooks for Character {
                 rigid.solver_contacts.clear()
             }
             Some(PlannedContact::Floor { up, points, .. }) => set_floor_contacts(rigid, up * sign, points),
-            Some(PlannedContact::Barrier { normal, gap, .. }) => set_barrier_contacts(rigid, normal * sign, gap),
+            Some(PlannedContact::Barrier { normal, gap, ball_centre, .. }) => {
+                set_barrier_contacts(rigid, normal * sign, gap, ball_centre)
+            }
             None if self.surfaces.of(collider) != Surface::OneWay && !self.passes_through(collider) => {
                 let near = LIMB_REACH * self.space.units_per_metre();
                 rigid.solver_contacts.retain(|contact| contact.dist < near);
@@ -116,12 +120,15 @@ fn set_floor_contacts(rigid: &mut ModifiableManifold, normal: WorldVector, mut p
     }
 }
 
-fn set_barrier_contacts(rigid: &mut ModifiableManifold, normal: WorldVector, gap: f32) {
+fn set_barrier_contacts(rigid: &mut ModifiableManifold, normal: WorldVector, gap: f32, at: Option<WorldVector>) {
     let contacts = &mut *rigid.solver_contacts;
     if rigid.normal.dot(normal) < SAME_FACE_COSINE && contacts.len() == 2 {
         contacts.remove(usize::from(contacts[0].dist < contacts[1].dist));
     }
     let nearest = contacts.iter().map(|contact| contact.dist).fold(f32::MAX, f32::min);
-    contacts.iter_mut().for_each(|contact| contact.dist += gap - nearest);
+    for contact in contacts {
+        let at = at.unwrap_or(contact.anchor1);
+        (contact.anchor1, contact.anchor2, contact.dist) = (at, at, contact.dist + (gap - nearest));
+    }
     *rigid.normal = normal;
 }

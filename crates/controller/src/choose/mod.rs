@@ -84,9 +84,8 @@ impl Plan {
         self.contacts.iter().find(|(planned, _)| *planned == id).map(|(_, contact)| *contact)
     }
 
-    /// Plans the solver's contact with `piece`, and records the piece if it is underfoot. A floor takes the weight
-    /// under the sole, or at the x coordinate `centre` if that is given.
-    fn add_contact(&mut self, piece: &Piece, centre: Option<f32>, terrain: &Terrain, substep: f32) {
+    /// Plans the solver's contact between `piece` and a body of this `mass`, and records the piece if it is underfoot.
+    fn add_contact(&mut self, piece: &Piece, mass: f32, terrain: &Terrain, substep: f32) {
         let (frame, unit, travel) = (self.frame, self.frame.space.units_per_metre(), self.velocity * self.dt);
         let slack = |normal: Vector| {
             early_braking(-normal.dot(&(self.velocity - piece.velocity_facing(terrain.hull, normal))), substep)
@@ -98,7 +97,8 @@ impl Plan {
             let gap = (barrier.gap + if barrier.is_hit { 0.0 } else { slack(barrier.normal) }) * unit;
             let normal = frame.space.direction_out(barrier.normal);
             if remaining_gap < NEAR_DISTANCE {
-                PlannedContact::Barrier { normal, gap, remaining_gap }
+                let ball_centre = piece.ball_centre.map(|centre| frame.point_out(centre));
+                PlannedContact::Barrier { normal, gap, ball_centre, remaining_gap }
             } else {
                 PlannedContact::Ignore
             }
@@ -107,8 +107,10 @@ impl Plan {
                 if self.is_standing() { (0.0, 0.0) } else { (slack(Vector::y()), travel.y - top.point.y) };
             let jammed = self.jam.and_then(|jam| jam.contact(FloorContact { piece, top }, self.velocity, self.dt));
             let (up, slack) = jammed.unwrap_or((Vector::y(), slack));
+            // A light ball does not carry the feet down its side, so a weight off its centre would spin it ever faster.
+            let centre = piece.ball_centre.filter(|_| piece.is_lighter_than(mass));
             let points = top.ends.map(|end| {
-                let at = frame.point_out([centre.unwrap_or(end.x), end.y].into());
+                let at = frame.point_out([centre.unwrap_or(end).x, end.y].into());
                 (at, (top.point.y.max(0.0) - end.y + slack) * unit)
             });
             self.underfoot.push(Barrier::under(FloorContact { piece, top }));
@@ -255,10 +257,7 @@ impl Character {
         };
         let substep = dt / world.integration_parameters.num_solver_iterations.max(1) as f32;
         for piece in solids {
-            // A light ball does not carry the feet down its side, so a weight off its centre would spin it ever faster.
-            let light = world.colliders.get(piece.id.collider).filter(|_| piece.is_lighter_than(tuning.mass));
-            let ball = light.filter(|collider| collider.shape().as_ball().is_some());
-            plan.add_contact(piece, ball.map(|ball| frame.point_in(ball.translation()).x), &terrain, substep);
+            plan.add_contact(piece, tuning.mass, &terrain, substep);
         }
         let is_lost = contact.is_some_and(|floor| self.has_lost_floor(world, &floor, &context));
         plan.frame.origin = frame.point_out([nudge, f32::from(is_lost) * LINEAR_SLOP / 4.0].into());

@@ -90,7 +90,8 @@ impl<'a> Separation<'a> {
         let mut gaps = SmallVec::new();
         terrain.hull.body.for_each_gap(start, &piece.shape, |normal, gap| gaps.push((normal, gap)));
         let (nearest, clearance) = greatest(gaps.iter().copied()).unwrap_or((Vector::y(), f32::MAX));
-        let point = piece.point_facing(terrain.hull, nearest);
+        // A ball's spin does not move its outline, so only its centre's velocity counts.
+        let point = piece.ball_centre.unwrap_or_else(|| piece.point_facing(terrain.hull, nearest));
         Self { piece, gaps, clearance, point, velocity: piece.motion.at(point) }
     }
 }

@@ -64,6 +64,8 @@ pub(crate) struct Piece {
     pub id: SubshapeId,
     pub body: Option<RigidBodyHandle>,
     pub shape: Convex,
+    /// The centre, if the piece is a ball. Its `shape` is then only an approximation.
+    pub ball_centre: Option<Point>,
     /// The span of the piece's top that is flat enough to walk on.
     pub walkable_span: Span,
     pub surface: Surface,
@@ -186,6 +188,7 @@ impl Scanner<'_> {
                     id,
                     body,
                     shape,
+                    ball_centre: collider.shape().as_ball().map(|_| frame.point_in(collider.translation())),
                     walkable_span,
                     surface: self.surfaces.of(handle),
                     body_type,
