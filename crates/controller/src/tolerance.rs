@@ -22,6 +22,10 @@ pub(super) const CONTACT_DISTANCE: f32 = 20.0 * LINEAR_SLOP;
 /// jammed junk sink in further.
 pub(super) const UNYIELDING_DEPTH: f32 = 30.0 * LINEAR_SLOP;
 
+/// Junk this far inside the body shows that the solver is not keeping it out. Lowering it counts ordinary impacts, and
+/// raising it lets junk sink in further.
+pub(super) const SUNK_DEPTH: f32 = 5.0 * ALLOWED_OVERLAP;
+
 /// How far a hand or a foot can reach past the body. Raising it shows as holding on to thin air.
 pub(super) const LIMB_REACH: f32 = 60.0 * LINEAR_SLOP;
 

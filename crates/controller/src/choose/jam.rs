@@ -66,8 +66,10 @@ pub(crate) fn pinned_by_blow(plan: &Plan, solved: Vector, travel: Vector) -> Opt
         .then(|| refused.signum())
 }
 
-/// Whether junk that does not give way is pressing the body toward `side`.
-pub(super) fn is_pressed_toward(side: f32, barriers: &[Barrier]) -> bool {
+/// Whether junk that does not give way is still pressing the body toward `side`, or has sunk in from above. A character
+/// may `run` out from under that, so it is never trapped.
+pub(super) fn stays_pinned(side: f32, run: f32, barriers: &[Barrier]) -> bool {
+    let bears_down = |it: &Barrier| it.has_sunk_in() && it.normal.y < -MAX_WALL_NORMAL_Y && run * side >= 0.0;
     let presses = |it: &Barrier| it.gap < -UNYIELDING_DEPTH && it.normal.x * side > MIN_SUPPORT_NORMAL_Y;
-    barriers.iter().any(|it| it.body_type.is_dynamic() && presses(it))
+    barriers.iter().any(|it| it.body_type.is_dynamic() && (presses(it) || bears_down(it)))
 }

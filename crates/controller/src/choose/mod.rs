@@ -108,9 +108,10 @@ impl Plan {
             let jammed = self.jam.and_then(|jam| jam.contact(FloorContact { piece, top }, self.velocity, self.dt));
             let (up, slack) = jammed.unwrap_or((Vector::y(), slack));
             // A light ball does not carry the feet down its side, so a weight off its centre would spin it ever faster.
-            let centre = piece.ball_centre.filter(|_| piece.is_lighter_than(mass));
+            // Nor does any ball in a jam.
+            let centre = piece.ball_centre.filter(|_| piece.is_lighter_than(mass) || jammed.is_some());
             let points = top.ends.map(|end| {
-                let at = frame.point_out([centre.unwrap_or(end).x, end.y].into());
+                let at = frame.point_out(centre.unwrap_or(end));
                 (at, (top.point.y.max(0.0) - end.y + slack) * unit)
             });
             self.underfoot.push(Barrier::under(FloorContact { piece, top }));
@@ -226,10 +227,10 @@ impl Character {
                 && it.normal.y < -MAX_WALL_NORMAL_Y
                 && it.gap_after(sweep.travel, dt) < NEAR_DISTANCE
         };
-        if firm_floor.is_some() && barriers.iter().any(is_load) {
+        if firm_floor.is_some() && barriers.iter().any(is_load) && !meets_dynamic_floor(&terrain, velocity.y, dt) {
             support_mode = SupportMode::Braced;
         }
-        state.blocked_side = state.blocked_side.filter(|side| jam::is_pressed_toward(*side, &barriers));
+        state.blocked_side = state.blocked_side.filter(|side| jam::stays_pinned(*side, intent.run, &barriers));
         let jam = if state.blocked_side.is_some() {
             // Nothing can stop a locked body, so it may follow only a floor that nothing can stop either.
             velocity.x = terrain.floor_contact(0.0).map_or(0.0, |floor| floor.root_velocity().x);
@@ -273,6 +274,15 @@ impl Character {
             && sinking > 1.5 * context.gravity * context.dt
             && has_lost_contact(world, self.collider, floor.piece.id.collider)
     }
+}
+
+/// Whether feet that move up at `rise` will meet a dynamic floor in this step. A braced body would press on that floor
+/// without limit, and be thrown when the floor sprang back.
+fn meets_dynamic_floor(terrain: &Terrain, rise: f32, dt: f32) -> bool {
+    terrain.floors().filter(|piece| piece.body_type.is_dynamic()).any(|piece| {
+        let top = piece.walkable_top(terrain.hull.sole(0.0));
+        top.is_some_and(|top| top.point.y + (piece.motion.at(top.point).y - rise) * dt > LINEAR_SLOP)
+    })
 }
 
 /// Whether a kinematic platform that was rising fast has slowed by more than gravity could slow its rider.

@@ -10,11 +10,9 @@ use surefoot_physics::{Point, SubshapeId, Vector};
 use super::{SupportMode, corners};
 use crate::sense::scan::{BodyType, Piece};
 use crate::sense::terrain::{FloorContact, Terrain};
-use crate::tolerance::{ALLOWED_OVERLAP, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, SEAM_TOLERANCE};
-
-/// Junk this many metres inside the body shows that the solver is not keeping it out. Lowering it counts ordinary
-/// impacts, and raising it lets junk sink in further.
-const SUNK_DEPTH: f32 = 5.0 * ALLOWED_OVERLAP;
+use crate::tolerance::{
+    ALLOWED_OVERLAP, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y, SEAM_TOLERANCE, SUNK_DEPTH,
+};
 
 /// A plane that limits the body's move. The body may come `gap` metres nearer along `normal`.
 #[derive(Clone, Copy, Debug)]

@@ -7,6 +7,8 @@
 use surefoot_physics::Vector;
 use surefoot_physics::half_planes::{HalfPlane, nearest_within};
 
+use crate::tolerance::MAX_WALL_NORMAL_Y;
+
 /// The most that a joint can speed a character up, in m/s². Raising it lets a stretched rope fling its climber, and
 /// lowering it makes a climber's speed lag behind that of a hoist.
 const MAX_JOINT_ACCELERATION: f32 = 120.0;
@@ -29,9 +31,11 @@ impl Envelope {
         let deflected = clip(own, faces.iter().copied());
         let dive = own.y.min(0.0) - (run[1] - run[0]) / 2.0;
         let deflected = deflected.sup(&Vector::new(run[0], dive)).inf(&Vector::new(run[1], own.y.max(0.0)));
-        // Anything may stop the character, or carry it along.
+        // Anything may stop the character, or carry it along. A ceiling cannot pull it up.
         let at_rest = Self { min: Vector::zeros(), max: Vector::zeros() };
-        let carried = faces.iter().map(|(_, velocity)| *velocity);
+        let carried = faces.iter().map(|(normal, velocity)| {
+            if normal.y < -MAX_WALL_NORMAL_Y { Vector::new(velocity.x, velocity.y.min(0.0)) } else { *velocity }
+        });
         [own, own + pull, deflected].into_iter().chain(carried).fold(at_rest, |all, velocity| all.including(velocity))
     }
 
@@ -83,6 +87,12 @@ mod tests {
     fn a_moving_face_gives_its_own_speed_and_no_more() {
         let ram = [(Vector::x(), Vector::x() * 12.0)];
         assert_eq!(leaves_at([0.0, 0.0], &ram, [30.0, 5.0]), Vector::x() * 12.0);
+    }
+
+    #[test]
+    fn a_load_that_flies_off_the_head_gives_no_speed() {
+        let load = [(-Vector::y(), Vector::y() * 16.0)];
+        assert_eq!(leaves_at([0.0, 0.0], &load, [0.0, 16.0]), Vector::zeros());
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::sense::terrain::{FloorContact, Terrain};
 use crate::state::{Stance, State, Support, TakeOff};
 use crate::tolerance::{
     ALLOWED_OVERLAP, CONTACT_DISTANCE, CREEP_SPEED, LINEAR_SLOP, MAX_WALL_NORMAL_Y, MIN_SUPPORT_NORMAL_Y,
-    NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE, UNYIELDING_DEPTH,
+    NEAR_DISTANCE, REST_SPEED, SEAM_TOLERANCE, SUNK_DEPTH, UNYIELDING_DEPTH,
 };
 use crate::{Event, Surface, Tuning};
 
@@ -122,6 +122,9 @@ impl<'a> Landing<'a> {
         // This test has almost no tolerance, or a slow climb would creep a little further in with every step.
         let is_deeper = |it: &Piece| terrain.depth(at, it) > terrain.depth(Vector::zeros(), it) + LINEAR_SLOP / 100.0;
         if ceilings.is_empty() && !firm().any(|it| self.penetrates(it, at) && is_deeper(it)) {
+            if contact.top.gradient.abs() > MIN_SUPPORT_NORMAL_Y && self.lifts_into_sunk_junk(at) {
+                self.state.blocked_side.get_or_insert(contact.top.gradient.signum());
+            }
             return Some((at, contact));
         }
 
@@ -189,6 +192,14 @@ impl<'a> Landing<'a> {
         let allowed = ceiling_depth.max(UNYIELDING_DEPTH);
         let is_pressed = |it: &Piece| depth(back, it) > depth(-travel.x, it).max(allowed) + LINEAR_SLOP;
         self.terrain.obstacles().any(|piece| piece.body_type.is_dynamic() && is_pressed(piece))
+    }
+
+    /// Whether lifting the feet to `at` presses the head into junk that the solver is already failing to keep out.
+    fn lifts_into_sunk_junk(&self, at: Vector) -> bool {
+        self.terrain.obstacles().filter(|piece| piece.body_type.is_dynamic()).any(|piece| {
+            let (normal, gap) = self.terrain.hull.body.separation(at, &piece.shape);
+            gap < -SUNK_DEPTH && normal.y < -MAX_WALL_NORMAL_Y && at.y > LINEAR_SLOP
+        })
     }
 
     fn penetrates(&self, piece: &Piece, at: Vector) -> bool {
