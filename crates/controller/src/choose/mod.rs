@@ -198,7 +198,9 @@ impl Character {
                 // End the step exactly on the floor, so that no landing is hard enough to sink in.
                 (support_mode, velocity.y) = (SupportMode::Landing, velocity.y.max((floor / dt).min(0.0)));
             }
-            rise = floor;
+            // Feet that rest on the steep side of a lip will not come down to the floor beside it.
+            let lip = |x| terrain.floor_contact(x).map_or(0.0, |it| terrain.feet_height(x, &it) - it.height());
+            rise = floor + contact.map_or(0.0, |_| lip(0.0).min(lip(velocity.x * dt)));
         }
         let sweep = Sweep {
             travel: Vector::new(velocity.x * dt, rise),
