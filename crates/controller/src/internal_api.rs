@@ -57,6 +57,11 @@ impl Character {
         self.plan.as_ref().is_some_and(|(plan, _)| plan.push.is_some())
     }
 
+    /// Whether junk has sunk into the character at the start of the current step.
+    pub fn has_junk_inside(&self) -> bool {
+        self.plan.as_ref().is_some_and(|(plan, _)| plan.barriers.iter().any(|it| it.has_sunk_in()))
+    }
+
     pub fn has_anything_to_climb(&self) -> bool {
         self.surfaces.has_climbable
     }

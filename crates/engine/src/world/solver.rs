@@ -129,6 +129,12 @@ impl World {
         if [mode, std::mem::replace(&mut self.workload.mode, mode)].contains(&SolverMode::Crowded) {
             self.update_seam_hooks(mode == SolverMode::Crowded);
         }
+        // A push's extra iterations would go to the whole heap, and double the cost of a crowd's step.
+        for character in characters.iter().filter(|it| mode == SolverMode::Crowded && !it.has_junk_inside()) {
+            if let Some(body) = self.physics.bodies.get_mut(character.body()) {
+                body.set_additional_pgs_iterations(0);
+            }
+        }
         let parameters = &mut self.physics.integration_parameters;
         parameters.num_internal_stabilization_iterations = if mode == SolverMode::Pushing { 10 } else { 1 };
         parameters.normalized_contact_recycle_distance = if mode == SolverMode::Crowded { 0.05 } else { 0.0 };
